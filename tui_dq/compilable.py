@@ -1,0 +1,14 @@
+"""Marks the plain Python that also runs compiled, without importing the compiler."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Code = TypeVar("Code", bound=Callable[..., Any])
+
+MARKED: list[Callable[..., Any]] = []
+
+
+def compilable(code: Code) -> Code:
+    """Let compiled code call this function, or build this dataclass. It is returned unchanged."""
+    MARKED.append(code)
+    return code

@@ -1,0 +1,1 @@
+"""Update rules and the step around them, interpreted or compiled."""

@@ -1,0 +1,1 @@
+"""Level files: their format, how they are read, and where they are found."""

@@ -1,0 +1,36 @@
+"""The forms that α and ε take: a number, `1/n` or `1/n^p`."""
+
+import re
+from typing import NamedTuple
+
+from tui_dq.errors import InputError
+
+MAX_POWER = 10
+DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+\.?\d*|\.\d+))?", re.IGNORECASE)
+
+
+class Rate(NamedTuple):
+    """The rate `first / n^power`, which is constant at power 0."""
+
+    first: float
+    power: float = 0.0
+
+    def __str__(self) -> str:
+        if self.power == 0:
+            return f"{self.first:.15g}"
+        return "1/n" if self.power == 1 else f"1/n^{self.power:.15g}"
+
+
+def parse_rate(name: str, value: float | str) -> Rate:
+    """Read the setting `name`, which a file may give as a number and a command gives as text."""
+    if decay := DECAY.fullmatch(str(value).strip()):
+        power = float(decay[1] or 1)
+        if power > MAX_POWER:
+            raise InputError(f"{name} is {value}, but the power of n can be at most {MAX_POWER}.")
+        return Rate(1.0, power)
+    try:
+        if 0 <= float(value) <= 1:
+            return Rate(float(value))
+    except ValueError:
+        pass
+    raise InputError(f"{name} is {value!r}. Write a number from 0 to 1, 1/n, or a power such as 1/n^0.8.")

@@ -1,0 +1,138 @@
+"""What a level holds. docs/levels.md gives the meaning of every key."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MAX_SIDE = 512
+MAX_ACTIONS = 256
+MAX_ENTRIES = 4_000_000
+MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_GUSTS = 8
+MAX_MAGNITUDE = 1e100
+
+Direction = Literal["up", "right", "down", "left", "up-right", "down-right", "down-left", "up-left", "stay"]
+OFFSETS: dict[Direction, tuple[int, int]] = {
+    "up": (-1, 0),
+    "right": (0, 1),
+    "down": (1, 0),
+    "left": (0, -1),
+    "up-right": (-1, 1),
+    "down-right": (1, 1),
+    "down-left": (1, -1),
+    "up-left": (-1, -1),
+    "stay": (0, 0),
+}
+
+Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Chance = Annotated[float, Meta(ge=0, le=1)]
+Strength = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """A TOML table in which an unknown key is an error."""
+
+
+class RandomReward(Section, frozen=True):
+    """Normal (`mean`, `sd`), uniform (`low`, `high`), or one of `values` (by `weights`, or evenly)."""
+
+    mean: Number | None = None
+    sd: Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)] | None = None
+    low: Number | None = None
+    high: Number | None = None
+    values: tuple[Number, ...] | None = None
+    weights: tuple[Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)], ...] | None = None
+
+
+Reward = Number | RandomReward
+
+
+def choices(reward: RandomReward) -> list[tuple[float, float]]:
+    """Each of a reward's `values` that can be paid, with its weight."""
+    values = reward.values or ()
+    return [pair for pair in zip(values, reward.weights or [1.0] * len(values), strict=True) if pair[1] > 0]
+
+
+def expected(reward: Reward) -> float:
+    """The mean of a reward."""
+    if not isinstance(reward, RandomReward):
+        return reward
+    if reward.mean is not None:
+        return reward.mean
+    if reward.low is not None and reward.high is not None:
+        return (reward.low + reward.high) / 2
+    weighted = choices(reward)
+    return math.fsum(value * weight for value, weight in weighted) / math.fsum(pair[1] for pair in weighted)
+
+
+class Action(Section, frozen=True):
+    name: str
+    to: str
+    reward: Reward | None = None
+    count: Annotated[int, Meta(ge=1, le=MAX_ACTIONS)] = 1
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name] if self.count == 1 else [f"{self.name} {n}" for n in range(1, self.count + 1)]
+
+
+class Tile(Section, frozen=True):
+    wall: bool = False
+    start: bool = False
+    end: bool = False
+    reward: Reward | None = None
+    to: str | None = None
+    slip: Chance | None = None
+    wind: Direction | None = None
+    wind_strength: Strength | tuple[Strength, ...] = 1
+    actions: tuple[Action, ...] = ()
+
+    @property
+    def has_actions(self) -> bool:
+        """Whether an agent can stand here."""
+        return not (self.wall or self.end or self.to is not None)
+
+    @property
+    def gusts(self) -> tuple[int, ...]:
+        """The equally likely numbers of cells that the wind pushes."""
+        if self.wind is None:
+            return (0,)
+        return self.wind_strength if isinstance(self.wind_strength, tuple) else (self.wind_strength,)
+
+
+BUILT_IN_TILES = {
+    ".": Tile(),
+    "#": Tile(wall=True),
+    "S": Tile(start=True),
+    "G": Tile(end=True, reward=1.0),
+    "H": Tile(end=True, reward=-1.0),
+}
+
+
+class WorldSection(Section, frozen=True):
+    moves: tuple[Direction, ...] = ("up", "right", "down", "left")
+    slip: Chance = 0.0
+    slip_to: Literal["sides", "stay", "any"] = "sides"
+    step_reward: Reward = 0.0
+    bump_reward: Reward | None = None
+    max_steps: Annotated[int, Meta(ge=1, le=10**15)] | None = None
+
+
+class LearningSection(Section, frozen=True):
+    gamma: Chance = 0.95
+    alpha: Chance | str = 0.1
+    epsilon: Chance | str = 0.1
+    initial: Number = 0.0
+
+
+class Level(Struct, frozen=True):
+    """A checked level. `tiles` includes the built-in ones, and `text` is what it was read from."""
+
+    name: str
+    about: str
+    rows: tuple[str, ...]
+    world: WorldSection
+    learning: LearningSection
+    tiles: dict[str, Tile]
+    text: str

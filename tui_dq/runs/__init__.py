@@ -1,0 +1,1 @@
+"""Runs of learners in a world, with their update records and curves."""

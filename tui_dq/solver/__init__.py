@@ -1,0 +1,1 @@
+"""Exact values: Q*, and the worth of any policy."""

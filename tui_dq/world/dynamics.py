@@ -1,0 +1,107 @@
+"""What happens when an action is taken.
+
+A *state* numbers a cell that has actions, and an *entry* numbers one action of one state. An action
+goes some *way*: its own, or the one it slips to. Each way has one *outcome* for each gust of wind.
+"""
+
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from tui_dq.compilable import compilable
+from tui_dq.world.draws import DESTINATION, GUST, REWARD, SLIP, SLIP_TO, START, normal, pick, uniform
+
+# A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `opened`.
+Flat: TypeAlias = Any
+Arrays = TypeVar("Arrays", bound=tuple[Any, ...])
+
+END = -1
+FIRST_GROUP = -2  # A destination of `FIRST_GROUP - g` is any state of group g, evenly.
+START_GROUP = 0
+CHOICE, NORMAL, UNIFORM = range(3)
+
+
+class Dynamics(NamedTuple):
+    first_entry: Flat  # by state, and one past the last
+    first_outcome: Flat  # by state; its outcomes are numbered way * gusts + gust
+    slip: Flat  # by state
+    gusts: Flat  # by state
+    slip_ways: Flat  # by move * slip_choices + choice
+    slip_choices: int
+    destination: Flat  # by outcome: a state, END or a group
+    reward: Flat  # by outcome: the number of its reward
+    first_member: Flat  # by group, and one past the last
+    members: Flat
+    reward_shape: Flat  # by reward: CHOICE, NORMAL or UNIFORM
+    reward_spread: Flat  # by reward: the normal's deviation or the uniform's width
+    first_value: Flat  # by reward, and one past the last
+    values: Flat  # the choices, the normal's mean or the uniform's low end
+    chance_below: Flat  # by value: the chance of an earlier choice
+    max_steps: int
+
+
+class Transition(NamedTuple):
+    outcome: int
+    reward: float
+    next: int  # a state, or END
+
+
+def opened(arrays: Arrays, lane: int) -> Arrays:
+    """The same fields, ready for fast indexing. Of an array with a row for each run, take row `lane`."""
+    fields = [
+        (field[lane] if field.ndim == 2 else field).data if isinstance(field, np.ndarray) else field
+        for field in arrays
+    ]
+    return type(arrays)(*fields)
+
+
+@compilable
+def actions_in(world: Dynamics, state: int) -> int:
+    count: int = world.first_entry[state + 1] - world.first_entry[state]
+    return count
+
+
+@compilable
+def member_of(world: Dynamics, group: int, draws: int, purpose: int) -> int:
+    member = world.first_member[group] + 0
+    count = world.first_member[group + 1] - member
+    if count > 1:
+        member += pick(draws, purpose, count)
+    state: int = world.members[member]
+    return state
+
+
+@compilable
+def start_state(world: Dynamics, draws: int) -> int:
+    return member_of(world, START_GROUP, draws, START)
+
+
+@compilable
+def pay(world: Dynamics, reward: int, draws: int) -> float:
+    """Draw from one of the world's rewards."""
+    choice, count = world.first_value[reward], world.first_value[reward + 1] - world.first_value[reward]
+    luck = uniform(draws, REWARD)
+    while count > 1:
+        half = count >> 1
+        choice += half * (luck >= world.chance_below[choice + half])
+        count -= half
+    value: float = world.values[choice]
+    if world.reward_shape[reward] != CHOICE:
+        value += world.reward_spread[reward] * (normal(draws) if world.reward_shape[reward] == NORMAL else luck)
+    return value
+
+
+@compilable
+def take(world: Dynamics, state: int, action: int, draws: int) -> Transition:
+    """Take an action: it may slip, the wind may push, and a `to` may send the agent on."""
+    way = action
+    if world.slip[state] > 0:
+        slipped = world.slip_ways[action * world.slip_choices + pick(draws, SLIP_TO, world.slip_choices)]
+        way += (slipped - action) * (uniform(draws, SLIP) < world.slip[state])
+    outcome = world.first_outcome[state] + way * world.gusts[state]
+    if world.gusts[state] > 1:
+        outcome += pick(draws, GUST, world.gusts[state])
+    destination = world.destination[outcome]
+    if destination <= FIRST_GROUP:
+        destination = member_of(world, FIRST_GROUP - destination, draws, DESTINATION)
+    return Transition(outcome, pay(world, world.reward[outcome], draws), destination)
