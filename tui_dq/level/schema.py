@@ -9,7 +9,8 @@ MAX_SIDE = 512
 MAX_ACTIONS = 256
 MAX_ENTRIES = 4_000_000
 MAX_FILE_BYTES = 4 * 1024 * 1024
-MAX_GUSTS = 8
+MAX_GUSTS = 100
+MAX_CELL_GUSTS = 1_000_000  # over the whole map, of the wind strengths that each cell lists
 MAX_MAGNITUDE = 1e100
 
 Direction = Literal["up", "right", "down", "left", "up-right", "down-right", "down-left", "up-left", "stay"]
