@@ -19,8 +19,16 @@ class Solution:
     start_value: float  # the mean over the starts
 
 
+@dataclass(frozen=True)
+class Worth:
+    """How good the greedy policies of several runs are."""
+
+    start_value: NDArray[np.float64]  # by run; at γ = 1 it may be infinite, or NaN if it never settles
+    never_ends: NDArray[np.bool_]  # by run: there is some chance of never reaching an ending
+
+
 class NoFiniteAnswer(InputError):
-    """At γ = 1, a loop pays or a trap costs for ever."""
+    """At γ = 1, a loop pays or a trap costs for ever, or rewards never settle."""
 
     def __init__(self, message: str, cell: tuple[int, int]) -> None:
         super().__init__(message)

@@ -1,0 +1,98 @@
+"""The values of a fixed policy: one sparse linear system."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+from tui_dq.solver.graphs import Floats, Mask, Matrix, owners
+from tui_dq.solver.model import ROUNDING, without_rounding
+
+UNDERFLOW = 1e-305  # Smaller numbers lose digits, and are slow.
+MOST_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
+REFINEMENTS = 5
+LEAST_CHANCE = 1e-200  # of leaving a loop, so that the greatest reward cannot overflow
+
+
+class Returns(NamedTuple):
+    values: Floats
+    sizes: Floats  # the values if every reward were positive, to which rounding is proportional
+
+
+def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> Returns:
+    """What each node earns until it leaves the `live` nodes. Where nothing discounts, it must do so."""
+    totals = np.zeros((2, len(live)))
+    if rewards[live].any():
+        origins, number = owners(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
+        kept = np.flatnonzero(live[origins] & live[steps.indices] & (origins != steps.indices))
+        origins, count = origins[kept], number[-1] + 1
+        first = np.searchsorted(number[origins], np.arange(count + 1)).astype(np.int32)
+        chances = steps.data[kept] * discounts[origins]
+        moves = csr_array((chances, number[steps.indices[kept]], first), shape=(count, count))
+        leaks = (1 - discounts + discounts * (steps @ ~live))[live]
+        totals[:, live] = _by_factoring(moves, leaks, rewards[live])
+        totals[np.abs(totals) < UNDERFLOW] = 0
+    return Returns(*totals)
+
+
+def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns) -> Floats:
+    """For one node of each closed loop, the sign of what a round trip pays, or NaN if its rewards cancel."""
+    sizes = np.abs(rewards) + steps @ until_loops.sizes
+    signs = np.sign(without_rounding(rewards + steps @ until_loops.values, sizes))
+    return np.where(loops, np.where((signs == 0) & (sizes > 0), np.nan, signs), 0.0)
+
+
+def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
+    """Values and sizes, given the chances of moving to another node and of leaking out of them all."""
+    # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
+    diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_CHANCE
+    system = (diags_array(diagonal, format="csr") - moves).T
+    factors = splu(system, diag_pivot_thresh=0, relax=1, panel_size=4, options={"SymmetricMode": True})
+    values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T, "T").T
+    origins = owners(moves.indptr)
+    for _ in range(REFINEMENTS):
+        # Differences of values keep the small leaks that the diagonal rounded away.
+        rises = np.bincount(origins, moves.data * (values[moves.indices] - values[origins]), len(leaks))
+        correction = factors.solve(rewards + rises - leaks * values, "T")
+        values += correction
+        if np.all(np.abs(correction) <= 1e-9 * sizes + UNDERFLOW):
+            break
+    totals = np.array([values, sizes])
+    # Everything leaks out in the end. If the factors say otherwise, it takes too long for them to tell.
+    doubtful = ~(np.abs(1 - leaked) < MOST_SHORTFALL)
+    if doubtful.any():
+        _, parts = connected_components(moves, connection="weak")
+        slow = np.flatnonzero(np.isin(parts, parts[doubtful]))
+        totals[:, slow] = _by_elimination(moves[slow][:, slow], leaks[slow], rewards[slow])
+    return totals
+
+
+def _by_elimination(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
+    """The same, slowly, but with no subtraction of chances (Grassmann, Taksar and Heyman 1985)."""
+    terms = np.column_stack([rewards, np.abs(rewards), leaks])
+    totals = np.zeros((len(leaks), 2))
+    left = np.arange(len(leaks))
+    shuffle = np.random.default_rng(0)
+    rounds = []
+    while len(left):
+        # Remove, all at once, the nodes that have fewer links than any of their neighbours.
+        origins, targets = owners(moves.indptr), moves.indices
+        links = np.diff(moves.indptr) + np.bincount(targets, minlength=len(left)) + shuffle.random(len(left))
+        stays = np.zeros(len(left), bool)
+        stays[np.where(links[origins] > links[targets], origins, targets)] = True
+        onward = moves[~stays][:, stays]
+        leaving = np.maximum(terms[~stays, 2] + onward.sum(axis=1), LEAST_CHANCE)
+        onward.data /= np.repeat(leaving, np.diff(onward.indptr))
+        earned = terms[~stays] / leaving[:, None]
+        rounds.append((left[~stays], left[stays], onward, earned[:, :2]))
+        staying = moves[stays]
+        inward = staying[:, ~stays]
+        moves = staying[:, stays] + inward @ onward
+        moves.data[owners(moves.indptr) == moves.indices] = 0
+        moves.eliminate_zeros()
+        terms, left = terms[stays] + inward @ earned, left[stays]
+    for removed, rest, onward, earned in reversed(rounds):
+        totals[removed] = earned + onward @ totals[rest]
+    return totals.T

@@ -1,0 +1,122 @@
+"""Policy iteration, with two short cuts that carry good news across a big map."""
+
+import numpy as np
+
+from tui_dq.solver.chain import UNDERFLOW, Returns, evaluate, loop_signs
+from tui_dq.solver.graphs import Floats, Indices, Mask, closed_loops, reached_from, reaching
+from tui_dq.solver.model import ROUNDING, Model
+from tui_dq.solver.routes import head_for
+
+MOST_SWEEPS = 64  # between evaluations; together they cost about as much as one
+QUIET_SWEEPS = 3
+
+
+class PayingLoop(Exception):
+    def __init__(self, nodes: Mask) -> None:
+        self.nodes = nodes
+
+
+class PolicyIteration:
+    """Improves a policy until it is optimal. At γ = 1 the first policy must be sure to end or stop."""
+
+    def __init__(self, model: Model, gamma: float, rewards: Floats, policy: Indices) -> None:
+        self.model, self.gamma, self.rewards, self.policy = model, gamma, rewards, policy
+        self._discounts = model.discounts(gamma)
+        self._entry_discounts = self._discounts[model.node_of_entry]
+        self._ended = model.only(model.end)
+        self.values, self.sizes = self._evaluate(policy)
+        self._improve()
+
+    def q(self, values: Floats) -> Floats:
+        q = self.model.mean_of_next(values)
+        q *= self._entry_discounts
+        q += self.rewards
+        return q
+
+    def q_sizes(self) -> Floats:
+        return np.abs(self.rewards) + self._entry_discounts * self.model.mean_of_next(self.sizes)
+
+    def _improve(self) -> None:
+        highest = self.values
+        rounds, next_leap = 0, 0
+        while True:
+            before = self.policy.copy()
+            settled = self._sweep()
+            if np.array_equal(before, self.policy):
+                return
+            self._undo_endless(before)
+            self.values, self.sizes = self._evaluate(self.policy)
+            if not settled and rounds >= next_leap and not self._leap():
+                next_leap = 2 * rounds + 2
+            # Rounding alone could swap equal actions for ever.
+            if not np.any(self.values > highest + self._margins(self.values)):
+                return
+            highest = np.maximum(highest, self.values)
+            rounds += 1
+
+    def _margins(self, values: Floats) -> Floats:
+        return ROUNDING * np.maximum(self.sizes, np.abs(values)) + UNDERFLOW
+
+    def _evaluate(self, policy: Indices) -> Returns:
+        return evaluate(self.model.steps_of(policy), self._discounts, self.rewards[policy], ~self._ended)
+
+    def _switch(self, policy: Indices, q: Floats) -> Indices:
+        """Take the best entry wherever it is strictly better, and say where."""
+        held = q[policy]
+        better = np.flatnonzero(q > (held + self._margins(held)).take(self.model.node_of_entry))
+        chosen = self.model.best_entries(better, q[better]) if len(better) else better
+        nodes = self.model.node_of_entry[chosen]
+        policy[nodes] = chosen
+        return nodes
+
+    def _sweep(self) -> bool:
+        """Improve the policy by value iteration, and say whether it settled."""
+        values, quiet = self.values, 0
+        for sweep in range(MOST_SWEEPS):
+            q = self.q(values)
+            quiet = 0 if len(self._switch(self.policy, q)) else quiet + 1
+            if quiet > min(sweep, QUIET_SWEEPS):
+                return True
+            values = q[self.policy]
+        return False
+
+    def _leap(self) -> bool:
+        """Try sending every node to where most is being gained. Say whether many nodes are better for it."""
+        q, trial = self.q(self.values), self.policy.copy()
+        nodes = self._switch(trial, q)
+        if not len(nodes):
+            return False
+        gains = np.zeros(self.model.nodes)
+        gains[nodes] = q[trial[nodes]] - q[self.policy[nodes]]
+        # A step costs the share of the gain that it loses, by delay and by being a worse action.
+        delay = 1 - self.gamma + 1 / self.model.nodes
+        losses = np.clip(self.values[self.model.node_of_entry] - q, 0, gains.max())
+        trial = head_for(self.model, gains > gains.max() / 2, 1 + losses / gains.max() / delay, trial)
+        endless = self._endless(trial)
+        trial[endless] = self.policy[endless]
+        values, sizes = self._evaluate(trial)
+        # Taking the better of two policies at each node is at least as good as either.
+        better = values > self.values + ROUNDING * sizes + self._margins(self.values)
+        before, self.policy = self.policy, np.where(better, trial, self.policy)
+        self._undo_endless(before)
+        self.values, self.sizes = self._evaluate(self.policy)
+        return np.count_nonzero(before != self.policy) > 4 * len(nodes)
+
+    def _endless(self, policy: Indices) -> Mask:
+        """The nodes from which nothing bounds the policy's rewards: no discount, and no way to end."""
+        if self.gamma < 1:
+            return np.zeros(self.model.nodes, bool)
+        return ~reaching(self.model.steps_of(policy), self._ended)
+
+    def _undo_endless(self, before: Indices) -> None:
+        """Strict improvements only close a loop if it pays, or by rounding."""
+        endless = self._endless(self.policy)
+        if endless.any():
+            steps, rewards = self.model.steps_of(self.policy), self.rewards[self.policy]
+            loops = closed_loops(steps)
+            paying = loop_signs(
+                steps, rewards, loops, evaluate(steps, self._discounts, rewards, endless & ~loops)
+            )
+            if np.any(paying > 0):
+                raise PayingLoop(reached_from(steps, paying > 0) & (rewards > 0))
+            self.policy[endless] = before[endless]
