@@ -48,14 +48,14 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
     """Values and sizes, given the chances of moving to another node and of leaking out of them all."""
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
     diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_CHANCE
-    system = (diags_array(diagonal, format="csr") - moves).T
+    system = (diags_array(diagonal, format="csr") - moves).tocsc()
     factors = splu(system, diag_pivot_thresh=0, relax=1, panel_size=4, options={"SymmetricMode": True})
-    values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T, "T").T
+    values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T).T
     origins = owners(moves.indptr)
     for _ in range(REFINEMENTS):
         # Differences of values keep the small leaks that the diagonal rounded away.
         rises = np.bincount(origins, moves.data * (values[moves.indices] - values[origins]), len(leaks))
-        correction = factors.solve(rewards + rises - leaks * values, "T")
+        correction = factors.solve(rewards + rises - leaks * values)
         values += correction
         if np.all(np.abs(correction) <= 1e-9 * sizes + UNDERFLOW):
             break

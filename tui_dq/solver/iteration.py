@@ -91,7 +91,11 @@ class PolicyIteration:
         # A step costs the share of the gain that it loses, by delay and by being a worse action.
         delay = 1 - self.gamma + 1 / self.model.nodes
         losses = np.clip(self.values[self.model.node_of_entry] - q, 0, gains.max())
-        trial = head_for(self.model, gains > gains.max() / 2, 1 + losses / gains.max() / delay, trial)
+        costs, targets = 1 + losses / gains.max() / delay, gains > gains.max() / 2
+        # Nodes that are better off already carry on, since the gain comes by way of them.
+        ahead = self.values + self._margins(self.values) >= q[trial[targets]].min()
+        costs[ahead[self.model.node_of_entry]] = np.inf
+        trial = head_for(self.model, targets, costs, trial)
         endless = self._endless(trial)
         trial[endless] = self.policy[endless]
         values, sizes = self._evaluate(trial)
@@ -100,7 +104,7 @@ class PolicyIteration:
         before, self.policy = self.policy, np.where(better, trial, self.policy)
         self._undo_endless(before)
         self.values, self.sizes = self._evaluate(self.policy)
-        return np.count_nonzero(before != self.policy) > 4 * len(nodes)
+        return int(np.count_nonzero(before != self.policy)) > 4 * len(nodes)
 
     def _endless(self, policy: Indices) -> Mask:
         """The nodes from which nothing bounds the policy's rewards: no discount, and no way to end."""

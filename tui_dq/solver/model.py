@@ -69,7 +69,8 @@ class Model:
 
     def mean_of_next(self, by_node: Floats | Mask) -> Floats:
         """By entry, the mean of a number at the node that it leads to."""
-        return self.slips @ (self.ways @ by_node)
+        means: Floats = self.slips @ (self.ways @ by_node.astype(float, copy=False))
+        return means
 
     def mean_of_outcomes(self, by_outcome: Floats | Mask) -> Floats:
         terms = np.zeros(self.ways.nnz)

@@ -34,7 +34,8 @@ def head_for(model: Model, targets: Mask, costs: Floats, policy: Indices) -> Ind
 
 
 def nodes_with(model: Model, entries: Mask) -> Mask:
-    return np.logical_or.reduceat(entries, model.first_entry[:-1])
+    nodes: Mask = np.logical_or.reduceat(entries, model.first_entry[:-1])
+    return nodes
 
 
 def lasting(model: Model, allowed: Mask) -> Mask:
