@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tui_dq.errors import InputError
 
 MAX_POWER = 10
-DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+\.?\d*|\.\d+))?", re.IGNORECASE)
+DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+(?:\.\d*)?|\.\d+))?", re.IGNORECASE)
 
 
 class Rate(NamedTuple):

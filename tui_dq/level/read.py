@@ -1,29 +1,59 @@
-"""Reads a level from its text."""
+"""Reads a level: a TOML file, or a bare map with every default."""
 
-import tomllib
+import re
 from pathlib import Path
 
-import msgspec
-
+from tui_dq.level.checks import check_level
+from tui_dq.level.drawing import parse_map
+from tui_dq.level.error import Fault
 from tui_dq.level.error import LevelError as LevelError
-from tui_dq.level.schema import BUILT_IN_TILES, LearningSection, Level, Tile, WorldSection
+from tui_dq.level.files import NOT_UTF_8, check_size, read_text
+from tui_dq.level.fitting import fit
+from tui_dq.level.positions import line_at, line_of
+from tui_dq.level.schema import Document, Level
+from tui_dq.level.syntax import parse_toml
+from tui_dq.level.tiles import parse_tiles
+from tui_dq.level.wording import printable
+
+MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
 
 
 def read_level(path: Path) -> Level:
-    return parse_level(path.read_text("utf-8"), str(path))
+    return parse_level(read_text(path), str(path))
 
 
 def parse_level(text: str, filename: str) -> Level:
-    data = tomllib.loads(text) if filename.lower().endswith(".toml") else {"map": text}
-    tiles = dict(BUILT_IN_TILES)
-    for character, keys in data.get("tiles", {}).items():
-        tiles[character] = msgspec.convert(msgspec.structs.asdict(tiles.get(character, Tile())) | keys, Tile)
-    return Level(
-        data.get("name", Path(filename).stem),
-        data.get("about", ""),
-        tuple(data["map"].split()),
-        msgspec.convert(data.get("world", {}), WorldSection),
-        msgspec.convert(data.get("learning", {}), LearningSection),
-        tiles,
-        text,
+    """A level that is sure to make a world, or a `LevelError`."""
+    check_size(len(text.encode("utf-8", "replace")), filename)
+    if "\0" in text:
+        raise LevelError(NOT_UTF_8, filename, line_at(text, text.index("\0")))
+    is_toml = filename.lower().endswith(".toml")
+    try:
+        document = fit(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
+        return _level(document, text, filename)
+    except Fault as fault:
+        line = line_of(text, fault.key, fault.map_line) if is_toml else fault.map_line + 1
+        raise LevelError(fault.reason, filename, line, fault.cell) from None
+
+
+def _bare_map(text: str, filename: str) -> Document:
+    if key := MAP_KEY.search(text):
+        reason = "This looks like TOML, but is read as a bare map. Rename the file to end in .toml."
+        raise LevelError(reason, filename, line_at(text, key.start()))
+    return Document(map=text.removeprefix("\ufeff"))
+
+
+def _level(document: Document, text: str, filename: str) -> Level:
+    tiles = parse_tiles(document.tiles)
+    stem = printable(Path(filename).stem).strip() or "untitled"
+    level = Level(
+        name=stem if document.name is None else document.name,
+        about=" ".join(document.about.split()),
+        rows=parse_map(document.map, tiles),
+        world=document.world,
+        learning=document.learning,
+        tiles=tiles,
+        text=text,
     )
+    check_level(level)
+    return level

@@ -1,9 +1,9 @@
 """What a level holds. docs/levels.md gives the meaning of every key."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 MAX_SIDE = 512
 MAX_ACTIONS = 256
@@ -12,6 +12,9 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_GUSTS = 100
 MAX_CELL_GUSTS = 1_000_000  # over the whole map, of the wind strengths that each cell lists
 MAX_MAGNITUDE = 1e100
+MAX_KEYS_AND_VALUES = 400_000
+MAX_DEPTH = 10  # of keys within keys; a level needs 7
+MAX_WORD = 500  # characters in a number, a rate or an action's name
 
 Direction = Literal["up", "right", "down", "left", "up-right", "down-right", "down-left", "up-left", "stay"]
 OFFSETS: dict[Direction, tuple[int, int]] = {
@@ -26,9 +29,13 @@ OFFSETS: dict[Direction, tuple[int, int]] = {
     "stay": (0, 0),
 }
 
+OUTCOMES = ("end", "stay")  # what an action's `to` can be, besides a character
+
 Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Strength = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
+Magnitude = Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)]
+Word = Annotated[str, Meta(max_length=MAX_WORD)]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,11 +46,11 @@ class RandomReward(Section, frozen=True):
     """Normal (`mean`, `sd`), uniform (`low`, `high`), or one of `values` (by `weights`, or evenly)."""
 
     mean: Number | None = None
-    sd: Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)] | None = None
+    sd: Magnitude | None = None
     low: Number | None = None
     high: Number | None = None
-    values: tuple[Number, ...] | None = None
-    weights: tuple[Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)], ...] | None = None
+    values: Annotated[tuple[Number, ...], Meta(min_length=1)] | None = None
+    weights: Annotated[tuple[Magnitude, ...], Meta(min_length=1)] | None = None
 
 
 Reward = Number | RandomReward
@@ -68,7 +75,7 @@ def expected(reward: Reward) -> float:
 
 
 class Action(Section, frozen=True):
-    name: str
+    name: Word
     to: str
     reward: Reward | None = None
     count: Annotated[int, Meta(ge=1, le=MAX_ACTIONS)] = 1
@@ -86,8 +93,8 @@ class Tile(Section, frozen=True):
     to: str | None = None
     slip: Chance | None = None
     wind: Direction | None = None
-    wind_strength: Strength | tuple[Strength, ...] = 1
-    actions: tuple[Action, ...] = ()
+    wind_strength: Strength | Annotated[tuple[Strength, ...], Meta(min_length=1, max_length=MAX_GUSTS)] = 1
+    actions: Annotated[tuple[Action, ...], Meta(min_length=1, max_length=MAX_ACTIONS)] = ()
 
     @property
     def has_actions(self) -> bool:
@@ -112,7 +119,7 @@ BUILT_IN_TILES = {
 
 
 class WorldSection(Section, frozen=True):
-    moves: tuple[Direction, ...] = ("up", "right", "down", "left")
+    moves: Annotated[tuple[Direction, ...], Meta(min_length=1)] = ("up", "right", "down", "left")
     slip: Chance = 0.0
     slip_to: Literal["sides", "stay", "any"] = "sides"
     step_reward: Reward = 0.0
@@ -122,9 +129,20 @@ class WorldSection(Section, frozen=True):
 
 class LearningSection(Section, frozen=True):
     gamma: Chance = 0.95
-    alpha: Chance | str = 0.1
-    epsilon: Chance | str = 0.1
+    alpha: Chance | Word = 0.1
+    epsilon: Chance | Word = 0.1
     initial: Number = 0.0
+
+
+class Document(Section, frozen=True):
+    """A level file's top level, before its map and its tiles are read."""
+
+    map: str
+    name: str | None = None
+    about: str = ""
+    world: WorldSection = WorldSection()
+    learning: LearningSection = LearningSection()
+    tiles: dict[str, Any] = field(default_factory=dict)
 
 
 class Level(Struct, frozen=True):

@@ -1,0 +1,113 @@
+"""Reads the drawn map into rows with one character for each cell."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from tui_dq.level.error import Fault
+from tui_dq.level.positions import NEWLINE
+from tui_dq.level.schema import MAX_SIDE
+from tui_dq.level.wording import character_name, is_visible, quoted
+
+# Web pages and word processors put no-break spaces for spaces.
+BLANKS = " \t\u00a0\u202f"
+SEPARATOR_NAMES = {",": "comma", "\t": "tab"}
+
+
+def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
+    """A comma separates cells, unless it is one of the `tiles`."""
+    separators = BLANKS if "," in tiles else BLANKS + ","
+    lines = NEWLINE.split(text)
+    drawn = [bool(line.strip(separators)) for line in lines]
+    if not any(drawn):
+        raise Fault("The map is empty. Draw at least a start, as in S.G.")
+    first = drawn.index(True)
+    lines = lines[first : len(lines) - drawn[::-1].index(True)]
+    try:
+        _check_height(lines, separators)
+        rows = _without_separators([line.strip(BLANKS) for line in lines], separators)
+        _check_characters(rows, tiles)
+        _check_widths(rows)
+        _check_margins(lines)
+    except Fault as fault:
+        fault.map_line += first
+        raise
+    return tuple(rows)
+
+
+def _fault(reason: str, row: int, column: int | None = None) -> Fault:
+    return Fault(reason, map_line=row, cell=None if column is None else (row, column))
+
+
+def _check_height(lines: list[str], separators: str) -> None:
+    for row, line in enumerate(lines):
+        if not line.strip(separators):
+            raise _fault('There is a blank line inside the map. Remove it, or draw its floor as ".".', row)
+        if row == MAX_SIDE:
+            raise _fault(f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", row)
+
+
+def _without_separators(rows: list[str], separators: str) -> list[str]:
+    gap = re.compile(f"[{separators}]")
+    if not any(gap.search(row) for row in rows):
+        return rows
+    tight = [row.replace(", ", ",") for row in rows] if "," in separators else rows
+    separated = [_is_separated(row, separators) for row in tight]
+    if all(separated):
+        return [row[::2] for row in tight]
+    # The style of most rows is taken to be the one that was meant.
+    if sum(separated) * 2 > len(rows):
+        row = separated.index(False)
+        reason = "This row is not spaced like the others. Put one space, tab or comma between every two cells"
+        raise _fault(f'{reason}, and draw floor as ".".{_comment_hint(rows[row])}', row)
+    gaps = [(separated[row], row, found) for row, text in enumerate(rows) if (found := gap.search(text))]
+    _, row, found = min(gaps)
+    name = SEPARATOR_NAMES.get(found[0], "space")
+    reason = (
+        f'A {name} is not a cell. Draw floor as ".", or put exactly one {name} between every two cells '
+        f"of every row.{_comment_hint(rows[row])}"
+    )
+    raise _fault(reason, row, found.start())
+
+
+def _is_separated(row: str, separators: str) -> bool:
+    return len(row) % 2 == 1 and not row[1::2].strip(separators) and set(row[::2]).isdisjoint(separators)
+
+
+def _comment_hint(row: str) -> str:
+    return ' A map holds no comments: "#" is a wall.' if re.search("#.*[a-z]{2}", row[:MAX_SIDE]) else ""
+
+
+def _check_characters(rows: list[str], tiles: Collection[str]) -> None:
+    for row, text in enumerate(rows):
+        if unknown := [character for character in dict.fromkeys(text) if character not in tiles]:
+            character = unknown[0]
+            if not is_visible(character):
+                mend = "Remove it."
+            elif character.swapcase() in tiles:
+                mend = f"Tiles are case-sensitive: did you mean {quoted(character.swapcase())}?"
+            else:
+                mend = "Use . # S G or H, or define it under [tiles] in a .toml level."
+            column = text.index(character)
+            reason = f"{character_name(character)} at cell [{row}, {column}] is not a tile. {mend}"
+            raise _fault(reason + _comment_hint(text), row, column)
+
+
+def _check_widths(rows: list[str]) -> None:
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    for row, width in enumerate(map(len, rows)):
+        if width > MAX_SIDE:
+            raise _fault(f"This row has {width:,} cells, and the limit is {MAX_SIDE}. Shorten it.", row)
+        if width != usual:
+            reason = f"This row is {width} wide, but the map is {usual:,} wide. Make every row the same width"
+            raise _fault(f'{reason}, with "." for floor.', row, min(width - 1, usual))
+
+
+def _check_margins(lines: list[str]) -> None:
+    """Uneven indentation is harmless, unless its spaces fill out a rectangle and so look like floor."""
+    indents = [len(line) - len(line.lstrip(BLANKS)) for line in lines]
+    if len(set(indents)) > 1 and len(set(map(len, lines))) == 1:
+        reason = (
+            'This row begins with a space that looks like a cell. Draw floor as ".", or line the rows up.'
+        )
+        raise _fault(reason, indents.index(max(indents)), 0)
