@@ -1,9 +1,12 @@
 """Marks the plain Python that also runs compiled, without importing the compiler."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 Code = TypeVar("Code", bound=Callable[..., Any])
+
+# In a marked dataclass, a number that is compiled in, so that loops over it unroll.
+Constant: TypeAlias = Annotated[int, "constant"]
 
 MARKED: list[Callable[..., Any]] = []
 

@@ -10,7 +10,7 @@ from tui_dq.compilable import compilable
 MAX_SEED = 2**63 - 1
 
 # Each purpose has 32 bits of its own. Neighbours share a 64-bit word, so they cost one hash.
-EXPLORE, ACTION, COIN, REWARD, SLIP, SLIP_TO, GUST, DESTINATION, TIE, START, NOISE = range(11)
+EXPLORE, REWARD, COIN, ACTION, SLIP, SLIP_TO, GUST, DESTINATION, TIE, START, NOISE = range(11)
 WORDS_PER_STEP = 6
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
@@ -35,12 +35,12 @@ def stream_of(seed: int) -> int:
 @compilable
 def draws_at(stream: int, step: int) -> int:
     """The address of one step's draws."""
-    return wrap(stream + step * WORDS_PER_STEP * GOLDEN_RATIO)
+    return wrap(wrap(stream) + wrap(step * WORDS_PER_STEP) * GOLDEN_RATIO)
 
 
 @compilable
 def bits(draws: int, purpose: int) -> int:
-    word = scramble(wrap(draws + (purpose >> 1) * GOLDEN_RATIO))
+    word = scramble(wrap(draws + wrap(purpose >> 1) * GOLDEN_RATIO))
     return (word >> 32 * (purpose & 1)) & 0xFFFFFFFF
 
 
@@ -69,4 +69,4 @@ def normal(draws: int) -> float:
         distance = x * x + y * (0.196 * y - 0.25472 * x)
         if distance < 0.27597 or (distance <= 0.27846 and v * v <= -4.0 * u * u * math.log(u)):
             return v / u
-        draws = scramble(wrap(draws + 1))
+        draws = scramble(draws ^ GOLDEN_RATIO)

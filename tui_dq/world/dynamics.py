@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from tui_dq.compilable import compilable
-from tui_dq.world.draws import DESTINATION, GUST, REWARD, SLIP, SLIP_TO, START, normal, pick, uniform
+from tui_dq.world.draws import DESTINATION, GUST, REWARD, SLIP, SLIP_TO, START, bits, normal, pick, uniform
 
 # A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `opened`.
 Flat: TypeAlias = Any
@@ -34,9 +34,9 @@ class Dynamics(NamedTuple):
     members: Flat
     reward_shape: Flat  # by reward: CHOICE, NORMAL or UNIFORM
     reward_spread: Flat  # by reward: the normal's deviation or the uniform's width
-    first_value: Flat  # by reward, and one past the last
-    values: Flat  # the choices, the normal's mean or the uniform's low end
-    chance_below: Flat  # by value: the chance of an earlier choice
+    first_slot: Flat  # by reward, and one past the last; its slots are equally likely
+    slot_values: Flat  # two for each slot: choices, the normal's mean or the uniform's low end
+    slot_split: Flat  # by slot: the first value's share of it, out of 2^32
     max_steps: int
 
 
@@ -63,7 +63,7 @@ def actions_in(world: Dynamics, state: int) -> int:
 
 @compilable
 def member_of(world: Dynamics, group: int, draws: int, purpose: int) -> int:
-    member = world.first_member[group] + 0
+    member = world.first_member[group]
     count = world.first_member[group + 1] - member
     if count > 1:
         member += pick(draws, purpose, count)
@@ -79,15 +79,13 @@ def start_state(world: Dynamics, draws: int) -> int:
 @compilable
 def pay(world: Dynamics, reward: int, draws: int) -> float:
     """Draw from one of the world's rewards."""
-    choice, count = world.first_value[reward], world.first_value[reward + 1] - world.first_value[reward]
-    luck = uniform(draws, REWARD)
-    while count > 1:
-        half = count >> 1
-        choice += half * (luck >= world.chance_below[choice + half])
-        count -= half
-    value: float = world.values[choice]
+    first, count = world.first_slot[reward], world.first_slot[reward + 1] - world.first_slot[reward]
+    luck = bits(draws, REWARD) * count
+    slot = first + (luck >> 32)
+    value: float = world.slot_values[2 * slot + ((luck & 0xFFFFFFFF) >= world.slot_split[slot])]
     if world.reward_shape[reward] != CHOICE:
-        value += world.reward_spread[reward] * (normal(draws) if world.reward_shape[reward] == NORMAL else luck)
+        noise = normal(draws) if world.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
+        value += world.reward_spread[reward] * noise
     return value
 
 

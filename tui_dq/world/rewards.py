@@ -1,6 +1,6 @@
 """Numbers the rewards of a level and lays them out as flat arrays."""
 
-from itertools import accumulate
+import math
 from typing import Any
 
 import numpy as np
@@ -21,22 +21,37 @@ class RewardTable:
 
     def arrays(self) -> dict[str, Any]:
         """The fields of `Dynamics` that describe rewards."""
-        shapes, spreads, values, below, first_value = [], [], [], [], [0]
+        shapes, spreads, slots, first_slot = [], [], [], [0]
         for reward in self._numbers:
             shape, spread, weighted = _layout(reward)
-            totals = list(accumulate((weight for _, weight in weighted), initial=0.0))
             shapes.append(shape)
             spreads.append(spread)
-            values += [value for value, _ in weighted]
-            below += [total / totals[-1] for total in totals[:-1]]
-            first_value.append(len(values))
+            slots += _even_slots(weighted)
+            first_slot.append(len(slots))
         return {
             "reward_shape": np.array(shapes, np.int32),
             "reward_spread": np.array(spreads, np.float64),
-            "first_value": np.array(first_value, np.int32),
-            "values": np.array(values, np.float64),
-            "chance_below": np.array(below, np.float64),
+            "first_slot": np.array(first_slot, np.int32),
+            "slot_values": np.array([slot[:2] for slot in slots], np.float64).ravel(),
+            "slot_split": np.array([round(slot[2] * 2**32) for slot in slots], np.int64),
         }
+
+
+def _even_slots(weighted: list[tuple[float, float]]) -> list[tuple[float, float, float]]:
+    """Pack choices into equally likely slots: two values and the first one's share (Walker's alias method).
+
+    Drawing then takes neither a search nor a branch, however many choices there are.
+    """
+    total = math.fsum(weight for _, weight in weighted)
+    sizes = [(value, weight / total * len(weighted)) for value, weight in weighted]
+    small, large = [each for each in sizes if each[1] < 1], [each for each in sizes if each[1] >= 1]
+    slots = []
+    while small and large:
+        (value, share), (filler, size) = small.pop(), large.pop()
+        slots.append((value, filler, share))
+        left = size - (1 - share)
+        (small if left < 1 else large).append((filler, left))
+    return slots + [(value, value, 1.0) for value, _ in small + large]
 
 
 def _layout(reward: Reward) -> tuple[int, float, list[tuple[float, float]]]:

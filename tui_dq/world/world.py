@@ -38,6 +38,9 @@ class World:
 
         moves = level.world.moves
         slips = [way for move in moves for way in slips_of(move, level.world)]
+        self._action_names: list[list[str]] = [
+            [name for action in tile.actions for name in action.names] or list(moves) for tile in self._tiles
+        ]
         self.ways: list[Direction] = list(dict.fromkeys([*moves, *slips]))
         own_actions = self._by_state([sum(action.count for action in tile.actions) for tile in self._tiles])
         gusts = self._by_state([len(tile.gusts) for tile in self._tiles])
@@ -80,8 +83,18 @@ class World:
         return slice(int(self.first_entry[state]), int(self.first_entry[state + 1]))
 
     def action_names(self, state: int) -> list[str]:
-        actions = self.tile(self.cell(state)).actions
-        return [name for action in actions for name in action.names] or list(self.level.world.moves)
+        return self._action_names[self._kinds[self._places[state]]]
+
+    @cached_property
+    def common_actions(self) -> int:
+        """The number of actions, if every state has the same; else 0."""
+        counts = np.diff(self.first_entry)
+        return int(counts[0]) if (counts == counts[0]).all() else 0
+
+    @cached_property
+    def can_end(self) -> bool:
+        """Whether anything on the map, or a step limit, ends episodes."""
+        return self.level.world.max_steps is not None or bool((self._destination == END).any())
 
     @cached_property
     def state_of_entry(self) -> Indices:
@@ -119,7 +132,9 @@ class World:
     def _lay_moves(self, first_outcome: NDArray[np.int32], gusts: Indices) -> None:
         rules, tiles = self.level.world, self._tiles
         geometry = Geometry(self._by_place([tile.wall for tile in tiles]).reshape(self.height, self.width))
-        sent_to = self._by_place([END if tile.to is None else self._destination_of(tile.to) for tile in tiles])
+        sent_to = self._by_place(
+            [END if tile.to is None else self._destination_of(tile.to) for tile in tiles]
+        )
         leads_to = np.where(self._state_of == NO_STATE, sent_to, self._state_of)
         step_reward = self._rewards.number(rules.step_reward)
         pays = self._by_place(
@@ -150,7 +165,9 @@ class World:
                 states = self._states_by_character[character][:, None]
                 outcomes = first_outcome[states] + done + np.arange(action.count)
                 self._landing[outcomes] = self._places[states]
-                self._destination[outcomes] = states if action.to == "stay" else self._destination_of(action.to)
+                self._destination[outcomes] = (
+                    states if action.to == "stay" else self._destination_of(action.to)
+                )
                 self._reward[outcomes] = (
                     step_reward if action.reward is None else self._rewards.number(action.reward)
                 )

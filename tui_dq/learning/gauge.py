@@ -1,0 +1,87 @@
+"""Measures a learner as it runs: the samples from which every curve is drawn."""
+
+from typing import NamedTuple
+
+from tui_dq.compilable import compilable
+from tui_dq.learning.memory import (
+    BIAS,
+    EARNED,
+    EPISODE_STEP,
+    EPISODES,
+    SAMPLED_AT,
+    SAMPLES,
+    SQUARED_ERROR,
+    STEP,
+    TRAIL_MASK,
+    WRONG_STARTS,
+    Memory,
+)
+from tui_dq.learning.step import Algorithm, Move, tables_at
+from tui_dq.world.dynamics import START_GROUP, Dynamics, Flat
+
+# The numbers in one sample. Counts and the reward are totals since step 0.
+SAMPLE = ("step", "begun", "wrong", "earned", "start_value", "bias", "squared_error")
+SAMPLE_SIZE = len(SAMPLE)
+
+
+class Gauge(NamedTuple):
+    axis: int  # STEP or EPISODES
+    marks: Flat  # the counts on that axis at which to sample; a run stops at the last
+    mark_count: int
+    samples: Flat  # by lane, then mark * SAMPLE_SIZE
+    states: int
+    true_q: Flat  # by entry
+    true_values: Flat  # by state
+    suboptimal: Flat  # by entry
+    measured: Flat  # by state: whether its error counts
+
+
+@compilable
+def note_first_action(world: Dynamics, gauge: Gauge, memory: Memory, move: Move) -> None:
+    wrong = gauge.suboptimal[world.first_entry[move.state] + move.action]
+    memory.tally[WRONG_STARTS] += wrong & (memory.tally[EPISODE_STEP] == 0)
+
+
+@compilable
+def remeasure(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memory, state: int) -> None:
+    """Bring one state's share of the bias and the squared error up to date."""
+    if gauge.measured[state]:
+        row = algorithm.acts_on(tables_at(algorithm, world, memory, state, 0, 0))
+        bias, squared_error = row.max() - gauge.true_values[state], 0.0
+        for action in range(len(row)):
+            error = row.at(action) - gauge.true_q[row.tables.first_entry + action]
+            squared_error += error * error
+        memory.totals[BIAS] += bias - memory.errors[2 * state]
+        memory.totals[SQUARED_ERROR] += squared_error - memory.errors[2 * state + 1]
+        memory.errors[2 * state] = bias
+        memory.errors[2 * state + 1] = squared_error
+
+
+@compilable
+def start_value(algorithm: Algorithm, world: Dynamics, memory: Memory) -> float:
+    """The highest value at the start, in the table that the learner acts on; the mean, if starts are several."""
+    starts: int = world.first_member[START_GROUP + 1]
+    total = 0.0
+    for start in range(starts):
+        total += algorithm.acts_on(tables_at(algorithm, world, memory, world.members[start], 0, 0)).max()
+    return total / starts
+
+
+@compilable
+def sample(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memory) -> None:
+    tally, totals = memory.tally, memory.totals
+    # Only the states on the trail have changed since the last sample, and a large level has many more.
+    steps = tally[STEP] - tally[SAMPLED_AT]
+    for change in range(min(steps, gauge.states)):
+        on_trail = memory.trail[(tally[SAMPLED_AT] + change) & tally[TRAIL_MASK]]
+        remeasure(algorithm, world, gauge, memory, on_trail if steps < gauge.states else change)
+    at = tally[SAMPLES] * SAMPLE_SIZE
+    gauge.samples[at] = float(tally[STEP])
+    gauge.samples[at + 1] = float(tally[EPISODES] + (tally[EPISODE_STEP] > 0))
+    gauge.samples[at + 2] = float(tally[WRONG_STARTS])
+    gauge.samples[at + 3] = totals[EARNED]
+    gauge.samples[at + 4] = start_value(algorithm, world, memory)
+    gauge.samples[at + 5] = totals[BIAS]
+    gauge.samples[at + 6] = totals[SQUARED_ERROR]
+    tally[SAMPLES] += 1
+    tally[SAMPLED_AT] = tally[STEP]

@@ -1,0 +1,64 @@
+"""Copies of the learners' memories at some past steps, within a fixed budget."""
+
+from tui_dq.learning.memory import Memory
+
+BUDGET_BYTES = 200 * 2**20
+MOST = 512
+BYTES_PER_STEP = 64  # Copying this much takes less time than a step, so checkpoints hardly slow a run.
+
+Snapshot = list[Memory]
+
+
+class Checkpoints:
+    """Evenly spaced checkpoints, thinned as the run grows, and one bookmark close behind the present."""
+
+    def __init__(self, snapshot_bytes: int) -> None:
+        self._room = min(MOST, BUDGET_BYTES // snapshot_bytes - 1)
+        self._spacing = 1 << max(5, (snapshot_bytes // BYTES_PER_STEP).bit_length())
+        self._saved: dict[int, Snapshot] = {}
+        self._bookmark: dict[int, Snapshot] = {}
+
+    @property
+    def nbytes(self) -> int:
+        snapshots = [*self._saved.values(), *self._bookmark.values()]
+        return sum(array.nbytes for snapshot in snapshots for memory in snapshot for array in memory)
+
+    def reach(self, step: int) -> None:
+        """Space the checkpoints so that the budget covers a run this long."""
+        if step // self._spacing > max(self._room, 0):
+            while step // self._spacing > max(self._room, 0):
+                self._spacing *= 2
+            self._saved = {at: saved for at, saved in self._saved.items() if at % self._spacing == 0}
+
+    def next_due(self, step: int) -> int:
+        return step - step % self._spacing + self._spacing
+
+    def offer(self, step: int, memories: Snapshot) -> None:
+        """Keep a copy, if a checkpoint is due at this step."""
+        if step % self._spacing == 0 and step not in self._saved:
+            self.reach(step)
+            if step % self._spacing == 0:
+                self._saved[step] = _copy(memories)
+
+    def bookmark(self, step: int, memories: Snapshot) -> None:
+        if self._room >= 0 and step > 0 and self.latest(step)[0] != step:
+            self._bookmark.clear()  # first, so that two are never held
+            self._bookmark[step] = _copy(memories)
+
+    def latest(self, step: int) -> tuple[int, Snapshot | None]:
+        """The last checkpoint at or before a step. Step 0 needs none."""
+        at = step - step % self._spacing
+        if at not in self._saved:
+            at = max((each for each in self._saved if each <= step), default=0)
+        for marked, snapshot in self._bookmark.items():
+            if at < marked <= step:
+                return marked, snapshot
+        return at, self._saved.get(at)
+
+    def forget_from(self, step: int) -> None:
+        self._saved = {at: saved for at, saved in self._saved.items() if at < step}
+        self._bookmark = {at: saved for at, saved in self._bookmark.items() if at < step}
+
+
+def _copy(memories: Snapshot) -> Snapshot:
+    return [Memory(*(array.copy() for array in memory)) for memory in memories]

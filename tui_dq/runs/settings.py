@@ -1,0 +1,48 @@
+"""What, beside the level, decides a run."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tui_dq.errors import InputError
+from tui_dq.learning.learner import Learner, options_in, parse_learners, parse_number
+from tui_dq.level.schema import LearningSection, Level
+from tui_dq.world.draws import MAX_SEED
+
+Experience = Literal["own", "shared"]
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """Where `gamma`, `alpha`, `epsilon` or `initial` is None, the level's own value holds."""
+
+    learners: str = "q,double"
+    experience: Experience = "own"
+    seed: int = 0
+    gamma: float | None = None
+    alpha: float | str | None = None
+    epsilon: float | str | None = None
+    initial: float | None = None
+
+    def learning(self, level: Level) -> LearningSection:
+        own = level.learning
+        return LearningSection(
+            gamma=own.gamma if self.gamma is None else parse_number("gamma", self.gamma, 0, 1),
+            alpha=own.alpha if self.alpha is None else self.alpha,
+            epsilon=own.epsilon if self.epsilon is None else self.epsilon,
+            initial=own.initial if self.initial is None else parse_number("initial", self.initial),
+        )
+
+    def learners_on(self, level: Level) -> list[Learner]:
+        """The learners, with every setting checked."""
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError(f"The seed is {self.seed}. Write a whole number from 0 to {MAX_SEED}.")
+        if self.experience not in ("own", "shared"):
+            raise InputError(f"experience is {self.experience!r}. Write own or shared.")
+        learners = parse_learners(self.learners, self.learning(level))
+        for follower in learners[1:] if self.experience == "shared" else ():
+            if "epsilon" in options_in(follower.label)[1]:
+                raise InputError(
+                    f"Learner {follower.label!r}: with shared experience only the first learner acts, "
+                    "so this epsilon would do nothing. Remove it, or put this learner first."
+                )
+        return learners

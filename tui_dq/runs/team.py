@@ -1,0 +1,127 @@
+"""Learners in lockstep, over one seed or many."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.errors import InputError
+from tui_dq.learning import kernels, loop
+from tui_dq.learning.gauge import SAMPLE_SIZE, Gauge
+from tui_dq.learning.learner import Learner
+from tui_dq.learning.loop import NO_TAPE, TAPE, Tape
+from tui_dq.learning.memory import BIAS, SQUARED_ERROR, Memory, bytes_per_run, new_memory
+from tui_dq.solver import Solution
+from tui_dq.world.world import World
+
+MAX_TEAM_BYTES = 2**30
+LEAD_FRAMES = 2**14  # A tape of this many steps stays in the processor's cache.
+
+
+class Member:
+    """One learner, with a lane of memory and of samples for each seed."""
+
+    def __init__(self, world: World, learner: Learner, gauge: Gauge, seeds: Sequence[int]) -> None:
+        self.world, self.learner = world, learner
+        self.algorithm = learner.algorithm(world.common_actions)
+        self.parameters = learner.parameters()
+        self.gauge = gauge._replace(samples=np.zeros((len(seeds), gauge.mark_count * SAMPLE_SIZE)))
+        self.memory = self.fresh_memory(seeds)
+
+    def fresh_memory(self, seeds: Sequence[int]) -> Memory:
+        """The memory at step 0."""
+        gauge, initial = self.gauge, self.learner.initial
+        memory = new_memory(self.world, self.learner.tables, initial, seeds)
+        squared = np.add.reduceat((initial - gauge.true_q) ** 2, self.world.first_entry[:-1])
+        errors = np.stack([initial - gauge.true_values, squared]) * gauge.measured
+        memory.errors[:] = errors.T.ravel()
+        memory.totals[:, [BIAS, SQUARED_ERROR]] = errors.sum(axis=1)
+        return memory
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """By lane, entry and table."""
+        return self.memory.values.reshape(-1, self.world.entries, self.learner.tables)  # type: ignore[no-any-return]
+
+    @property
+    def samples(self) -> NDArray[np.float64]:
+        """By lane, mark and the numbers of a sample."""
+        return self.gauge.samples.reshape(-1, self.gauge.mark_count, SAMPLE_SIZE)  # type: ignore[no-any-return]
+
+    def advance(self, steps: int, lead: Tape, tape: Tape) -> None:
+        kernel = kernels.compiled(self.algorithm) or partial(loop.advance, self.algorithm)
+        kernel(*self._arguments(steps, lead, tape))
+
+    def compile(self) -> None:
+        kernels.compile_kernel(self.algorithm, self._arguments(0, NO_TAPE, NO_TAPE))
+
+    def _arguments(self, steps: int, lead: Tape, tape: Tape) -> tuple[Any, ...]:
+        return self.parameters, self.world.dynamics, self.gauge, self.memory, lead, tape, steps
+
+
+class Team:
+    def __init__(
+        self, world: World, learners: Sequence[Learner], shared: bool, gauge: Gauge, seeds: Sequence[int]
+    ) -> None:
+        check_size(world, learners)
+        self.members = [Member(world, learner, gauge, seeds) for learner in learners]
+        self.shared = shared and len(learners) > 1
+        self.lanes = len(seeds)
+
+    @property
+    def is_compiled(self) -> bool:
+        return all(kernels.compiled(member.algorithm) for member in self.members)
+
+    def compile(self) -> None:
+        """Make `advance` fast. It gives the same bits before and after."""
+        for member in self.members:
+            member.compile()
+
+    def advance(self, steps: int) -> None:
+        """Take this many steps in every lane that has not reached its last mark."""
+        if not self.shared:
+            self._advance(steps, [NO_TAPE] * len(self.members))
+            return
+        stretch = max(1, min(steps, LEAD_FRAMES // self.lanes))
+        tapes = [np.empty((self.lanes, stretch), TAPE)] + [NO_TAPE] * (len(self.members) - 1)
+        for done in range(0, steps, stretch):
+            self._advance(min(stretch, steps - done), tapes)
+
+    def record(self, steps: int) -> list[Tape]:
+        """Advance, and return each learner's tape of those steps."""
+        tapes = [np.empty((self.lanes, steps), TAPE) for _ in self.members]
+        self._advance(steps, tapes)
+        return tapes
+
+    def _advance(self, steps: int, tapes: list[Tape]) -> None:
+        for index, (member, tape) in enumerate(zip(self.members, tapes, strict=True)):
+            member.advance(steps, tapes[0] if self.shared and index else NO_TAPE, tape)
+
+
+def check_size(world: World, learners: Sequence[Learner]) -> int:
+    """The bytes that one seed's learners take, if that is within the limit."""
+    size = sum(bytes_per_run(world, learner.tables) for learner in learners)
+    if size > MAX_TEAM_BYTES:
+        raise InputError(
+            f"These learners' tables would take {size / 2**30:.1f} GB on this level, and the limit is "
+            f"{MAX_TEAM_BYTES // 2**30} GB. Use fewer learners or fewer tables."
+        )
+    return size
+
+
+def gauge_for(world: World, solution: Solution | None, axis: int, marks: NDArray[np.int64]) -> Gauge:
+    """Sample at `marks`, against the solution if there is one."""
+    entries, states = world.entries, world.states
+    return Gauge(
+        axis=axis,
+        marks=marks,
+        mark_count=len(marks),
+        samples=None,
+        states=states,
+        true_q=np.ascontiguousarray(solution.q) if solution else np.zeros(entries),
+        true_values=np.ascontiguousarray(solution.values) if solution else np.zeros(states),
+        suboptimal=(~solution.optimal).astype(np.uint8) if solution else np.zeros(entries, np.uint8),
+        measured=solution.reachable.astype(np.uint8) if solution else np.zeros(states, np.uint8),
+    )
