@@ -13,6 +13,7 @@ from tui_dq.solver.model import ROUNDING, without_rounding
 UNDERFLOW = 1e-305  # Smaller numbers lose digits, and are slow.
 MOST_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
 REFINEMENTS = 5
+BIG_HUB = 2000  # links
 LEAST_CHANCE = 1e-200  # of leaving a loop, so that the greatest reward cannot overflow
 
 
@@ -49,7 +50,16 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
     diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_CHANCE
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
-    factors = splu(system, diag_pivot_thresh=0, relax=1, panel_size=4, options={"SymmetricMode": True})
+    # Minimum degree halves the work on a grid, but takes quadratic time over a big hub.
+    has_hub = max(np.diff(system.indptr).max(), np.diff(moves.indptr).max()) > BIG_HUB
+    factors = splu(
+        system,
+        "COLAMD" if has_hub else "MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        relax=1,
+        panel_size=1,
+        options={"SymmetricMode": True},
+    )
     values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T).T
     origins = owners(moves.indptr)
     for _ in range(REFINEMENTS):

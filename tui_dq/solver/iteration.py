@@ -7,8 +7,7 @@ from tui_dq.solver.graphs import Floats, Indices, Mask, closed_loops, reached_fr
 from tui_dq.solver.model import ROUNDING, Model
 from tui_dq.solver.routes import head_for
 
-MOST_SWEEPS = 64  # between evaluations; together they cost about as much as one
-QUIET_SWEEPS = 3
+MOST_SWEEPS = 128  # between evaluations; together they cost about as much as one
 
 
 class PayingLoop(Exception):
@@ -37,17 +36,17 @@ class PolicyIteration:
         return np.abs(self.rewards) + self._entry_discounts * self.model.mean_of_next(self.sizes)
 
     def _improve(self) -> None:
-        highest = self.values
+        highest, settled = self.values, True
         rounds, next_leap = 0, 0
         while True:
             before = self.policy.copy()
+            if not settled and rounds >= next_leap and not self._leap():
+                next_leap = 3 * rounds + 2
             settled = self._sweep()
             if np.array_equal(before, self.policy):
                 return
             self._undo_endless(before)
             self.values, self.sizes = self._evaluate(self.policy)
-            if not settled and rounds >= next_leap and not self._leap():
-                next_leap = 2 * rounds + 2
             # Rounding alone could swap equal actions for ever.
             if not np.any(self.values > highest + self._margins(self.values)):
                 return
@@ -71,11 +70,11 @@ class PolicyIteration:
 
     def _sweep(self) -> bool:
         """Improve the policy by value iteration, and say whether it settled."""
-        values, quiet = self.values, 0
+        values, quiet, patience = self.values, 0, 3 + self.model.nodes // 2000
         for sweep in range(MOST_SWEEPS):
             q = self.q(values)
             quiet = 0 if len(self._switch(self.policy, q)) else quiet + 1
-            if quiet > min(sweep, QUIET_SWEEPS):
+            if quiet > min(sweep, patience):
                 return True
             values = q[self.policy]
         return False
@@ -101,10 +100,10 @@ class PolicyIteration:
         values, sizes = self._evaluate(trial)
         # Taking the better of two policies at each node is at least as good as either.
         better = values > self.values + ROUNDING * sizes + self._margins(self.values)
-        before, self.policy = self.policy, np.where(better, trial, self.policy)
-        self._undo_endless(before)
-        self.values, self.sizes = self._evaluate(self.policy)
-        return int(np.count_nonzero(before != self.policy)) > 4 * len(nodes)
+        changed = int(np.count_nonzero(better & (trial != self.policy)))
+        self.policy[better] = trial[better]
+        self.values, self.sizes = np.where(better, [values, sizes], [self.values, self.sizes])
+        return changed > 4 * len(nodes)
 
     def _endless(self, policy: Indices) -> Mask:
         """The nodes from which nothing bounds the policy's rewards: no discount, and no way to end."""
