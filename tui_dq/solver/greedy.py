@@ -50,7 +50,7 @@ def _worth(model: Model, gamma: float, choices: Matrix) -> tuple[Floats, Mask]:
     def in_run(mask: Mask) -> Mask:
         return np.bincount(runs[mask], minlength=len(run_begins)) > 0
 
-    rewards = without_rounding(choices.dot(model.rewards), choices.dot(np.abs(model.rewards)))
+    rewards = without_rounding(np.asarray(choices @ model.rewards), choices @ np.abs(model.rewards))
     endless = ~reaching(steps, nodes == model.end)
     live = reaching(steps, rewards != 0)
     unbounded = gamma == 1 and np.any(endless & live)

@@ -41,7 +41,8 @@ def nodes_with(model: Model, entries: Mask) -> Mask:
 def lasting(model: Model, allowed: Mask) -> Mask:
     """The allowed entries after which, whatever happens, one can keep to allowed entries for ever."""
     stuck = ~nodes_with(model, allowed)
-    allowed = allowed & (model.mean_of_next(stuck) == 0)
+    safe: Mask = model.mean_of_next(stuck) == 0
+    allowed = allowed & safe
     newly_stuck = np.flatnonzero(~stuck & ~nodes_with(model, allowed)).tolist()
     if not newly_stuck:
         return allowed
