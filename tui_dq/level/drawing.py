@@ -24,9 +24,9 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
     first = drawn.index(True)
     lines = lines[first : len(lines) - drawn[::-1].index(True)]
     try:
-        _check_height(lines, separators)
+        _check_height(lines)
+        _check_characters(lines, tiles, separators)
         rows = _without_separators([line.strip(BLANKS) for line in lines], separators)
-        _check_characters(rows, tiles)
         _check_widths(rows)
         _check_margins(lines)
     except Fault as fault:
@@ -39,12 +39,34 @@ def _fault(reason: str, row: int, column: int | None = None) -> Fault:
     return Fault(reason, map_line=row, cell=None if column is None else (row, column))
 
 
-def _check_height(lines: list[str], separators: str) -> None:
+def _check_height(lines: list[str]) -> None:
+    if len(lines) > MAX_SIDE:
+        raise _fault(f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", MAX_SIDE)
+
+
+def _check_characters(lines: list[str], tiles: Collection[str], separators: str) -> None:
+    dropped = str.maketrans("", "", separators)
     for row, line in enumerate(lines):
-        if not line.strip(separators):
+        cells = line.translate(dropped)
+        if not cells:
             raise _fault('There is a blank line inside the map. Remove it, or draw its floor as ".".', row)
-        if row == MAX_SIDE:
-            raise _fault(f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", row)
+        for character in dict.fromkeys(cells):
+            if character not in tiles:
+                column = cells.index(character)
+                reason = f"{character_name(character)} at cell [{row}, {column}] is not a tile."
+                raise _fault(f"{reason} {_mend(character, cells, tiles)}", row, column)
+
+
+def _mend(character: str, cells: str, tiles: Collection[str]) -> str:
+    if not is_visible(character):
+        return "Remove it."
+    if re.match("#.*[a-z]{2}", cells[:MAX_SIDE]):
+        return 'If this line is a comment, remove it: in a map, "#" is a wall.'
+    if character.swapcase() in tiles:
+        return f"Tiles are case-sensitive: did you mean {quoted(character.swapcase())}?"
+    if character in ";|\"'":
+        return "Write the cells without quotes, and with nothing, a space, a tab or a comma between them."
+    return "Use . # S G or H, or define it under [tiles] in a .toml level."
 
 
 def _without_separators(rows: list[str], separators: str) -> list[str]:
@@ -59,38 +81,19 @@ def _without_separators(rows: list[str], separators: str) -> list[str]:
     if sum(separated) * 2 > len(rows):
         row = separated.index(False)
         reason = "This row is not spaced like the others. Put one space, tab or comma between every two cells"
-        raise _fault(f'{reason}, and draw floor as ".".{_comment_hint(rows[row])}', row)
+        raise _fault(f'{reason}, and draw floor as ".".', row)
     gaps = [(separated[row], row, found) for row, text in enumerate(rows) if (found := gap.search(text))]
     _, row, found = min(gaps)
     name = SEPARATOR_NAMES.get(found[0], "space")
     reason = (
         f'A {name} is not a cell. Draw floor as ".", or put exactly one {name} between every two cells '
-        f"of every row.{_comment_hint(rows[row])}"
+        "of every row, and none at its ends."
     )
     raise _fault(reason, row, found.start())
 
 
 def _is_separated(row: str, separators: str) -> bool:
     return len(row) % 2 == 1 and not row[1::2].strip(separators) and set(row[::2]).isdisjoint(separators)
-
-
-def _comment_hint(row: str) -> str:
-    return ' A map holds no comments: "#" is a wall.' if re.search("#.*[a-z]{2}", row[:MAX_SIDE]) else ""
-
-
-def _check_characters(rows: list[str], tiles: Collection[str]) -> None:
-    for row, text in enumerate(rows):
-        if unknown := [character for character in dict.fromkeys(text) if character not in tiles]:
-            character = unknown[0]
-            if not is_visible(character):
-                mend = "Remove it."
-            elif character.swapcase() in tiles:
-                mend = f"Tiles are case-sensitive: did you mean {quoted(character.swapcase())}?"
-            else:
-                mend = "Use . # S G or H, or define it under [tiles] in a .toml level."
-            column = text.index(character)
-            reason = f"{character_name(character)} at cell [{row}, {column}] is not a tile. {mend}"
-            raise _fault(reason + _comment_hint(text), row, column)
 
 
 def _check_widths(rows: list[str]) -> None:

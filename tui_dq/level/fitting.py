@@ -166,6 +166,8 @@ def _misfit(value: object, kind: kinds.Type, key: Key) -> Fault:
     words = _option(kind, kinds.LiteralType)
     if isinstance(value, str) and words and (guess := nearest(SYNONYMS.get(value, value), words.values)):
         mend = f'Did you mean "{guess}"?'
+    elif isinstance(value, str) and not words and re.fullmatch(r"[-+.\de]+|true|false", value):
+        mend += " Leave out the quotes."
     return Fault(f"{label(key)} cannot be {_shown(value)}. {mend}", key)
 
 

@@ -16,6 +16,7 @@ from tui_dq.level.tiles import parse_tiles
 from tui_dq.level.wording import printable
 
 MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
+FENCE = re.compile(r"\ufeff?\s*(```)[a-z]*\s")
 
 
 def read_level(path: Path) -> Level:
@@ -27,6 +28,9 @@ def parse_level(text: str, filename: str) -> Level:
     check_size(len(text.encode("utf-8", "replace")), filename)
     if "\0" in text:
         raise LevelError(NOT_UTF_8, filename, line_at(text, text.index("\0")))
+    if fence := FENCE.match(text):
+        reason = "This is the edge of a Markdown code block. Remove the ``` lines at the top and the bottom."
+        raise LevelError(reason, filename, line_at(text, fence.start(1)))
     is_toml = filename.lower().endswith(".toml")
     try:
         document = fit(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
