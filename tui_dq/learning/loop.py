@@ -7,16 +7,22 @@ from numpy.typing import NDArray
 
 from tui_dq.compilable import compilable
 from tui_dq.learning.gauge import Gauge, note_first_action, sample
-from tui_dq.learning.memory import EPISODES, SAMPLES, STEP, STREAM, Memory
+from tui_dq.learning.memory import EPISODE_STEP, SAMPLES, STEP, STREAM, TALLIES, Memory
 from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, toss
 from tui_dq.world.draws import draws_at
 from tui_dq.world.dynamics import Dynamics, opened
 
 # A tape has a row for each lane, and in it one of these for each step.
 TAPE = np.dtype(
-    [(name, np.int64) for name in ("state", "action", "outcome", "episodes")]
+    [(name, np.int64) for name in ("state", "action", "outcome")]
     + [(name, np.float64) for name in ("reward", "lookup", "old", "new")]
-    + [("next", np.int32), ("selected", np.int16), ("updated", np.int8), ("explored", np.bool_)],
+    + [
+        ("next", np.int32),
+        ("selected", np.int16),
+        ("updated", np.int8),
+        ("explored", np.bool_),
+        ("over", np.bool_),
+    ],
     align=True,
 )
 Tape: TypeAlias = NDArray[Any]
@@ -41,6 +47,8 @@ def experience(
 ) -> Update:
     """All of a step that follows the move, whoever made it."""
     note_first_action(world, gauge, memory, move)
+    if algorithm.tables > 1:
+        memory.tally[TALLIES + coin] += 1
     update = learn(algorithm, parameters, world, memory, move, coin, draws)
     move_on(world, memory, move, draws)
     if memory.tally[gauge.axis] == gauge.marks[memory.tally[SAMPLES]]:
@@ -74,7 +82,7 @@ def advance(
             coin = toss(algorithm, parameters, memory, draws)
             update = experience(algorithm, parameters, world, gauge, memory, move, coin, draws)
             if len(tape):
-                write(tape[lane, beat], move, update, memory.tally[EPISODES])
+                write(tape[lane, beat], move, update, memory.tally[EPISODE_STEP] == 0)
 
 
 @compilable
@@ -84,7 +92,7 @@ def read(frame: Any) -> Move:
 
 
 @compilable
-def write(frame: Any, move: Move, update: Update, episodes: int) -> None:
+def write(frame: Any, move: Move, update: Update, over: bool) -> None:
     frame["state"] = move.state
     frame["action"] = move.action
     frame["explored"] = move.explored
@@ -96,4 +104,4 @@ def write(frame: Any, move: Move, update: Update, episodes: int) -> None:
     frame["lookup"] = update.lookup.value
     frame["old"] = update.old
     frame["new"] = update.new
-    frame["episodes"] = episodes
+    frame["over"] = over

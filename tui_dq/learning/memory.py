@@ -13,7 +13,7 @@ from tui_dq.world.world import World
 STREAM, STEP, STATE, EPISODES, EPISODE_STEP, REWARDED, WRONG_STARTS, SAMPLES, SAMPLED_AT, TRAIL_MASK = range(
     10
 )
-TALLIES = 10
+TALLIES = 10  # After these comes one slot for each table: how often the coin named it.
 # The slots of `Memory.totals`.
 EARNED, BIAS, SQUARED_ERROR = range(3)
 TOTALS = 3
@@ -37,12 +37,17 @@ def trail_length(world: World) -> int:
 
 
 def bytes_per_run(world: World, tables: int) -> int:
-    return 16 * world.entries * tables + 24 * world.states + 4 * trail_length(world) + 8 * (TALLIES + TOTALS)
+    return (
+        16 * world.entries * tables
+        + 24 * world.states
+        + 4 * trail_length(world)
+        + 8 * (TALLIES + tables + TOTALS)
+    )
 
 
 def new_memory(world: World, tables: int, initial: float, seeds: Sequence[int]) -> Memory:
     lanes, trail = len(seeds), trail_length(world)
-    tally = np.zeros((lanes, TALLIES), np.int64)
+    tally = np.zeros((lanes, TALLIES + tables), np.int64)
     tally[:, STREAM] = streams = [stream_of(seed) for seed in seeds]
     dynamics = opened(world.dynamics, 0)
     tally[:, STATE] = [start_state(dynamics, draws_at(stream, 0)) for stream in streams]

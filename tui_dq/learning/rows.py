@@ -15,6 +15,10 @@ def table_names(count: int) -> str:
     return "Q" if count == 1 else "ABCDEFGHIJKLMNOP"[:count]
 
 
+def _combined(how: str, names: str) -> str:
+    return names if len(names) == 1 else f"{how}({','.join(names) if len(names) == 2 else names})"
+
+
 @compilable
 @dataclass(slots=True)
 class Tables:
@@ -57,6 +61,11 @@ class Row:
     @property
     def name(self) -> str:
         raise NotImplementedError
+
+    @property
+    def sources(self) -> str:
+        """The letters of the tables that the values come from."""
+        return table_names(self.tables.count)
 
     def at(self, action: int) -> float:
         """Like `row[action]`, unchecked."""
@@ -102,6 +111,10 @@ class Table(Row):
     def name(self) -> str:
         return table_names(self.tables.count)[self.index]
 
+    @property
+    def sources(self) -> str:
+        return self.name
+
     def at(self, action: int) -> float:
         return self.tables.value(self.index, action)
 
@@ -111,8 +124,7 @@ class Table(Row):
 class Mean(Row):
     @property
     def name(self) -> str:
-        names = table_names(self.tables.count)
-        return names if len(names) == 1 else f"mean({names})"
+        return _combined("mean", self.sources)
 
     def at(self, action: int) -> float:
         total = self.tables.value(0, action)
@@ -126,8 +138,7 @@ class Mean(Row):
 class Minimum(Row):
     @property
     def name(self) -> str:
-        names = table_names(self.tables.count)
-        return names if len(names) == 1 else f"min({names})"
+        return _combined("min", self.sources)
 
     def at(self, action: int) -> float:
         lowest = self.tables.value(0, action)

@@ -1,6 +1,7 @@
 """What makes a function an update rule."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -19,6 +20,11 @@ class Rule:
     look_up: LookUp
     tables: int
     acts_on: ActsOn
+
+    @property
+    def summary(self) -> str:
+        """The first line of the function's docstring, without its citation."""
+        return re.sub(r" \(.*\)", "", (self.look_up.__doc__ or "").strip().partition("\n")[0])
 
     @property
     def options(self) -> dict[str, float]:

@@ -14,7 +14,7 @@ def q(tables: Tables, coin: int) -> Lookup:
 
 @rule(title="Double Q-learning", tables=2)
 def double(tables: Tables, coin: int) -> Lookup:
-    """The coin's table learns and selects; the other evaluates (van Hasselt 2010)."""
+    """One table selects, and the other evaluates (van Hasselt 2010)."""
     mine, other = tables[coin], tables[1 - coin]
     best = mine.argmax()
     return Lookup(updated=mine, selector=mine, selected=best, evaluator=other, value=other[best])
@@ -22,7 +22,7 @@ def double(tables: Tables, coin: int) -> Lookup:
 
 @rule(title="Inverse Double Q", tables=2)
 def inverse(tables: Tables, coin: int) -> Lookup:
-    """The roles swapped, as some articles print Double Q-learning: the other table selects."""
+    """The table that learns evaluates, and the other selects (as some articles print Double Q-learning)."""
     mine, other = tables[coin], tables[1 - coin]
     best = other.argmax()
     return Lookup(updated=mine, selector=other, selected=best, evaluator=mine, value=mine[best])

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.learning.loop import Tape
-from tui_dq.learning.memory import EPISODES, REWARDED, STATE, STEP, Memory
+from tui_dq.learning.memory import EPISODES, REWARDED, SQUARED_ERROR, STATE, STEP, TALLIES, Memory
 from tui_dq.runs.checkpoints import Checkpoints
-from tui_dq.runs.curves import MAX_STEP, RUN_MARKS, Extent, Floats, curves_of, points_until
+from tui_dq.runs.curves import MAX_STEP, RUN_MARKS, Extent, Floats, curves_of, points_until, root_mean_square
 from tui_dq.runs.record import Record
 from tui_dq.runs.settings import Settings
 from tui_dq.runs.stepper import Stepper
@@ -20,6 +20,11 @@ from tui_dq.world.world import World
 RECORDED = 16  # After any jump, this many of the latest steps have records.
 RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
 WORTH_COMPILING = 20_000
+
+
+def check_step(step: int) -> None:
+    if not 0 <= step <= MAX_STEP:
+        raise InputError(f"There is no step {step:,}. Steps go from 0 to {MAX_STEP:,}.")
 
 
 class Run:
@@ -40,6 +45,11 @@ class Run:
     def step(self) -> int:
         """The number of steps taken."""
         return self._tally(0, STEP)
+
+    @property
+    def moment(self) -> object:
+        """Equal for two runs in one world only when their tables are."""
+        return self.settings, self.step
 
     @property
     def records(self) -> tuple[Record, ...]:
@@ -66,6 +76,16 @@ class Run:
     def start_value(self, learner: int) -> float:
         return self._steppers[learner].start_value()
 
+    def error(self, learner: int) -> float | None:
+        """The root mean square distance from Q*, at the latest point of the curves."""
+        if self._extent is None:
+            return None
+        return float(root_mean_square(self._memories[learner].totals[0, SQUARED_ERROR], self._extent))
+
+    def tosses(self, learner: int) -> list[int]:
+        """How often the coin has named each table."""
+        return list(self._steppers[learner].memory.tally[TALLIES:])
+
     def curves(self, learner: int, window: int = 1) -> tuple[NDArray[np.int64], dict[str, Floats]]:
         """The steps at which the curves so far have points, and the curves."""
         points = points_until(self.step)
@@ -86,13 +106,15 @@ class Run:
         """Go forwards or back to a step, compiling first if it is far."""
         if self.distance_to(step) > WORTH_COMPILING:
             self.team.compile()
-        while self.step != step or len(self.recent) < min(step, RECORDED):
+        while not self.is_at(step):
             self.approach(step, 2**22)
+
+    def is_at(self, step: int) -> bool:
+        return self.step == step and len(self.recent) >= min(step, RECORDED)
 
     def distance_to(self, step: int) -> int:
         """About how many steps must be taken to get there."""
-        if not 0 <= step <= MAX_STEP:
-            raise InputError(f"There is no step {step:,}. Steps go from 0 to {MAX_STEP:,}.")
+        check_step(step)
         return step - max(self.checkpoints.latest(step)[0], self.step if self.step <= step else 0)
 
     def approach(self, step: int, budget: int) -> None:
@@ -124,11 +146,18 @@ class Run:
             self._arrive()
 
     def tape(self, steps: int) -> list[Tape]:
-        """Take up to this many steps, and return each learner's tape of those taken."""
-        tapes = self.team.record(self._next_stop(self.step + steps) - self.step)
-        self.recent.clear()
-        self._arrive()
-        return [tape[0] for tape in tapes]
+        """Take steps, and return each learner's tape of them."""
+        end, stretches = self.step + steps, []
+        while self.step < end:
+            stretches.append(self.team.record(self._next_stop(end) - self.step))
+            self.recent.clear()
+            self._arrive()
+        return [np.concatenate(tapes, axis=1)[0] for tapes in zip(*stretches, strict=True)]
+
+    def refill_records(self) -> None:
+        """After a move was given up half way, take the few steps that give the latest ones records."""
+        while not self.is_at(self.step):
+            self.step_once()
 
     def bookmark(self) -> None:
         """Make it cheap to come back to this step."""

@@ -1,0 +1,3 @@
+from tui_dq.commands import main
+
+main()

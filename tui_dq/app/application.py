@@ -1,0 +1,61 @@
+"""The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
+
+import sys
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from tui_dq.app.drawing.ink import DARK, LIGHT, theme_of
+from tui_dq.app.keys import key_guide
+from tui_dq.app.playground.screen import Playground
+from tui_dq.runs.run import Run
+
+# A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
+THREAD_SWITCH_SECONDS = 0.0005
+
+
+class Application(App[None]):
+    TITLE = "tui-dq"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "help", tooltip="Show the keys, and how to read the screen"),
+        Binding("t", "toggle_theme", "theme", show=False, tooltip="Switch between dark and light"),
+        Binding(
+            "ctrl+p", "command_palette", "commands", show=False, priority=True, tooltip="Search all commands"
+        ),
+        Binding("q", "quit", "quit", tooltip="Quit"),
+        Binding("ctrl+c", "quit", "quit", show=False, priority=True),
+    ]
+
+    def __init__(self, run: Run, at: int = 0) -> None:
+        super().__init__()
+        self._opening = run, at
+        for scheme in (DARK, LIGHT):
+            self.register_theme(theme_of(scheme))
+        self.theme = "dark"
+
+    def get_default_screen(self) -> Screen[Any]:
+        return Playground(*self._opening)
+
+    def run_to_exit(self) -> None:
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+        self.run()
+        sys.exit(self.return_code)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for entry in key_guide(screen):
+            if entry.action != "command_palette":
+                run = partial(self.run_action, entry.action, entry.owner)
+                yield SystemCommand(entry.name.capitalize(), f"{entry.words} ({entry.keys})", run)
+
+    def action_toggle_theme(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+
+    def action_help(self) -> None:
+        from tui_dq.app.dialogs.help import Help
+
+        if not isinstance(self.screen, Help):
+            self.push_screen(Help(self.screen))

@@ -1,0 +1,1 @@
+"""Screens that open over another and hand back a choice."""

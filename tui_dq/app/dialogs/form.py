@@ -1,0 +1,79 @@
+"""A dialog of labelled fields that stays open, with the cause shown, until its answer is valid."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, Label, Static
+
+from tui_dq.app.dialogs.dialog import Answer, Dialog
+from tui_dq.errors import InputError
+from tui_dq.level.wording import printable
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    placeholder: str = ""
+
+
+class Form(Dialog[Answer]):
+    DEFAULT_CSS = """
+    Form VerticalScroll { height: auto; max-height: 70vh; margin: 1 0; }
+    Form Horizontal { height: 1; }
+    Form Label { width: 15; }
+    Form Input { width: 1fr; }
+    Form Input:focus { background: $primary 25%; }
+    Form .hint { height: 2; }
+    """
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", priority=True),
+        Binding("down", "app.focus_next", priority=True),
+    ]
+    keys = "↑↓ move · enter applies · esc cancels"
+
+    def __init__(self, fields: list[Field]) -> None:
+        super().__init__()
+        self._fields = {field.name: field for field in fields}
+        self._inputs = {
+            field.name: Input(field.value, field.placeholder, name=field.name, compact=True)
+            for field in fields
+        }
+        self._hint, self._problem = Static(classes="hint"), Static(classes="problem")
+
+    def answer(self, texts: dict[str, str]) -> Answer:
+        """What the fields' texts mean. An InputError keeps the form open."""
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(can_focus=False):
+            for name, field in self._fields.items():
+                yield Horizontal(Label(Content(field.label)), self._inputs[name])
+        yield self._hint
+        yield self._problem
+
+    def on_descendant_focus(self) -> None:
+        if self.focused is not None and self.focused.name in self._fields:
+            self._hint.update(Content(self._fields[self.focused.name].hint))
+
+    def on_input_submitted(self) -> None:
+        try:
+            answer = self.answer({name: field.value.strip() for name, field in self._inputs.items()})
+        except InputError as error:
+            self._problem.update(Content(printable(str(error))))
+        else:
+            self.dismiss(answer)
+
+
+def whole_number(name: str, text: str) -> int:
+    try:
+        return int(text.replace(",", ""))
+    except ValueError:
+        raise InputError(f"The {name} is {text!r}. Write a whole number.") from None

@@ -1,0 +1,150 @@
+"""The colours of the whole app. No colour carries a meaning alone: each has a glyph, sign or label."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+from rich.color import Color, blend_rgb
+from rich.style import Style
+from textual.theme import Theme
+
+SHADES = 8  # on each side of zero
+
+
+class Role(Enum):
+    """The three parts that an entry can play in an update, and the brackets that mark them."""
+
+    SELECT = "[]"
+    EVALUATE = "<>"
+    WRITE = "{}"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    paper: str
+    bar: str
+    text: str
+    dim: str
+    faint: str
+    floor: str
+    wall: str
+    warning: str
+    roles: tuple[str, str, str]
+    learners: tuple[str, ...]
+    # Blue against orange, which every common kind of colour blindness keeps apart. Each runs outwards from 0.
+    cold: tuple[str, ...]
+    hot: tuple[str, ...]
+    # Blending would collapse into greys on a 256-colour terminal, so there the shades are its own.
+    cold_256: tuple[int, ...]
+    hot_256: tuple[int, ...]
+
+
+DARK = Scheme(
+    paper="#12151b",
+    bar="#222834",
+    text="#e4e7ec",
+    dim="#9aa3b2",
+    faint="#4d5668",
+    floor="#262b35",
+    wall="#5c6575",
+    warning="#ff8f80",
+    roles=("#f5d93b", "#ff9bdd", "#5fe0b0"),
+    learners=("#ffab5e", "#62bdff", "#b9e06a", "#c5a3ff", "#ff8f9d", "#6fe3df"),
+    cold=("#262b35", "#1f4f82", "#2a74c4"),
+    hot=("#262b35", "#7a4422", "#bd5d14"),
+    cold_256=(236, 17, 18, 24, 24, 25, 25, 26, 32),
+    hot_256=(236, 52, 88, 94, 94, 130, 130, 166, 166),
+)
+LIGHT = Scheme(
+    paper="#fbfaf7",
+    bar="#e7e5df",
+    text="#1d222b",
+    dim="#5a6270",
+    faint="#b3b7bf",
+    floor="#ecebe6",
+    wall="#7b828e",
+    warning="#b3261e",
+    roles=("#8a6a00", "#b0248a", "#00775a"),
+    learners=("#c25700", "#0b66c3", "#4d7a00", "#7440c9", "#c2234a", "#00787d"),
+    cold=("#ecebe6", "#aecdec", "#62a5e6"),
+    hot=("#ecebe6", "#f6cb9b", "#f29a45"),
+    cold_256=(254, 195, 189, 153, 153, 117, 111, 75, 75),
+    hot_256=(254, 230, 224, 223, 223, 222, 216, 215, 208),
+)
+
+
+def theme_of(scheme: Scheme) -> Theme:
+    accent = scheme.learners[1]
+    return Theme(
+        name="dark" if scheme is DARK else "light",
+        dark=scheme is DARK,
+        primary=accent,
+        accent=accent,
+        error=scheme.warning,
+        foreground=scheme.text,
+        background=scheme.paper,
+        surface=scheme.floor,
+        panel=scheme.bar,
+        variables={"footer-key-foreground": accent, "footer-background": scheme.bar, "paper": scheme.paper},
+    )
+
+
+class Ink:
+    """A scheme's styles. Every one sets both colours, as Textual's line API requires."""
+
+    def __init__(self, scheme: Scheme, true_colour: bool) -> None:
+        self.scheme = scheme
+        self.text = style(scheme.text, scheme.paper)
+        self.bold = style(scheme.text, scheme.paper, bold=True)
+        self.dim = style(scheme.dim, scheme.paper)
+        self.faint = style(scheme.faint, scheme.paper)
+        self.warning = style(scheme.warning, scheme.paper)
+        self.key = style(scheme.learners[1], scheme.paper, bold=True)
+        self.cursor = style(scheme.paper, scheme.text, bold=True)
+        colours = dict(zip(Role, scheme.roles, strict=True))
+        self.role = {role: style(colour, scheme.paper) for role, colour in colours.items()}
+        self.chip = {role: style(scheme.paper, colour, bold=True) for role, colour in colours.items()}
+        cold, hot = (
+            (_blended(scheme.cold), _blended(scheme.hot))
+            if true_colour
+            else ([f"color({n})" for n in shades] for shades in (scheme.cold_256, scheme.hot_256))
+        )
+        self._heat = [*cold[:0:-1], *hot]
+
+    def heat(self, shade: int) -> str:
+        """The background for a shade from -SHADES to SHADES."""
+        return self._heat[shade + SHADES]
+
+    def learner_colour(self, learner: int) -> str:
+        return self.scheme.learners[learner % len(self.scheme.learners)]
+
+    def learner(self, learner: int, bold: bool = False) -> Style:
+        return style(self.learner_colour(learner), self.scheme.paper, bold)
+
+    def badge(self, learner: int) -> Style:
+        return style(self.scheme.paper, self.learner_colour(learner), bold=True)
+
+    def band(self, learner: int) -> str:
+        """A tint of a learner's colour, to draw over."""
+        return _mix(self.scheme.paper, self.learner_colour(learner), 0.25)
+
+
+@cache
+def ink_for(dark: bool, true_colour: bool) -> Ink:
+    return Ink(DARK if dark else LIGHT, true_colour)
+
+
+@cache
+def style(colour: str, background: str, bold: bool = False) -> Style:
+    return Style(color=colour, bgcolor=background, bold=bold)
+
+
+def _mix(first: str, second: str, share: float) -> str:
+    return blend_rgb(Color.parse(first).get_truecolor(), Color.parse(second).get_truecolor(), share).hex
+
+
+def _blended(stops: tuple[str, ...]) -> list[str]:
+    half = SHADES // 2
+    return [_mix(stops[stop], stops[stop + 1], step / half) for stop in (0, 1) for step in range(half)] + [
+        stops[2]
+    ]

@@ -1,0 +1,75 @@
+"""One cell's row in every table, beside Q*."""
+
+import numpy as np
+from rich.segment import Segment
+
+from tui_dq.app.drawing.rows import Columns, LabelledRow
+from tui_dq.app.drawing.scene import Scene
+from tui_dq.app.drawing.text import Block, badge, fit, heading, width_of, wrapped
+from tui_dq.app.maps.layers import values_of
+from tui_dq.runs.numbers import place
+from tui_dq.world.world import NO_STATE, Cell
+
+
+def inspected_cell(scene: Scene) -> Cell:
+    """The cursor's cell, or without a cursor the one just updated."""
+    records = scene.run.records
+    return scene.cursor or (records[scene.shown[0]].state if records else scene.position(0))
+
+
+def focused_action(scene: Scene, chosen: int | None) -> int:
+    """The chosen action of the inspected cell, or else the best in the first table."""
+    world = scene.run.world
+    state = int(world.state_grid[inspected_cell(scene)])
+    if state == NO_STATE:
+        return 0
+    values = scene.run.tables(scene.shown[0])[world.row(state), 0]
+    return int(values.argmax()) if chosen is None else chosen % len(values)
+
+
+def inspector_height(scene: Scene) -> int:
+    return 3 + sum(learner.tables for learner in scene.run.learners)
+
+
+def draw_inspector(scene: Scene, action: int | None, width: int, height: int) -> Block:
+    """`action` is the one to keep in view, where a cell has more than fit."""
+    run, ink, cell = scene.run, scene.ink, inspected_cell(scene)
+    state, tile = int(run.world.state_grid[cell]), run.world.tile(cell)
+    title = f"Cell {place(cell)}"
+    if state == NO_STATE:
+        what = (
+            "A wall"
+            if tile.wall
+            else "Landing here ends the episode"
+            if tile.end
+            else f"It sends the agent to {tile.to}"
+        )
+        return [
+            heading(title, width, ink),
+            *wrapped(f"{what}, so no table has a row for it.", width, ink.dim),
+        ]
+
+    names, span = run.world.action_names(state), run.world.row(state)
+    entries, rows = np.arange(span.start, span.stop), []
+    fits_all = inspector_height(scene) <= height
+    for learner in range(len(run.learners)) if fits_all else scene.shown:
+        for name, values in zip(
+            run.learners[learner].table_names, values_of(scene, learner, entries).T, strict=True
+        ):
+            best = np.flatnonzero(values == values.max()).tolist()
+            marks = dict.fromkeys(best if len(best) < len(names) else (), (" *", ink.bold))
+            rows.append(LabelledRow([badge(learner, ink), Segment(f" {name}", ink.text)], values.item, marks))
+    focus = focused_action(scene, action)
+    rows = rows[: height - 3]
+    if run.solution is not None:
+        marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (" *", ink.bold))
+        rows.append(LabelledRow([Segment("true Q*", ink.dim)], run.solution.q[span].item, marks))
+
+    label_width = max((width_of(row.label) for row in rows), default=0)
+    columns = Columns(names, rows, focus, width - label_width)
+    more = f"+{columns.hidden} more: [ ]" if columns.hidden else "* highest"
+    block = [
+        heading(title, width, ink, more),
+        fit([], label_width, ink) + columns.names(ink, None if action is None else focus),
+    ]
+    return block + [fit(row.label, label_width, ink) + columns.numbers(row, ink.text) for row in rows]

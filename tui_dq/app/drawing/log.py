@@ -1,0 +1,57 @@
+"""The latest updates, newest first."""
+
+from itertools import islice
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+
+from tui_dq.app.drawing.scene import Scene
+from tui_dq.app.drawing.text import Block, cut, heading, right
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.numbers import number, place, signed
+from tui_dq.runs.record import Record
+from tui_dq.runs.run import RECORDED
+
+
+def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
+    """The learner and record of each line under the two lines of headings."""
+    steps = islice(reversed(scene.run.recent), int(scene.reached < Phase.WRITE), RECORDED)
+    return list(islice((each for records in steps for each in enumerate(records)), max(height - 2, 0)))
+
+
+def draw_log(scene: Scene, width: int, height: int) -> Block:
+    ink, lines = scene.ink, logged(scene, height)
+    if not lines:
+        return [heading("Log", width, ink), [Segment("Updates will be listed here.", ink.dim)]]
+    records = [record for _, record in lines]
+    columns = {
+        "step": [f"{record.step:,}" for record in records],
+        "": [f"{learner + 1} {record.updated}" for learner, record in lines],
+        "cell": [place(record.state) for record in records],
+        "action": [cut(record.action, 12) for record in records],
+        "r": [signed(record.move.reward) for record in records],
+        "lookup": [number(record.looked_up) if record.lookup else "end" for record in records],
+        "old": [number(record.update.old) for record in records],
+        "new": [number(record.update.new) for record in records],
+    }
+    widths = {name: max(len(name), *map(cell_len, texts)) for name, texts in columns.items()}
+    for name in ("lookup", "old", "r", "action"):
+        if sum(widths.values()) + len(widths) - 1 > width:
+            del widths[name]
+    gap = " " * (2 if sum(widths.values()) + 2 * len(widths) - 2 <= width else 1)
+
+    def aligned(name: str, text: str) -> str:
+        return (set_cell_size if name in ("cell", "action") else right)(text, widths[name])
+
+    block = [heading("Log", width, ink), [Segment(gap.join(aligned(name, name) for name in widths), ink.dim)]]
+    for row, (learner, record) in enumerate(lines):
+        step, who, *rest = (aligned(name, columns[name][row]) for name in widths)
+        plain = ink.text if record.step == records[0].step else ink.dim
+        block.append(
+            [
+                Segment(step + gap, ink.dim),
+                Segment(who, ink.learner(learner)),
+                Segment(gap + gap.join(rest), plain),
+            ]
+        )
+    return block

@@ -1,0 +1,71 @@
+"""How a run is going: its live curves, and one line for each learner."""
+
+import math
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.plot import Series, plot
+from tui_dq.app.drawing.scene import Scene
+from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
+from tui_dq.runs.curves import points_until
+from tui_dq.runs.numbers import compact, number, tally
+
+WINDOWS = 8  # The reward is averaged over this share of the run, as single steps are mostly noise.
+GAP = 2
+
+
+def draw_curves(scene: Scene, width: int, height: int) -> Block:
+    run, ink = scene.run, scene.ink
+    window = max(len(points_until(run.step)) // WINDOWS, 1)
+    curves = [run.curves(learner, window) for learner in range(len(run.learners))]
+    steps, solution = curves[0][0], run.solution
+    each_width = (width - 2 * GAP) // 3
+
+    def panel(name: str, title: str, note: str, truth: float | None = None) -> Block:
+        top = heading(title, each_width, ink, note)
+        if name not in curves[0][1]:
+            return [top, *wrapped(scene.no_truth, each_width, ink.dim)]
+        series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
+        return [top, *plot(series, each_width, height - 1, ink, truth, (0, max([*steps[-1:], 16])))]
+
+    true_value = solution.start_value if solution else None
+    panels = [
+        panel(
+            "start_value",
+            "Start value",
+            "" if true_value is None else f"true {number(true_value)}",
+            true_value,
+        ),
+        panel("error", "Error against Q*", "RMS", 0.0),
+        panel("reward_per_step", "Reward per step", f"last {tally(steps[window - 1])}" if len(steps) else ""),
+    ]
+    return beside(panels, each_width, GAP, ink)
+
+
+def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Line:
+    """A learner's start value, its distance from Q*, and what its greedy policy is worth."""
+    run, ink = scene.run, scene.ink
+    if not run.has_seen_reward(learner):
+        state = "its tables are all 0" if run.learners[learner].initial == 0 else "only the first values"
+        wordings = (f"No reward seen yet: {state}.", "No reward seen yet.")
+        return first_fit(width, ([Segment(each, ink.warning)] for each in wordings))
+    error = run.error(learner)
+    figures = [
+        compact(run.start_value(learner), 6),
+        None if error is None else compact(error, 6),
+        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else "endless",
+    ]
+
+    def line(*labels: str) -> Line:
+        pairs = [(label, figure) for label, figure in zip(labels, figures, strict=True) if figure]
+        return [
+            each for label, figure in pairs for each in (Segment(label, ink.dim), Segment(figure, ink.text))
+        ]
+
+    labellings = [
+        ("start value ", "  error ", "  policy worth "),
+        ("start ", "  error ", "  policy "),
+        ("start ", " error ", " policy "),
+        ("start ", " err ", " policy "),
+    ]
+    return first_fit(width, (line(*labels) for labels in labellings))

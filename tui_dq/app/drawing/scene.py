@@ -1,0 +1,48 @@
+"""All that the playground's panels are handed."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.record import Record
+from tui_dq.runs.run import Run
+from tui_dq.world.world import Cell
+
+
+class View(Enum):
+    VALUES = "values"
+    ERROR = "error against Q*"
+    DIFFERENCE = "A minus B"
+    COUNTS = "update counts"
+    TRUTH = "true Q*"
+
+
+@dataclass(frozen=True)
+class Scene:
+    run: Run
+    ink: Ink
+    view: View
+    cursor: Cell | None
+    phase: Phase | None  # how much of the latest update slow mode has shown
+    shown: range  # the learners whose updates are on screen
+    problem: str  # why there can be no Q*, if that is so
+
+    @property
+    def no_truth(self) -> str:
+        return self.problem or "Solving for Q*…"
+
+    @property
+    def reached(self) -> Phase:
+        return Phase.WRITE if self.phase is None else self.phase
+
+    def unwritten(self, learner: int) -> Record | None:
+        """The update that the tables hold already, but that slow mode has yet to write."""
+        return self.run.records[learner] if self.run.records and self.reached < Phase.WRITE else None
+
+    def position(self, learner: int) -> Cell:
+        """Where to draw a learner: where its latest move led, even if its next episode has begun."""
+        if not self.run.records:
+            return self.run.world.cell(self.run.position(learner))
+        record = self.run.records[learner]
+        return record.next or record.landed

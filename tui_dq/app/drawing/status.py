@@ -1,0 +1,45 @@
+"""The bar at the top of a screen."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tui_dq.app.drawing.ink import Ink, style
+from tui_dq.app.drawing.text import Block, cut
+from tui_dq.runs.numbers import factor
+from tui_dq.runs.run import Run
+
+
+def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, ink: Ink) -> Block:
+    """The name and facts on the left, and on the right as many extras as fit, the first ones first."""
+    scheme = ink.scheme
+    middle = "".join(f"  {fact}" for fact in facts if fact)
+    name = f" {cut(name, max(width - cell_len(middle) - 2, 12))}"
+    room, ending = width - cell_len(name + middle), ""
+    for extra in extras:
+        if cell_len(ending + extra) + 4 > room:
+            break
+        ending += f"  {extra}"
+    return [
+        [
+            Segment(name, style(scheme.learners[1], scheme.bar, bold=True)),
+            Segment(middle, style(scheme.text, scheme.bar)),
+            Segment(
+                " " * (room - cell_len(ending) - 1) + ending + " " * (room > 0), style(scheme.dim, scheme.bar)
+            ),
+        ]
+    ]
+
+
+def settings_in_brief(run: Run) -> list[str]:
+    def each(values: list[object]) -> str:
+        return ", ".join(map(str, values if len(set(values)) > 1 else values[:1]))
+
+    return [
+        f"seed {run.settings.seed}",
+        *["shared experience"] * run.team.shared,
+        f"γ {factor(run.gamma)}",
+        f"α {each([learner.alpha for learner in run.learners])}",
+        f"ε {each([learner.epsilon for learner in run.learners[: 1 if run.team.shared else None]])}",
+    ]

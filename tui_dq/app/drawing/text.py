@@ -1,0 +1,97 @@
+"""Lines of styled text. Text in a segment is never read as markup, so users' text is safe in them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from tui_dq.app.drawing.ink import Ink
+
+Line = list[Segment]
+Block = list[Line]
+
+
+def width_of(line: Line) -> int:
+    return cell_len("".join([segment.text for segment in line]))
+
+
+def space(width: int, ink: Ink) -> Segment:
+    return Segment(" " * width, ink.text)
+
+
+def cut(text: str, width: int) -> str:
+    return (
+        text
+        if cell_len(text) <= width
+        else set_cell_size(text, max(width - 1, 0)).rstrip() + "…" * (width > 0)
+    )
+
+
+def right(text: str, width: int) -> str:
+    return " " * (width - cell_len(text)) + text
+
+
+def fit(line: Line, width: int, ink: Ink) -> Line:
+    """Exactly this wide: padded, or cut with an ellipsis."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return [*line, space(spare, ink)] if spare else line
+    return [*Segment.adjust_line_length(line, width - 1), Segment("…", ink.dim)] if width > 0 else []
+
+
+def centred(line: Line, width: int, ink: Ink) -> Line:
+    return [space(max(width - width_of(line), 0) // 2, ink), *line]
+
+
+def first_fit(width: int, choices: Iterable[Line]) -> Line:
+    """The first wording that fits, or else the last."""
+    line: Line = []
+    for line in choices:
+        if width_of(line) <= width:
+            break
+    return line
+
+
+def wrapped(text: str, width: int, style: Style) -> Block:
+    lines = [""]
+    for word in (part for word in text.split() for part in chop_cells(word, width)):
+        if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:
+            lines.append("")
+        lines[-1] += " " * bool(lines[-1]) + word
+    return [[Segment(line, style)] for line in lines]
+
+
+def ruled(title: Line, width: int, ink: Ink, ending: str = "") -> Line:
+    """A heading with a rule to the right edge, and there `ending` if it fits."""
+    spare = width - width_of(title) - 1
+    if ending and spare >= cell_len(ending) + 2:
+        return [
+            *title,
+            Segment(f" {'─' * (spare - cell_len(ending) - 1)} ", ink.faint),
+            Segment(ending, ink.dim),
+        ]
+    return [*title, Segment(" " + "─" * spare, ink.faint)] if spare > 0 else fit(title, width, ink)
+
+
+def heading(title: str, width: int, ink: Ink, ending: str = "") -> Line:
+    return ruled([Segment(title, ink.bold)], width, ink, ending)
+
+
+def badge(learner: int, ink: Ink) -> Segment:
+    """The number that stands for a learner everywhere."""
+    return Segment(f" {learner + 1} ", ink.badge(learner))
+
+
+def beside(blocks: Sequence[Block], width: int, gap: int, ink: Ink) -> Block:
+    """Blocks side by side, each this wide."""
+    joined: Block = []
+    for parts in zip_longest(*blocks):
+        line = [segment for part in parts for segment in (*fit(part or [], width, ink), space(gap, ink))]
+        joined.append(line[:-1])
+    return joined
+
+
+def padded(block: Block, height: int) -> Block:
+    return block[:height] + [[] for _ in range(height - len(block))]

@@ -1,0 +1,54 @@
+"""The panel of updates: a card for each learner, or at step 0 a welcome."""
+
+from collections.abc import Sequence
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.card import Card
+from tui_dq.app.drawing.progress import standing
+from tui_dq.app.drawing.scene import Scene
+from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, wrapped
+from tui_dq.runs.numbers import number
+
+CARD_GAP = 2
+MOST_LISTED = 4
+
+
+def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, width: int, height: int) -> Block:
+    run, ink = scene.run, scene.ink
+    if not run.records:
+        return _welcome(scene, width, height)
+    card_width = (width + CARD_GAP) // across - CARD_GAP
+    cards = [
+        Card(run.records[learner], learner, run.solution, card_width, ink).draw(
+            scene.phase, run.tosses(learner), standing(scene, learner, worths[learner], card_width)
+        )
+        for learner in scene.shown
+    ]
+    rows = (
+        beside(cards[first : first + across], card_width, CARD_GAP, ink)
+        for first in range(0, len(cards), across)
+    )
+    return [line for row in rows for line in row]
+
+
+def _welcome(scene: Scene, width: int, height: int) -> Block:
+    run, ink, level = scene.run, scene.ink, scene.run.world.level
+    truth = f"the start is truly worth {number(run.solution.start_value)}" if run.solution else ""
+    learners: Block = []
+    for index, learner in enumerate(run.learners[:MOST_LISTED]):
+        name = Segment(f" {learner.title}", ink.learner(index, bold=True))
+        learners.append([badge(index, ink), name, Segment(f"  {learner.rule.summary}", ink.dim)])
+    hints: Line = []
+    for key, words in (
+        ("space", "makes one update"),
+        ("s", "takes it slowly"),
+        ("p", "plays"),
+        ("l", "picks a level"),
+    ):
+        hints += [Segment(key, ink.key), Segment(f" {words}   ", ink.text)]
+    about = wrapped(level.about, width, ink.text) if level.about else []
+    if run.solution is None:
+        about += wrapped(scene.no_truth, width, ink.warning if scene.problem else ink.dim)
+    room = height - len(learners) - 4
+    return padded([heading(level.name, width, ink, truth), *about[:room], [], *learners, [], hints], height)

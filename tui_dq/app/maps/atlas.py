@@ -1,0 +1,202 @@
+"""The panel of maps: the world and every table, on one colour scale with a legend."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+
+from tui_dq.app.drawing.ink import SHADES, Ink, Role, style
+from tui_dq.app.drawing.plot import round_up
+from tui_dq.app.drawing.scene import Scene, View
+from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, padded, ruled, space, width_of
+from tui_dq.app.maps.arrangement import GROUP_GAP, MAP_GAP, NARROWEST_MAP, Arrangement, arrange, follow
+from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
+from tui_dq.app.maps.layers import Group, Layer, groups_of
+from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
+from tui_dq.level.schema import OFFSETS
+from tui_dq.runs.numbers import compact, tally
+from tui_dq.runs.run import RECORDED
+from tui_dq.world.world import Cell, World
+
+ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
+_window = lru_cache(maxsize=8)(Window)
+
+
+def numbers_across(world: World) -> int:
+    """The most moves that share a line of the compass."""
+    downs = [OFFSETS[move][0] for move in world.level.world.moves]
+    return max(2, *map(downs.count, downs))
+
+
+class Atlas:
+    """It remembers where its windows are scrolled to, and where it drew them."""
+
+    def __init__(self) -> None:
+        self._corners: dict[int, Cell] = {}
+        self._drawn: list[tuple[int, int, int, int, Window]] = []
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        for left, top, cell_width, cell_height, window in self._drawn:
+            row, column = (y - top) // cell_height, (x - left) // cell_width
+            if 0 <= row < window.rows and 0 <= column < window.columns:
+                return window.top + row, window.left + column
+        return None
+
+    def draw(self, scene: Scene, width: int, height: int) -> Block:
+        world, ink = scene.run.world, scene.ink
+        groups, plan = self._plan(scene, width, height - 1)
+        windows = [self._follow(scene, plan, each) for each in (None, *(group.learner for group in groups))]
+        sheets = [
+            [layer.sheet(window.patch) for layer in group.layers[: plan.most_maps]]
+            for group, window in zip(groups, windows[1:], strict=True)
+        ]
+        values = np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)])
+        values = values[np.isfinite(values)]
+        scale = round_up(float(np.abs(values).max()))
+        as_text: Callable[[float], str] = partial(
+            compact, width=number_width(plan.cell, numbers_across(world))
+        )
+        if scene.view is View.COUNTS:
+            as_text = tally
+
+        maps = [[draw_world(windows[0], plan.world_cell, _visitors(scene), scene.cursor, ink)]]
+        titles = [[_world_title(windows[0], plan.map_width(0), ink)]]
+        for group, window, its_sheets in zip(groups, windows[1:], sheets, strict=True):
+            layers = list(zip(group.layers, its_sheets, strict=False))
+            maps.append(
+                [
+                    draw_sheet(window, sheet, layer.marks, scale, as_text, plan.cell, scene.cursor, ink)
+                    for layer, sheet in layers
+                ]
+            )
+            titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
+
+        self._drawn.clear()
+        band_height = plan.rows * plan.cell.height + 1
+        block: Block = [[] for _ in range((height - 1 - band_height * len(plan.bands)) // 2)]
+        for band in plan.bands:
+            spans = {group: len(maps[group]) * (plan.map_width(group) + MAP_GAP) - MAP_GAP for group in band}
+            gap = max(GROUP_GAP, min((width - sum(spans.values())) // (len(band) + 1), 8))
+            x = max(width - sum(spans.values()) - gap * (len(band) - 1), 0) // 2
+            lines: Block = [[] for _ in range(band_height)]
+            ends = [0] * band_height
+            for group in band:
+                size = plan.cell if group else plan.world_cell
+                for title, drawn in zip(titles[group], maps[group], strict=True):
+                    self._drawn.append((x, len(block) + 1, size.width, size.height, windows[group]))
+                    for row, line in enumerate([title, *drawn]):
+                        lines[row] += [space(x - ends[row], ink), *line]
+                        ends[row] = x + (plan.columns * size.width if row else width_of(title))
+                    x += plan.map_width(group) + MAP_GAP
+                x += gap - MAP_GAP
+            block += lines
+        legend = _legend(scene, scale, values, width) if groups else _why_empty(scene)
+        return padded([*block[: height - 1], centred(legend, width, ink)], height)
+
+    def _plan(self, scene: Scene, width: int, height: int) -> tuple[list[Group], Arrangement]:
+        """Every learner's maps if they fit, or else those of the learners whose updates are shown."""
+        world = scene.run.world
+        for learners in (range(len(scene.run.learners)), scene.shown):
+            groups = groups_of(scene, learners)
+            counts = tuple(len(group.layers) for group in groups)
+            plan = arrange(counts, world.height, world.width, numbers_across(world), width, height)
+            if (plan.rows, plan.columns, plan.most_maps) == (
+                world.height,
+                world.width,
+                max(counts, default=1),
+            ):
+                break
+        return groups[: width // (NARROWEST_MAP + GROUP_GAP)], plan
+
+    def _follow(self, scene: Scene, plan: Arrangement, learner: int | None) -> Window:
+        world, followed = scene.run.world, scene.shown[0] if learner is None else learner
+        row, column = scene.cursor or scene.position(followed)
+        top, left = self._corners.get(-1 if scene.cursor else followed, (0, 0))
+        corner = follow(top, row, plan.rows, world.height), follow(left, column, plan.columns, world.width)
+        self._corners[followed] = corner
+        if scene.cursor or learner is None:
+            self._corners[-1] = corner
+        return _window(world, *corner, plan.rows, plan.columns)
+
+
+def _visitors(scene: Scene) -> Visitors:
+    """Each acting learner's number where it stands, and an arrow on each cell that it lately left."""
+    run, ink = scene.run, scene.ink
+    markers: dict[Cell, list[tuple[str, Style]]] = {}
+    paths: dict[Cell, dict[int, tuple[str, Style]]] = {}
+    for learner in range(1 if run.team.shared else len(run.learners)):
+        here = scene.position(learner)
+        markers.setdefault(here, []).append((f" {learner + 1} ", ink.badge(learner)))
+        for records in list(run.recent)[-RECORDED:]:
+            record = records[learner]
+            if record.episode == run.records[learner].episode and record.state != here:
+                way = record.slipped or record.action
+                arrow = ARROWS[way] if run.world.has_moves[record.move.state] else ALL_TIED  # type: ignore[index]
+                paths.setdefault(record.state, {})[learner] = (
+                    arrow,
+                    style(ink.learner_colour(learner), ink.scheme.floor, True),
+                )
+    return {cell: (*markers.get(cell, ()), *paths.get(cell, {}).values()) for cell in markers | paths}
+
+
+def _world_title(window: Window, width: int, ink: Ink) -> Line:
+    corner = (
+        f"from ({window.top},{window.left})"
+        if (window.rows, window.columns) != window.world.state_grid.shape
+        else ""
+    )
+    word = "World" if not corner or width >= len(corner) + 8 else ""
+    return ruled(
+        [Segment(word or corner, ink.bold if word else ink.dim)], width - 1, ink, corner * bool(word)
+    )
+
+
+def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
+    """The table's letter. The first map also names the learner, and a rule joins the others to it."""
+    ink, width = scene.ink, plan.map_width(1) - (plan.cell.width >= 4)
+    name = [Segment(layer.name, ink.bold)]
+    if group.learner is None:
+        return ruled([*name, Segment(" and an optimal policy" * (width > 26), ink.dim)], width, ink)
+    colour, position = ink.learner(group.learner), group.layers.index(layer)
+    if position == 0:
+        learner = scene.run.learners[group.learner]
+        words = (f" {learner.title}: ", f" {learner.label}: ", " ")
+        name = first_fit(width, ([badge(group.learner, ink), Segment(word, colour), *name] for word in words))
+    is_last = position == min(len(group.layers), plan.most_maps) - 1
+    if is_last and position < len(group.layers) - 1:
+        name.append(Segment(f" +{len(group.layers) - 1 - position}", ink.dim))
+    rule = (width if is_last else plan.map_width(1)) - width_of(name) - 1
+    return [*name, Segment(" " + "─" * rule, colour)] if rule > 0 else name
+
+
+def _legend(scene: Scene, scale: float, values: np.ndarray, width: int) -> Line:
+    ink = scene.ink
+    low, high = -(values.min() < 0).astype(int), int(values.max() > 0 or values.min() == 0)
+    as_text = tally if scene.view is View.COUNTS else partial(compact, width=5)
+    step = 2 if width < 100 and high - low == 2 else 1
+    ramp = [
+        Segment(" ", style(ink.scheme.text, ink.heat(shade)))
+        for shade in range(low * SHADES, high * SHADES + 1, step)
+    ]
+    line = [Segment(f"{scene.view.value}  ", ink.bold), Segment(f"{as_text(low * scale)} ", ink.dim), *ramp]
+    line.append(Segment(f" {as_text(high * scale)}", ink.dim))
+    if scene.view is View.DIFFERENCE:
+        return first_fit(width, [[*line, Segment("   at each cell's greedy action", ink.dim)], line])
+    if scene.view is View.TRUTH:
+        return line
+
+    def with_roles(gap: int) -> Line:
+        chips = [
+            [space(gap, ink), Segment(role.value, ink.chip[role]), Segment(f" {word}", ink.dim)]
+            for role, word in ROLE_WORDS.items()
+        ]
+        return line + [segment for chip in chips for segment in chip]
+
+    return first_fit(width, [with_roles(3), with_roles(1), line])
+
+
+def _why_empty(scene: Scene) -> Line:
+    reason = "no learner here has two tables" if scene.view is View.DIFFERENCE else scene.no_truth
+    return [Segment(f"{scene.view.value}: ", scene.ink.bold), Segment(reason, scene.ink.dim)]

@@ -1,0 +1,191 @@
+"""One cell of a map, at any size. Cells are cached by what they show."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from tui_dq.app.drawing.ink import Ink, Role, style
+from tui_dq.app.drawing.text import Line, cut, width_of
+from tui_dq.app.maps.arrangement import CellSize, Detail
+from tui_dq.level.schema import OFFSETS
+
+# These are one column wide in every locale, which ↑ and ▲ are not.
+ARROWS = dict(zip(OFFSETS, "▴▸▾◂◹◿◺◸∘", strict=True))
+ALL_TIED, SOME_TIED, OWN_ACTION = "·", "+", "∗"
+Drawn = tuple[tuple[Segment, ...], ...]
+
+
+class Entry(NamedTuple):
+    """An action as a cell shows it."""
+
+    name: str
+    text: str
+    is_greedy: bool
+    roles: tuple[Role, ...]
+
+
+def inner(size: CellSize) -> tuple[int, int]:
+    """The width and height left after the gaps that part a cell from its neighbours."""
+    return size.width - (size.width >= 4), size.height - (
+        size.height >= 4 or (size.height == 3 and size.detail != Detail.EVERY_ACTION)
+    )
+
+
+def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, ink: Ink) -> Drawn:
+    """Centre lines in a cell of this colour."""
+    (width, height), plain = inner(size), style(ink.scheme.text, paper)
+    lines = [*[[]] * ((height - len(lines)) // 2), *lines, *[[]] * height][:height]
+    gap = " " * (size.width - width)
+    drawn = []
+    for line in lines:
+        spare = width - width_of(line)
+        if spare < 0:
+            line, spare = Segment.adjust_line_length(line, width), 0
+        segments = [Segment(" " * (spare // 2), plain), *line, Segment(" " * (spare - spare // 2), plain)]
+        if is_cursor:
+            segments = [
+                Segment(each.text, each.style if each.style in ink.chip.values() else ink.cursor)
+                for each in segments
+            ]
+        drawn.append(
+            tuple(Segment.simplify(each for each in (*segments, Segment(gap, ink.text)) if each.text))
+        )
+    if height < size.height:
+        drawn.append(
+            (Segment("▀" * width + gap, style(ink.scheme.text if is_cursor else paper, ink.scheme.paper)),)
+        )
+    return tuple(drawn)
+
+
+@lru_cache(maxsize=2**13)
+def value_cell(
+    text: str,
+    policy: str,
+    marks: tuple[tuple[Role, str], ...],
+    shade: int,
+    size: CellSize,
+    is_cursor: bool,
+    ink: Ink,
+) -> Drawn:
+    """A value and the greedy arrows, or the arrow alone. `marks` gives each role's arrow or action."""
+    paper, (width, height) = ink.heat(shade), inner(size)
+    plain, bold = style(ink.scheme.text, paper), style(ink.scheme.text, paper, bold=True)
+    has_value = size.detail == Detail.VALUE
+    room = width - (len(text) if has_value and height == 1 else 0)
+    if marks:
+        arrows = _chips(marks, room, ink)
+    elif policy == ALL_TIED:
+        arrows = [Segment(policy, style(ink.scheme.dim, paper))]
+    elif cell_len(policy) <= room or (room >= 5 and policy[0] not in ARROWS.values()):
+        arrows = [Segment(cut(policy, room), bold)]
+    else:
+        arrows = [Segment(SOME_TIED if policy[0] in ARROWS.values() else OWN_ACTION, bold)]
+    if has_value and height == 1:
+        lines = [[Segment(text.rjust(width - width_of(arrows)), plain), *arrows]]
+    else:
+        lines = [[Segment(text, plain)], arrows] if has_value else [arrows]
+    return framed(lines, size, paper, is_cursor, ink)
+
+
+def _chips(marks: tuple[tuple[Role, str], ...], room: int, ink: Ink) -> Line:
+    """Each role's action in its brackets; with less room, bare; with none, the last role alone."""
+    signs = [(role, label if cell_len(label) == 1 else OWN_ACTION) for role, label in marks]
+    for chips in (
+        [(role, role.value[0] + label + role.value[1]) for role, label in marks],
+        [(role, role.value[0] + sign + role.value[1]) for role, sign in signs],
+        signs,
+        signs[-1:],
+    ):
+        line = [Segment(text, ink.chip[role]) for role, text in chips]
+        if width_of(line) <= room:
+            break
+    return line
+
+
+def number_width(size: CellSize, across: int) -> int:
+    width, height = inner(size)
+    if size.detail == Detail.EVERY_ACTION:
+        return max(5, min((width - 1) // across - 2, 7))
+    return max(5, min(width - (height == 1), 7))
+
+
+@lru_cache(maxsize=2**11)
+def actions_cell(
+    entries: tuple[Entry, ...],
+    hidden: int,
+    are_moves: bool,
+    shade: int,
+    size: CellSize,
+    is_cursor: bool,
+    ink: Ink,
+) -> Drawn:
+    """Every action's value: moves around a compass, and a tile's own actions as a list."""
+    paper, (width, height) = ink.heat(shade), inner(size)
+    plain = style(ink.scheme.text, paper)
+
+    def number(entry: Entry) -> Line:
+        if not entry.roles:
+            return [Segment(f" {entry.text} ", style(ink.scheme.text, paper, entry.is_greedy))]
+        first, last = entry.roles[0], entry.roles[-1]
+        return [Segment(first.value[0], ink.chip[first]), Segment(entry.text + last.value[1], ink.chip[last])]
+
+    def spread(parts: list[Line], widths: list[int]) -> Line:
+        line: Line = []
+        for part, room in zip(parts, widths, strict=True):
+            spare = max(room - width_of(part), 0)
+            line += [Segment(" " * (spare // 2), plain), *part, Segment(" " * (spare - spare // 2), plain)]
+        return line
+
+    lines: list[Line] = []
+    if not are_moves:
+        longest = max(len(entry.text) for entry in entries) + 2
+        name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 1)
+        for entry in entries:
+            name = set_cell_size(cut(entry.name, name_width), name_width) + " " * (
+                longest - len(entry.text) - 2
+            )
+            lines.append(
+                [Segment(f" {name}", style(ink.scheme.text, paper, entry.is_greedy)), *number(entry)]
+            )
+        if hidden:
+            lines.append([Segment(f"+{hidden} more", plain)])
+        return framed(lines, size, paper, is_cursor, ink)
+
+    at = {OFFSETS[entry.name]: number(entry) for entry in entries}  # type: ignore[index]
+    greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]  # type: ignore[index]
+    arrow = ALL_TIED if len(greedy) == len(entries) > 1 else greedy[0] if len(greedy) == 1 else SOME_TIED
+    at.setdefault((0, 0), [Segment(arrow, style(ink.scheme.text, paper, bold=True))])
+    for down in (-1, 0, 1):
+        parts = [at.get((down, across), []) for across in (-1, 0, 1)]
+        side = (width - width_of(parts[1])) // 2
+        lines += [spread(parts, [side, width - 2 * side, side])] + [[]] * (height >= 5 and down < 1)
+    return framed(lines, size, paper, is_cursor, ink)
+
+
+@lru_cache(maxsize=2**11)
+def tile_cell(
+    character: str,
+    caption: str,
+    visitors: tuple[tuple[str, Style], ...],
+    paper: str,
+    size: CellSize,
+    is_cursor: bool,
+    ink: Ink,
+) -> Drawn:
+    """A tile as it is drawn in the level, with markers and paths on it."""
+    width, height = inner(size)
+    character = character if cell_len(character) <= width else "?"
+    name = [Segment(character, style(ink.scheme.text, paper, bold=True))] if character else []
+    if caption and cell_len(character) + 1 + cell_len(caption) <= width:
+        name.append(Segment(" " * bool(character) + caption, style(ink.scheme.dim, paper)))
+    marks = [Segment(text, marker) for text, marker in visitors]
+    if width_of(marks) > width:
+        marks = [Segment(text.strip(), marker) for text, marker in visitors]
+    if height > 1:
+        lines = [name, marks]
+    else:
+        lines = [name + marks if width_of(name + marks) <= width else marks or name]
+    return framed(lines, size, paper, is_cursor, ink)

@@ -1,0 +1,133 @@
+"""What each map of a view shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.app.drawing.ink import Role
+from tui_dq.app.drawing.scene import Scene, View
+from tui_dq.runs.curves import Floats
+from tui_dq.runs.narration import Phase
+from tui_dq.solver import Solution
+from tui_dq.world.geometry import Indices
+from tui_dq.world.world import World
+
+Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its action
+
+
+class Sheet(NamedTuple):
+    """For some states: a number for each, a number for each action, and which actions are greedy."""
+
+    cells: Floats
+    numbers: Floats
+    greedy: NDArray[np.bool_]
+
+
+class Patch:
+    """Some states, with their entries in a rectangle: a state with fewer actions repeats its last."""
+
+    def __init__(self, world: World, states: Indices) -> None:
+        self.states = states
+        first = world.first_entry[states]
+        self.actions = world.first_entry[states + 1] - first
+        columns = np.arange(self.actions.max(initial=1))
+        self.is_real = columns < self.actions[:, None]
+        self.entries = first[:, None] + np.minimum(columns, self.actions[:, None] - 1)
+
+    def greedy(self, values: Floats) -> NDArray[np.bool_]:
+        is_best: NDArray[np.bool_] = values == values.max(axis=1, keepdims=True)
+        return is_best & self.is_real
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    sheet: Callable[[Patch], Sheet]
+    marks: Marks
+
+
+@dataclass(frozen=True)
+class Group:
+    """The maps of one learner, or of the truth."""
+
+    learner: int | None
+    layers: list[Layer]
+
+
+def groups_of(scene: Scene, learners: range) -> list[Group]:
+    run = scene.run
+    if scene.view in (View.ERROR, View.TRUTH) and run.solution is None:
+        return []
+    if scene.view is View.TRUTH and run.solution is not None:
+        return [Group(None, [truth_layer(run.solution)])]
+    groups = []
+    for learner in learners:
+        names = run.learners[learner].table_names
+        if scene.view is not View.DIFFERENCE:
+            layers = [
+                Layer(name, partial(_table, scene, learner, table), marks_on(scene, learner, name))
+                for table, name in enumerate(names)
+            ]
+            groups.append(Group(learner, layers))
+        elif len(names) > 1:
+            groups.append(Group(learner, [Layer("A−B", partial(_difference, scene, learner), {})]))
+    return groups
+
+
+def truth_layer(solution: Solution) -> Layer:
+    def sheet(patch: Patch) -> Sheet:
+        chosen = np.arange(patch.entries.shape[1]) == solution.policy[patch.states, None]
+        return Sheet(solution.values[patch.states], solution.q[patch.entries], chosen)
+
+    return Layer("Q*", sheet, {})
+
+
+def values_of(scene: Scene, learner: int, entries: Indices) -> Floats:
+    """Every table's values of some entries, as far as slow mode has got."""
+    values = scene.run.tables(learner)[entries]
+    if record := scene.unwritten(learner):
+        values[entries == record.entry, record.update.lookup.updated.index] = record.update.old
+    return values
+
+
+def marks_on(scene: Scene, learner: int, table: str) -> Marks:
+    """The entries of one table that the latest update selected, looked up and wrote."""
+    marks: Marks = {}
+    for record in scene.run.records[learner : learner + 1]:
+        if lookup := record.lookup:
+            for role, row, phase in (
+                (Role.SELECT, lookup.selector, Phase.SELECT),
+                (Role.EVALUATE, lookup.evaluator, Phase.EVALUATE),
+            ):
+                if scene.reached >= phase and table in row.sources:
+                    marks.setdefault(record.move.next, []).append((role, lookup.selected))
+        if scene.reached >= Phase.COIN and table == record.updated:
+            marks.setdefault(record.move.state, []).append((Role.WRITE, record.move.action))
+    return marks
+
+
+def _table(scene: Scene, learner: int, table: int, patch: Patch) -> Sheet:
+    values = values_of(scene, learner, patch.entries)[..., table]
+    greedy, solution = patch.greedy(values), scene.run.solution
+    if scene.view is View.COUNTS:
+        counts = scene.run.update_counts(learner)[patch.entries, table].astype(np.float64)
+        if (record := scene.unwritten(learner)) and record.update.lookup.updated.index == table:
+            counts -= patch.entries == record.entry
+        return Sheet((counts * patch.is_real).sum(axis=1), counts, greedy)
+    if scene.view is View.ERROR and solution is not None:
+        return Sheet(
+            values.max(axis=1) - solution.values[patch.states], values - solution.q[patch.entries], greedy
+        )
+    return Sheet(values.max(axis=1), values, greedy)
+
+
+def _difference(scene: Scene, learner: int, patch: Patch) -> Sheet:
+    """A cell shows the difference at the action that the learner would take."""
+    values = values_of(scene, learner, patch.entries)
+    greedy = patch.greedy(scene.run.learners[learner].acting_values(values))
+    differences = values[..., 0] - values[..., 1]
+    return Sheet(differences[np.arange(len(greedy)), greedy.argmax(axis=1)], differences, greedy)

@@ -1,0 +1,195 @@
+"""One map: a window on the level, showing its tiles or one layer of numbers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from rich.style import Style
+
+from tui_dq.app.drawing.ink import SHADES, Ink
+from tui_dq.app.drawing.text import Block
+from tui_dq.app.maps.arrangement import CellSize, Detail
+from tui_dq.app.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, tile_cell, value_cell
+from tui_dq.app.maps.layers import Marks, Patch, Sheet
+from tui_dq.level.schema import Level, RandomReward, expected
+from tui_dq.world.world import NO_STATE, Cell, World
+
+Visitors = dict[Cell, tuple[tuple[str, Style], ...]]
+MOVE_BITS = 9
+
+
+@dataclass(frozen=True)
+class Window:
+    world: World
+    top: int
+    left: int
+    rows: int
+    columns: int
+
+    @cached_property
+    def characters(self) -> str:
+        rows = self.world.level.rows[self.top : self.top + self.rows]
+        return "".join(row[self.left : self.left + self.columns] for row in rows)
+
+    @cached_property
+    def grid(self) -> np.ndarray:
+        return self.world.state_grid[
+            self.top : self.top + self.rows, self.left : self.left + self.columns
+        ].ravel()
+
+    @cached_property
+    def patch(self) -> Patch:
+        return Patch(self.world, self.grid[self.grid != NO_STATE])
+
+    def index_of(self, cell: Cell | None) -> int | None:
+        if cell is None or not (
+            0 <= cell[0] - self.top < self.rows and 0 <= cell[1] - self.left < self.columns
+        ):
+            return None
+        return (cell[0] - self.top) * self.columns + cell[1] - self.left
+
+    def lines(self, cells: list[Drawn]) -> Block:
+        return [
+            list(chain.from_iterable(parts))
+            for first in range(0, len(cells), self.columns)
+            for parts in zip(*cells[first : first + self.columns], strict=True)
+        ]
+
+
+def _caption(level: Level, character: str) -> str:
+    """A few characters on what is special about a tile."""
+    tile = level.tiles[character]
+    rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
+    words = [
+        f"{'~' * isinstance(each, RandomReward)}{expected(each):+.3g}" for each in rewards if each is not None
+    ]
+    words += [f"→{tile.to}"] * (tile.to is not None) + [ARROWS[tile.wind or "stay"]] * (tile.wind is not None)
+    return " ".join(words)
+
+
+def draw_tile(
+    level: Level,
+    character: str,
+    size: CellSize,
+    ink: Ink,
+    visitors: tuple[tuple[str, Style], ...] = (),
+    is_cursor: bool = False,
+) -> Drawn:
+    tile, scheme = level.tiles[character], ink.scheme
+    paper = scheme.wall if tile.wall else scheme.floor if tile.has_actions else scheme.paper
+    return tile_cell(
+        character * (character != "."), _caption(level, character), visitors, paper, size, is_cursor, ink
+    )
+
+
+def _tiles(window: Window, size: CellSize, cursor: Cell | None, ink: Ink) -> list[Drawn]:
+    level = window.world.level
+    by_character = {character: draw_tile(level, character, size, ink) for character in set(window.characters)}
+    cells = [by_character[character] for character in window.characters]
+    if (index := window.index_of(cursor)) is not None:
+        cells[index] = draw_tile(level, window.characters[index], size, ink, is_cursor=True)
+    return cells
+
+
+def draw_world(window: Window, size: CellSize, visitors: Visitors, cursor: Cell | None, ink: Ink) -> Block:
+    cells = _tiles(window, size, cursor, ink)
+    for cell, marks in visitors.items():
+        if (index := window.index_of(cell)) is not None:
+            cells[index] = draw_tile(
+                window.world.level, window.characters[index], size, ink, marks, cell == cursor
+            )
+    return window.lines(cells)
+
+
+def draw_sheet(
+    window: Window,
+    sheet: Sheet,
+    marks: Marks,
+    scale: float,
+    as_text: Callable[[float], str],
+    size: CellSize,
+    cursor: Cell | None,
+    ink: Ink,
+) -> Block:
+    world, patch, cells = window.world, window.patch, _tiles(window, size, cursor, ink)
+    # Any value but 0 gets some colour, so that the first faint news of a reward can be seen spreading.
+    sizes = np.ceil(np.minimum(np.nan_to_num(np.abs(sheet.cells) / scale), 1) * SHADES)
+    shades = np.copysign(sizes, sheet.cells).astype(int).tolist()
+    places, states = np.flatnonzero(window.grid != NO_STATE).tolist(), patch.states.tolist()
+    cursor_state = NO_STATE if cursor is None else world.state_grid[cursor]
+
+    if size.detail == Detail.EVERY_ACTION:
+        for row, (place, state, shade) in enumerate(zip(places, states, shades, strict=True)):
+            entries, hidden = _entries(world, state, sheet, row, marks, as_text, inner(size)[1])
+            cells[place] = actions_cell(
+                entries, hidden, bool(world.has_moves[state]), shade, size, state == cursor_state, ink
+            )
+        return window.lines(cells)
+
+    texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(states)
+    drawn: dict[tuple[str, str, int], Drawn] = {}
+    for place, state, look in zip(
+        places, states, zip(texts, _policies(world, patch, sheet), shades, strict=True), strict=True
+    ):
+        if state in marks or state == cursor_state:
+            chips = tuple((role, _label(world, state, action)) for role, action in marks.get(state, ()))
+            cells[place] = value_cell(
+                look[0], look[1], chips, look[2], size, bool(state == cursor_state), ink
+            )
+        elif look in drawn:
+            cells[place] = drawn[look]
+        else:
+            cells[place] = drawn[look] = value_cell(look[0], look[1], (), look[2], size, False, ink)
+    return window.lines(cells)
+
+
+def _label(world: World, state: int, action: int) -> str:
+    return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
+
+
+def _policies(world: World, patch: Patch, sheet: Sheet) -> list[str]:
+    """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
+    moves = sheet.greedy[:, :MOVE_BITS]
+    codes = (moves @ (1 << np.arange(moves.shape[1]))).tolist()
+    arrows = {
+        code: "".join(ARROWS[move] for bit, move in enumerate(world.level.world.moves) if code >> bit & 1)
+        for code in set(codes)
+    }
+    if len(world.level.world.moves) > 1:
+        arrows[2 ** len(world.level.world.moves) - 1] = ALL_TIED
+    policies = [arrows[code] for code in codes]
+    for row in np.flatnonzero(~world.has_moves[patch.states]).tolist():
+        greedy, names = sheet.greedy[row], world.action_names(patch.states[row])
+        policies[row] = ALL_TIED if greedy.sum() == len(names) > 1 else names[greedy.argmax()]
+    return policies
+
+
+def _entries(
+    world: World,
+    state: int,
+    sheet: Sheet,
+    row: int,
+    marks: Marks,
+    as_text: Callable[[float], str],
+    lines: int,
+) -> tuple[tuple[Entry, ...], int]:
+    """The actions that a large cell lists, and how many more there are."""
+    names, here = world.action_names(state), marks.get(state, [])
+    numbers, greedy = sheet.numbers[row].tolist(), sheet.greedy[row].tolist()
+    actions = list(range(len(names)))
+    if not world.has_moves[state] and len(names) > lines:
+        marked = {action for _, action in here}
+        actions.sort(key=lambda action: (action not in marked, not greedy[action], -numbers[action]))
+        actions = sorted(actions[: lines - 1])
+    entries = tuple(
+        Entry(
+            names[action],
+            as_text(numbers[action]),
+            greedy[action],
+            tuple(role for role, each in here if each == action),
+        )
+        for action in actions
+    )
+    return entries, len(names) - len(actions)

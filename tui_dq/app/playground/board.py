@@ -1,0 +1,110 @@
+"""The playground's panels, and what is chosen to be seen in them."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from tui_dq.app.drawing.inspector import draw_inspector, focused_action, inspected_cell
+from tui_dq.app.drawing.log import draw_log
+from tui_dq.app.drawing.progress import draw_curves
+from tui_dq.app.drawing.scene import Scene, View
+from tui_dq.app.drawing.status import draw_bar, settings_in_brief
+from tui_dq.app.drawing.text import Block
+from tui_dq.app.drawing.updates import draw_updates
+from tui_dq.app.maps.atlas import Atlas
+from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.playground.layout import Focus, Layout, lay_out
+from tui_dq.app.playground.session import Session
+from tui_dq.world.world import Cell
+
+Choice = TypeVar("Choice", bound=Enum)
+
+
+def after(choice: Choice) -> Choice:
+    choices = list(type(choice))
+    return choices[(choices.index(choice) + 1) % len(choices)]
+
+
+class Board:
+    def __init__(self, screen: Widget, session: Session) -> None:
+        self._screen, self._session = screen, session
+        self.panels = {
+            name: Panel(name) for name in ("status", "maps", "updates", "inspector", "log", "curves")
+        }
+        self.atlas = Atlas()
+        self.view, self.focus = View.VALUES, Focus.ALL
+        self.cursor: Cell | None = None
+        self.action: int | None = None
+        self._page = 0
+
+    def compose(self) -> ComposeResult:
+        yield from self.panels.values()
+
+    @property
+    def layout(self) -> Layout:
+        width, height = self._screen.app.size
+        learners = len(self._session.run.learners)
+        return lay_out(width, height, learners, self.focus, self._session.is_slow, self.cursor is not None)
+
+    def scene(self, problem: str = "") -> Scene:
+        run, cards = self._session.run, self.layout.cards
+        first = min(self._page % -(-len(run.learners) // cards) * cards, len(run.learners) - cards)
+        ink, shown = ink_of(self._screen.app), range(first, first + cards)
+        return Scene(run, ink, self.view, self.cursor, self._session.phase, shown, problem)
+
+    def next_view(self) -> None:
+        self.view = after(self.view)
+        if "maps" not in self.layout.regions:
+            self.focus = Focus.ALL
+
+    def next_focus(self) -> None:
+        regions = self.layout.regions
+        while self.layout.regions == regions:
+            self.focus = after(self.focus)
+
+    def next_page(self) -> None:
+        self._page += 1
+
+    def move_cursor(self, down: int, across: int) -> None:
+        """The first press only shows the cursor."""
+        world = self._session.run.world
+        row, column = inspected_cell(self.scene())
+        if self.cursor is not None:
+            row, column = (
+                max(0, min(row + down, world.height - 1)),
+                max(0, min(column + across, world.width - 1)),
+            )
+        self.put_cursor((row, column))
+
+    def move_action(self, change: int) -> None:
+        if self.cursor is None:
+            self.move_cursor(0, 0)
+        self.action = focused_action(self.scene(), self.action) + change
+
+    def put_cursor(self, cell: Cell | None) -> None:
+        self.cursor, self.action = cell, None
+
+    def draw(self, state: str, problem: str, worths: Sequence[float | None]) -> None:
+        layout, scene = self.layout, self.scene(problem)
+        run, shown = scene.run, scene.shown
+        facts = [f"step {run.step:,}", state]
+        if len(shown) < len(run.learners):
+            facts.append(f"learners {shown[0] + 1}–{shown[-1] + 1} of {len(run.learners)}: tab")
+        drawers: dict[str, Callable[[int, int], Block]] = {
+            "status": lambda width, _: draw_bar(
+                run.world.level.name, facts, settings_in_brief(run), width, scene.ink
+            ),
+            "maps": lambda *size: self.atlas.draw(scene, *size),
+            "updates": lambda *size: draw_updates(scene, worths, layout.cards_across, *size),
+            "inspector": lambda *size: draw_inspector(scene, self.action, *size),
+            "log": lambda *size: draw_log(scene, *size),
+            "curves": lambda *size: draw_curves(scene, *size),
+        }
+        for name, panel in self.panels.items():
+            region = layout.regions.get(name)
+            panel.place(region)
+            if region is not None:
+                panel.show(drawers[name](*region.size))

@@ -1,0 +1,53 @@
+"""Runs one long job at a time, in slices off the interface's thread, with a frame after each."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from functools import partial
+
+from textual.dom import DOMNode
+from textual.worker import Worker
+
+from tui_dq.app.background import start_thread
+
+# A job does a moment's work at a time, and yields how many seconds to rest before the next, if any.
+Job = Iterator[float | None]
+FINISHED = -1.0
+
+
+class Driver:
+    def __init__(self, owner: DOMNode, draw: Callable[[], None]) -> None:
+        self._owner, self._draw = owner, draw
+        self._slice: Future[float | None] | None = None
+        self._worker: Worker[None] | None = None
+        self.activity = ""
+
+    def settle(self) -> None:
+        """Wait for the slice under way. No other begins until the caller returns to the event loop."""
+        if self._slice is not None:
+            wait([self._slice])
+
+    def start(self, activity: str, job: Job) -> None:
+        """Replace any job with this one. Its first slice is done at once, since most jobs need no second."""
+        self.stop()
+        rest = next(job, FINISHED)
+        if rest != FINISHED:
+            self.activity = activity
+            self._worker = self._owner.run_worker(partial(self._drive, job, rest))
+        self._draw()
+
+    def stop(self) -> None:
+        if self._worker is not None:
+            self._worker.cancel()
+        self.settle()
+        self._worker, self.activity = None, ""
+
+    async def _drive(self, job: Job, rest: float | None) -> None:
+        while rest != FINISHED:
+            if rest:
+                await asyncio.sleep(rest)
+            self._slice = start_thread(lambda: next(job, FINISHED))
+            rest = await asyncio.wrap_future(self._slice)
+            if rest == FINISHED:
+                self._worker, self.activity = None, ""
+            self._draw()

@@ -1,0 +1,67 @@
+"""Where the playground's panels go. The updates always have their place; the others take what is left."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from textual.geometry import Region
+
+from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
+from tui_dq.app.drawing.updates import CARD_GAP
+
+SIDE_WIDTH, WIDEST_CARD = 36, 52
+SHORTEST_MAPS, SHORTEST_CURVES, TALLEST_CURVES = 9, 8, 16
+
+
+class Focus(Enum):
+    """What gets the room around the updates."""
+
+    ALL = "everything that fits"
+    MAPS = "maps"
+    CURVES = "curves"
+    LOG = "log"
+
+
+@dataclass(frozen=True)
+class Layout:
+    regions: dict[str, Region]
+    cards_across: int
+    cards: int
+
+
+def lay_out(width: int, height: int, learners: int, focus: Focus, is_slow: bool, has_cursor: bool) -> Layout:
+    """With a cursor, the inspector is sure of a place."""
+    margin = int(width >= 100)
+    body = Region(margin, 1 + (height >= 40), width - 2 * margin, height - 2 - (height >= 40))
+    card_height = CARD_HEIGHT + (SENTENCE_LINES - 1) * is_slow
+    across = max(1, min(learners, (body.width + CARD_GAP) // (CARD_WIDTH + CARD_GAP)))
+    bands = max(1, min(-(-learners // across), (body.height - SHORTEST_MAPS) // card_height))
+    across = min(across, -(-learners // bands))
+    above, band = body.split_horizontal(-bands * card_height)
+    regions = {"status": Region(0, 0, width, 1)}
+
+    gap = int(height >= 40)
+    if focus is Focus.ALL and above.height >= SHORTEST_MAPS + SHORTEST_CURVES + 2:
+        tall = max(SHORTEST_CURVES, min(above.height * 3 // 8, TALLEST_CURVES))
+        regions["curves"] = Region(body.x, body.bottom - tall, body.width, tall)
+        above, band = above.grow((0, 0, -tall - gap, 0)), band.translate((0, -tall - gap))
+    above = above.grow((0, 0, -gap, 0))
+
+    spare = band.width - across * (CARD_WIDTH + CARD_GAP) + CARD_GAP
+    sides = ["inspector", "log"] if has_cursor else ["log", "inspector"]
+    sides = [name for name in sides if name != focus.value][: spare // (SIDE_WIDTH + CARD_GAP)]
+    if sides:
+        share = (band.width + CARD_GAP) // (across + len(sides))
+        cards_width = across * max(CARD_WIDTH + CARD_GAP, min(share, WIDEST_CARD + CARD_GAP))
+        side_width = (band.width + CARD_GAP - cards_width) // len(sides)
+        for index, name in enumerate(sorted(sides)):
+            regions[name] = Region(
+                band.x + cards_width + index * side_width, band.y, side_width - CARD_GAP, band.height
+            )
+        band = Region(band.x, band.y, cards_width - CARD_GAP, band.height)
+    regions["updates"] = band
+
+    if has_cursor and "inspector" not in regions:
+        above, regions["inspector"] = above.split_vertical(-SIDE_WIDTH - 3)
+        above = above.grow((0, -CARD_GAP, 0, 0))
+    regions["maps" if focus is Focus.ALL else focus.value] = above
+    return Layout(regions, across, min(learners, across * bands))

@@ -1,0 +1,264 @@
+"""The playground: turns keys into moves of the session and changes to the board."""
+
+from functools import partial
+from itertools import chain
+from typing import ClassVar
+
+import msgspec
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from tui_dq.app.background import in_background
+from tui_dq.app.panel import Panel
+from tui_dq.app.playground.board import Board
+from tui_dq.app.playground.driver import Driver, Job
+from tui_dq.app.playground.session import FULL_SPEED, Session
+from tui_dq.app.playground.truth import Truth
+from tui_dq.level.schema import Level
+from tui_dq.runs.run import Run
+from tui_dq.runs.search import SEARCH_STEPS, episode_ends, run_until, travel
+from tui_dq.runs.settings import Settings
+from tui_dq.world.draws import MAX_SEED
+from tui_dq.world.world import World
+
+PLAYING = "playing"
+
+
+class Playground(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "step", "step", tooltip="Make one update, or in slow mode show its next phase"),
+        Binding("p", "play", "play", tooltip="Play or pause"),
+        Binding(
+            "plus,equals_sign",
+            "speed(1)",
+            "faster",
+            show=False,
+            tooltip="Play faster, up to the engine's full speed",
+        ),
+        Binding("minus", "speed(-1)", "slower", show=False, tooltip="Play slower, down to one step a second"),
+        Binding("s", "slow", "slow", tooltip="Slow mode: act, coin, select, evaluate, write"),
+        Binding("f", "finish", "finish episode", show=False, tooltip="Run until a learner's episode ends"),
+        Binding("r", "restart", "restart", show=False, tooltip="Go back to step 0"),
+        Binding("n", "next_seed", "next seed", show=False, tooltip="Start again with the next seed"),
+        Binding("v", "view", "view", tooltip="Cycle the maps: values, error, A minus B, counts, Q*"),
+        Binding("w", "focus", "panels", tooltip="Give the room to the maps, the curves or the log"),
+        Binding("tab", "page", "more learners", show=False, tooltip="Show the learners that do not fit"),
+        Binding("up", "cursor(-1, 0)", "cursor", show=False, tooltip="Move the cell cursor, or click a cell"),
+        Binding("down", "cursor(1, 0)", "cursor", show=False),
+        Binding("left", "cursor(0, -1)", "cursor", show=False),
+        Binding("right", "cursor(0, 1)", "cursor", show=False),
+        Binding(
+            "left_square_bracket",
+            "action(-1)",
+            "action",
+            show=False,
+            tooltip="Go through the actions of the cursor's cell",
+        ),
+        Binding("right_square_bracket", "action(1)", "action", show=False),
+        Binding("escape", "escape", "stop", show=False, tooltip="Stop what is running, or hide the cursor"),
+        Binding("l", "levels", "levels", tooltip="Pick a level"),
+        Binding("o", "settings", "options", tooltip="Change the learners, α, ε, γ or the seed"),
+    ]
+
+    def __init__(self, run: Run, at: int) -> None:
+        super().__init__()
+        self._session, self._opening_step = Session(run), at
+        self.board = Board(self, self._session)
+        self._driver = Driver(self, self.draw)
+        self._truth = Truth(self, run.world, run.gamma)
+        self._destination: int | None = None
+        self._is_compiling = self._is_draw_pending = False
+
+    @property
+    def session(self) -> Session:
+        """The session, once no slice of work is changing it."""
+        self._driver.settle()
+        return self._session
+
+    def compose(self) -> ComposeResult:
+        yield from self.board.compose()
+        yield Footer(compact=True, show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
+        self.go_to(self._opening_step)
+        self.call_after_refresh(self.run_worker, partial(self._solve, self._truth))
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def on_screen_suspend(self) -> None:
+        if self._driver.activity == PLAYING:
+            self._driver.stop()
+            self.draw()
+
+    def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        if click.panel.id == "maps":
+            self.board.put_cursor(self.board.atlas.cell_at(click.x, click.y))
+            self.draw()
+
+    def draw(self) -> None:
+        """Redraw once the keys that are waiting have been handled, so that a held key cannot run on."""
+        if not self._is_draw_pending:
+            self._is_draw_pending = True
+            self.call_later(self._draw_now)
+
+    def _draw_now(self) -> None:
+        self._is_draw_pending = False
+        session, activity = self.session, self._driver.activity
+        speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
+        state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"
+        if activity not in ("", PLAYING):
+            state = f"{activity} (esc stops)"
+        worths = self._truth.worths(session.run, bool(activity), self.draw)
+        self.board.draw(state + ", compiling" * self._is_compiling, self._truth.problem, worths)
+
+    def start(self, activity: str, job: Job) -> None:
+        """Start a job, and the compiler too if the job turns out to be long."""
+        self._destination = None
+        self._driver.start(activity, job)
+        if self._driver.activity:
+            self._compile()
+
+    def go_to(self, step: int) -> None:
+        self.start(f"going to {step:,}", travel(self.session.run, step))
+        self._destination = step
+
+    def open(self, world: World, settings: Settings) -> None:
+        """Start a new run, and go on playing if the last one was."""
+        was_playing = self._driver.activity == PLAYING
+        self._driver.stop()
+        if (world, gamma := settings.learning(world.level).gamma) != (self._truth.world, self._truth.gamma):
+            self._truth = Truth(self, world, gamma)
+            self.run_worker(partial(self._solve, self._truth))
+        if world is not self._session.run.world:
+            self.board.put_cursor(None)
+        self._session.run = Run(world, settings, self._truth.solution)
+        if was_playing:
+            self.action_play()
+        self.draw()
+
+    async def _solve(self, truth: Truth) -> None:
+        await truth.solve()
+        if truth is self._truth and truth.solution is not None:
+            # The curves need Q* from step 0, so the run so far is replayed.
+            activity, old = self._driver.activity, self.session.run
+            step = self._destination if activity and self._destination is not None else old.step
+            self._driver.stop()
+            self._session.run = Run(old.world, old.settings, truth.solution)
+            if activity == PLAYING:
+                self.start(PLAYING, chain(travel(self._session.run, step), self._session.play()))
+            else:
+                self.go_to(step)
+        self.draw()
+
+    def _compile(self) -> None:
+        async def work() -> None:
+            from tui_dq.runs.precompile import compile_aside
+
+            await in_background(partial(compile_aside, self._session.run.team))
+            self._is_compiling = False
+            if self._driver.activity:
+                self._compile()  # The learners may have changed meanwhile.
+            self.draw()
+
+        if not self._is_compiling and not self._session.run.team.is_compiled:
+            self._is_compiling = True
+            self.run_worker(work)
+
+    def action_step(self) -> None:
+        self._driver.stop()
+        self._session.step()
+        self.draw()
+
+    def action_play(self) -> None:
+        if self._driver.activity:
+            self.action_escape()
+        else:
+            self.start(PLAYING, self._session.play())
+
+    def action_speed(self, notches: int) -> None:
+        self.session.change_speed(notches)
+        self._replay()
+
+    def action_slow(self) -> None:
+        self.session.is_slow = not self._session.is_slow
+        self._replay()
+
+    def _replay(self) -> None:
+        """Let a change of pace take hold now, not after the current rest."""
+        if self._driver.activity == PLAYING:
+            self.start(PLAYING, self._session.play())
+        self.draw()
+
+    def action_finish(self) -> None:
+        def job() -> Job:
+            if not (yield from run_until(self._session.run, episode_ends)):
+                self.notify(f"No episode ended in the next {SEARCH_STEPS:,} steps.")
+
+        if self.session.run.world.can_end:
+            self.start("finishing the episode", job())
+        else:
+            self.notify("Episodes never end on this level.")
+
+    def action_restart(self) -> None:
+        self.open(self._session.run.world, self._session.run.settings)
+
+    def action_next_seed(self) -> None:
+        run = self._session.run
+        self.open(
+            run.world, msgspec.structs.replace(run.settings, seed=(run.settings.seed + 1) % (MAX_SEED + 1))
+        )
+
+    def action_view(self) -> None:
+        self.board.next_view()
+        self.draw()
+
+    def action_focus(self) -> None:
+        self.board.next_focus()
+        self.draw()
+
+    def action_page(self) -> None:
+        self.board.next_page()
+        self.draw()
+
+    def action_cursor(self, down: int, across: int) -> None:
+        self._driver.settle()
+        self.board.move_cursor(down, across)
+        self.draw()
+
+    def action_action(self, change: int) -> None:
+        self._driver.settle()
+        self.board.move_action(change)
+        self.draw()
+
+    def action_escape(self) -> None:
+        if self._driver.activity:
+            self._driver.stop()
+            self._session.run.refill_records()
+        else:
+            self.board.put_cursor(None)
+        self.draw()
+
+    def action_levels(self) -> None:
+        from tui_dq.app.dialogs.levels import LevelPicker
+
+        self.app.push_screen(LevelPicker(self._session.run.world.level.name), self.open_level)
+
+    def open_level(self, level: Level | None) -> None:
+        """Keep the learners and the seed, but take α, ε and γ from the new level."""
+        if level is not None:
+            old = self._session.run.settings
+            self.open(World(level), Settings(learners=old.learners, experience=old.experience, seed=old.seed))
+
+    def action_settings(self) -> None:
+        from tui_dq.app.dialogs.settings import SettingsForm
+
+        def apply(settings: Settings | None) -> None:
+            if settings is not None and settings != run.settings:
+                self.open(run.world, settings)
+
+        run = self._session.run
+        self.app.push_screen(SettingsForm(run.world, run.settings), apply)

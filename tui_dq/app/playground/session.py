@@ -1,0 +1,58 @@
+"""The run on screen and the moves that can be made in it, apart from any key or widget."""
+
+import time
+
+from tui_dq.app.playground.driver import Job
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.pace import Pace
+from tui_dq.runs.run import Run
+
+FULL_SPEED = 0
+SPEEDS = (1, 2, 5, 10, 30, 100, 1_000, 10_000, 100_000, 1_000_000, FULL_SPEED)  # in steps a second
+FRAME_SECONDS = 1 / 30
+PHASE_SECONDS = 2.0
+
+
+class Session:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.speed = 10
+        self.is_slow = False
+        self._phase, self._phase_step = Phase.WRITE, 0
+
+    @property
+    def phase(self) -> Phase | None:
+        """How much of the latest update slow mode has shown. One reached in any other way is whole."""
+        if not self.is_slow:
+            return None
+        return self._phase if self._phase_step == self.run.step > 0 else Phase.WRITE
+
+    def step(self) -> None:
+        """Go on by one update, or in slow mode by one phase."""
+        if self.phase is not None and self.phase < Phase.WRITE:
+            self._phase = Phase(self.phase + 1)
+        else:
+            self.run.step_once()
+            self._phase, self._phase_step = Phase.ACT if self.is_slow else Phase.WRITE, self.run.step
+
+    def change_speed(self, notches: int) -> None:
+        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]
+
+    def play(self) -> Job:
+        pace, owed, last = Pace(), 1.0, time.perf_counter()
+        while True:
+            now = time.perf_counter()
+            if self.is_slow:
+                self.step()
+                yield PHASE_SECONDS
+                owed, last = 1.0, time.perf_counter()
+                continue
+            # Steps that the engine was too slow for are dropped, not made up for later.
+            owed = (
+                pace.steps if self.speed == FULL_SPEED else min(owed + (now - last) * self.speed, pace.steps)
+            )
+            with pace.slice(int(owed)) as steps:
+                self.run.approach(self.run.step + steps, steps)
+            owed, last = owed - steps, now
+            wait = 0.0 if self.speed == FULL_SPEED else max((1 - owed) / self.speed, FRAME_SECONDS)
+            yield max(wait - (time.perf_counter() - now), 0.0)

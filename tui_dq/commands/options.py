@@ -1,0 +1,51 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from tui_dq.runs.settings import Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+gamma_option = click.option(
+    "--gamma", type=float, metavar="G", help="Discount, 0 to 1.  [default: the level's]"
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_RUN_OPTIONS = [
+    click.option("--seed", type=int, metavar="N", help="Decides every random draw.  [default: 0]"),
+    click.option(
+        "--learners",
+        metavar="LIST",
+        help="Rules, each with any options: q,double:alpha=0.2:coin=alternate.  [default: q,double]",
+    ),
+    click.option(
+        "--experience",
+        type=click.Choice(["own", "shared"], case_sensitive=False),
+        help="Each learner acts for itself, or all learn from the first one's moves.  [default: own]",
+    ),
+    gamma_option,
+    click.option(
+        "--alpha", metavar="RATE", help="Step size: a number, 1/n or 1/n^p.  [default: the level's]"
+    ),
+    click.option(
+        "--epsilon", metavar="RATE", help="Chance of exploring, in the same forms.  [default: the level's]"
+    ),
+    click.option(
+        "--initial", type=float, metavar="V", help="Every entry's first value.  [default: the level's]"
+    ),
+]
+
+
+def run_options(command: Command) -> Command:
+    for option in reversed(_RUN_OPTIONS):
+        command = option(command)
+    return command
+
+
+def settings_from(flags: dict[str, Any]) -> "Settings":
+    from tui_dq.runs.settings import Settings
+
+    return Settings(**{name: value for name, value in flags.items() if value is not None})

@@ -1,0 +1,21 @@
+"""Standard output for people and for programs."""
+
+import sys
+from typing import Any
+
+import msgspec
+from rich.console import Console
+
+PIPE_WIDTH = 200
+
+
+def console() -> Console:
+    """A console that takes text as text, and hardly wraps lines that go to a pipe."""
+    return Console(
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else PIPE_WIDTH
+    )
+
+
+def print_json(value: Any) -> None:
+    """One line of strict JSON: NaN and the infinities become null."""
+    sys.stdout.write(msgspec.json.format(msgspec.json.encode(value), indent=0).decode() + "\n")

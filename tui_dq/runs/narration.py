@@ -1,0 +1,98 @@
+"""An update in words, a phase at a time."""
+
+from enum import IntEnum
+
+from tui_dq.runs.numbers import factor, number, place, signed
+from tui_dq.runs.record import Record, ties
+
+
+class Phase(IntEnum):
+    ACT = 0
+    COIN = 1
+    SELECT = 2
+    EVALUATE = 3
+    WRITE = 4
+
+
+def choice(record: Record) -> str:
+    """How the action was chosen."""
+    if record.acting_row is None:
+        return "shared"
+    if record.move.explored:
+        return "exploring"
+    return "greedy" if ties(record.acting_row, record.move.action) == 1 else "greedy tie"
+
+
+def detours(record: Record) -> list[str]:
+    """What came between the intended action and the next cell."""
+    events = []
+    if record.slipped:
+        events.append("stuck" if record.slipped == "stay" else f"slid {record.slipped}")
+    if record.pushed:
+        events.append(f"wind {record.pushed}")
+    has_moves = record.world.has_moves[record.move.state]
+    if has_moves and not events and record.landed == record.state and record.action != "stay":
+        events.append("blocked")
+    if has_moves and record.next not in (None, record.landed):
+        events.append(f"via {place(record.landed)}")
+    return events
+
+
+def journey(record: Record) -> str:
+    end = "end" if record.next is None else place(record.next)
+    return f"{', '.join([record.action, *detours(record)])} → {end}"
+
+
+def sentence(record: Record, phase: Phase) -> str:
+    """One phase in plain words, short enough for three narrow lines."""
+    lookup, update, table = record.lookup, record.update, record.updated
+    if phase == Phase.ACT:
+        reason = {
+            "shared": "It learns from the first learner's",
+            "exploring": "It explores, and draws",
+            "greedy": "It takes its best action,",
+            "greedy tie": "Its best actions tie, so it draws",
+        }[choice(record)]
+        slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
+        return f"{reason} {record.action}, and is paid {signed(record.move.reward)}.{slip}"
+    if phase == Phase.COIN:
+        names = record.learner.table_names
+        if len(names) == 1:
+            return "There is one table, so no coin is needed: Q learns from every step."
+        return f"The coin says {names[record.coin]}. Only {table} learns from this step."
+    if phase == Phase.WRITE:
+        return (
+            f"{table} moves a share α = {factor(update.alpha)} of the way from {number(update.old)} "
+            f"to the target, {number(update.target)}."
+        )
+    if lookup is None:
+        if phase == Phase.SELECT:
+            return "The episode has ended, so there is no next cell and nothing to select."
+        return "Nothing follows an ending: the lookup is 0, and the target is the reward."
+    if phase == Phase.SELECT:
+        tied = ties(lookup.selector, lookup.selected)
+        if tied > 1:
+            return f"At the next cell {tied} actions tie in {lookup.selector.name}, so it draws {record.selected}."
+        return f"At the next cell {lookup.selector.name} selects its highest action, {record.selected}."
+    if lookup.evaluator.name == lookup.selector.name:
+        return f"{lookup.selector.name} also evaluates its own pick, so a lucky {number(lookup.value)} would be believed."
+    return f"{lookup.evaluator.name} gives a second opinion on {record.selected}: {number(lookup.value)} is looked up."
+
+
+def in_one_line(record: Record) -> str:
+    """A whole update, as `trace` prints it."""
+    lookup, update = record.lookup, record.update
+    if lookup is None:
+        looked_up = "the episode ends, so the lookup is 0"
+    else:
+        tied = ties(lookup.selector, lookup.selected)
+        looked_up = (
+            f"{lookup.selector.name} selects {record.selected}{f' from a tie of {tied}' * (tied > 1)}, "
+            f"{lookup.evaluator.name} evaluates it at {number(lookup.value, 3)}"
+        )
+    cut = "cut off by the step limit, which is no ending; " * record.truncated
+    return (
+        f"{place(record.state)} {choice(record)}: {journey(record)}, r = {signed(record.move.reward)}; "
+        f"{cut}{looked_up}; target {number(update.target, 3)}, α {factor(update.alpha)}; "
+        f"{record.updated} {number(update.old, 3)} → {number(update.new, 3)}"
+    )

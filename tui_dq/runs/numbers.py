@@ -1,0 +1,55 @@
+"""Numbers and cells as people read them."""
+
+from functools import lru_cache
+
+from tui_dq.world.world import Cell
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """With at least this many decimals, and more where a small value would look like 0."""
+    size = abs(value)
+    if size >= 1e7 or 0 < size < 1e-4:
+        return f"{value:.2e}"
+    if 0 < size < 0.1 and round(value, decimals) != value:
+        decimals = max(decimals, 3 if size >= 0.01 else 4 if size >= 0.001 else 5)
+    return f"{value + 0.0:.{decimals}f}"
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    return "+" * (value > 0) + number(value, decimals)
+
+
+def factor(value: float) -> str:
+    """γ, α or ε."""
+    return f"{value:.6g}" if value == round(value, 6) else f"{value:.3g}"
+
+
+@lru_cache(maxsize=2**14)
+def compact(value: float, width: int) -> str:
+    """As exact as fits in `width` characters, of which there must be at least 5."""
+    if value == 0:
+        return "0"
+    forms = [f"{value:.2f}", f"{value:.1f}", f"{value:.0f}", f"{value / 1e3:.0f}k", f"{value / 1e6:.0f}M"]
+    if abs(value) < 0.1:
+        forms = [f"{value:.{decimals}f}" for decimals in (3, 2, 4) if abs(value) >= 10**-decimals]
+        forms = [short for form in forms for short in (form, form.replace("0.", ".", 1))]
+    mantissa, exponent = f"{value:.0e}".split("e")
+    forms.append(f"{mantissa}e{int(exponent)}")
+    beyond = "-" * (value < 0) + ("tiny" if abs(value) < 1 else "huge")
+    return next((form for form in forms if len(form) <= width), beyond)
+
+
+def tally(count: float) -> str:
+    """A count in at most five characters."""
+    for unit, size in (("", 1), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12)):
+        if count < (10_000 if size == 1 else 999.5 * size):
+            return f"{count:.0f}" if size == 1 else f"{count / size:.3g}{unit}"
+    return f"{count:.0e}"
+
+
+def place(cell: Cell) -> str:
+    return f"({cell[0]},{cell[1]})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,36 @@
+"""Compiles in another process, since Numba's compiler would hold up this one's keys for seconds."""
+
+import atexit
+import importlib
+import subprocess
+import sys
+
+from tui_dq.level.read import parse_level
+from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
+from tui_dq.runs.team import Team
+from tui_dq.world.world import World
+
+
+def compile_aside(team: Team) -> None:
+    """Have another process fill the disk cache, then load from it. Call this from a thread."""
+    members = team.members
+    labels = ",".join(member.learner.label for member in members)
+    # -P keeps files in the current folder from being imported.
+    command = [sys.executable, "-P", "-m", __name__, labels, str(members[0].algorithm.actions)]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
+        atexit.register(process.kill)
+        importlib.import_module("tui_dq.learning.compiler")
+    atexit.unregister(process.kill)
+    team.compile()
+
+
+def _fill_cache(labels: str, actions: int) -> None:
+    for member in Run(World(parse_level("SG", "any")), Settings(learners=labels)).team.members:
+        member.algorithm = member.learner.algorithm(actions)
+        member.compile()
+
+
+if __name__ == "__main__":
+    _fill_cache(sys.argv[1], int(sys.argv[2]))
