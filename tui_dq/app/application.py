@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from tui_dq.app.drawing.ink import DARK, LIGHT, theme_of
-from tui_dq.app.keys import key_guide
+from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
 from tui_dq.runs.run import Run
 
@@ -21,13 +21,11 @@ THREAD_SWITCH_SECONDS = 0.0005
 class Application(App[None]):
     TITLE = "tui-dq"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,f1", "help", "help", tooltip="Show the keys, and how to read the screen"),
-        Binding("t", "toggle_theme", "theme", show=False, tooltip="Switch between dark and light"),
-        Binding(
-            "ctrl+p", "command_palette", "commands", show=False, priority=True, tooltip="Search all commands"
-        ),
-        Binding("q", "quit", "quit", tooltip="Quit"),
-        Binding("ctrl+c", "quit", "quit", show=False, priority=True),
+        key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen"),
+        key("t", "toggle_theme", "theme", "Switch between dark and light", show=False),
+        key("ctrl+p", "command_palette", "commands", "Search all commands", show=False, priority=True),
+        key("q", "quit", "quit", "Quit"),
+        key("ctrl+c", "quit", "quit", priority=True),
     ]
 
     def __init__(self, run: Run, at: int = 0) -> None:

@@ -2,9 +2,12 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Any, TypeVar, cast
+
+from textual.dom import DOMNode
+from textual.worker import Worker
 
 Result = TypeVar("Result")
 
@@ -22,6 +25,11 @@ def start_thread(work: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def start_task(owner: DOMNode, work: Callable[[], Awaitable[None]]) -> Worker[None]:
+    """Run on the event loop, until `owner` leaves the screen."""
+    return owner.run_worker(cast(Any, work))
 
 
 async def in_background(work: Callable[[], Result]) -> Result:

@@ -8,6 +8,13 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 
+def key(
+    keys: str, action: str, name: str, words: str = "", show: bool = True, priority: bool = False
+) -> Binding:
+    """`name` is for the footer and `words` for the help. One without words joins the entry of its name."""
+    return Binding(keys, action, name, show=show, tooltip=words, priority=priority)
+
+
 @dataclass
 class KeyEntry:
     keys: str
@@ -15,6 +22,7 @@ class KeyEntry:
     words: str
     action: str
     owner: DOMNode
+    in_footer: bool
 
 
 def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
@@ -22,11 +30,11 @@ def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
     entries: dict[str, KeyEntry] = {}
     for owner in (screen, screen.app):
         for binding in Binding.make_bindings(owner.BINDINGS):
-            key = screen.app.get_key_display(binding)
+            shown = screen.app.get_key_display(binding)
             if binding.description in entries:
-                entries[binding.description].keys += f" {key}"
+                entries[binding.description].keys += f" {shown}"
             elif binding.tooltip and owner.check_action(binding.action.partition("(")[0], ()):
                 entries[binding.description] = KeyEntry(
-                    key, binding.description, binding.tooltip, binding.action, owner
+                    shown, binding.description, binding.tooltip, binding.action, owner, binding.show
                 )
     return list(entries.values())

@@ -28,7 +28,8 @@ def as_dict(world: World, solution: Solution) -> dict[str, Any]:
 
 
 def in_words(world: World, solution: Solution) -> Iterator[str]:
-    yield f"{world.level.name}: at γ = {factor(solution.gamma)} the start is worth {number(solution.start_value, 5)}"
+    worth = number(solution.start_value, 5)
+    yield f"{world.level.name}: at γ = {factor(solution.gamma)} the start is worth {worth}"
     yield "\nValues"
     yield from _on_the_map(world, [number(value, 3) for value in solution.values.tolist()])
     yield "\nAn optimal policy"

@@ -28,7 +28,6 @@ def trace(level: str, steps: int, as_json: bool, **flags: Any) -> None:
             if as_json:
                 print_json(record.as_dict())
             else:
-                print(
-                    f"step {record.step}  episode {record.episode}  {record.learner.label:{width}}  {in_one_line(record)}"
-                )
+                when = f"step {record.step}  episode {record.episode}"
+                print(f"{when}  {record.learner.label:{width}}  {in_one_line(record)}")
     sys.stdout.flush()  # here, where Click can end quietly if the pipe has closed

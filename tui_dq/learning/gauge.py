@@ -59,7 +59,7 @@ def remeasure(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memor
 
 @compilable
 def start_value(algorithm: Algorithm, world: Dynamics, memory: Memory) -> float:
-    """The highest value at the start, in the table that the learner acts on; the mean, if starts are several."""
+    """The highest value at the start, in the table that the learner acts on, as a mean over the starts."""
     starts: int = world.first_member[START_GROUP + 1]
     total = 0.0
     for start in range(starts):

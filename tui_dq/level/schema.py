@@ -74,6 +74,19 @@ def expected(reward: Reward) -> float:
     return math.fsum(value * weight for value, weight in weighted) / math.fsum(pair[1] for pair in weighted)
 
 
+def deviation(reward: Reward) -> float:
+    """The standard deviation of a reward."""
+    if not isinstance(reward, RandomReward):
+        return 0.0
+    if reward.sd is not None:
+        return reward.sd
+    if reward.low is not None and reward.high is not None:
+        return (reward.high - reward.low) / math.sqrt(12)
+    mean, weighted = expected(reward), choices(reward)
+    total = math.fsum(weight for _, weight in weighted)
+    return math.sqrt(math.fsum((value - mean) ** 2 * (weight / total) for value, weight in weighted))
+
+
 class Action(Section, frozen=True):
     name: Word
     to: str

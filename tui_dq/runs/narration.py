@@ -69,14 +69,15 @@ def sentence(record: Record, phase: Phase) -> str:
         if phase == Phase.SELECT:
             return "The episode has ended, so there is no next cell and nothing to select."
         return "Nothing follows an ending: the lookup is 0, and the target is the reward."
+    selector, evaluator, value = lookup.selector.name, lookup.evaluator.name, number(lookup.value)
     if phase == Phase.SELECT:
         tied = ties(lookup.selector, lookup.selected)
         if tied > 1:
-            return f"At the next cell {tied} actions tie in {lookup.selector.name}, so it draws {record.selected}."
-        return f"At the next cell {lookup.selector.name} selects its highest action, {record.selected}."
-    if lookup.evaluator.name == lookup.selector.name:
-        return f"{lookup.selector.name} also evaluates its own pick, so a lucky {number(lookup.value)} would be believed."
-    return f"{lookup.evaluator.name} gives a second opinion on {record.selected}: {number(lookup.value)} is looked up."
+            return f"At the next cell {tied} actions tie in {selector}, so it draws {record.selected}."
+        return f"At the next cell {selector} selects its highest action, {record.selected}."
+    if evaluator == selector:
+        return f"{selector} evaluates its own pick too: if {value} is high by luck, the luck is passed on."
+    return f"{evaluator} gives a second opinion on {record.selected}, and its {value} is looked up."
 
 
 def in_one_line(record: Record) -> str:

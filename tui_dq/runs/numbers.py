@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from tui_dq.level.schema import Reward, deviation, expected
 from tui_dq.world.world import Cell
 
 
@@ -39,12 +40,23 @@ def compact(value: float, width: int) -> str:
     return next((form for form in forms if len(form) <= width), beyond)
 
 
+def round_number(value: float) -> str:
+    """The end of a scale, in at most five characters."""
+    return short if len(short := f"{value + 0.0:.4g}") <= 5 else compact(value, 5)
+
+
 def tally(count: float) -> str:
     """A count in at most five characters."""
     for unit, size in (("", 1), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12)):
         if count < (10_000 if size == 1 else 999.5 * size):
             return f"{count:.0f}" if size == 1 else f"{count / size:.3g}{unit}"
     return f"{count:.0e}"
+
+
+def reward_in_brief(reward: Reward) -> str:
+    """Its mean, and its standard deviation if it has any."""
+    mean, spread = expected(reward), deviation(reward)
+    return f"{'+' * (mean > 0)}{mean + 0.0:.3g}" + f"±{spread:.3g}" * (spread > 0)
 
 
 def place(cell: Cell) -> str:

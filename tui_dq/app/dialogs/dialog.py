@@ -19,7 +19,9 @@ class Dialog(ModalScreen[Answer | None]):
         background: $background; border: round $primary;
         border-title-style: bold; border-subtitle-color: $text-muted;
     }
-    Dialog OptionList, Dialog OptionList:focus { border: none; background: $background; background-tint: transparent; }
+    Dialog OptionList, Dialog OptionList:focus {
+        border: none; background: $background; background-tint: transparent;
+    }
     Dialog * { scrollbar-size-vertical: 1; }
     Dialog .hint { color: $text-muted; }
     Dialog .problem { color: $error; }

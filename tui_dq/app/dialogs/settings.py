@@ -29,7 +29,7 @@ class SettingsForm(Form[Settings]):
 
     def __init__(self, world: World, settings: Settings) -> None:
         self._world = world
-        rules = f"Any of {', '.join(RULES)}. Options follow a colon: double:alpha=0.2, double:coin=alternate or always-a."
+        rules = f"Any of {', '.join(RULES)}. Options follow a colon: q:alpha=0.2, double:coin=alternate."
         sharing = "own: each learner acts for itself. shared: the first acts, and all learn from its moves."
         fields = [Field("learners", "Learners", settings.learners, rules)]
         for name, (label, hint) in LEARNING.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink, Role
@@ -62,10 +63,9 @@ class Card:
     def _move(self) -> Block:
         record = self.record
         text = f"{place(record.state)} {choice(record)}: {journey(record)}"
-        lines = wrapped(text, self.width, self.ink.text)
-        if len(lines) > 2:
-            lines = [lines[0], [Segment(" ".join(line[0].text for line in lines[1:]), self.ink.text)]]
-        return lines
+        terse = text.replace("greedy tie:", "tie:").replace(" → ", "→")
+        first, *rest = wrapped(text if cell_len(text) <= self.width else terse, self.width, self.ink.text)
+        return [first, [Segment(" ".join(line[0].text for line in rest), self.ink.text)]] if rest else [first]
 
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
         record, ink = self.record, self.ink
@@ -143,13 +143,7 @@ class Card:
         more = f"+{columns.hidden} more" if columns.hidden else ""
         tied = ties(lookup.selector, lookup.selected)
         rooms = before - len(more) - 2, self.width - before - 2
-        wordings = (
-            f"{tied} tie, one is drawn",
-            f"drawn from {tied} tied",
-            f"{tied} tie: drawn",
-            f"tie of {tied}",
-            "tie",
-        )
+        wordings = (f"tie of {tied}, drawn at random", f"tie of {tied}: drawn", f"tie of {tied}", "tie")
         tie = next((each for each in wordings if len(each) <= max(rooms)), "") if tied > 1 else ""
         on_left, on_right = ("", tie) if len(tie) <= rooms[1] else (tie, "")
         link = Segment("▾" if shown >= Phase.EVALUATE else " ", ink.role[Role.EVALUATE])

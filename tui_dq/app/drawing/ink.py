@@ -44,9 +44,9 @@ DARK = Scheme(
     bar="#222834",
     text="#e4e7ec",
     dim="#9aa3b2",
-    faint="#4d5668",
+    faint="#434b5b",
     floor="#262b35",
-    wall="#5c6575",
+    wall="#69738a",
     warning="#ff8f80",
     roles=("#f5d93b", "#ff9bdd", "#5fe0b0"),
     learners=("#ffab5e", "#62bdff", "#b9e06a", "#c5a3ff", "#ff8f9d", "#6fe3df"),
@@ -85,7 +85,6 @@ def theme_of(scheme: Scheme) -> Theme:
         background=scheme.paper,
         surface=scheme.floor,
         panel=scheme.bar,
-        variables={"footer-key-foreground": accent, "footer-background": scheme.bar, "paper": scheme.paper},
     )
 
 
@@ -104,6 +103,7 @@ class Ink:
         colours = dict(zip(Role, scheme.roles, strict=True))
         self.role = {role: style(colour, scheme.paper) for role, colour in colours.items()}
         self.chip = {role: style(scheme.paper, colour, bold=True) for role, colour in colours.items()}
+        self.chips = {*self.chip.values(), *map(self.badge, range(len(scheme.learners)))}
         cold, hot = (
             (_blended(scheme.cold), _blended(scheme.hot))
             if true_colour
@@ -135,8 +135,8 @@ def ink_for(dark: bool, true_colour: bool) -> Ink:
 
 
 @cache
-def style(colour: str, background: str, bold: bool = False) -> Style:
-    return Style(color=colour, bgcolor=background, bold=bold)
+def style(colour: str, background: str, bold: bool = False, underline: bool = False) -> Style:
+    return Style(color=colour, bgcolor=background, bold=bold, underline=underline)
 
 
 def _mix(first: str, second: str, share: float) -> str:

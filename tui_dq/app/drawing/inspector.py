@@ -57,12 +57,12 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
             run.learners[learner].table_names, values_of(scene, learner, entries).T, strict=True
         ):
             best = np.flatnonzero(values == values.max()).tolist()
-            marks = dict.fromkeys(best if len(best) < len(names) else (), (" *", ink.bold))
+            marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), ink.bold))
             rows.append(LabelledRow([badge(learner, ink), Segment(f" {name}", ink.text)], values.item, marks))
     focus = focused_action(scene, action)
     rows = rows[: height - 3]
     if run.solution is not None:
-        marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (" *", ink.bold))
+        marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (("", "*"), ink.bold))
         rows.append(LabelledRow([Segment("true Q*", ink.dim)], run.solution.q[span].item, marks))
 
     label_width = max((width_of(row.label) for row in rows), default=0)

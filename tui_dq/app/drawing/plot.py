@@ -12,7 +12,7 @@ from rich.segment import Segment
 from tui_dq.app.drawing.ink import Ink, style
 from tui_dq.app.drawing.text import Block, Line, space
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.numbers import compact, tally
+from tui_dq.runs.numbers import round_number, tally
 
 DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 BRAILLE = 0x2800
@@ -30,11 +30,11 @@ class Series:
 
 
 def round_up(size: float) -> float:
-    """The next of 1, 2, 5, 10, 20 and so on, so that a scale seldom changes."""
+    """The next of 1, 2, 3, 5, 10, 20 and so on, so that a scale seldom changes."""
     if not 1e-300 < size < 1e300:
         return 1.0
     power = 10.0 ** math.floor(math.log10(size))
-    return next(step * power for step in (1, 2, 5, 10) if step * power >= size)
+    return next(step * power for step in (1, 2, 3, 5, 10) if step * power >= size)
 
 
 def plot(
@@ -95,7 +95,7 @@ def plot(
     characters = np.where(codes > 0, codes + BRAILLE, ord(" ")).astype("<u4").tobytes().decode("utf-32-le")
     block: Block = []
     for row, (row_owners, row_tints) in enumerate(zip(owners.tolist(), tints.tolist(), strict=True)):
-        label = compact(labels[row], AXIS - 1) if row in labels else ""
+        label = round_number(labels[row]) if row in labels else ""
         axis = [Segment(f"{label:>{AXIS - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
         dots = _coloured(characters[row * columns : (row + 1) * columns], row_owners, row_tints, ink)
         ending = (
@@ -114,6 +114,8 @@ def _range(series: Sequence[Series]) -> tuple[float, float]:
     values = np.concatenate([np.zeros(0), *edges])
     values = values[np.abs(values) < 1e300]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    if low == high:
+        low, high = min(low, 0.0), max(high, 0.0)
     # Labels have few digits, so the range must be wide enough for its ends to differ in them.
     unit = round_up(max((high - low) / 8, abs(high) / 50, abs(low) / 50))
     bottom, top = math.floor(low / unit) * unit, math.ceil(high / unit) * unit

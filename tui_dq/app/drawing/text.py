@@ -29,6 +29,14 @@ def cut(text: str, width: int) -> str:
     )
 
 
+def shortened(name: str, width: int) -> str:
+    """Cut a name, keeping the number that tells it from its neighbours."""
+    stem, _, count = name.rpartition(" ")
+    if cell_len(name) > width and stem and count.isdecimal() and len(count) + 2 <= width:
+        return cut(stem, width - len(count)) + count
+    return cut(name, width)
+
+
 def right(text: str, width: int) -> str:
     return " " * (width - cell_len(text)) + text
 
@@ -56,7 +64,7 @@ def first_fit(width: int, choices: Iterable[Line]) -> Line:
 
 def wrapped(text: str, width: int, style: Style) -> Block:
     lines = [""]
-    for word in (part for word in text.split() for part in chop_cells(word, width)):
+    for word in (part for whole in text.split() for part in chop_cells(whole, width)):
         if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:
             lines.append("")
         lines[-1] += " " * bool(lines[-1]) + word

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 GROUP_GAP, MAP_GAP = 2, 1
-WIDEST_CELL, TALLEST_CELL = 30, 8
+WIDEST_CELL, TALLEST_CELL = 30, 7
 NARROWEST_MAP = 7
 
 
@@ -67,7 +67,15 @@ def arrange(
             detail = detail_at(cell_width, tall, across)
             # Rich cells first; then large ones, about twice as wide as tall so that they look square.
             size = min(cell_width, 3 * tall + 1, 2 if detail == Detail.ARROW and tall == 1 else WIDEST_CELL)
-            score = (detail, min(world_width, 2), size, -len(bands), min(world_width, 3 * tall), -cell_width)
+            score = (
+                detail,
+                min(world_width, 2),
+                min(size, 7),
+                size + min(world_width, size),
+                -len(bands),
+                -cell_width,
+                world_width,
+            )
             if best is None or score > best[0]:
                 cell, world_cell = CellSize(cell_width, tall, detail), CellSize(world_width, tall)
                 best = score, Arrangement(bands, cell, world_cell, rows, columns, max(maps, default=1))

@@ -10,13 +10,13 @@ from rich.style import Style
 from tui_dq.app.drawing.ink import SHADES, Ink, Role, style
 from tui_dq.app.drawing.plot import round_up
 from tui_dq.app.drawing.scene import Scene, View
-from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, padded, ruled, space, width_of
+from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
 from tui_dq.app.maps.arrangement import GROUP_GAP, MAP_GAP, NARROWEST_MAP, Arrangement, arrange, follow
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
 from tui_dq.app.maps.layers import Group, Layer, groups_of
 from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
 from tui_dq.level.schema import OFFSETS
-from tui_dq.runs.numbers import compact, tally
+from tui_dq.runs.numbers import compact, round_number, tally
 from tui_dq.runs.run import RECORDED
 from tui_dq.world.world import Cell, World
 
@@ -73,9 +73,24 @@ class Atlas:
             )
             titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
 
+        block = self._assemble(plan, windows, titles, maps, width, height - 1, ink)
+        legend = _legend(scene, scale, values, width) if groups else _why_empty(scene)
+        return [*block, centred(legend, width, ink)]
+
+    def _assemble(
+        self,
+        plan: Arrangement,
+        windows: list[Window],
+        titles: list[list[Line]],
+        maps: list[list[Block]],
+        width: int,
+        height: int,
+        ink: Ink,
+    ) -> Block:
+        """Centre each band of maps under their titles."""
         self._drawn.clear()
         band_height = plan.rows * plan.cell.height + 1
-        block: Block = [[] for _ in range((height - 1 - band_height * len(plan.bands)) // 2)]
+        block: Block = [[] for _ in range((height + 1 - band_height * len(plan.bands)) // 2)]
         for band in plan.bands:
             spans = {group: len(maps[group]) * (plan.map_width(group) + MAP_GAP) - MAP_GAP for group in band}
             gap = max(GROUP_GAP, min((width - sum(spans.values())) // (len(band) + 1), 8))
@@ -92,8 +107,7 @@ class Atlas:
                     x += plan.map_width(group) + MAP_GAP
                 x += gap - MAP_GAP
             block += lines
-        legend = _legend(scene, scale, values, width) if groups else _why_empty(scene)
-        return padded([*block[: height - 1], centred(legend, width, ink)], height)
+        return block[:height]
 
     def _plan(self, scene: Scene, width: int, height: int) -> tuple[list[Group], Arrangement]:
         """Every learner's maps if they fit, or else those of the learners whose updates are shown."""
@@ -148,21 +162,20 @@ def _world_title(window: Window, width: int, ink: Ink) -> Line:
         else ""
     )
     word = "World" if not corner or width >= len(corner) + 8 else ""
-    return ruled(
-        [Segment(word or corner, ink.bold if word else ink.dim)], width - 1, ink, corner * bool(word)
-    )
+    return ruled([Segment(word or corner, ink.bold if word else ink.dim)], width, ink, corner * bool(word))
 
 
 def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
     """The table's letter. The first map also names the learner, and a rule joins the others to it."""
-    ink, width = scene.ink, plan.map_width(1) - (plan.cell.width >= 4)
+    ink, width = scene.ink, plan.map_width(1)
     name = [Segment(layer.name, ink.bold)]
     if group.learner is None:
         return ruled([*name, Segment(" and an optimal policy" * (width > 26), ink.dim)], width, ink)
     colour, position = ink.learner(group.learner), group.layers.index(layer)
     if position == 0:
         learner = scene.run.learners[group.learner]
-        words = (f" {learner.title}: ", f" {learner.label}: ", " ")
+        short = learner.title.removesuffix("-learning")
+        words = (f" {learner.title}: ", f" {short}: " * (short != layer.name) or " ", " ")
         name = first_fit(width, ([badge(group.learner, ink), Segment(word, colour), *name] for word in words))
     is_last = position == min(len(group.layers), plan.most_maps) - 1
     if is_last and position < len(group.layers) - 1:
@@ -174,7 +187,7 @@ def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
 def _legend(scene: Scene, scale: float, values: np.ndarray, width: int) -> Line:
     ink = scene.ink
     low, high = -(values.min() < 0).astype(int), int(values.max() > 0 or values.min() == 0)
-    as_text = tally if scene.view is View.COUNTS else partial(compact, width=5)
+    as_text = tally if scene.view is View.COUNTS else round_number
     step = 2 if width < 100 and high - low == 2 else 1
     ramp = [
         Segment(" ", style(ink.scheme.text, ink.heat(shade)))

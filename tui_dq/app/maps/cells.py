@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.app.drawing.ink import Ink, Role, style
-from tui_dq.app.drawing.text import Line, cut, width_of
+from tui_dq.app.drawing.text import Line, shortened, width_of
 from tui_dq.app.maps.arrangement import CellSize, Detail
 from tui_dq.level.schema import OFFSETS
 
@@ -28,35 +28,26 @@ class Entry(NamedTuple):
 
 
 def inner(size: CellSize) -> tuple[int, int]:
-    """The width and height left after the gaps that part a cell from its neighbours."""
-    return size.width - (size.width >= 4), size.height - (
-        size.height >= 4 or (size.height == 3 and size.detail != Detail.EVERY_ACTION)
-    )
+    """The width and height left beside the line that parts a cell from its right neighbour."""
+    return size.width - (size.width >= 4), size.height
 
 
 def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, ink: Ink) -> Drawn:
-    """Centre lines in a cell of this colour."""
-    (width, height), plain = inner(size), style(ink.scheme.text, paper)
+    """Centre lines in a cell of this colour, with hairlines to its right and below where there is room."""
+    width, height = inner(size)
+    background = ink.scheme.text if is_cursor else paper
     lines = [*[[]] * ((height - len(lines)) // 2), *lines, *[[]] * height][:height]
-    gap = " " * (size.width - width)
     drawn = []
-    for line in lines:
+    for number, line in enumerate(lines, 1):
         spare = width - width_of(line)
         if spare < 0:
             line, spare = Segment.adjust_line_length(line, width), 0
-        segments = [Segment(" " * (spare // 2), plain), *line, Segment(" " * (spare - spare // 2), plain)]
         if is_cursor:
-            segments = [
-                Segment(each.text, each.style if each.style in ink.chip.values() else ink.cursor)
-                for each in segments
-            ]
-        drawn.append(
-            tuple(Segment.simplify(each for each in (*segments, Segment(gap, ink.text)) if each.text))
-        )
-    if height < size.height:
-        drawn.append(
-            (Segment("▀" * width + gap, style(ink.scheme.text if is_cursor else paper, ink.scheme.paper)),)
-        )
+            line = [each if each.style in ink.chips else Segment(each.text, ink.cursor) for each in line]
+        hairline = style(ink.scheme.paper, background, underline=number == height > 1)
+        left = (spare + size.width - width) // 2
+        ending = Segment(" " * (spare - left) + "▕" * (size.width - width), hairline)
+        drawn.append(tuple(each for each in (Segment(" " * left, hairline), *line, ending) if each.text))
     return tuple(drawn)
 
 
@@ -75,12 +66,14 @@ def value_cell(
     plain, bold = style(ink.scheme.text, paper), style(ink.scheme.text, paper, bold=True)
     has_value = size.detail == Detail.VALUE
     room = width - (len(text) if has_value and height == 1 else 0)
+    if has_value and height == 1 and policy[0] not in ARROWS.values():
+        room = 1  # A name would run into the number.
     if marks:
         arrows = _chips(marks, room, ink)
     elif policy == ALL_TIED:
         arrows = [Segment(policy, style(ink.scheme.dim, paper))]
     elif cell_len(policy) <= room or (room >= 5 and policy[0] not in ARROWS.values()):
-        arrows = [Segment(cut(policy, room), bold)]
+        arrows = [Segment(shortened(policy, room), bold)]
     else:
         arrows = [Segment(SOME_TIED if policy[0] in ARROWS.values() else OWN_ACTION, bold)]
     if has_value and height == 1:
@@ -142,13 +135,13 @@ def actions_cell(
     lines: list[Line] = []
     if not are_moves:
         longest = max(len(entry.text) for entry in entries) + 2
-        name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 1)
+        name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
         for entry in entries:
-            name = set_cell_size(cut(entry.name, name_width), name_width) + " " * (
+            name = set_cell_size(shortened(entry.name, name_width), name_width) + " " * (
                 longest - len(entry.text) - 2
             )
             lines.append(
-                [Segment(f" {name}", style(ink.scheme.text, paper, entry.is_greedy)), *number(entry)]
+                [Segment(f" {name} ", style(ink.scheme.text, paper, entry.is_greedy)), *number(entry)]
             )
         if hidden:
             lines.append([Segment(f"+{hidden} more", plain)])
@@ -161,7 +154,8 @@ def actions_cell(
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]
         side = (width - width_of(parts[1])) // 2
-        lines += [spread(parts, [side, width - 2 * side, side])] + [[]] * (height >= 5 and down < 1)
+        line = spread(parts, [side, width - 2 * side, side]) if parts[0] or parts[2] else parts[1]
+        lines += [line] + [[]] * (height >= 7 and down < 1)
     return framed(lines, size, paper, is_cursor, ink)
 
 
@@ -178,7 +172,8 @@ def tile_cell(
     """A tile as it is drawn in the level, with markers and paths on it."""
     width, height = inner(size)
     character = character if cell_len(character) <= width else "?"
-    name = [Segment(character, style(ink.scheme.text, paper, bold=True))] if character else []
+    colour = ink.scheme.faint if paper == ink.scheme.wall else ink.scheme.text
+    name = [Segment(character, style(colour, paper, bold=True))] if character else []
     if caption and cell_len(character) + 1 + cell_len(caption) <= width:
         name.append(Segment(" " * bool(character) + caption, style(ink.scheme.dim, paper)))
     marks = [Segment(text, marker) for text, marker in visitors]

@@ -36,7 +36,9 @@ class Patch:
         self.actions = world.first_entry[states + 1] - first
         columns = np.arange(self.actions.max(initial=1))
         self.is_real = columns < self.actions[:, None]
-        self.entries = first[:, None] + np.minimum(columns, self.actions[:, None] - 1)
+        self.entries: Indices = first[:, None].astype(np.intp) + np.minimum(
+            columns, self.actions[:, None] - 1
+        )
 
     def greedy(self, values: Floats) -> NDArray[np.bool_]:
         is_best: NDArray[np.bool_] = values == values.max(axis=1, keepdims=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -13,7 +13,8 @@ from tui_dq.app.drawing.text import Block
 from tui_dq.app.maps.arrangement import CellSize, Detail
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, tile_cell, value_cell
 from tui_dq.app.maps.layers import Marks, Patch, Sheet
-from tui_dq.level.schema import Level, RandomReward, expected
+from tui_dq.level.schema import Level, Tile
+from tui_dq.runs.numbers import reward_in_brief
 from tui_dq.world.world import NO_STATE, Cell, World
 
 Visitors = dict[Cell, tuple[tuple[str, Style], ...]]
@@ -58,13 +59,11 @@ class Window:
         ]
 
 
-def _caption(level: Level, character: str) -> str:
+@lru_cache(maxsize=256)
+def _caption(tile: Tile) -> str:
     """A few characters on what is special about a tile."""
-    tile = level.tiles[character]
     rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
-    words = [
-        f"{'~' * isinstance(each, RandomReward)}{expected(each):+.3g}" for each in rewards if each is not None
-    ]
+    words = [reward_in_brief(each) for each in rewards if each is not None]
     words += [f"→{tile.to}"] * (tile.to is not None) + [ARROWS[tile.wind or "stay"]] * (tile.wind is not None)
     return " ".join(words)
 
@@ -79,9 +78,7 @@ def draw_tile(
 ) -> Drawn:
     tile, scheme = level.tiles[character], ink.scheme
     paper = scheme.wall if tile.wall else scheme.floor if tile.has_actions else scheme.paper
-    return tile_cell(
-        character * (character != "."), _caption(level, character), visitors, paper, size, is_cursor, ink
-    )
+    return tile_cell(character * (character != "."), _caption(tile), visitors, paper, size, is_cursor, ink)
 
 
 def _tiles(window: Window, size: CellSize, cursor: Cell | None, ink: Ink) -> list[Drawn]:

@@ -8,7 +8,7 @@ from functools import partial
 from textual.dom import DOMNode
 from textual.worker import Worker
 
-from tui_dq.app.background import start_thread
+from tui_dq.app.background import start_task, start_thread
 
 # A job does a moment's work at a time, and yields how many seconds to rest before the next, if any.
 Job = Iterator[float | None]
@@ -33,8 +33,7 @@ class Driver:
         rest = next(job, FINISHED)
         if rest != FINISHED:
             self.activity = activity
-            self._worker = self._owner.run_worker(partial(self._drive, job, rest))
-        self._draw()
+            self._worker = start_task(self._owner, partial(self._drive, job, rest))
 
     def stop(self) -> None:
         if self._worker is not None:

@@ -8,7 +8,8 @@ from textual.geometry import Region
 from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
 from tui_dq.app.drawing.updates import CARD_GAP
 
-SIDE_WIDTH, WIDEST_CARD = 36, 52
+SIDE_WIDTH, WIDEST_CARD = 32, 52
+ROOMY_CARD, INSPECTOR_WIDTH = 42, 38
 SHORTEST_MAPS, SHORTEST_CURVES, TALLEST_CURVES = 9, 8, 16
 
 
@@ -39,7 +40,7 @@ def lay_out(width: int, height: int, learners: int, focus: Focus, is_slow: bool,
     above, band = body.split_horizontal(-bands * card_height)
     regions = {"status": Region(0, 0, width, 1)}
 
-    gap = int(height >= 40)
+    gap = int(height >= 34)
     if focus is Focus.ALL and above.height >= SHORTEST_MAPS + SHORTEST_CURVES + 2:
         tall = max(SHORTEST_CURVES, min(above.height * 3 // 8, TALLEST_CURVES))
         regions["curves"] = Region(body.x, body.bottom - tall, body.width, tall)
@@ -51,7 +52,9 @@ def lay_out(width: int, height: int, learners: int, focus: Focus, is_slow: bool,
     sides = [name for name in sides if name != focus.value][: spare // (SIDE_WIDTH + CARD_GAP)]
     if sides:
         share = (band.width + CARD_GAP) // (across + len(sides))
-        cards_width = across * max(CARD_WIDTH + CARD_GAP, min(share, WIDEST_CARD + CARD_GAP))
+        most = (band.width + CARD_GAP - len(sides) * (SIDE_WIDTH + CARD_GAP)) // across
+        roomy = CARD_WIDTH if has_cursor else ROOMY_CARD
+        cards_width = across * min(max(share, roomy + CARD_GAP), WIDEST_CARD + CARD_GAP, most)
         side_width = (band.width + CARD_GAP - cards_width) // len(sides)
         for index, name in enumerate(sorted(sides)):
             regions[name] = Region(
@@ -61,7 +64,7 @@ def lay_out(width: int, height: int, learners: int, focus: Focus, is_slow: bool,
     regions["updates"] = band
 
     if has_cursor and "inspector" not in regions:
-        above, regions["inspector"] = above.split_vertical(-SIDE_WIDTH - 3)
+        above, regions["inspector"] = above.split_vertical(-INSPECTOR_WIDTH)
         above = above.grow((0, -CARD_GAP, 0, 0))
     regions["maps" if focus is Focus.ALL else focus.value] = above
     return Layout(regions, across, min(learners, across * bands))

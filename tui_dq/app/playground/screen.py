@@ -6,16 +6,18 @@ from typing import ClassVar
 
 import msgspec
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
-from textual.widgets import Footer
 
-from tui_dq.app.background import in_background
+from tui_dq.app.background import in_background, start_task
+from tui_dq.app.footer import KeyFooter
+from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
 from tui_dq.app.playground.board import Board
 from tui_dq.app.playground.driver import Driver, Job
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
+from tui_dq.app.redraw import Redraw
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import SEARCH_STEPS, episode_ends, run_until, travel
@@ -28,48 +30,37 @@ PLAYING = "playing"
 
 class Playground(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "step", "step", tooltip="Make one update, or in slow mode show its next phase"),
-        Binding("p", "play", "play", tooltip="Play or pause"),
-        Binding(
-            "plus,equals_sign",
-            "speed(1)",
-            "faster",
-            show=False,
-            tooltip="Play faster, up to the engine's full speed",
-        ),
-        Binding("minus", "speed(-1)", "slower", show=False, tooltip="Play slower, down to one step a second"),
-        Binding("s", "slow", "slow", tooltip="Slow mode: act, coin, select, evaluate, write"),
-        Binding("f", "finish", "finish episode", show=False, tooltip="Run until a learner's episode ends"),
-        Binding("r", "restart", "restart", show=False, tooltip="Go back to step 0"),
-        Binding("n", "next_seed", "next seed", show=False, tooltip="Start again with the next seed"),
-        Binding("v", "view", "view", tooltip="Cycle the maps: values, error, A minus B, counts, Q*"),
-        Binding("w", "focus", "panels", tooltip="Give the room to the maps, the curves or the log"),
-        Binding("tab", "page", "more learners", show=False, tooltip="Show the learners that do not fit"),
-        Binding("up", "cursor(-1, 0)", "cursor", show=False, tooltip="Move the cell cursor, or click a cell"),
-        Binding("down", "cursor(1, 0)", "cursor", show=False),
-        Binding("left", "cursor(0, -1)", "cursor", show=False),
-        Binding("right", "cursor(0, 1)", "cursor", show=False),
-        Binding(
-            "left_square_bracket",
-            "action(-1)",
-            "action",
-            show=False,
-            tooltip="Go through the actions of the cursor's cell",
-        ),
-        Binding("right_square_bracket", "action(1)", "action", show=False),
-        Binding("escape", "escape", "stop", show=False, tooltip="Stop what is running, or hide the cursor"),
-        Binding("l", "levels", "levels", tooltip="Pick a level"),
-        Binding("o", "settings", "options", tooltip="Change the learners, α, ε, γ or the seed"),
+        key("space", "step", "step", "Make one update, or in slow mode show its next phase"),
+        key("p", "play", "play", "Play or pause"),
+        key("s", "slow", "slow", "Slow mode: act, coin, select, evaluate, write"),
+        key("v", "view", "view", "Cycle the maps: values, error, A minus B, counts, Q*"),
+        key("l", "levels", "levels", "Pick a level"),
+        key("w", "panels", "panels", "Give the room to the maps, the curves or the log"),
+        key("o", "settings", "options", "Change the learners, α, ε, γ or the seed"),
+        key("plus,equals_sign", "speed(1)", "faster", "Play faster, up to the engine's full speed"),
+        key("minus", "speed(-1)", "slower", "Play slower, down to one step a second"),
+        key("f", "finish", "finish episode", "Run until a learner's episode ends"),
+        key("r", "restart", "restart", "Go back to step 0"),
+        key("n", "next_seed", "next seed", "Start again with the next seed"),
+        key("tab", "page", "more learners", "Show the learners that do not fit", show=False),
+        key("up", "cursor(-1, 0)", "cursor", "Move the cell cursor, or click a cell", show=False),
+        key("down", "cursor(1, 0)", "cursor"),
+        key("left", "cursor(0, -1)", "cursor"),
+        key("right", "cursor(0, 1)", "cursor"),
+        key("left_square_bracket", "action(-1)", "action", "Go through the cursor's actions", show=False),
+        key("right_square_bracket", "action(1)", "action"),
+        key("escape", "escape", "stop", "Stop what is running, or hide the cursor", show=False),
     ]
 
     def __init__(self, run: Run, at: int) -> None:
         super().__init__()
         self._session, self._opening_step = Session(run), at
         self.board = Board(self, self._session)
-        self._driver = Driver(self, self.draw)
+        self.draw = Redraw(self, self._draw)
+        self._driver = Driver(self, self.draw.now)
         self._truth = Truth(self, run.world, run.gamma)
         self._destination: int | None = None
-        self._is_compiling = self._is_draw_pending = False
+        self._is_compiling = False
 
     @property
     def session(self) -> Session:
@@ -79,12 +70,13 @@ class Playground(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
         self.go_to(self._opening_step)
-        self.call_after_refresh(self.run_worker, partial(self._solve, self._truth))
+        self.draw.now()
+        self.call_after_refresh(start_task, self, partial(self._solve, self._truth))
 
     def on_resize(self) -> None:
         self.draw()
@@ -99,14 +91,7 @@ class Playground(Screen[None]):
             self.board.put_cursor(self.board.atlas.cell_at(click.x, click.y))
             self.draw()
 
-    def draw(self) -> None:
-        """Redraw once the keys that are waiting have been handled, so that a held key cannot run on."""
-        if not self._is_draw_pending:
-            self._is_draw_pending = True
-            self.call_later(self._draw_now)
-
-    def _draw_now(self) -> None:
-        self._is_draw_pending = False
+    def _draw(self) -> None:
         session, activity = self.session, self._driver.activity
         speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
         state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"
@@ -121,6 +106,7 @@ class Playground(Screen[None]):
         self._driver.start(activity, job)
         if self._driver.activity:
             self._compile()
+        self.draw()
 
     def go_to(self, step: int) -> None:
         self.start(f"going to {step:,}", travel(self.session.run, step))
@@ -132,7 +118,7 @@ class Playground(Screen[None]):
         self._driver.stop()
         if (world, gamma := settings.learning(world.level).gamma) != (self._truth.world, self._truth.gamma):
             self._truth = Truth(self, world, gamma)
-            self.run_worker(partial(self._solve, self._truth))
+            start_task(self, partial(self._solve, self._truth))
         if world is not self._session.run.world:
             self.board.put_cursor(None)
         self._session.run = Run(world, settings, self._truth.solution)
@@ -166,7 +152,7 @@ class Playground(Screen[None]):
 
         if not self._is_compiling and not self._session.run.team.is_compiled:
             self._is_compiling = True
-            self.run_worker(work)
+            start_task(self, work)
 
     def action_step(self) -> None:
         self._driver.stop()
@@ -216,7 +202,7 @@ class Playground(Screen[None]):
         self.board.next_view()
         self.draw()
 
-    def action_focus(self) -> None:
+    def action_panels(self) -> None:
         self.board.next_focus()
         self.draw()
 

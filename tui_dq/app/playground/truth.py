@@ -7,7 +7,7 @@ import numpy as np
 from textual.dom import DOMNode
 
 from tui_dq import solver
-from tui_dq.app.background import in_background
+from tui_dq.app.background import in_background, start_task
 from tui_dq.runs.run import Run
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.world.world import World
@@ -51,7 +51,7 @@ class Truth:
                 work()
             else:
                 self._is_valuing = True
-                self._owner.run_worker(partial(self._value_aside, work, when_known))
+                start_task(self._owner, partial(self._value_aside, work, when_known))
         return self._worths if self._valued == run.moment else [None] * len(run.learners)
 
     def _value(self, values: np.ndarray, moment: object) -> None:
