@@ -1,0 +1,51 @@
+"""The keys at the bottom. Where not all fit, the later ones give way, but never help or quit."""
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual.strip import Strip
+
+from tui_dq.app.drawing.ink import style
+from tui_dq.app.keys import KeyEntry, key_guide
+from tui_dq.app.panel import Panel, ink_of
+
+
+class KeyFooter(Panel):
+    DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: list[tuple[int, str, KeyEntry]] = []
+
+    def render_line(self, y: int) -> Strip:
+        scheme, width = ink_of(self.app).scheme, self.size.width
+        key_style, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
+        self._hints = self._place_hints(width)
+        line, x = [], 0
+        for left, key, entry in self._hints:
+            line += [
+                Segment(" " * (left - x), plain),
+                Segment(key, key_style),
+                Segment(f" {entry.name}", plain),
+            ]
+            x = left + cell_len(f"{key} {entry.name}")
+        return Strip(line).adjust_cell_length(width, plain)
+
+    async def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        click.stop()
+        for left, key, entry in self._hints:
+            if left <= click.x < left + cell_len(f"{key} {entry.name}"):
+                await self.app.run_action(entry.action, entry.owner)
+
+    def _place_hints(self, width: int) -> list[tuple[int, str, KeyEntry]]:
+        shown = [(entry.keys.split()[0], entry) for entry in key_guide(self.screen) if entry.in_footer]
+        hints, left, right = [], 1, width + 1
+        for key, entry in reversed(shown):
+            if entry.owner is self.app:
+                right -= cell_len(f"{key} {entry.name}") + 2
+                hints.append((right, key, entry))
+        for key, entry in shown:
+            span = cell_len(f"{key} {entry.name}") + 2
+            if entry.owner is not self.app and left + span <= right:
+                hints.append((left, key, entry))
+                left += span
+        return sorted(hints, key=lambda hint: hint[0])
