@@ -13,12 +13,12 @@ class Redraw:
 
     def __init__(self, owner: MessagePump, draw: Callable[[], None]) -> None:
         self._owner, self._draw = owner, draw
-        self._is_pending = False
+        self.is_pending = False
         self._next_at = 0.0
 
     def __call__(self) -> None:
-        if not self._is_pending:
-            self._is_pending = True
+        if not self.is_pending:
+            self.is_pending = True
             wait = self._next_at - time.perf_counter()
             if wait > 0:
                 self._owner.set_timer(wait, self._flush)
@@ -26,10 +26,10 @@ class Redraw:
                 self._owner.call_next(self._flush)
 
     def now(self) -> None:
-        self._is_pending = False
+        self.is_pending = False
         self._draw()
         self._next_at = time.perf_counter() + FRAME_SECONDS
 
     def _flush(self) -> None:
-        if self._is_pending:
+        if self.is_pending:
             self.now()

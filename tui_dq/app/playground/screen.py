@@ -68,6 +68,10 @@ class Playground(Screen[None]):
         self._driver.settle()
         return self._session
 
+    @property
+    def is_solving(self) -> bool:
+        return self._session.run.solution is None and not self._truth.problem
+
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
         yield KeyFooter()

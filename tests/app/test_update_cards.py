@@ -1,0 +1,114 @@
+import re
+
+import pytest
+from screens import NUMBER, SIZES, playing
+
+from tui_dq.app.drawing.card import CARD_WIDTH, Card
+from tui_dq.app.drawing.ink import ink_for
+from tui_dq.app.drawing.text import width_of
+from tui_dq.level.catalog import bundled_levels, load_level
+from tui_dq.runs.narration import Phase, sentence
+from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import solve
+from tui_dq.world.world import World
+
+
+def shows(text, value):
+    """Whether a number on screen is the value, to the digits that it has."""
+    digits, _, exponent = text.partition("e")
+    decimals = len(digits.partition(".")[2])
+    return decimals >= 2 and abs(float(text) - value) <= 0.501 * 10 ** (int(exponent or 0) - decimals)
+
+
+def assert_card_shows(card, update):
+    reward, lookup, target = re.search(rf"({NUMBER}) \+ [\d.]+ ?× ?({NUMBER}) ?= ?({NUMBER})", card).groups()
+    old, alpha, again = re.search(rf"({NUMBER}) ?\+ ?([\d.e-]+) ?× ?\(({NUMBER}) ?−", card).groups()
+    new = re.search(rf"= \{{({NUMBER})\}}", card)[1]
+    shown = {"reward": reward, "lookup": lookup, "target": target, "old": old, "new": new}
+    assert all(shows(text, update[name]) for name, text in shown.items()), (card, update)
+    assert again == target and float(alpha) == pytest.approx(update["alpha"], rel=0.006)
+    assert "({},{})".format(*update["state"]) in card and update["action"] in card
+    if update["terminated"]:
+        assert "episode ends" in card
+    else:
+        assert re.search(rf"{update['selector']} sel.*\[{NUMBER}\]", card)
+        assert shows(re.search(rf"{update['evaluator']} eval.*<({NUMBER})>", card)[1], update["lookup"])
+
+
+@pytest.mark.parametrize(
+    ("level", "size"), [*(("noisy-3x3", size) for size in SIZES), ("roulette", (80, 24))]
+)
+async def test_the_numbers_on_screen_are_those_of_trace(level, size, cli):
+    updates = cli.trace(level, 66, "--seed", "3")[120:]
+    async with playing(level, size, at=60, seed=3) as user:
+        for first in range(0, len(updates), 2):
+            await user.press("space")
+            assert user.step == updates[first]["step"]
+            for card, update in zip(user.cards(), updates[first : first + 2], strict=True):
+                assert_card_shows(card, update)
+
+
+@pytest.mark.parametrize("name", bundled_levels())
+def test_every_update_fits_the_narrowest_card_whole(name):
+    world = World(load_level(name))
+    run = Run(world, Settings(), solve(world, world.level.learning.gamma))
+    for step in range(1, 1500, 23):
+        run.go_to(step)
+        for index, record in enumerate(run.records):
+            card = Card(record, index, run.solution, CARD_WIDTH, ink_for(True, True))
+            for phase in (None, *Phase):
+                block = card.draw(phase, [10**7, 10**7], [])
+                text = "\n".join("".join(segment.text for segment in line) for line in block)
+                assert max(map(width_of, block)) <= CARD_WIDTH, text
+                if phase is None:
+                    assert_card_shows(text, record.as_dict())
+                else:
+                    assert sentence(record, phase) in " ".join(text.split()), text
+
+
+async def test_slow_mode_reveals_an_update_one_phase_at_a_time():
+    async with playing(size=(80, 24)) as user:
+        await user.press("s")
+        maps = user.panel("maps")
+        for phase, newly_shown in enumerate(["r = ", "coin (", "selects", "target", "←"], 1):
+            assert newly_shown not in user.cards()[1].replace("other evaluates", "").replace(
+                "table selects", ""
+            )
+            await user.press("space")
+            assert newly_shown in user.cards()[1] and f"{phase}/5" in user.cards()[1] and user.step == 1
+        assert user.panel("maps") != maps
+        await user.press("space")
+        assert user.step == 2 and "1/5 act" in user.text
+
+
+async def test_slow_mode_keeps_the_old_value_on_the_map_until_the_write(tmp_path):
+    (level := tmp_path / "one.toml").write_text("map = 'SG'\n[world]\nmoves = ['right']")
+    async with playing(level, learners="q") as user:
+        await user.press("s", *["space"] * 4)
+        assert "0.10" not in "".join(user.panel("maps"))
+        await user.press("space")
+        assert "0.10" in "".join(user.panel("maps"))
+
+
+@pytest.mark.parametrize(
+    ("world", "explanation"),
+    [
+        ("moves = ['right', 'left']", "tie of 2"),
+        ("moves = ['right']\nmax_steps = 1", "Step limit, no ending: still looks up."),
+        ("moves = ['up']", "up, blocked → (0,0)"),
+        ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "right, stuck → (0,0)"),
+        ("moves = ['right']\nslip = 1", "right, slid "),
+        ("moves = ['right']", "No reward seen yet"),
+    ],
+)
+async def test_surprises_explain_themselves(tmp_path, world, explanation):
+    (level := tmp_path / "level.toml").write_text(f"map = 'S..G'\n[world]\n{world}")
+    async with playing(level, (80, 24)) as user:
+        await user.press("space")
+        assert all(explanation in card for card in user.cards())
+
+
+async def test_a_cell_with_many_actions_shows_a_window_and_says_so():
+    async with playing("roulette", (80, 24), at=40) as user:
+        assert all(re.search(r"\+1\d\d more", card) and "true Q*" in card for card in user.cards())
