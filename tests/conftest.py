@@ -1,0 +1,127 @@
+"""Ways to drive tui-dq. They hold no state, so they last the whole test run and suit Hypothesis too."""
+
+import json
+import os
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+from click.testing import CliRunner
+
+from tui_dq.commands import main
+from tui_dq.level.catalog import load_level
+from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import solve
+from tui_dq.world.world import World
+
+# Slip, gusts, a portal with two exits, two starts, a step limit, every kind of reward, and cells that differ.
+FAIRGROUND = """
+map = '''
+S.~.P
+a#~B.
+S.~aG
+'''
+[world]
+slip = 0.2
+max_steps = 12
+step_reward = { values = [-1, 0, 0.5], weights = [3, 2, 1] }
+bump_reward = { low = -2, high = 0 }
+[learning]
+gamma = 0.9
+alpha = "1/n^0.7"
+epsilon = 0.3
+[tiles]
+a = {}
+P = { to = "a" }
+"~" = { wind = "up", wind_strength = [0, 1, 2] }
+B = { actions = [{ name = "bet", count = 6, reward = { mean = -0.1, sd = 1 }, to = "stay" },
+                 { name = "leave", to = "end" }] }
+"""
+
+
+class Command:
+    """The `tui-dq` command: call it to run it in this process, or use `process` for a real one."""
+
+    def __call__(self, *arguments):
+        # Without `color`, Click would strip the escape codes that a terminal receives.
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, color=True)
+
+    def output(self, *arguments):
+        result = self(*arguments)
+        assert (result.exit_code, result.stderr) == (0, "")
+        return result.stdout
+
+    def json_lines(self, *arguments):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not JSON")
+
+        lines = self.output(*arguments, "--json").split("\n")[:-1]
+        return [json.loads(line, parse_constant=refuse) for line in lines]
+
+    def trace(self, level, steps, *flags):
+        return self.json_lines("trace", level, "--steps", steps, *flags)
+
+    def process(self, *arguments, env=None, **streams):
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        } | streams
+        command = [sys.executable, "-m", "tui_dq", *map(str, arguments)]
+        # Output is buffered, as it is in a user's shell.
+        environment = os.environ | {"PYTHONUNBUFFERED": ""} | (env or {})
+        return subprocess.Popen(command, env=environment, **streams)
+
+
+@pytest.fixture(scope="session")
+def cli():
+    return Command()
+
+
+@pytest.fixture(scope="session")
+def level_file(tmp_path_factory):
+    """Save a level's text, and give its path."""
+
+    def save(text, name="level.toml"):
+        path = tmp_path_factory.mktemp("level") / name
+        path.write_text(text, encoding="utf-8")
+        return str(path)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def fairground(level_file):
+    return level_file(FAIRGROUND)
+
+
+@pytest.fixture(scope="session")
+def new_run():
+    """A run at step 0 of a bundled level or a file, measured against the Q* of the level's own γ."""
+
+    @cache
+    def solved(level):
+        world = World(load_level(level))
+        return world, solve(world, world.level.learning.gamma)
+
+    def start(level, **settings):
+        world, solution = solved(level)
+        return Run(world, Settings(**settings), solution)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def bits_of():
+    """Every byte that a run's learners hold, and their curves so far."""
+
+    def bits(run):
+        held = {}
+        for index, member in enumerate(run.team.members):
+            arrays = member.memory._asdict() | run.curves(index)[1]
+            held |= {(index, name): array.tobytes() for name, array in arrays.items()}
+        return held
+
+    return bits

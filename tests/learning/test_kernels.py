@@ -1,0 +1,100 @@
+"""Compiling takes seconds for each rule and number of actions, so these tests share a few kernels."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tui_dq
+from tui_dq.learning import kernels
+from tui_dq.learning.schedule import TABLE_SIZE
+
+LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
+# It stands in for the real loop, which takes far longer to compile.
+TINY_LOOP = """
+def tiny(algorithm, answer, world, gauges, memories, lead, tape, steps):
+    answer[0] = {}
+"""
+RUN_IT = """
+import numpy as np
+from tui_dq.compilable import compilable
+from tui_dq.learning import kernels, rows, rules, step
+
+kernels.advance = compilable(rules.tiny)
+algorithm, arguments = step.Algorithm(rules.q.look_up, rows.mean, 1, 4), (np.zeros(1, int), *[0] * 6)
+kernels.compile_kernel(algorithm, arguments)
+kernels.compiled(algorithm)(*arguments)
+print(arguments[0][0])
+"""
+
+
+def compile_for(run):
+    run.team.compile()
+    assert run.team.is_compiled
+    return run
+
+
+@pytest.mark.parametrize("experience", ["own", "shared"])
+@pytest.mark.parametrize("level", ["noisy-3x3", "frozen-lake", "casino", "fairground"])
+def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fairground, level, experience):
+    learners = LEARNERS + ",inverse" * (level == "fairground")
+    level = fairground if level == "fairground" else level
+    slow, fast = (new_run(level, learners=learners, experience=experience, seed=2**63 - 1) for _ in range(2))
+    for _ in range(600):
+        slow.step_once()
+    compile_for(fast).skip(600)
+    assert bits_of(fast) == bits_of(slow)
+    for compiled, interpreted in zip(fast.team.members, slow.team.members, strict=True):
+        assert compiled.samples.tobytes() == interpreted.samples.tobytes()
+
+
+@pytest.mark.parametrize("count", [TABLE_SIZE - 10, 10**14])
+def test_the_bits_agree_past_the_end_of_the_table_of_rates(new_run, bits_of, count):
+    slow, fast = (new_run("noisy-3x3", epsilon="1/n^0.05") for _ in range(2))
+    for member in [*slow.team.members, *fast.team.members]:
+        member.memory.updates[:] = member.memory.visits[:] = count
+    for _ in range(500):
+        slow.step_once()
+    compile_for(fast).skip(500)
+    assert slow.update_counts(1).max() > TABLE_SIZE
+    assert bits_of(fast) == bits_of(slow)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("experience", ["own", "shared"])
+def test_a_tape_holds_what_the_records_say(new_run, fairground, monkeypatch, experience, compiled):
+    taped, stepped = (new_run(fairground, experience=experience) for _ in range(2))
+    if compiled:
+        compile_for(taped)
+    else:
+        monkeypatch.setattr(kernels, "compiled", lambda _: None)
+    for frames in zip(*taped.tape(150), strict=True):
+        for frame, record in zip(frames, stepped.step_once(), strict=True):
+            lookup = record.update.lookup
+            expected = record.move._asdict() | {
+                "updated": lookup.updated.index,
+                "selected": lookup.selected,
+                "lookup": lookup.value,
+                "old": record.update.old,
+                "new": record.update.new,
+                "over": record.terminated or record.truncated,
+            }
+            assert {name: frame[name] for name in expected} == expected
+
+
+def test_an_edit_to_the_rules_never_runs_as_it_was_cached(tmp_path):
+    package, cache = tmp_path / "tui_dq", tmp_path / "cache"
+    shutil.copytree(Path(tui_dq.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?", "app"))
+
+    def append_and_run(answer):
+        with (package / "learning" / "rules.py").open("a") as rules:
+            rules.write(TINY_LOOP.format(answer))
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        return int(subprocess.check_output([sys.executable, "-c", RUN_IT], cwd=tmp_path, env=environment))
+
+    assert append_and_run(1) == 1
+    assert list(cache.rglob("*.nbc"))
+    assert append_and_run(2) == 2

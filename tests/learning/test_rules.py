@@ -1,0 +1,50 @@
+"""One update worked by hand: r = 1, γ = 0.9, α = 0.1, and an old value of 1."""
+
+import numpy as np
+import pytest
+
+LEVEL = """
+map = "Sn"
+[learning]
+gamma = 0.9
+[tiles]
+S = { actions = [{ name = "go", reward = 1, to = "n" }] }
+n = { actions = [{ name = "act", count = 3, to = "end" }] }
+"""
+A, B = [1.0, 2.4, 0.5], [3.0, 1.5, 0.2]
+
+
+@pytest.fixture
+def update(new_run, level_file):
+    """Fill the tables, step, and give the record and how each entry changed."""
+
+    def step(learner, *rows):
+        run = new_run(level_file(LEVEL), learners=learner)
+        run.tables(0)[:] = before = np.transpose([[1.0, *row] for row in rows])
+        (record,) = run.step_once()
+        return record, run.tables(0) - before
+
+    return step
+
+
+@pytest.mark.parametrize(
+    ("learner", "rows", "roles", "lookup", "new"),
+    [
+        ("q", [A], ("Q", "Q", "act 2", "Q"), 2.4, 1.216),
+        ("double:coin=always-a", [A, B], ("A", "A", "act 2", "B"), 1.5, 1.135),
+        ("inverse:coin=always-a", [A, B], ("A", "B", "act 1", "A"), 1.0, 1.09),
+    ],
+)
+def test_each_rule_writes_its_value_and_nothing_else(update, learner, rows, roles, lookup, new):
+    record, change = update(learner, *rows)
+    line = record.as_dict()
+    assert (line["updated"], line["selector"], line["selected"], line["evaluator"]) == roles
+    assert [line["lookup"], line["target"], line["new"]] == pytest.approx([lookup, 1 + 0.9 * lookup, new])
+    assert change[0, 0] == pytest.approx(new - 1)
+    assert np.count_nonzero(change) == 1
+
+
+def test_double_also_tells_what_its_own_max_would_have_written(update):
+    record, _ = update("double:coin=always-a", A, B)
+    assert record.own_max_new == pytest.approx(1.216)
+    assert (list(record.lookup.selector), list(record.lookup.evaluator)) == (A, B)

@@ -1,0 +1,147 @@
+"""However a step is reached, the run is the one that single steps give."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tui_dq.errors import InputError
+from tui_dq.learning import kernels
+from tui_dq.runs import checkpoints, search
+from tui_dq.runs.run import RECORDED
+
+LAST = 700
+STEPS = st.integers(0, 70) | st.integers(0, LAST)
+WAYS = st.sampled_from(["go_to", "travel", "approach", "back", "step", "give up", "bookmark", "episode"])
+
+
+def finish(slices):
+    for _ in range(10_000):
+        try:
+            next(slices)
+        except StopIteration as stop:
+            return stop.value
+    raise AssertionError("it never arrives")
+
+
+def lines_of(recent):
+    return [[record.as_dict() for record in records] for records in recent]
+
+
+@pytest.fixture(scope="module")
+def straight(new_run, bits_of, fairground):
+    """The bits after each single step, and the lines of each."""
+
+    @cache
+    def walk(experience):
+        run = new_run(fairground, experience=experience)
+        bits, lines = [bits_of(run)], []
+        for _ in range(LAST + 200):
+            lines += lines_of([run.step_once()])
+            bits.append(bits_of(run))
+        return bits, lines
+
+    return walk
+
+
+def next_ending(lines, step):
+    later = (line for together in lines[step:] for line in together)
+    return next(line["step"] for line in later if line["terminated"] or line["truncated"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=80)
+@given(
+    experience=st.sampled_from(["own", "shared"]),
+    room=st.sampled_from([-1, 0, 2, checkpoints.MOST]),
+    moves=st.lists(st.tuples(WAYS, STEPS, st.sampled_from([1, 5, 17, 64, 500])), min_size=2, max_size=10),
+)
+def test_any_path_to_a_step_gives_the_same_run(
+    new_run, bits_of, fairground, straight, experience, room, moves
+):
+    bits, lines = straight(experience)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(checkpoints, "MOST", room)  # as on the largest levels
+        run = new_run(fairground, experience=experience)
+    run.team.compile()
+    for way, step, budget in moves:
+        if way == "go_to":
+            run.go_to(step)
+        elif way == "travel":
+            finish(search.travel(run, step))
+        elif way == "approach":
+            finish(run.approach(step, budget) for _ in iter(lambda step=step: run.is_at(step), True))
+        elif way == "back":
+            run.go_to(step := max(run.step - budget, 0))
+        elif way == "step":
+            step = run.step + 1
+            run.step_once()
+        elif way == "give up":
+            run.approach(step, budget)
+            run.refill_records()
+            step = run.step
+        elif way == "bookmark":
+            step = run.step
+            run.bookmark()
+        else:
+            step = next_ending(lines, run.step)
+            assert finish(search.run_until(run, search.episode_ends))
+        assert run.step == step
+        assert bits_of(run) == bits[step]
+        assert len(run.recent) >= min(step, RECORDED)
+        assert lines_of(run.recent) == lines[step - len(run.recent) : step]
+
+
+@pytest.mark.parametrize("experience", ["own", "shared"])
+def test_jumps_need_no_compiler(new_run, bits_of, fairground, straight, monkeypatch, experience):
+    monkeypatch.setattr(kernels, "compiled", lambda _: None)
+    run = new_run(fairground, experience=experience)
+    for step in (600, 599, 100, 0, 650):
+        run.go_to(step)
+        assert bits_of(run) == straight(experience)[0][step]
+
+
+def test_a_search_that_finds_nothing_comes_back(new_run, bits_of, monkeypatch):
+    monkeypatch.setattr(search, "SEARCH_STEPS", 500)
+    run = new_run("five-by-five")
+    run.go_to(40)
+    before = bits_of(run), lines_of([run.records])
+    assert finish(search.run_until(run, search.episode_ends)) is False
+    assert (bits_of(run), lines_of([run.records])) == before
+
+
+def test_a_long_run_keeps_few_checkpoints_and_a_near_one(new_run, bits_of, fairground):
+    run, direct = (new_run(fairground, experience="shared") for _ in range(2))
+    run.go_to(300_000)
+    held = run.checkpoints.nbytes
+    run.go_to(1_200_000)
+    assert run.checkpoints.nbytes < 1.1 * held
+    assert run.distance_to(777_777) < 1_200_000 / 100
+    run.go_to(777_777)
+    direct.team.advance(777_777)
+    assert bits_of(run) == bits_of(direct)
+
+
+@pytest.mark.parametrize("step", [-1, 10**15 + 1])
+def test_a_step_out_of_range_is_refused(new_run, step):
+    with pytest.raises(InputError, match="no step"):
+        new_run("casino").go_to(step)
+
+
+def test_a_record_keeps_the_rows_as_they_were_before_its_write(new_run, fairground):
+    run = new_run(fairground, learners="double")
+    history = [(run.tables(0).copy(), *run.step_once()) for _ in range(300)]
+    assert any(record.next == record.state for _, record in history)
+    for tables, record in history:
+        assert list(record.acting_row) == list(tables[run.world.row(record.move.state)].mean(axis=1))
+        if record.lookup:
+            for row in (record.lookup.selector, record.lookup.evaluator):
+                assert list(row) == list(tables[run.world.row(record.move.next), "AB".index(row.name)])
+
+
+def test_the_counts_are_those_of_the_records(new_run, fairground):
+    run = new_run(fairground, learners="double")
+    records = [run.step_once()[0] for _ in range(200)]
+    tosses = [sum(record.updated == table for record in records) for table in "AB"]
+    assert run.tosses(0) == list(run.update_counts(0).sum(axis=0)) == tosses
+    assert run.episodes(0) == sum(record.terminated or record.truncated for record in records)
