@@ -1,0 +1,1 @@
+"""Timings of the installed program, as its users meet it. Run `python -m benchmarks --help`."""

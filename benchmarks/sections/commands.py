@@ -1,0 +1,35 @@
+"""Whole commands, from the start of the process to its end."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.levels import generated_level
+from benchmarks.programs import ENVIRONMENT, TUI_DQ, command_ms
+from benchmarks.table import Row
+from benchmarks.terminal import now
+
+TRACE_STEPS = 20_000
+
+
+def start_up(folder: Path) -> Iterator[Row]:
+    for command in ("--help", "levels", "solve noisy-3x3", "solve harbour"):
+        yield Row(f"`{command}`", command_ms(*command.split()), "ms")
+
+
+def solve(folder: Path) -> Iterator[Row]:
+    for side in (50, 160, 512):
+        for ground, slip in (("open", 0.0), ("slippery", 0.2)):
+            level = generated_level(folder, side, slip)
+            yield Row(f"`solve`, {ground} {side}×{side}", command_ms("solve", level), "ms")
+
+
+def trace(folder: Path) -> Iterator[Row]:
+    for flags in ([], ["--json"]):
+        command = [str(TUI_DQ), "trace", "noisy-3x3", "--steps", str(TRACE_STEPS), *flags]
+        began = now()
+        lines = subprocess.check_output(command, env=ENVIRONMENT).count(b"\n")
+        yield Row(f"`{' '.join(command[1:])}`", 1000 * lines / (now() - began), "lines/s")
+
+
+MEASURES = [start_up, solve, trace]
