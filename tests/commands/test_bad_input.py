@@ -17,7 +17,7 @@ BAD_FLAGS = [
     ("--learners", "q:alpha=nan", "alpha"),
     ("--learners", "q:initial=inf", "initial"),
     ("--learners", "q:alpha=1:alpha=0", "twice"),
-    ("--learners", "q:\x1b[2J=1:\x1b[2J=1", "Learner"),
+    ("--learners", "q:\x1b[2J=1:\x1b[2J=1", "control character"),
     ("--learners", "q:alhpa=1", "Did you mean alpha?"),
     ("--learners", "q:coin=fair", "no coin"),
     ("--learners", "q:gamma=0.5", "--gamma"),

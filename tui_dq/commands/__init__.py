@@ -1,6 +1,9 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
-from typing import Any
+import os
+import sys
+from io import TextIOWrapper
+from typing import cast
 
 import click
 
@@ -17,11 +20,18 @@ class BadInput(click.ClickException):
 
 
 class Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
+            cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
+            super().invoke(ctx)
+            sys.stdout.flush()
         except InputError as error:
             raise BadInput(str(error)) from None
+        except OSError as error:
+            # Python flushes once more as it exits, which would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise click.ClickException(str(error)) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -1,4 +1,4 @@
-import sys
+import os
 from typing import Any
 
 import click
@@ -27,5 +27,5 @@ def play(level: str, at: int, **flags: Any) -> None:
 
 
 def require_terminal() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (os.isatty(0) and os.isatty(1)):
         raise InputError("The app needs a terminal. These commands need none: levels, solve, trace.")

@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import click
@@ -30,4 +29,3 @@ def trace(level: str, steps: int, as_json: bool, **flags: Any) -> None:
             else:
                 when = f"step {record.step}  episode {record.episode}"
                 print(f"{when}  {record.learner.label:{width}}  {in_one_line(record)}")
-    sys.stdout.flush()  # here, where Click can end quietly if the pipe has closed

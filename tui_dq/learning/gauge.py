@@ -8,6 +8,7 @@ from tui_dq.learning.memory import (
     EARNED,
     EPISODE_STEP,
     EPISODES,
+    PEAK_ERROR,
     SAMPLED_AT,
     SAMPLES,
     SQUARED_ERROR,
@@ -22,6 +23,7 @@ from tui_dq.world.dynamics import START_GROUP, Dynamics, Flat
 # The numbers in one sample. Counts and the reward are totals since step 0.
 SAMPLE = ("step", "begun", "wrong", "earned", "start_value", "bias", "squared_error")
 SAMPLE_SIZE = len(SAMPLE)
+STALE_SHARE = 1e-4
 
 
 class Gauge(NamedTuple):
@@ -58,6 +60,17 @@ def remeasure(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memor
 
 
 @compilable
+def add_up_afresh(gauge: Gauge, memory: Memory) -> None:
+    """The totals are kept by adding changes. Once far below their peak, its rounding would show in them."""
+    bias = squared_error = 0.0
+    for state in range(gauge.states):
+        bias += memory.errors[2 * state]
+        squared_error += memory.errors[2 * state + 1]
+    memory.totals[BIAS] = bias
+    memory.totals[SQUARED_ERROR] = memory.totals[PEAK_ERROR] = squared_error
+
+
+@compilable
 def start_value(algorithm: Algorithm, world: Dynamics, memory: Memory) -> float:
     """The highest value at the start, in the table that the learner acts on, as a mean over the starts."""
     starts: int = world.first_member[START_GROUP + 1]
@@ -75,6 +88,9 @@ def sample(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memory) 
     for change in range(min(steps, gauge.states)):
         on_trail = memory.trail[(tally[SAMPLED_AT] + change) & tally[TRAIL_MASK]]
         remeasure(algorithm, world, gauge, memory, on_trail if steps < gauge.states else change)
+    if totals[SQUARED_ERROR] < totals[PEAK_ERROR] * STALE_SHARE:
+        add_up_afresh(gauge, memory)
+    totals[PEAK_ERROR] = max(totals[PEAK_ERROR], totals[SQUARED_ERROR])
     at = tally[SAMPLES] * SAMPLE_SIZE
     gauge.samples[at] = float(tally[STEP])
     gauge.samples[at + 1] = float(tally[EPISODES] + (tally[EPISODE_STEP] > 0))

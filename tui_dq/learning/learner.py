@@ -122,6 +122,8 @@ def parse_learners(text: str, defaults: LearningSection) -> list[Learner]:
     labels = split_labels(text)
     if not all(labels):
         raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
+    if not text.isprintable():
+        raise InputError(f"The list of learners, {text!r}, holds a control character. Remove it.")
     if len(labels) > MAX_LEARNERS:
         raise InputError(f"There are {len(labels)} learners, and the limit is {MAX_LEARNERS}.")
     alpha, epsilon = parse_rate("alpha", defaults.alpha), parse_rate("epsilon", defaults.epsilon)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tui_dq.errors import InputError
 
-MAX_POWER = 10
+MAX_POWER = 5
 DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+(?:\.\d*)?|\.\d+))?", re.IGNORECASE)
 
 

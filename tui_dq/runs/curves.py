@@ -65,8 +65,7 @@ def curves_of(samples: Floats, extent: Extent | None, window: int = 1) -> dict[s
 
 
 def root_mean_square(squared_error: Floats, extent: Extent) -> Floats:
-    # The total is kept by adding changes, so rounding can leave it just below 0.
-    return np.sqrt(np.maximum(squared_error, 0) / extent.entries)
+    return np.sqrt(squared_error / extent.entries)
 
 
 def points_until(step: int) -> NDArray[np.intp]:

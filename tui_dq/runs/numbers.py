@@ -22,7 +22,7 @@ def signed(value: float, decimals: int = 2) -> str:
 
 def factor(value: float) -> str:
     """γ, α or ε."""
-    return f"{value:.6g}" if value == round(value, 6) else f"{value:.3g}"
+    return f"{value:.15g}" if value == round(value, 6) or value > 0.999 else f"{value:.3g}"
 
 
 @lru_cache(maxsize=2**14)

@@ -12,7 +12,7 @@ from tui_dq.learning import kernels, loop
 from tui_dq.learning.gauge import SAMPLE_SIZE, Gauge
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.loop import NO_TAPE, TAPE, Tape
-from tui_dq.learning.memory import BIAS, SQUARED_ERROR, Memory, bytes_per_run, new_memory
+from tui_dq.learning.memory import BIAS, PEAK_ERROR, SQUARED_ERROR, Memory, bytes_per_run, new_memory
 from tui_dq.solver import Solution
 from tui_dq.world.world import World
 
@@ -37,7 +37,7 @@ class Member:
         squared = np.add.reduceat((initial - gauge.true_q) ** 2, self.world.first_entry[:-1])
         errors = np.stack([initial - gauge.true_values, squared]) * gauge.measured
         memory.errors[:] = errors.T.ravel()
-        memory.totals[:, [BIAS, SQUARED_ERROR]] = errors.sum(axis=1)
+        memory.totals[:, [BIAS, SQUARED_ERROR, PEAK_ERROR]] = errors.sum(axis=1)[[0, 1, 1]]
         return memory
 
     @property
