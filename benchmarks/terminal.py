@@ -43,6 +43,12 @@ class Frame:
         return ESCAPE.sub("", CURSOR_MOVE.sub("\n", self.output.decode(errors="replace")))
 
 
+@dataclass(frozen=True)
+class Paint:
+    shown: float  # from a key to the end of the frame that shows its effect
+    settled: float  # and to the last of any frames that follow on its heels
+
+
 class Terminal:
     def __init__(self, command: Sequence[str | Path], size: Size, environment: Mapping[str, str]) -> None:
         self._master, slave = pty.openpty()
@@ -97,13 +103,12 @@ class Terminal:
                 raise TimeoutError(f"{text!r} was never painted.")
         return self._arrived - self.started
 
-    def time_to_paint(self, keys: str, pattern: str) -> float:
-        """From `keys` to the frame that shows `pattern`, or to the last of any that follow on its heels."""
+    def time_to_paint(self, keys: str, pattern: str) -> Paint:
         sent = self.send(keys)
-        last = self.wait_for(pattern)
+        shown = last = self.wait_for(pattern)
         while following := next(self.frames(QUIET_MS), None):
             last = following
-        return last.arrived - sent
+        return Paint(shown.arrived - sent, last.arrived - sent)
 
     def cpu_ms(self) -> float:
         return 1000 * sum(self.process.cpu_times()[:2])

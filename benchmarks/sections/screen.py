@@ -18,11 +18,12 @@ from benchmarks.playground import (
 )
 from benchmarks.programs import SIZES, open_app, open_floor
 from benchmarks.table import Row
-from benchmarks.terminal import PATIENCE_MS, Frame, Terminal, now
+from benchmarks.terminal import PATIENCE_MS, Frame, Paint, Terminal, now
 
 STARTS = 7
 ROUNDS, PRESSES = 3, 7
 PLAY_MS, PAUSE_MS = 3000, 5000
+LATE_MS = 5
 CLOCK_TICK_MS = 10  # the least CPU time that the system reports
 
 
@@ -49,16 +50,19 @@ def keypress(folder: Path) -> Iterator[Row]:
     for name, level in levels.items():
         for size in SIZES:
             with open_floor(size) as floor, open_app("play", level, cache=folder, size=size) as app:
-                times: dict[Terminal, list[float]] = {floor: [], app: []}
+                times: dict[Terminal, list[Paint]] = {floor: [], app: []}
                 for terminal in times:
                     wait_until_open(terminal)
                 for _ in range(ROUNDS):
-                    for terminal, waits in times.items():
+                    for terminal, paints in times.items():
                         for _ in range(PRESSES):
-                            waits.append(terminal.time_to_paint(" ", rf"step {len(waits) + 1}\b"))
+                            paints.append(terminal.time_to_paint(" ", rf"step {len(paints) + 1}\b"))
                     app.wait_until_idle()  # or its background work would slow the floor
-            measure = f"Space to paint, {name} at {size[0]}×{size[1]}"
-            yield Row(measure, median(times[app]), "ms", median(times[floor]), at_most=5)
+            baseline, shown = (median(paint.shown for paint in paints) for paints in times.values())
+            where = f"{name} at {size[0]}×{size[1]}"
+            yield Row(f"Space to paint, {where}", shown, "ms", baseline, at_most=5)
+            if (settled := median(paint.settled for paint in times[app])) > shown + LATE_MS:
+                yield Row(f"Space to the late frame, {where}", settled, "ms")
 
 
 def longest_wait(folder: Path) -> Iterator[Row]:
