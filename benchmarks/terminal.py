@@ -131,7 +131,8 @@ class Terminal:
             output = b""
         self._arrived = now()
         if not output:
-            raise ChildProcessError(f"The program ended:\n{Frame(self._arrived, self._unfinished).text}")
+            last_words = Frame(self._arrived, self._unfinished).text[-2000:]
+            raise ChildProcessError(f"The program ended:\n{last_words}")
         if SYNC_QUERY in self._unfinished[1 - len(SYNC_QUERY) :] + output:
             os.write(self._master, SYNC_ANSWER)
         self._unfinished += output

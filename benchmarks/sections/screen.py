@@ -29,7 +29,7 @@ CLOCK_TICK_MS = 10  # the least CPU time that the system reports
 
 def first_frame(folder: Path) -> Iterator[Row]:
     warm = warm_cache(folder)
-    openers = {
+    openers: dict[str, Callable[[], Terminal]] = {
         "floor": open_floor,
         "empty": lambda: open_app(cache=Path(mkdtemp(dir=folder))),
         "warm": lambda: open_app(cache=warm),
