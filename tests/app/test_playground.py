@@ -170,7 +170,8 @@ async def test_quitting(keys):
 
 async def test_markup_in_names_stays_text(tmp_path):
     (level := tmp_path / "odd.toml").write_text(
-        "name = '[/] [b]x'\nabout = '[red]y[/]'\nmap = 'S'\n[tiles]\nS = { actions = [{ name = '[i]', to = 'end' }] }"
+        "name = '[/] [b]x'\nabout = '[red]y[/]'\nmap = 'S'\n"
+        "[tiles]\nS = { actions = [{ name = '[i]', to = 'end' }] }"
     )
     async with playing(level) as user:
         assert "[/] [b]x" in user.lines[0] and "[red]y[/]" in user.text

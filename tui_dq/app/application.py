@@ -9,9 +9,10 @@ from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from tui_dq.app.drawing.ink import DARK, LIGHT, theme_of
+from tui_dq.app.drawing.ink import DARK, LIGHT
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
+from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.

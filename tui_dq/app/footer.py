@@ -2,11 +2,11 @@
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from textual.strip import Strip
 
-from tui_dq.app.drawing.ink import style
+from tui_dq.app.drawing.ink import Ink, style
+from tui_dq.app.drawing.text import Line
 from tui_dq.app.keys import KeyEntry, key_guide
-from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.panel import Panel
 
 
 class KeyFooter(Panel):
@@ -16,8 +16,8 @@ class KeyFooter(Panel):
         super().__init__()
         self._hints: list[tuple[int, str, KeyEntry]] = []
 
-    def render_line(self, y: int) -> Strip:
-        scheme, width = ink_of(self.app).scheme, self.size.width
+    def line(self, y: int, width: int, ink: Ink) -> Line:
+        scheme = ink.scheme
         key_style, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
         self._hints = self._place_hints(width)
         line, x = [], 0
@@ -28,7 +28,7 @@ class KeyFooter(Panel):
                 Segment(f" {entry.name}", plain),
             ]
             x = left + cell_len(f"{key} {entry.name}")
-        return Strip(line).adjust_cell_length(width, plain)
+        return [*line, Segment(" " * (width - x), plain)]
 
     async def on_panel_clicked(self, click: Panel.Clicked) -> None:
         click.stop()

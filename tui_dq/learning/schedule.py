@@ -46,5 +46,4 @@ def rate_at(table: Flat, power: float, n: int) -> float:
         third = 1 - (power + 2) / 3 * x * (1 - (power + 3) / 4 * x)
         rate *= table[FOLD] * (1 - power * x * (1 - (power + 1) / 2 * x * third))
         n >>= FOLD_BITS
-    tabulated = table[n]
-    return rate * tabulated
+    return rate * float(table[n])

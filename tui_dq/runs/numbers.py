@@ -17,7 +17,7 @@ def number(value: float, decimals: int = 2) -> str:
 
 
 def signed(value: float, decimals: int = 2) -> str:
-    return "+" * (value > 0) + number(value, decimals)
+    return ("+" if value > 0 else "") + number(value, decimals)
 
 
 def factor(value: float) -> str:
@@ -36,7 +36,7 @@ def compact(value: float, width: int) -> str:
         forms = [short for form in forms for short in (form, form.replace("0.", ".", 1))]
     mantissa, exponent = f"{value:.0e}".split("e")
     forms.append(f"{mantissa}e{int(exponent)}")
-    beyond = "-" * (value < 0) + ("tiny" if abs(value) < 1 else "huge")
+    beyond = ("-" if value < 0 else "") + ("tiny" if abs(value) < 1 else "huge")
     return next((form for form in forms if len(form) <= width), beyond)
 
 

@@ -1,6 +1,7 @@
 """Compiles in another process, since Numba's compiler would hold up this one's keys for seconds."""
 
 import atexit
+import gc
 import importlib
 import subprocess
 import sys
@@ -14,6 +15,17 @@ from tui_dq.world.world import World
 
 def compile_aside(team: Team) -> None:
     """Have another process fill the disk cache, then load from it. Call this from a thread."""
+    # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
+    gc.disable()
+    try:
+        _wait_for_cache(team)
+        team.compile()
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _wait_for_cache(team: Team) -> None:
     members = team.members
     labels = ",".join(member.learner.label for member in members)
     # -P keeps files in the current folder from being imported.
@@ -23,7 +35,6 @@ def compile_aside(team: Team) -> None:
         atexit.register(process.kill)
         importlib.import_module("tui_dq.learning.compiler")
     atexit.unregister(process.kill)
-    team.compile()
 
 
 def _fill_cache(labels: str, actions: int) -> None:

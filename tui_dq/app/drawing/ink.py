@@ -6,7 +6,6 @@ from functools import cache
 
 from rich.color import Color, blend_rgb
 from rich.style import Style
-from textual.theme import Theme
 
 SHADES = 8  # on each side of zero
 
@@ -71,21 +70,6 @@ LIGHT = Scheme(
     cold_256=(254, 195, 189, 153, 153, 117, 111, 75, 75),
     hot_256=(254, 230, 224, 223, 223, 222, 216, 215, 208),
 )
-
-
-def theme_of(scheme: Scheme) -> Theme:
-    accent = scheme.learners[1]
-    return Theme(
-        name="dark" if scheme is DARK else "light",
-        dark=scheme is DARK,
-        primary=accent,
-        accent=accent,
-        error=scheme.warning,
-        foreground=scheme.text,
-        background=scheme.paper,
-        surface=scheme.floor,
-        panel=scheme.bar,
-    )
 
 
 class Ink:

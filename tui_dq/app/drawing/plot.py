@@ -3,18 +3,21 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from rich.segment import Segment
+from rich.style import Style
 
 from tui_dq.app.drawing.ink import Ink, style
-from tui_dq.app.drawing.text import Block, Line, space
+from tui_dq.app.drawing.text import Block, space
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.numbers import round_number, tally
 
-DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+# The bits of a braille character's top 0 to 4 dots.
+LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)
 BRAILLE = 0x2800
 AXIS = 6  # the labels and the axis line
 EMPTY, TRUTH = -1, -2
@@ -92,12 +95,10 @@ def plot(
     labels = {0: top, rows - 1: bottom}
     if bottom < 0 < top:
         labels.setdefault(round(top / (top - bottom) * (4 * rows - 1)) // 4, 0.0)
-    characters = np.where(codes > 0, codes + BRAILLE, ord(" ")).astype("<u4").tobytes().decode("utf-32-le")
     block: Block = []
-    for row, (row_owners, row_tints) in enumerate(zip(owners.tolist(), tints.tolist(), strict=True)):
+    for row, dots in enumerate(_coloured(codes, owners, tints, ink)):
         label = round_number(labels[row]) if row in labels else ""
         axis = [Segment(f"{label:>{AXIS - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
-        dots = _coloured(characters[row * columns : (row + 1) * columns], row_owners, row_tints, ink)
         ending = (
             [Segment(str(endings[row] + 1)[-1], ink.learner(endings[row], bold=True))]
             if row in endings
@@ -126,27 +127,39 @@ def _braille(line: Floats, rows: int) -> NDArray[np.int64]:
     """The dots of a curve, joined vertically so that a steep one has no gaps."""
     before = np.concatenate([line[:1], line[:-1]])
     before = np.where(np.isnan(before), line, before + np.sign(line - before))
-    dot_rows = np.arange(4 * rows)[:, None]
-    inked = (dot_rows >= np.minimum(line, before)) & (dot_rows <= np.maximum(line, before))
-    codes: NDArray[np.int64] = np.einsum("aibj,ij->ab", inked.reshape(rows, 4, -1, 2), DOTS)
+    known = ~np.isnan(line)
+    tops, ends = (
+        np.where(known, np.minimum(line, before), 0),
+        np.where(known, np.maximum(line, before) + 1, 0),
+    )
+    within = np.stack([tops, ends]).astype(int)[:, None] - 4 * np.arange(rows)[:, None]
+    first, end = np.minimum(np.maximum(within, 0), 4)
+    codes: NDArray[np.int64] = LEFT_DOTS[end[:, ::2]] - LEFT_DOTS[first[:, ::2]]
+    codes += RIGHT_DOTS[end[:, 1::2]] - RIGHT_DOTS[first[:, 1::2]]
     return codes
 
 
-def _coloured(characters: str, owners: list[int], tints: list[int], ink: Ink) -> Line:
-    line: Line = []
-    start, owner, tint = 0, EMPTY, tints[0]
+def _coloured(
+    codes: NDArray[np.int64], owners: NDArray[np.int64], tints: NDArray[np.int64], ink: Ink
+) -> Block:
+    """The characters, in as few segments as their colours allow: a blank takes the colour before it."""
+    rows, columns = codes.shape
+    characters = np.where(codes > 0, codes + BRAILLE, ord(" ")).astype("<u4").tobytes().decode("utf-32-le")
+    last_inked = np.maximum.accumulate(np.where(owners != EMPTY, np.arange(columns), 0), axis=1)
+    owners, tints = np.take_along_axis(owners, last_inked, axis=1).ravel(), tints.ravel()
+    begins = np.ones(rows * columns, bool)
+    begins[1:] = (owners[1:] != owners[:-1]) | (tints[1:] != tints[:-1])
+    begins[::columns] = True
+    firsts = np.flatnonzero(begins).tolist()
+    block: Block = [[] for _ in range(rows)]
+    for first, end, owner, tint in zip(
+        firsts, [*firsts[1:], None], owners[begins].tolist(), tints[begins].tolist(), strict=True
+    ):
+        block[first // columns].append(Segment(characters[first:end], _pen(owner, tint, ink)))
+    return block
 
-    def flush(end: int) -> None:
-        colour = ink.scheme.dim if owner < 0 else ink.learner_colour(owner)
-        line.append(
-            Segment(characters[start:end], style(colour, ink.scheme.paper if tint < 0 else ink.band(tint)))
-        )
 
-    for column, (next_owner, next_tint) in enumerate(zip(owners, tints, strict=True)):
-        if next_tint != tint or (next_owner != owner and EMPTY not in (owner, next_owner)):
-            flush(column)
-            start, owner, tint = column, next_owner, next_tint
-        elif next_owner != EMPTY:
-            owner = next_owner
-    flush(len(characters))
-    return line
+@cache
+def _pen(owner: int, tint: int, ink: Ink) -> Style:
+    colour = ink.scheme.dim if owner < 0 else ink.learner_colour(owner)
+    return style(colour, ink.scheme.paper if tint < 0 else ink.band(tint))

@@ -4,7 +4,7 @@ import math
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.plot import Series, plot
+from tui_dq.app.drawing.plot import Series, plot, round_up
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
 from tui_dq.runs.curves import points_until
@@ -26,7 +26,7 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         if name not in curves[0][1]:
             return [top, *wrapped(scene.no_truth, each_width, ink.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
-        return [top, *plot(series, each_width, height - 1, ink, truth, (0, max([*steps[-1:], 16])))]
+        return [top, *plot(series, each_width, height - 1, ink, truth, (0, round_up(max(run.step, 20))))]
 
     true_value = solution.start_value if solution else None
     panels = [
