@@ -2,6 +2,7 @@ import re
 
 import pytest
 from screens import SIZES, playing
+from textual.events import Key
 
 from tui_dq.app.playground.screen import Playground
 from tui_dq.level.catalog import bundled_levels
@@ -134,6 +135,16 @@ async def test_settings_are_changed_in_the_app_and_bad_ones_are_explained():
         assert "alpha is '7'" in user.text
         await user.press("backspace", *"0.25", "enter", "space")
         assert user.step == 1 and "Inverse Double Q" in user.text and "+ 0.25 ×" in user.text
+
+
+@pytest.mark.parametrize("opener", ["l", "o"])
+async def test_a_second_enter_closes_nothing_more(opener):
+    async with playing() as user:
+        await user.press(opener)
+        for _ in range(2):
+            user.app.post_message(Key("enter", None))
+        await user.until(lambda: isinstance(user.app.screen, Playground))
+        assert user.app.is_running and "noisy-3x3" in user.lines[0]
 
 
 async def test_help_lists_every_binding():

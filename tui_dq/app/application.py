@@ -53,6 +53,12 @@ class Application(App[None]):
     def action_toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
 
+    def action_command_palette(self) -> None:
+        from tui_dq.app.dialogs.palette import Palette
+
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette(id="--command-palette"))
+
     def action_help(self) -> None:
         from tui_dq.app.dialogs.help import Help
 

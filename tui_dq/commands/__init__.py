@@ -3,11 +3,13 @@
 import os
 import sys
 from io import TextIOWrapper
-from typing import cast
+from pathlib import Path
+from typing import Any, cast
 
 import click
 
 from tui_dq import __version__
+from tui_dq.commands.compare import compare
 from tui_dq.commands.levels import levels
 from tui_dq.commands.play import play
 from tui_dq.commands.solve import solve
@@ -33,6 +35,14 @@ class Commands(click.Group):
             if not isinstance(error, BrokenPipeError):
                 raise click.ClickException(str(error)) from None
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        if args[0] not in self.commands and args[0][:1] != "-":
+            from tui_dq.level.catalog import bundled_levels
+
+            if args[0] in bundled_levels() or Path(args[0]).is_file():
+                ctx.fail(f"{args[0]!r} is a level, not a command. Put play before it.")
+        return super().resolve_command(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
@@ -40,7 +50,7 @@ class Commands(click.Group):
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, levels, solve, trace],
+    commands=[play, levels, solve, trace, compare],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -28,4 +28,4 @@ def play(level: str, at: int, **flags: Any) -> None:
 
 def require_terminal() -> None:
     if not (os.isatty(0) and os.isatty(1)):
-        raise InputError("The app needs a terminal. These commands need none: levels, solve, trace.")
+        raise InputError("The app needs a terminal. These commands need none: levels, solve, trace, compare.")

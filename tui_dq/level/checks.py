@@ -24,6 +24,8 @@ def check_level(level: Level) -> None:
     check_reward(level.world.bump_reward, ("world", "bump_reward"))
     _check_moves(level, used)
     _check_rates(level)
+    if level.compare.steps and level.compare.episodes:
+        raise Fault("[compare] has both steps and episodes. Keep one.", ("compare", "episodes"))
     if not any(tile.start for tile in used.values()):
         raise Fault("The map has no start. Draw an S, or a tile that has start = true.")
     _check_destinations(used)

@@ -56,6 +56,7 @@ def _level(document: Document, text: str, filename: str) -> Level:
         rows=parse_map(document.map, tiles),
         world=document.world,
         learning=document.learning,
+        compare=document.compare,
         tiles=tiles,
         text=text,
     )

@@ -33,6 +33,7 @@ OUTCOMES = ("end", "stay")  # what an action's `to` can be, besides a character
 
 Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=10**15)]
 Strength = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
 Magnitude = Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)]
 Word = Annotated[str, Meta(max_length=MAX_WORD)]
@@ -137,7 +138,7 @@ class WorldSection(Section, frozen=True):
     slip_to: Literal["sides", "stay", "any"] = "sides"
     step_reward: Reward = 0.0
     bump_reward: Reward | None = None
-    max_steps: Annotated[int, Meta(ge=1, le=10**15)] | None = None
+    max_steps: Count | None = None
 
 
 class LearningSection(Section, frozen=True):
@@ -145,6 +146,13 @@ class LearningSection(Section, frozen=True):
     alpha: Chance | Word = 0.1
     epsilon: Chance | Word = 0.1
     initial: Number = 0.0
+
+
+class CompareSection(Section, frozen=True):
+    """How long a comparison's runs are, unless told otherwise."""
+
+    steps: Count | None = None
+    episodes: Count | None = None
 
 
 class Document(Section, frozen=True):
@@ -155,6 +163,7 @@ class Document(Section, frozen=True):
     about: str = ""
     world: WorldSection = WorldSection()
     learning: LearningSection = LearningSection()
+    compare: CompareSection = CompareSection()
     tiles: dict[str, Any] = field(default_factory=dict)
 
 
@@ -166,5 +175,6 @@ class Level(Struct, frozen=True):
     rows: tuple[str, ...]
     world: WorldSection
     learning: LearningSection
+    compare: CompareSection
     tiles: dict[str, Tile]
     text: str

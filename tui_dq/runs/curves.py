@@ -1,6 +1,7 @@
 """Turns a gauge's samples into curves."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,17 @@ RUN_MARKS = np.concatenate(
         for shift in range(1, MAX_STEP.bit_length() - 7)
     ]
 ).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Series:
+    """One learner's curve, and any band around it."""
+
+    learner: int
+    x: NDArray[Any]
+    y: Floats
+    low: Floats | None = None
+    high: Floats | None = None
 
 
 @dataclass(frozen=True)

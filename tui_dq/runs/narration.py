@@ -75,6 +75,8 @@ def sentence(record: Record, phase: Phase) -> str:
         if tied > 1:
             return f"At the next cell {tied} actions tie in {selector}, so it draws {record.selected}."
         return f"At the next cell {selector} selects its highest action, {record.selected}."
+    if record.truncated:
+        return f"The step limit is no ending, so {evaluator} still evaluates {record.selected}, at {value}."
     if evaluator == selector:
         return f"{selector} evaluates its own pick too: if {value} is high by luck, the luck is passed on."
     return f"{evaluator} gives a second opinion on {record.selected}, and its {value} is looked up."

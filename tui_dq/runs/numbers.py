@@ -1,5 +1,7 @@
 """Numbers and cells as people read them."""
 
+import math
+import re
 from functools import lru_cache
 
 from tui_dq.level.schema import Reward, deviation, expected
@@ -9,7 +11,7 @@ from tui_dq.world.world import Cell
 def number(value: float, decimals: int = 2) -> str:
     """With at least this many decimals, and more where a small value would look like 0."""
     size = abs(value)
-    if size >= 1e7 or 0 < size < 1e-4:
+    if size >= 1e5 or 0 < size < 1e-4:
         return f"{value:.2e}"
     if 0 < size < 0.1 and round(value, decimals) != value:
         decimals = max(decimals, 3 if size >= 0.01 else 4 if size >= 0.001 else 5)
@@ -20,6 +22,21 @@ def signed(value: float, decimals: int = 2) -> str:
     return ("+" if value > 0 else "") + number(value, decimals)
 
 
+def worth(value: float) -> str:
+    """A policy's worth, which at γ = 1 may have no limit."""
+    return (
+        number(value)
+        if math.isfinite(value)
+        else "no limit"
+        if math.isnan(value)
+        else f"{'-' * (value < 0)}∞"
+    )
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
 def factor(value: float) -> str:
     """γ, α or ε."""
     return f"{value:.15g}" if value == round(value, 6) or value > 0.999 else f"{value:.3g}"
@@ -27,7 +44,7 @@ def factor(value: float) -> str:
 
 @lru_cache(maxsize=2**14)
 def compact(value: float, width: int) -> str:
-    """As exact as fits in `width` characters, of which there must be at least 5."""
+    """As exact as fits in `width` characters, of which there must be at least 4."""
     if value == 0:
         return "0"
     forms = [f"{value:.2f}", f"{value:.1f}", f"{value:.0f}", f"{value / 1e3:.0f}k", f"{value / 1e6:.0f}M"]
@@ -37,12 +54,12 @@ def compact(value: float, width: int) -> str:
     mantissa, exponent = f"{value:.0e}".split("e")
     forms.append(f"{mantissa}e{int(exponent)}")
     beyond = ("-" if value < 0 else "") + ("tiny" if abs(value) < 1 else "huge")
-    return next((form for form in forms if len(form) <= width), beyond)
+    return next((form for form in forms if len(form) <= width), beyond if len(beyond) <= width else "<0")
 
 
 def round_number(value: float) -> str:
-    """The end of a scale, in at most five characters."""
-    return short if len(short := f"{value + 0.0:.4g}") <= 5 else compact(value, 5)
+    """The end of a scale."""
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.4g}")
 
 
 def tally(count: float) -> str:

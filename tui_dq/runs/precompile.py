@@ -15,6 +15,8 @@ from tui_dq.world.world import World
 
 def compile_aside(team: Team) -> None:
     """Have another process fill the disk cache, then load from it. Call this from a thread."""
+    if team.is_compiled:
+        return
     # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
     gc.disable()
     try:

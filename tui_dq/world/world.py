@@ -75,6 +75,9 @@ class World:
     def cell(self, state: int) -> Cell:
         return divmod(int(self._places[state]), self.width)
 
+    def nearest_cell(self, row: int, column: int) -> Cell:
+        return max(0, min(row, self.height - 1)), max(0, min(column, self.width - 1))
+
     def tile(self, cell: Cell) -> Tile:
         return self.level.tiles[self.level.rows[cell[0]][cell[1]]]
 
@@ -92,9 +95,13 @@ class World:
         return int(counts[0]) if (counts == counts[0]).all() else 0
 
     @cached_property
+    def has_endings(self) -> bool:
+        return bool((self._destination == END).any())
+
+    @property
     def can_end(self) -> bool:
         """Whether anything on the map, or a step limit, ends episodes."""
-        return self.level.world.max_steps is not None or bool((self._destination == END).any())
+        return self.has_endings or self.level.world.max_steps is not None
 
     @cached_property
     def state_of_entry(self) -> Indices:

@@ -8,10 +8,12 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
+from tui_dq.app.leaving import ClosesOnce
+
 Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog(ClosesOnce, ModalScreen[Answer | None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 70%; }
     Dialog > Vertical {

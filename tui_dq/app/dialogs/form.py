@@ -1,12 +1,15 @@
 """A dialog of labelled fields that stays open, with the cause shown, until its answer is valid."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
+from textual.events import Click
 from textual.widgets import Input, Label, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
@@ -21,6 +24,39 @@ class Field:
     value: str = ""
     hint: str = ""
     placeholder: str = ""
+    choices: tuple[str, ...] = ()  # If there are any, the value is one of them, and is not typed.
+
+
+class Choice(Static, can_focus=True):
+    """A few words in a row, of which one is chosen."""
+
+    DEFAULT_CSS = "Choice { width: 1fr; } Choice:focus { background: $primary 25%; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)"),
+        Binding("right,space", "turn(1)"),
+        Binding("enter", "screen.submit"),
+    ]
+
+    def __init__(self, field: Field) -> None:
+        super().__init__(name=field.name)
+        self._choices, self.value = field.choices, field.value
+
+    def render(self) -> Content:
+        words = [
+            (f"({each})", "bold") if each == self.value else (f" {each} ", "dim") for each in self._choices
+        ]
+        return Content.assemble(*words)
+
+    def action_turn(self, change: int) -> None:
+        self.value = self._choices[(self._choices.index(self.value) + change) % len(self._choices)]
+        self.refresh()
+
+    def on_click(self, event: Click) -> None:
+        ends = accumulate(cell_len(each) + 2 for each in self._choices)
+        self.value = next(
+            (each for each, end in zip(self._choices, ends, strict=True) if event.x < end), self.value
+        )
+        self.refresh()
 
 
 class Form(Dialog[Answer]):
@@ -32,7 +68,7 @@ class Form(Dialog[Answer]):
     Form Input:focus { background: $primary 25%; }
     Form .hint { height: 2; }
     """
-    AUTO_FOCUS = "Input"
+    AUTO_FOCUS = "Input, Choice"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "app.focus_previous", priority=True),
         Binding("down", "app.focus_next", priority=True),
@@ -43,7 +79,9 @@ class Form(Dialog[Answer]):
         super().__init__()
         self._fields = {field.name: field for field in fields}
         self._inputs = {
-            field.name: Input(field.value, field.placeholder, name=field.name, compact=True)
+            field.name: Choice(field)
+            if field.choices
+            else Input(field.value, field.placeholder, name=field.name, compact=True)
             for field in fields
         }
         self._hint, self._problem = Static(classes="hint"), Static(classes="problem")
@@ -61,9 +99,13 @@ class Form(Dialog[Answer]):
 
     def on_descendant_focus(self) -> None:
         if self.focused is not None and self.focused.name in self._fields:
-            self._hint.update(Content(self._fields[self.focused.name].hint))
+            field = self._fields[self.focused.name]
+            self._hint.update(Content("← → choose. " * bool(field.choices) + field.hint))
 
     def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
         try:
             answer = self.answer({name: field.value.strip() for name, field in self._inputs.items()})
         except InputError as error:

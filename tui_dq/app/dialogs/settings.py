@@ -23,33 +23,40 @@ LEARNING = {
 }
 
 
+def settings_fields(world: World, settings: Settings) -> list[Field]:
+    rules = f"Any of {', '.join(RULES)}. Options follow a colon: q:alpha=0.2, double:coin=alternate."
+    sharing = "Each learner acts for itself, or all learn from the first one's moves."
+    fields = [Field("learners", "Learners", settings.learners, rules)]
+    for name, (label, hint) in LEARNING.items():
+        value, default = getattr(settings, name), getattr(world.level.learning, name)
+        fields.append(
+            Field(name, label, "" if value is None else str(value), hint, f"{default} (the level's)")
+        )
+    fields.append(Field("experience", "Experience", settings.experience, sharing, choices=("own", "shared")))
+    return [*fields, Field("seed", "Seed", str(settings.seed), "It decides every random draw.")]
+
+
+def settings_from(world: World, texts: dict[str, str]) -> Settings:
+    settings = Settings(
+        learners=texts["learners"],
+        experience=cast(Experience, texts["experience"]),
+        seed=whole_number("seed", texts["seed"]),
+        alpha=texts["alpha"] or None,
+        epsilon=texts["epsilon"] or None,
+        gamma=parse_number("gamma", texts["gamma"], 0, 1) if texts["gamma"] else None,
+        initial=parse_number("initial", texts["initial"]) if texts["initial"] else None,
+    )
+    check_size(world, settings.learners_on(world.level))
+    return settings
+
+
 class SettingsForm(Form[Settings]):
     heading = "Options"
     keys = "↑↓ move · enter starts again with these · esc cancels"
 
     def __init__(self, world: World, settings: Settings) -> None:
         self._world = world
-        rules = f"Any of {', '.join(RULES)}. Options follow a colon: q:alpha=0.2, double:coin=alternate."
-        sharing = "own: each learner acts for itself. shared: the first acts, and all learn from its moves."
-        fields = [Field("learners", "Learners", settings.learners, rules)]
-        for name, (label, hint) in LEARNING.items():
-            value, default = getattr(settings, name), getattr(world.level.learning, name)
-            fields.append(
-                Field(name, label, "" if value is None else str(value), hint, f"{default} (the level's)")
-            )
-        fields.append(Field("experience", "Experience", settings.experience, sharing))
-        fields.append(Field("seed", "Seed", str(settings.seed), "It decides every random draw."))
-        super().__init__(fields)
+        super().__init__(settings_fields(world, settings))
 
     def answer(self, texts: dict[str, str]) -> Settings:
-        settings = Settings(
-            learners=texts["learners"],
-            experience=cast(Experience, texts["experience"].lower()),
-            seed=whole_number("seed", texts["seed"]),
-            alpha=texts["alpha"] or None,
-            epsilon=texts["epsilon"] or None,
-            gamma=parse_number("gamma", texts["gamma"], 0, 1) if texts["gamma"] else None,
-            initial=parse_number("initial", texts["initial"]) if texts["initial"] else None,
-        )
-        check_size(self._world, settings.learners_on(self._world.level))
-        return settings
+        return settings_from(self._world, texts)

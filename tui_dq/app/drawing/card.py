@@ -58,6 +58,8 @@ class Card:
             return padded(block + words, CARD_HEIGHT + SENTENCE_LINES - 1)
         if record.truncated:
             standing = [Segment("Step limit, no ending: still looks up.", ink.warning)]
+            if len(block) == CARD_HEIGHT:
+                del block[-6]  # The move took two lines, so the link gives way.
         return padded([*block, standing], CARD_HEIGHT)
 
     def _move(self) -> Block:
@@ -83,7 +85,10 @@ class Card:
             "",
         ]
         if len(names) == 2:
-            wordings.insert(0, f"heads {counts[0]} tails {counts[1]}")
+            wordings[:1] = [
+                f"{heads} {counts[0]} {tails} {counts[1]}"
+                for heads, tails in (("heads", "tails"), ("H", "T"))
+            ]
         return first_fit(self.width, ([*coin, Segment(f" {wording}", ink.dim)] for wording in wordings))
 
     def _rows(self, shown: Phase) -> Block:
@@ -102,7 +107,7 @@ class Card:
                 (Columns(names, rows, lookup.selected, self.width - label_width), rows, label_width)
             )
         # The full words, unless the short ones let a few actions all show.
-        is_cramped = layouts[0][0].hidden and not layouts[1][0].hidden
+        is_cramped = layouts[0][0].is_cramped and not layouts[1][0].hidden
         columns, rows, label_width = layouts[1 if is_cramped or layouts[0][2] > self.width // 2 else 0]
 
         def line(label: Line, rest: Line) -> Line:
@@ -174,9 +179,16 @@ class Card:
         record, ink, update = self.record, self.ink, self.record.update
 
         def sums() -> Iterator[Line]:
-            for decimals, gap in ((3, " "), (3, ""), (2, "")):
+            for decimals, gap, brackets in (
+                (3, " ", update.old < 0),
+                (3, " ", False),
+                (3, "", False),
+                (2, "", False),
+            ):
                 old, target = number(update.old, decimals), number(update.target)
-                formula = f"{old} + {factor(update.alpha)}{gap}×{gap}({target} − {old})"
+                formula = (
+                    f"{old} + {factor(update.alpha)}{gap}×{gap}({target} − {f'({old})' if brackets else old})"
+                )
                 yield [
                     Segment(f"{record.updated} ← " if gap else f"{record.updated}←", ink.role[Role.WRITE]),
                     Segment(formula, ink.text),

@@ -1,6 +1,6 @@
 """The colours of the whole app. No colour carries a meaning alone: each has a glyph, sign or label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 
@@ -48,7 +48,7 @@ DARK = Scheme(
     wall="#69738a",
     warning="#ff8f80",
     roles=("#f5d93b", "#ff9bdd", "#5fe0b0"),
-    learners=("#ffab5e", "#62bdff", "#b9e06a", "#c5a3ff", "#ff8f9d", "#6fe3df"),
+    learners=("#ffab5e", "#62bdff", "#b9e06a", "#c5a3ff", "#ff8f9d", "#6fe3df", "#d9c7a0", "#8f9dff"),
     cold=("#262b35", "#1f4f82", "#2a74c4"),
     hot=("#262b35", "#7a4422", "#bd5d14"),
     cold_256=(236, 17, 18, 24, 24, 25, 25, 26, 32),
@@ -64,11 +64,23 @@ LIGHT = Scheme(
     wall="#7b828e",
     warning="#b3261e",
     roles=("#8a6a00", "#b0248a", "#00775a"),
-    learners=("#c25700", "#0b66c3", "#4d7a00", "#7440c9", "#c2234a", "#00787d"),
+    learners=("#c25700", "#0b66c3", "#4d7a00", "#7440c9", "#c2234a", "#00787d", "#75602e", "#3b47b8"),
     cold=("#ecebe6", "#aecdec", "#62a5e6"),
     hot=("#ecebe6", "#f6cb9b", "#f29a45"),
     cold_256=(254, 195, 189, 153, 153, 117, 111, 75, 75),
     hot_256=(254, 230, 224, 223, 223, 222, 216, 215, 208),
+)
+
+
+# For commands, which print on the terminal's own background.
+PLAIN = replace(
+    DARK,
+    paper="default",
+    text="default",
+    dim="default",
+    faint="bright_black",
+    floor="default",
+    learners=("color(166)", "color(32)", "color(70)", "color(134)", "color(161)", "color(37)"),
 )
 
 
@@ -99,6 +111,14 @@ class Ink:
         """The background for a shade from -SHADES to SHADES."""
         return self._heat[shade + SHADES]
 
+    def on(self, background: str, bold: bool = False) -> Style:
+        """Text on one of the scheme's backgrounds."""
+        return style(
+            DARK.text if self.scheme is PLAIN and background != PLAIN.paper else self.scheme.text,
+            background,
+            bold,
+        )
+
     def learner_colour(self, learner: int) -> str:
         return self.scheme.learners[learner % len(self.scheme.learners)]
 
@@ -106,7 +126,9 @@ class Ink:
         return style(self.learner_colour(learner), self.scheme.paper, bold)
 
     def badge(self, learner: int) -> Style:
-        return style(self.scheme.paper, self.learner_colour(learner), bold=True)
+        return style(
+            "black" if self.scheme is PLAIN else self.scheme.paper, self.learner_colour(learner), bold=True
+        )
 
     def band(self, learner: int) -> str:
         """A tint of a learner's colour, to draw over."""

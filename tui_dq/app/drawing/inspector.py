@@ -53,9 +53,11 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
     entries, rows = np.arange(span.start, span.stop), []
     fits_all = inspector_height(scene) <= height
     for learner in range(len(run.learners)) if fits_all else scene.shown:
-        for name, values in zip(
-            run.learners[learner].table_names, values_of(scene, learner, entries).T, strict=True
-        ):
+        tables, its = values_of(scene, learner, entries), run.learners[learner]
+        named = dict(zip(its.table_names, tables.T, strict=True))
+        if its.tables > 1 and inspector_height(scene) + len(run.learners) <= height:
+            named["mean" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
+        for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()
             marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), ink.bold))
             rows.append(LabelledRow([badge(learner, ink), Segment(f" {name}", ink.text)], values.item, marks))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -11,25 +10,18 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import Ink, style
+from tui_dq.app.drawing.ink import PLAIN, Ink, style
 from tui_dq.app.drawing.text import Block, space
-from tui_dq.runs.curves import Floats
+from tui_dq.runs.curves import Floats, Series
 from tui_dq.runs.numbers import round_number, tally
 
 # The bits of a braille character's top 0 to 4 dots.
 LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)
 BRAILLE = 0x2800
-AXIS = 6  # the labels and the axis line
+AXIS = 5  # the labels and the axis line
+THIN_DOTS = 4
+BAND_DOT = 16
 EMPTY, TRUTH = -1, -2
-
-
-@dataclass(frozen=True)
-class Series:
-    learner: int
-    x: NDArray[Any]
-    y: Floats
-    low: Floats | None = None
-    high: Floats | None = None
 
 
 def round_up(size: float) -> float:
@@ -51,14 +43,15 @@ def plot(
     x_text: Callable[[float], str] = tally,
 ) -> Block:
     """Each series in its learner's colour and ending in its number; the truth as a dashed line."""
-    columns, rows = width - AXIS - 1, height - 1
-    if columns < 4 or rows < 2:
-        return []
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))
-    across = np.linspace(left, right, 2 * columns)
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
     bottom, top = _range([*series, *([truth] if truth else [])])
+    axis_width = max(AXIS, len(round_number(top)) + 1, len(round_number(bottom)) + 1)
+    columns, rows = width - axis_width - 1, height - 1
+    if columns < 4 or rows < 2:
+        return []
+    across = np.linspace(left, right, 2 * columns)
 
     def heights(x: NDArray[Any], y: Floats) -> Floats:
         """In dots from the top, for each column of dots; NaN where there is no curve."""
@@ -75,22 +68,33 @@ def plot(
     if truth:
         line = heights(truth.x, truth.y)
         line[np.arange(len(line)) % 4 >= 2] = np.nan
-        codes = _braille(line, rows)
+        codes = _braille(line, line, line, rows)
         owners[codes > 0] = TRUTH
     for turn, each in enumerate(series):
-        line = heights(each.x, each.y)
+        line = top_edge = bottom_edge = heights(each.x, each.y)
         if each.low is not None and each.high is not None:
-            upper, lower = (heights(each.x, edge)[::2] for edge in (each.high, each.low))
+            upper, lower = (heights(each.x, edge) for edge in (each.high, each.low))
             middles = 4 * np.arange(rows)[:, None] + 1.5
-            tints[(middles >= upper) & (middles <= lower)] = each.learner
-        own = _braille(line, rows)
+            tints[(middles >= upper[::2]) & (middles <= lower[::2])] = each.learner
+            # A band too thin to tint a character thickens the line.
+            is_thin = lower - upper <= THIN_DOTS
+            top_edge, bottom_edge = np.where(is_thin, upper, line), np.where(is_thin, lower, line)
+        own = _braille(line, top_edge, bottom_edge, rows)
         # Where curves share a character they take turns, so that none hides another.
         shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))
         codes, owners = np.where(shows, own, codes), np.where(shows, each.learner, owners)
-        free = [row for row in range(rows) if row not in endings]
-        if free and np.isfinite(line).any():
-            last = line[np.isfinite(line)][-1] // 4
-            endings[min(free, key=lambda row: abs(row - last))] = each.learner
+        for last in line[np.isfinite(line)][-1:].tolist():
+            near = [row for row in range(rows) if row not in endings and abs(4 * row + 1.5 - last) < 6]
+            if near:
+                endings[min(near, key=lambda row: abs(4 * row + 1.5 - last))] = each.learner
+
+    if ink.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
+        bare = (codes == 0) & (tints >= 0)
+        codes, owners, tints = (
+            np.where(bare, BAND_DOT, codes),
+            np.where(bare, tints, owners),
+            np.full_like(tints, EMPTY),
+        )
 
     labels = {0: top, rows - 1: bottom}
     if bottom < 0 < top:
@@ -98,7 +102,7 @@ def plot(
     block: Block = []
     for row, dots in enumerate(_coloured(codes, owners, tints, ink)):
         label = round_number(labels[row]) if row in labels else ""
-        axis = [Segment(f"{label:>{AXIS - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
+        axis = [Segment(f"{label:>{axis_width - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
         ending = (
             [Segment(str(endings[row] + 1)[-1], ink.learner(endings[row], bold=True))]
             if row in endings
@@ -107,7 +111,7 @@ def plot(
         block.append(axis + dots + ending)
     first, last_text = x_text(left), x_text(right)
     middle = x_label.center(columns - len(first) - len(last_text))
-    return [*block, [space(AXIS, ink), Segment(first + middle + last_text, ink.dim)]]
+    return [*block, [space(axis_width, ink), Segment(first + middle + last_text, ink.dim)]]
 
 
 def _range(series: Sequence[Series]) -> tuple[float, float]:
@@ -123,14 +127,14 @@ def _range(series: Sequence[Series]) -> tuple[float, float]:
     return bottom, top if top > bottom else bottom + unit
 
 
-def _braille(line: Floats, rows: int) -> NDArray[np.int64]:
+def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np.int64]:
     """The dots of a curve, joined vertically so that a steep one has no gaps."""
     before = np.concatenate([line[:1], line[:-1]])
     before = np.where(np.isnan(before), line, before + np.sign(line - before))
     known = ~np.isnan(line)
     tops, ends = (
-        np.where(known, np.minimum(line, before), 0),
-        np.where(known, np.maximum(line, before) + 1, 0),
+        np.where(known, np.minimum(top, before), 0),
+        np.where(known, np.maximum(bottom, before) + 1, 0),
     )
     within = np.stack([tops, ends]).astype(int)[:, None] - 4 * np.arange(rows)[:, None]
     first, end = np.minimum(np.maximum(within, 0), 4)

@@ -4,10 +4,11 @@ import math
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.plot import Series, plot, round_up
+from tui_dq.app.drawing.plot import plot, round_up
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
-from tui_dq.runs.curves import points_until
+from tui_dq.runs import numbers
+from tui_dq.runs.curves import Series, points_until
 from tui_dq.runs.numbers import compact, number, tally
 
 WINDOWS = 8  # The reward is averaged over this share of the run, as single steps are mostly noise.
@@ -45,15 +46,13 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
 def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Line:
     """A learner's start value, its distance from Q*, and what its greedy policy is worth."""
     run, ink = scene.run, scene.ink
-    if not run.has_seen_reward(learner):
-        state = "its tables are all 0" if run.learners[learner].initial == 0 else "only the first values"
-        wordings = (f"No reward seen yet: {state}.", "No reward seen yet.")
-        return first_fit(width, ([Segment(each, ink.warning)] for each in wordings))
+    if not run.has_seen_reward(learner) and run.learners[learner].initial == 0:
+        return [Segment("No reward seen yet, so all is still 0.", ink.warning)]
     error = run.error(learner)
     figures = [
         compact(run.start_value(learner), 6),
         None if error is None else compact(error, 6),
-        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else "endless",
+        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else numbers.worth(worth),
     ]
 
     def line(*labels: str) -> Line:
@@ -68,4 +67,6 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
         ("start ", " error ", " policy "),
         ("start ", " err ", " policy "),
     ]
-    return first_fit(width, (line(*labels) for labels in labellings))
+    notice = [Segment("No reward seen yet. ", ink.warning)] * (not run.has_seen_reward(learner))
+    choices = [notice + line(*labels) for labels in labellings]
+    return first_fit(width, choices + [choices[-1][:3]] * len(notice))

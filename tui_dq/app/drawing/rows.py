@@ -38,6 +38,7 @@ class Columns:
         beside = [
             action for action in (focus, focus + 1) if action in self.widths and action - 1 in self.widths
         ]
+        self.is_cramped = bool(self.hidden) or spare < len(beside)
         even = min(spare // len(self.widths), 2)
         self._gaps = {action: 1 + max(even, int(action in beside[: max(spare, 0)])) for action in self.widths}
 

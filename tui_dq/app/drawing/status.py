@@ -7,8 +7,9 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink, style
 from tui_dq.app.drawing.text import Block, cut
+from tui_dq.learning.learner import Learner
 from tui_dq.runs.numbers import factor
-from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
 
 
 def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, ink: Ink) -> Block:
@@ -32,14 +33,15 @@ def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int,
     ]
 
 
-def settings_in_brief(run: Run) -> list[str]:
+def settings_in_brief(settings: Settings, learners: Sequence[Learner]) -> list[str]:
     def each(values: list[object]) -> str:
         return ", ".join(map(str, values if len(set(values)) > 1 else values[:1]))
 
+    is_shared = settings.experience == "shared"
     return [
-        f"seed {run.settings.seed}",
-        *["shared experience"] * run.team.shared,
-        f"γ {factor(run.gamma)}",
-        f"α {each([learner.alpha for learner in run.learners])}",
-        f"ε {each([learner.epsilon for learner in run.learners[: 1 if run.team.shared else None]])}",
+        f"seed {settings.seed}",
+        *["shared experience"] * is_shared,
+        f"γ {factor(learners[0].gamma)}",
+        f"α {each([learner.alpha for learner in learners])}",
+        f"ε {each([learner.epsilon for learner in learners[: 1 if is_shared else None]])}",
     ]

@@ -8,6 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.app.drawing.ink import Ink
+from tui_dq.level.schema import OFFSETS
 
 Line = list[Segment]
 Block = list[Line]
@@ -31,6 +32,9 @@ def cut(text: str, width: int) -> str:
 
 def shortened(name: str, width: int) -> str:
     """Cut a name, keeping the number that tells it from its neighbours."""
+    if cell_len(name) > width >= 3 and name in OFFSETS and "-" in name:
+        vertical, horizontal = name.split("-")
+        return f"{vertical[: width - 2]}-{horizontal[0]}"
     stem, _, count = name.rpartition(" ")
     if cell_len(name) > width and stem and count.isdecimal() and len(count) + 2 <= width:
         return cut(stem, width - len(count)) + count

@@ -17,7 +17,7 @@ MOST_LISTED = 4
 def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, width: int, height: int) -> Block:
     run, ink = scene.run, scene.ink
     if not run.records:
-        return _welcome(scene, width, height)
+        return [] if run.step else _welcome(scene, width, height)
     card_width = (width + CARD_GAP) // across - CARD_GAP
     cards = [
         Card(run.records[learner], learner, run.solution, card_width, ink).draw(

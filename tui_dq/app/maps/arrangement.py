@@ -41,7 +41,7 @@ def detail_at(width: int, height: int, across: int) -> Detail:
     """`across` is how many actions' numbers stand side by side."""
     if height >= 3 and width >= 7 * across + 2:
         return Detail.EVERY_ACTION
-    return Detail.VALUE if width >= (6 if height > 1 else 7) else Detail.ARROW
+    return Detail.VALUE if width >= (5 if height > 1 else 7) else Detail.ARROW
 
 
 @lru_cache(maxsize=64)

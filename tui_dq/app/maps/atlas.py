@@ -7,13 +7,13 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import SHADES, Ink, Role, style
-from tui_dq.app.drawing.plot import round_up
+from tui_dq.app.drawing.ink import Ink, Role, style
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
 from tui_dq.app.maps.arrangement import GROUP_GAP, MAP_GAP, NARROWEST_MAP, Arrangement, arrange, follow
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
 from tui_dq.app.maps.layers import Group, Layer, groups_of
+from tui_dq.app.maps.scale import Scale, draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.numbers import compact, round_number, tally
@@ -52,9 +52,7 @@ class Atlas:
             [layer.sheet(window.patch) for layer in group.layers[: plan.most_maps]]
             for group, window in zip(groups, windows[1:], strict=True)
         ]
-        values = np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)])
-        values = values[np.isfinite(values)]
-        scale = round_up(float(np.abs(values).max()))
+        scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
         as_text: Callable[[float], str] = partial(
             compact, width=number_width(plan.cell, numbers_across(world))
         )
@@ -67,14 +65,14 @@ class Atlas:
             layers = list(zip(group.layers, its_sheets, strict=False))
             maps.append(
                 [
-                    draw_sheet(window, sheet, layer.marks, scale, as_text, plan.cell, scene.cursor, ink)
+                    draw_sheet(window, sheet, layer.marks, scale.end, as_text, plan.cell, scene.cursor, ink)
                     for layer, sheet in layers
                 ]
             )
             titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
 
         block = self._assemble(plan, windows, titles, maps, width, height - 1, ink)
-        legend = _legend(scene, scale, values, width) if groups else _why_empty(scene)
+        legend = _legend(scene, scale, width) if groups else _why_empty(scene)
         return [*block, centred(legend, width, ink)]
 
     def _assemble(
@@ -113,7 +111,7 @@ class Atlas:
         """Every learner's maps if they fit, or else those of the learners whose updates are shown."""
         world = scene.run.world
         for learners in (range(len(scene.run.learners)), scene.shown):
-            groups = groups_of(scene, learners)
+            groups = groups_of(scene, learners)[: max(width // (NARROWEST_MAP + GROUP_GAP) - 1, 1)]
             counts = tuple(len(group.layers) for group in groups)
             plan = arrange(counts, world.height, world.width, numbers_across(world), width, height)
             if (plan.rows, plan.columns, plan.most_maps) == (
@@ -122,7 +120,7 @@ class Atlas:
                 max(counts, default=1),
             ):
                 break
-        return groups[: width // (NARROWEST_MAP + GROUP_GAP)], plan
+        return groups, plan
 
     def _follow(self, scene: Scene, plan: Arrangement, learner: int | None) -> Window:
         world, followed = scene.run.world, scene.shown[0] if learner is None else learner
@@ -161,6 +159,7 @@ def _world_title(window: Window, width: int, ink: Ink) -> Line:
         if (window.rows, window.columns) != window.world.state_grid.shape
         else ""
     )
+    corner = corner if len(corner) <= width else corner.removeprefix("from ")
     word = "World" if not corner or width >= len(corner) + 8 else ""
     return ruled([Segment(word or corner, ink.bold if word else ink.dim)], width, ink, corner * bool(word))
 
@@ -184,17 +183,11 @@ def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
     return [*name, Segment(" " + "─" * rule, colour)] if rule > 0 else name
 
 
-def _legend(scene: Scene, scale: float, values: np.ndarray, width: int) -> Line:
+def _legend(scene: Scene, scale: Scale, width: int) -> Line:
     ink = scene.ink
-    low, high = -(values.min() < 0).astype(int), int(values.max() > 0 or values.min() == 0)
-    as_text = tally if scene.view is View.COUNTS else round_number
-    step = 2 if width < 100 and high - low == 2 else 1
-    ramp = [
-        Segment(" ", style(ink.scheme.text, ink.heat(shade)))
-        for shade in range(low * SHADES, high * SHADES + 1, step)
-    ]
-    line = [Segment(f"{scene.view.value}  ", ink.bold), Segment(f"{as_text(low * scale)} ", ink.dim), *ramp]
-    line.append(Segment(f" {as_text(high * scale)}", ink.dim))
+    line = draw_ramp(
+        scene.view.value, scale, width, ink, tally if scene.view is View.COUNTS else round_number
+    )
     if scene.view is View.DIFFERENCE:
         return first_fit(width, [[*line, Segment("   at each cell's greedy action", ink.dim)], line])
     if scene.view is View.TRUTH:

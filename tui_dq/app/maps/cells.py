@@ -63,10 +63,10 @@ def value_cell(
 ) -> Drawn:
     """A value and the greedy arrows, or the arrow alone. `marks` gives each role's arrow or action."""
     paper, (width, height) = ink.heat(shade), inner(size)
-    plain, bold = style(ink.scheme.text, paper), style(ink.scheme.text, paper, bold=True)
+    plain, bold = ink.on(paper), ink.on(paper, bold=True)
     has_value = size.detail == Detail.VALUE
     room = width - (len(text) if has_value and height == 1 else 0)
-    if has_value and height == 1 and policy[0] not in ARROWS.values():
+    if has_value and height == 1 and policy[:1] not in ARROWS.values():
         room = 1  # A name would run into the number.
     if marks:
         arrows = _chips(marks, room, ink)
@@ -79,7 +79,7 @@ def value_cell(
     if has_value and height == 1:
         lines = [[Segment(text.rjust(width - width_of(arrows)), plain), *arrows]]
     else:
-        lines = [[Segment(text, plain)], arrows] if has_value else [arrows]
+        lines = [[Segment(text, plain)], arrows][: 1 + bool(policy)] if has_value else [arrows]
     return framed(lines, size, paper, is_cursor, ink)
 
 
@@ -102,7 +102,7 @@ def number_width(size: CellSize, across: int) -> int:
     width, height = inner(size)
     if size.detail == Detail.EVERY_ACTION:
         return max(5, min((width - 1) // across - 2, 7))
-    return max(5, min(width - (height == 1), 7))
+    return max(4, min(width - (height == 1), 7))
 
 
 @lru_cache(maxsize=2**11)
@@ -117,11 +117,11 @@ def actions_cell(
 ) -> Drawn:
     """Every action's value: moves around a compass, and a tile's own actions as a list."""
     paper, (width, height) = ink.heat(shade), inner(size)
-    plain = style(ink.scheme.text, paper)
+    plain = ink.on(paper)
 
     def number(entry: Entry) -> Line:
         if not entry.roles:
-            return [Segment(f" {entry.text} ", style(ink.scheme.text, paper, entry.is_greedy))]
+            return [Segment(f" {entry.text} ", ink.on(paper, entry.is_greedy))]
         first, last = entry.roles[0], entry.roles[-1]
         return [Segment(first.value[0], ink.chip[first]), Segment(entry.text + last.value[1], ink.chip[last])]
 
@@ -140,9 +140,7 @@ def actions_cell(
             name = set_cell_size(shortened(entry.name, name_width), name_width) + " " * (
                 longest - len(entry.text) - 2
             )
-            lines.append(
-                [Segment(f" {name} ", style(ink.scheme.text, paper, entry.is_greedy)), *number(entry)]
-            )
+            lines.append([Segment(f" {name} ", ink.on(paper, entry.is_greedy)), *number(entry)])
         if hidden:
             lines.append([Segment(f"+{hidden} more", plain)])
         return framed(lines, size, paper, is_cursor, ink)
@@ -150,7 +148,7 @@ def actions_cell(
     at = {OFFSETS[entry.name]: number(entry) for entry in entries}  # type: ignore[index]
     greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]  # type: ignore[index]
     arrow = ALL_TIED if len(greedy) == len(entries) > 1 else greedy[0] if len(greedy) == 1 else SOME_TIED
-    at.setdefault((0, 0), [Segment(arrow, style(ink.scheme.text, paper, bold=True))])
+    at.setdefault((0, 0), [Segment(arrow, ink.on(paper, bold=True))])
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]
         side = (width - width_of(parts[1])) // 2

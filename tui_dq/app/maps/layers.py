@@ -20,11 +20,11 @@ Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its
 
 
 class Sheet(NamedTuple):
-    """For some states: a number for each, a number for each action, and which actions are greedy."""
+    """For some states: a number for each, a number for each action, and which actions are greedy, if any."""
 
     cells: Floats
     numbers: Floats
-    greedy: NDArray[np.bool_]
+    greedy: NDArray[np.bool_] | None
 
 
 class Patch:

@@ -19,6 +19,7 @@ from tui_dq.world.world import NO_STATE, Cell, World
 
 Visitors = dict[Cell, tuple[tuple[str, Style], ...]]
 MOVE_BITS = 9
+SIGNS = {-1.0: "-", 0.0: ALL_TIED, 1.0: "+"}
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,11 @@ def draw_sheet(
     places, states = np.flatnonzero(window.grid != NO_STATE).tolist(), patch.states.tolist()
     cursor_state = NO_STATE if cursor is None else world.state_grid[cursor]
 
-    if size.detail == Detail.EVERY_ACTION:
+    if size.detail == Detail.EVERY_ACTION and sheet.greedy is not None:
         for row, (place, state, shade) in enumerate(zip(places, states, shades, strict=True)):
-            entries, hidden = _entries(world, state, sheet, row, marks, as_text, inner(size)[1])
+            entries, hidden = _entries(
+                world, state, sheet.numbers[row], sheet.greedy[row], marks, as_text, inner(size)[1]
+            )
             cells[place] = actions_cell(
                 entries, hidden, bool(world.has_moves[state]), shade, size, state == cursor_state, ink
             )
@@ -128,7 +131,10 @@ def draw_sheet(
     texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(states)
     drawn: dict[tuple[str, str, int], Drawn] = {}
     for place, state, look in zip(
-        places, states, zip(texts, _policies(world, patch, sheet), shades, strict=True), strict=True
+        places,
+        states,
+        zip(texts, _policies(world, patch, sheet, size.detail), shades, strict=True),
+        strict=True,
     ):
         if state in marks or state == cursor_state:
             chips = tuple((role, _label(world, state, action)) for role, action in marks.get(state, ()))
@@ -146,8 +152,10 @@ def _label(world: World, state: int, action: int) -> str:
     return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
 
 
-def _policies(world: World, patch: Patch, sheet: Sheet) -> list[str]:
+def _policies(world: World, patch: Patch, sheet: Sheet, detail: Detail) -> list[str]:
     """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
+    if sheet.greedy is None:  # With no policy to show, a cell too small for its number shows its sign.
+        return ["" if detail else SIGNS[sign] for sign in np.sign(np.nan_to_num(sheet.cells)).tolist()]
     moves = sheet.greedy[:, :MOVE_BITS]
     codes = (moves @ (1 << np.arange(moves.shape[1]))).tolist()
     arrows = {
@@ -166,15 +174,15 @@ def _policies(world: World, patch: Patch, sheet: Sheet) -> list[str]:
 def _entries(
     world: World,
     state: int,
-    sheet: Sheet,
-    row: int,
+    row: np.ndarray,
+    is_greedy: np.ndarray,
     marks: Marks,
     as_text: Callable[[float], str],
     lines: int,
 ) -> tuple[tuple[Entry, ...], int]:
     """The actions that a large cell lists, and how many more there are."""
     names, here = world.action_names(state), marks.get(state, [])
-    numbers, greedy = sheet.numbers[row].tolist(), sheet.greedy[row].tolist()
+    numbers, greedy = row.tolist(), is_greedy.tolist()
     actions = list(range(len(names)))
     if not world.has_moves[state] and len(names) > lines:
         marked = {action for _, action in here}

@@ -73,10 +73,7 @@ class Board:
         world = self._session.run.world
         row, column = inspected_cell(self.scene())
         if self.cursor is not None:
-            row, column = (
-                max(0, min(row + down, world.height - 1)),
-                max(0, min(column + across, world.width - 1)),
-            )
+            row, column = world.nearest_cell(row + down, column + across)
         self.put_cursor((row, column))
 
     def move_action(self, change: int) -> None:
@@ -95,7 +92,7 @@ class Board:
             facts.append(f"learners {shown[0] + 1}–{shown[-1] + 1} of {len(run.learners)}: tab")
         drawers: dict[str, Callable[[int, int], Block]] = {
             "status": lambda width, _: draw_bar(
-                run.world.level.name, facts, settings_in_brief(run), width, scene.ink
+                run.world.level.name, facts, settings_in_brief(run.settings, run.learners), width, scene.ink
             ),
             "maps": lambda *size: self.atlas.draw(scene, *size),
             "updates": lambda *size: draw_updates(scene, worths, layout.cards_across, *size),

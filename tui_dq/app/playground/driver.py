@@ -1,6 +1,7 @@
 """Runs one long job at a time, in slices off the interface's thread, with a frame after each."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from functools import partial
@@ -8,7 +9,8 @@ from functools import partial
 from textual.dom import DOMNode
 from textual.worker import Worker
 
-from tui_dq.app.background import start_task, start_thread
+from tui_dq.app.background import start_task
+from tui_dq.threads import start_thread
 
 # A job does a moment's work at a time, and yields how many seconds to rest before the next, if any.
 Job = Iterator[float | None]
@@ -20,7 +22,12 @@ class Driver:
         self._owner, self._draw = owner, draw
         self._slice: Future[float | None] | None = None
         self._worker: Worker[None] | None = None
+        self._began = 0.0
         self.activity = ""
+
+    @property
+    def seconds_busy(self) -> float:
+        return time.perf_counter() - self._began if self.activity else 0.0
 
     def settle(self) -> None:
         """Wait for the slice under way. No other begins until the caller returns to the event loop."""
@@ -32,7 +39,7 @@ class Driver:
         self.stop()
         rest = next(job, FINISHED)
         if rest != FINISHED:
-            self.activity = activity
+            self.activity, self._began = activity, time.perf_counter()
             self._worker = start_task(self._owner, partial(self._drive, job, rest))
 
     def stop(self) -> None:

@@ -18,6 +18,7 @@ from tui_dq.app.playground.driver import Driver, Job
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
+from tui_dq.errors import InputError
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import SEARCH_STEPS, episode_ends, run_until, travel
@@ -26,12 +27,14 @@ from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.world import World
 
 PLAYING = "playing"
+COMPILE_AFTER_SECONDS = 0.15
 
 
 class Playground(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "step", "step", "Make one update, or in slow mode show its next phase"),
         key("p", "play", "play", "Play or pause"),
+        key("c", "compare", "compare", "Compare the learners over 1,000 seeds"),
         key("s", "slow", "slow", "Slow mode: act, coin, select, evaluate, write"),
         key("v", "view", "view", "Cycle the maps: values, error, A minus B, counts, Q*"),
         key("l", "levels", "levels", "Pick a level"),
@@ -85,11 +88,6 @@ class Playground(Screen[None]):
     def on_resize(self) -> None:
         self.draw()
 
-    def on_screen_suspend(self) -> None:
-        if self._driver.activity == PLAYING:
-            self._driver.stop()
-            self.draw()
-
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
         if click.panel.id == "maps":
             self.board.put_cursor(self.board.atlas.cell_at(click.x, click.y))
@@ -97,6 +95,8 @@ class Playground(Screen[None]):
 
     def _draw(self) -> None:
         session, activity = self.session, self._driver.activity
+        if activity == PLAYING or self._driver.seconds_busy > COMPILE_AFTER_SECONDS:
+            self._compile()
         speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
         state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"
         if activity not in ("", PLAYING):
@@ -105,11 +105,13 @@ class Playground(Screen[None]):
         self.board.draw(state + ", compiling" * self._is_compiling, self._truth.problem, worths)
 
     def start(self, activity: str, job: Job) -> None:
-        """Start a job, and the compiler too if the job turns out to be long."""
         self._destination = None
         self._driver.start(activity, job)
-        if self._driver.activity:
-            self._compile()
+        self.draw()
+
+    def pause(self) -> None:
+        self._driver.stop()
+        self._session.run.refill_records()
         self.draw()
 
     def go_to(self, step: int) -> None:
@@ -150,8 +152,6 @@ class Playground(Screen[None]):
 
             await in_background(partial(compile_aside, self._session.run.team))
             self._is_compiling = False
-            if self._driver.activity:
-                self._compile()  # The learners may have changed meanwhile.
             self.draw()
 
         if not self._is_compiling and not self._session.run.team.is_compiled:
@@ -159,13 +159,12 @@ class Playground(Screen[None]):
             start_task(self, work)
 
     def action_step(self) -> None:
-        self._driver.stop()
+        self.pause()
         self._session.step()
-        self.draw()
 
     def action_play(self) -> None:
         if self._driver.activity:
-            self.action_escape()
+            self.pause()
         else:
             self.start(PLAYING, self._session.play())
 
@@ -226,11 +225,28 @@ class Playground(Screen[None]):
 
     def action_escape(self) -> None:
         if self._driver.activity:
-            self._driver.stop()
-            self._session.run.refill_records()
+            self.pause()
         else:
             self.board.put_cursor(None)
-        self.draw()
+            self.draw()
+
+    def action_compare(self) -> None:
+        from tui_dq.app.comparison.screen import CompareScreen
+        from tui_dq.comparing.plan import Horizon, Plan
+
+        def open_run(choice: tuple[Settings, int] | None) -> None:
+            if choice is not None:
+                self.open(run.world, choice[0])
+                self.go_to(choice[1])
+
+        self.pause()
+        run = self._session.run
+        try:
+            plan = Plan(run.world, run.settings, Horizon.of(run.world.level))
+        except InputError as error:
+            self.notify(str(error), severity="error", markup=False)
+        else:
+            self.app.push_screen(CompareScreen(plan, run.solution), open_run)
 
     def action_levels(self) -> None:
         from tui_dq.app.dialogs.levels import LevelPicker

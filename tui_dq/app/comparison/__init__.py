@@ -1,0 +1,1 @@
+"""The screen that compares learners over many seeds."""

@@ -1,0 +1,86 @@
+"""The compare screen's questions: its settings, what to sweep, and which seed to open."""
+
+from tui_dq.app.dialogs.form import Field, Form, whole_number
+from tui_dq.app.dialogs.menu import Menu
+from tui_dq.app.dialogs.settings import settings_fields, settings_from
+from tui_dq.comparing.measures import Measure, measures_of, notable_runs
+from tui_dq.comparing.plan import Horizon, Plan
+from tui_dq.comparing.report import seed_and_step
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.sweep import KNOBS, Sweep
+from tui_dq.errors import InputError
+from tui_dq.runs.numbers import worth
+
+
+class PlanForm(Form[Plan]):
+    heading = "Options"
+
+    def __init__(self, plan: Plan) -> None:
+        self._world, horizon = plan.world, plan.horizon
+        fields = [
+            Field("runs", "Runs", str(plan.runs), "How many seeds, counting up from the seed below."),
+            Field("length", "Length", str(horizon.length), "How long each run is."),
+            Field("axis", "Counted in", f"{horizon.axis}s", choices=("steps", "episodes")),
+        ]
+        super().__init__(fields + settings_fields(plan.world, plan.settings))
+
+    def answer(self, texts: dict[str, str]) -> Plan:
+        horizon = Horizon(
+            "step" if texts["axis"] == "steps" else "episode", whole_number("length", texts["length"])
+        )
+        return Plan(
+            self._world,
+            settings_from(self._world, texts),
+            horizon,
+            whole_number("number of runs", texts["runs"]),
+        )
+
+
+class SweepForm(Form[str]):
+    """Its answer is the text of a sweep, or nothing for a plain comparison."""
+
+    heading = "Sweep"
+
+    def __init__(self, plan: Plan, sweep: Sweep | None) -> None:
+        self._plan = plan
+        what = "noise scales every random reward about its mean. actions is the count of a tile's action."
+        super().__init__(
+            [
+                Field("knob", "Vary", sweep.knob if sweep else "alpha", what, choices=(*KNOBS, "nothing")),
+                Field("values", "Values", "", "Numbers with commas between.", "a usual range"),
+                Field(
+                    "tile", "Tile", "", "For actions: the tile's character, if several tiles have actions."
+                ),
+            ]
+        )
+
+    def answer(self, texts: dict[str, str]) -> str:
+        knob, values, tile = texts["knob"], texts["values"], texts["tile"]
+        if knob == "nothing":
+            return ""
+        if tile and knob != "actions":
+            raise InputError("Only a sweep of actions takes a tile.")
+        return Sweep(self._plan, knob + f":{tile}" * bool(tile) + f"={values}" * bool(values)).text
+
+
+def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
+    """Its answer is a seed, and the step at which that run ended."""
+    rows, answers = [], []
+    for measure in sorted(
+        set(measures_of(comparison)) - {Measure.TABLE_ERROR},
+        key=lambda each: (each is not Measure.EARNED, each.value),
+    ):
+        for results in comparison.results:
+            for word, run in notable_runs(comparison, results, measure).items():
+                answers.append(seed_and_step(comparison, results, run))
+                value = float(measure.of(comparison, results)[run])
+                rows.append(
+                    [
+                        measure.title(comparison),
+                        results.learner.label,
+                        word,
+                        f"seed {answers[-1][0]}",
+                        worth(value),
+                    ]
+                )
+    return Menu("Open a run in the playground", rows, answers)

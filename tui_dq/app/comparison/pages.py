@@ -1,0 +1,111 @@
+"""The compare screen's pages. The verdict is on all of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_table, draw_verdicts
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.text import Block, beside, centred, padded, space, width_of
+from tui_dq.app.maps.bias import draw_bias_maps
+from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, spread_chart, sweep_charts
+from tui_dq.comparing.measures import Measure, measures_of
+from tui_dq.comparing.report import summary, sweep_summary
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.world.world import Cell
+
+CHART_WIDTH, CHART_HEIGHT = 36, 9
+ROOMY_WIDTH, ROOMY_HEIGHT, DETAILS_HEIGHT = 170, 46, 10
+
+
+@dataclass
+class Choices:
+    """What the user has turned to."""
+
+    page: int = 0
+    verdict: int = 0
+    spread: bool = False
+    middle: Cell | None = None
+    first_row: int = 0
+
+
+def draw_page(
+    result: Comparison | Sweep, choices: Choices, width: int, height: int, ink: Ink
+) -> tuple[str, Block]:
+    """Which page this is, and its lines."""
+    verdicts = draw_verdicts(result, min(width, 150), ink)
+    count, shown = len(verdicts), choices.verdict % len(verdicts)
+    # The charts keep their size while the verdict's length changes with the numbers.
+    verdict_height = max(len(verdicts[shown]), 9 if width < 100 else 7)
+    below = padded(verdicts[shown], min(verdict_height, height - CHART_HEIGHT - 1))
+    is_roomy = isinstance(result, Comparison) and width >= ROOMY_WIDTH and height >= ROOMY_HEIGHT
+    if isinstance(result, Comparison) and is_roomy:
+        half = (width - GAP) // 2
+        table = _table(result, 0, half, DETAILS_HEIGHT, ink)
+        maps = draw_bias_maps(result, half, DETAILS_HEIGHT + 1, ink, choices.middle)
+        below = [*padded(beside([table, maps], half, GAP, ink), DETAILS_HEIGHT + 2), *below]
+    room = height - len(below) - 1
+    pages = _pages(result, choices, width, room, ink)
+    name, draw = pages[choices.page % len(pages)]
+    where = f"{name} {choices.page % len(pages) + 1}/{len(pages)}"
+    return where + f", verdict {shown + 1}/{count}: tab" * (count > 1), [*padded(draw(), room), [], *below]
+
+
+def _pages(
+    result: Comparison | Sweep, choices: Choices, width: int, height: int, ink: Ink
+) -> list[tuple[str, Callable[[], Block]]]:
+    across = min(3, (width + GAP) // (CHART_WIDTH + GAP))
+    count = across * min(2, max((height - 1) // CHART_HEIGHT, 1))
+    is_sweep = isinstance(result, Sweep)
+    learners = result.base.learners if isinstance(result, Sweep) else result.plan.learners
+    charts = sweep_charts(result) if isinstance(result, Sweep) else curve_charts(result, choices.spread)
+    legend = centred(draw_legend(learners, bands_in_words(choices.spread and not is_sweep), ink), width, ink)
+
+    def grid(some: list[Chart]) -> Block:
+        return [*padded(draw_charts(some, across, width, height - 1, ink), height - 1), legend]
+
+    pages: list[tuple[str, Callable[[], Block]]] = [
+        ("curves", partial(grid, charts[first : first + count])) for first in range(0, len(charts), count)
+    ]
+    if isinstance(result, Comparison):
+        finals = [
+            measure
+            for measure in measures_of(result)
+            if measure in (Measure.START_ERROR, Measure.EARNED, Measure.WORTH)
+        ]
+        pages.append(
+            ("each run", lambda: grid([spread_chart(result, measure) for measure in finals[:across]]))
+        )
+        pages.append(
+            (
+                "bias map",
+                lambda: _in_the_middle(
+                    draw_bias_maps(result, width, height, ink, choices.middle), width, height, ink
+                ),
+            )
+        )
+    pages.append(
+        (
+            "table",
+            lambda: _in_the_middle(_table(result, choices.first_row, width, height, ink), width, height, ink),
+        )
+    )
+    return pages
+
+
+def _table(result: Comparison | Sweep, first_row: int, width: int, height: int, ink: Ink) -> Block:
+    if isinstance(result, Sweep):
+        heading, *rows = draw_table(sweep_summary(result), ink)
+    else:
+        heading, *rows = draw_table(summary(result, width), ink)
+    first_row = max(0, min(first_row, len(rows) - height + 2))
+    more = [[Segment("↑ ↓ for more rows", ink.dim)]] * (len(rows) > height - 1)
+    return [heading, *rows[first_row : first_row + height - 1 - len(more)], *more]
+
+
+def _in_the_middle(block: Block, width: int, height: int, ink: Ink) -> Block:
+    indent = space(max(width - max(map(width_of, block)), 0) // 2, ink)
+    return [*([] for _ in range((height - len(block)) // 2)), *([indent, *line] for line in block)]

@@ -1,0 +1,182 @@
+"""The compare screen: starts a study, draws it as it sharpens, and cancels it on leaving."""
+
+from functools import partial
+from typing import ClassVar
+
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.geometry import Region
+from textual.screen import Screen
+
+from tui_dq.app.background import in_background, start_task
+from tui_dq.app.comparison.dialogs import PlanForm, SweepForm, seed_menu
+from tui_dq.app.comparison.pages import Choices, draw_page
+from tui_dq.app.drawing.status import draw_bar, settings_in_brief
+from tui_dq.app.drawing.text import Block, wrapped
+from tui_dq.app.footer import KeyFooter
+from tui_dq.app.keys import key
+from tui_dq.app.leaving import ClosesOnce
+from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.redraw import Redraw
+from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.study import Study
+from tui_dq.errors import InputError
+from tui_dq.runs.numbers import counted
+from tui_dq.runs.precompile import compile_aside
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import Solution
+
+REDRAW_SECONDS = 0.08
+BAR = 10
+
+
+class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
+    """It may hand back a run to open: its settings, and a step."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("escape", "dismiss", "back", "Go back to the playground, and cancel any runs that are left"),
+        key("v,space", "page", "page", "Next page: curves, each run, the bias map, the table"),
+        key("s", "seeds", "open a seed", "Open the best, median or worst run in the playground"),
+        key("w", "sweep", "sweep", "Vary one thing, and plot the result against it"),
+        key("o", "settings", "options", "Change the runs, their length, the learners, α, ε or γ"),
+        key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
+        key("tab", "verdict", "next verdict", "Show the verdict on the next learner", show=False),
+        key("up", "pan(-1, 0)", "scroll", "Scroll a large map or a long table", show=False),
+        key("down", "pan(1, 0)", "scroll"),
+        key("left", "pan(0, -1)", "scroll"),
+        key("right", "pan(0, 1)", "scroll"),
+    ]
+
+    def __init__(self, plan: Plan, solution: Solution | None) -> None:
+        super().__init__()
+        self._solution, self.study = solution, Study(plan, None, solution)
+        self._status, self._page = Panel("status"), Panel("page")
+        self._choices, self._problem = Choices(), ""
+        self.is_busy = True
+        self.draw = Redraw(self, self._draw)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._status, self._page, KeyFooter())
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
+        self._ticker = self.set_interval(REDRAW_SECONDS, self.draw)
+        self._begin(self.study)
+
+    def on_unmount(self) -> None:
+        self.study.cancel()
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def _begin(self, study: Study) -> None:
+        async def work() -> None:
+            problem = ""
+            try:
+                await in_background(partial(study.run, None, compile_aside))
+            except InputError as error:
+                problem = str(error)
+            if study is self.study:
+                self.is_busy, self._problem = False, problem
+                self._ticker.pause()
+                self.draw()
+
+        self.study, self.is_busy, self._problem = study, True, ""
+        self._ticker.resume()
+        start_task(self, work)
+        self.draw()
+
+    def _draw(self) -> None:
+        (width, height), ink, study, plan = self.app.size, ink_of(self.app), self.study, self.study.plan
+        margin = int(width >= 100)
+        region = Region(margin, 1 + margin, width - 2 * margin, height - 2 - margin)
+        where = ""
+        block: Block
+        with study.lock:
+            done = study.share_done
+            if self._problem:
+                block = [
+                    [],
+                    *wrapped(f"{self._problem} Press o to change the options.", region.width, ink.warning),
+                ]
+            elif study.has_results:
+                where, block = draw_page(study.result, self._choices, *region.size, ink)
+            else:
+                waiting = (
+                    "Learning…"
+                    if done
+                    else "Getting the engine ready. The first time, this takes a few seconds."
+                )
+                block = [[], *wrapped(waiting, region.width, ink.dim)]
+        filled = int(done * BAR)
+        progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else where
+        facts = [f"{counted(plan.runs, 'run')} of {plan.horizon}", progress]
+        self._status.place(Region(0, 0, width, 1))
+        self._status.show(
+            draw_bar(
+                plan.world.level.name, facts, settings_in_brief(plan.settings, plan.learners), width, ink
+            )
+        )
+        self._page.place(region)
+        self._page.show(block)
+
+    def _again(self, plan: Plan, sweep: str | None) -> None:
+        known = self._solution if self._solution and self._solution.gamma == plan.gamma else None
+        study = Study(plan, sweep, known)
+        self.study.cancel()
+        self._begin(study)
+
+    def action_page(self) -> None:
+        self._choices.page += 1
+        self.draw()
+
+    def action_verdict(self) -> None:
+        self._choices.verdict += 1
+        self.draw()
+
+    def action_spread(self) -> None:
+        self._choices.spread = not self._choices.spread
+        self.draw()
+
+    def action_pan(self, down: int, across: int) -> None:
+        world, choices = self.study.plan.world, self._choices
+        row, column = choices.middle or world.cell(int(world.starts[0]))
+        choices.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
+        rows = len(self.study.sweep.values) * len(self.study.plan.learners) if self.study.sweep else 0
+        choices.first_row = max(0, min(choices.first_row + down, rows))
+        self.draw()
+
+    def action_settings(self) -> None:
+        def apply(plan: Plan | None) -> None:
+            if plan is not None:
+                try:
+                    self._again(plan, self.study.sweep.text if self.study.sweep else None)
+                except InputError:  # The sweep makes no sense with the new settings.
+                    self._again(plan, None)
+
+        self.app.push_screen(PlanForm(self.study.plan), apply)
+
+    def action_sweep(self) -> None:
+        def apply(text: str | None) -> None:
+            if text is not None:
+                self._choices.page = 0
+                self._again(self.study.plan, text or None)
+
+        self.app.push_screen(SweepForm(self.study.plan, self.study.sweep), apply)
+
+    def action_seeds(self) -> None:
+        def open_run(choice: tuple[int, int] | None) -> None:
+            if choice is not None:
+                self.dismiss((replace(self.study.plan.settings, seed=choice[0]), choice[1]))
+
+        with self.study.lock:
+            if isinstance(self.study.result, Comparison) and self.study.has_results:
+                self.app.push_screen(seed_menu(self.study.result), open_run)
+            else:
+                self.notify(
+                    "A sweep keeps no runs. Press w and vary nothing."
+                    if self.study.sweep
+                    else "No run is done yet."
+                )

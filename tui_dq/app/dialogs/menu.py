@@ -1,0 +1,37 @@
+"""A list to pick one answer from."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import OptionList, Static
+
+from tui_dq.app.dialogs.dialog import Answer, Dialog
+from tui_dq.level.wording import printable
+
+
+class Menu(Dialog[Answer]):
+    DEFAULT_CSS = """
+    Menu OptionList { height: auto; max-height: 80vh; }
+    Menu Static { margin: 1 1; }
+    """
+    keys = "↑↓ choose · enter picks · esc closes"
+
+    def __init__(
+        self, heading: str, rows: Sequence[Sequence[str]], answers: Sequence[Answer], question: str = ""
+    ) -> None:
+        """Each row is shown in columns, and stands for the answer at its index."""
+        super().__init__()
+        self.heading, self._rows, self._answers, self._question = heading, rows, answers, question
+
+    def body(self) -> ComposeResult:
+        if self._question:
+            yield Static(Content(printable(self._question)))
+        widths = [max(map(cell_len, column)) for column in zip(*self._rows, strict=True)]
+        yield OptionList(
+            *(Content("  ".join(map(set_cell_size, row, widths)).rstrip()) for row in self._rows)
+        )
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._answers[event.option_index])

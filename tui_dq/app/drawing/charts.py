@@ -1,0 +1,79 @@
+"""Charts, tables and verdicts as lines of text, for the compare screen and the compare command."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.plot import plot
+from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, wrapped
+from tui_dq.comparing.charts import Chart
+from tui_dq.comparing.report import Table
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.verdict import QUESTIONS, verdicts
+from tui_dq.learning.learner import Learner
+from tui_dq.runs.numbers import round_number, tally
+
+GAP = 2
+INDENT = max(map(len, QUESTIONS)) + 2
+
+
+def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, ink: Ink) -> Block:
+    """A grid that fills the given size."""
+    rows = -(-len(charts) // across)
+    each_width, each_height = (width + GAP) // across - GAP, height // rows
+    blocks = []
+    for chart in charts:
+        x_text = tally if chart.x_label in ("step", "episode") else round_number
+        dots = plot(
+            chart.series, each_width, each_height - 1, ink, chart.truth, chart.x_range, chart.x_label, x_text
+        )
+        blocks.append(padded([heading(chart.title, each_width, ink, chart.note), *dots], each_height))
+    return [
+        line
+        for first in range(0, len(blocks), across)
+        for line in beside(blocks[first : first + across], each_width, GAP, ink)
+    ]
+
+
+def draw_legend(learners: Sequence[Learner], bands: str, ink: Ink) -> Line:
+    line: Line = []
+    for index, learner in enumerate(learners):
+        line += [badge(index, ink), Segment(f" {learner.label}  ", ink.learner(index, bold=True))]
+    return [*line, Segment(f" ⠒ ⠒ true or best   bands: {bands}", ink.dim)]
+
+
+def draw_table(table: Table, ink: Ink) -> Block:
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
+    return [
+        [
+            Segment(
+                set_cell_size(text, width), ink.bold if row == 0 else ink.dim if column == 0 else ink.text
+            )
+            for column, (text, width) in enumerate(zip(cells, widths, strict=True))
+        ]
+        for row, cells in enumerate(table)
+    ]
+
+
+def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink) -> list[Block]:
+    """A block for each learner after the first."""
+    if isinstance(result, Sweep):
+        return [_answers(result.headline, result.answers(), width, ink)]
+    blocks = [
+        _answers(each.headline, [(answer.question, answer.text) for answer in each.answers], width, ink)
+        for each in verdicts(result)
+    ]
+    return blocks or [
+        wrapped("With one learner there is no verdict. Add another to compare it with.", width, ink.dim)
+    ]
+
+
+def _answers(headline: str, answers: list[tuple[str, str]], width: int, ink: Ink) -> Block:
+    block = wrapped(headline, width, ink.bold)
+    for question, text in answers:
+        for number, line in enumerate(wrapped(text, width - INDENT, ink.text)):
+            block.append([space(INDENT, ink) if number else Segment(question.ljust(INDENT), ink.key), *line])
+    return block

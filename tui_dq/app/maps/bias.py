@@ -1,0 +1,48 @@
+"""Where each learner's values end up too high or too low, as a mean over seeds."""
+
+from functools import partial
+
+import numpy as np
+from rich.segment import Segment
+
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.text import Block, badge, beside, heading, ruled, wrapped
+from tui_dq.app.maps.arrangement import CellSize, Detail, detail_at, follow
+from tui_dq.app.maps.layers import Sheet
+from tui_dq.app.maps.scale import draw_ramp, scale_of
+from tui_dq.app.maps.sheets import Window, draw_sheet
+from tui_dq.comparing.results import Comparison
+from tui_dq.runs.numbers import compact
+from tui_dq.world.world import Cell
+
+GAP, WIDEST_CELL, NARROWEST_MAP = 2, 11, 12
+
+
+def draw_bias_maps(
+    comparison: Comparison, width: int, height: int, ink: Ink, middle: Cell | None = None
+) -> Block:
+    """A level that is too large shows the part around `middle`, or around the start."""
+    world = comparison.plan.world
+    if comparison.solution is None:
+        return [heading("Mean signed bias", width, ink), *wrapped(comparison.no_truth, width, ink.dim)]
+    everyone = comparison.results[: max((width + GAP) // (NARROWEST_MAP + GAP), 1)]
+    room = (width + GAP) // len(everyone) - GAP
+    cell_width = max(1, min(room // world.width, WIDEST_CELL))
+    cell_height = max(1, min((height - 2) // world.height, cell_width // 3, 3))
+    size = CellSize(cell_width, cell_height, min(detail_at(cell_width, 2, 1), Detail.VALUE))
+    rows, columns = min(world.height, height - 2), min(world.width, room)
+    row, column = middle or world.cell(int(world.starts[0]))
+    corner = follow(-rows, row, rows, world.height), follow(-columns, column, columns, world.width)
+    window = Window(world, *corner, rows, columns)
+    biases = [results.bias_by_state[window.patch.states] for results in everyone]
+    scale, span = scale_of(np.concatenate(biases)), min(max(columns * cell_width, 24), room)
+    maps = []
+    for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
+        title = [badge(index, ink), Segment(f" {results.learner.label}", ink.learner(index))]
+        part = f"from ({corner[0]},{corner[1]})" * ((rows, columns) != (world.height, world.width))
+        sheet = Sheet(bias, bias[:, None], None)
+        cells = draw_sheet(
+            window, sheet, {}, scale.end, partial(compact, width=5 + (cell_width > 7)), size, None, ink
+        )
+        maps.append([ruled(title, span, ink, part), *cells])
+    return [*beside(maps, span, GAP, ink), draw_ramp("Mean signed bias", scale, width, ink)]

@@ -1,0 +1,83 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tui_dq.commands.options import json_option, run_options, settings_from
+from tui_dq.errors import InputError
+
+COUNT = click.IntRange(min=1)
+OUTPUT = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
+
+
+@click.command()
+@click.argument("level")
+@click.option("--runs", type=COUNT, default=1000, metavar="R", help="How many seeds.  [default: 1000]")
+@click.option(
+    "--steps", type=COUNT, metavar="N", help="Length of each run.  [default: the level's, or 10000]"
+)
+@click.option(
+    "--episodes", type=COUNT, metavar="N", help="Length of each run in episodes, in place of --steps."
+)
+@click.option("--points", type=COUNT, default=300, metavar="P", help="Points on each curve.  [default: 300]")
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="J", help="Cores to use.  [default: all]")
+@click.option(
+    "--sweep", metavar="NAME[=VALUES]", help="Vary alpha, epsilon, gamma, slip, noise or actions[:TILE]."
+)
+@click.option(
+    "--spread", is_flag=True, help="Shade the middle 80% of the runs, not the 95% interval of the mean."
+)
+@json_option
+@click.option("--csv", type=OUTPUT, metavar="FILE", help="Write tidy CSV; to standard output if FILE is -.")
+@click.option("--figure", type=OUTPUT, metavar="FILE", help="Save an .svg, .png or .pdf figure.")
+@run_options
+def compare(
+    level: str,
+    runs: int,
+    steps: int | None,
+    episodes: int | None,
+    points: int,
+    jobs: int | None,
+    sweep: str | None,
+    spread: bool,
+    as_json: bool,
+    csv: Path | None,
+    figure: Path | None,
+    **flags: Any,
+) -> None:
+    """Compare learners on LEVEL over many seeds, and give a verdict."""
+    from tui_dq.commands import comparison
+    from tui_dq.commands.output import print_json
+    from tui_dq.comparing import report
+    from tui_dq.comparing.figure import check_figure, draw_figure
+    from tui_dq.comparing.plan import Horizon, Plan
+    from tui_dq.comparing.study import Study
+    from tui_dq.comparing.sweep import Sweep
+    from tui_dq.level.catalog import load_level
+    from tui_dq.world.world import World
+
+    world = World(load_level(level))
+    plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
+    prints_csv = csv == Path("-")
+    if as_json and prints_csv:
+        raise InputError("--json and --csv - would both go to standard output. Give --csv a file.")
+    for path in (csv, figure):
+        if path is not None and not path.parent.is_dir():
+            raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
+    if figure is not None:
+        check_figure(figure)
+
+    study = Study(plan, sweep)
+    comparison.run_with_progress(study, jobs)
+    result = study.result
+    if csv is not None:
+        with click.open_file(str(csv), "w", encoding="utf-8", atomic=not prints_csv) as file:
+            report.write_csv(result, file)
+    if figure is not None:
+        draw_figure(result, figure, spread)
+    if as_json:
+        print_json(
+            report.sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result)
+        )
+    elif not prints_csv:
+        comparison.print_result(result, spread, level, flags)

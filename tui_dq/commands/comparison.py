@@ -1,0 +1,94 @@
+"""A comparison as `compare` runs and prints it."""
+
+import shlex
+import sys
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any
+
+from rich.segment import Segment, Segments
+
+from tui_dq.app.drawing.charts import draw_charts, draw_legend, draw_table, draw_verdicts
+from tui_dq.app.drawing.ink import PLAIN, Ink
+from tui_dq.app.drawing.text import Block, wrapped
+from tui_dq.app.maps.bias import draw_bias_maps
+from tui_dq.commands.output import console
+from tui_dq.comparing import report
+from tui_dq.comparing.charts import bands_in_words, curve_charts, sweep_charts
+from tui_dq.comparing.measures import Measure, notable_runs
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.study import Study
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.level.wording import printable
+from tui_dq.threads import start_thread
+
+WIDEST, PIPED_WIDTH = 150, 110
+CHART_HEIGHT, TALLEST_MAPS = 11, 24
+
+
+def run_with_progress(study: Study, jobs: int | None) -> None:
+    """The work goes on in another thread, so that ctrl+c is heard even in the middle of a long solve."""
+    work = start_thread(partial(study.run, jobs))
+    try:
+        if sys.stderr.isatty():
+            _show_progress(study, work)
+        work.result()
+    finally:
+        study.cancel()
+
+
+def _show_progress(study: Study, work: Future[None]) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Preparing", total=None)
+        while wait([work], 0.1).not_done:
+            if done := study.share_done:
+                progress.update(task, description="Learning", total=1, completed=done)
+
+
+def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: dict[str, Any]) -> None:
+    out = console()
+    ink, width = Ink(PLAIN, False), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    across = 3 if width >= 100 else 2
+    if isinstance(result, Sweep):
+        plan, charts, spread = result.base, sweep_charts(result), False
+        details = [draw_table(report.sweep_summary(result), ink)]
+    else:
+        plan, charts = result.plan, curve_charts(result, spread)
+        table = draw_table(report.summary(result, width), ink)
+        height = min(plan.world.height + 2, TALLEST_MAPS)
+        details = [draw_bias_maps(result, width, height, ink), table, _seeds(result, level, flags, ink)]
+    blocks = [
+        wrapped(report.provenance_in_words(plan), width, ink.dim),
+        [
+            *draw_charts(charts, across, width, CHART_HEIGHT * -(-len(charts) // across), ink),
+            draw_legend(plan.learners, bands_in_words(spread), ink),
+        ],
+        *details,
+        *draw_verdicts(result, width, ink),
+    ]
+    lines = [line for block in blocks for line in (*block, [])][:-1]
+    out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
+
+
+def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], ink: Ink) -> Block:
+    """Each learner's notable seeds, and the command that opens one of them."""
+    table = [["Seeds, by reward earned", "best", "median", "worst"]]
+    for results in comparison.results:
+        runs = notable_runs(comparison, results, Measure.EARNED)
+        table.append(
+            [results.learner.label, *(str(comparison.plan.settings.seed + run) for run in runs.values())]
+        )
+    seed, step = report.seed_and_step(comparison, results, runs["worst"])
+    given = [
+        f"--{name}={value}"
+        for name, value in (flags | {"seed": seed, "at": step}).items()
+        if value is not None
+    ]
+    command = shlex.join(["tui-dq", "play", *given, *["--"] * level.startswith("-"), level])
+    return [
+        *draw_table(table, ink),
+        [Segment("To open the last of them: ", ink.dim), Segment(printable(command), ink.text)],
+    ]

@@ -1,0 +1,1 @@
+"""Many seeds: curves with intervals, a verdict, and sweeps."""

@@ -1,0 +1,111 @@
+"""A comparison or a sweep as a figure for a slide. Only this module imports Matplotlib."""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, sweep_charts
+from tui_dq.comparing.report import provenance_in_words
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.verdict import verdicts
+from tui_dq.errors import InputError
+from tui_dq.runs.curves import Series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FORMATS = (".svg", ".png", ".pdf")
+# From Okabe and Ito's palette for colour-blind readers. Dashes tell the lines apart in grey too.
+COLOURS = ("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+DASHES = ("-", (0, (6, 1.5)), (0, (3, 1, 1, 1)), (0, (1.5, 1)), (0, (8, 1, 1, 1, 1, 1)))
+STYLE: dict[Any, Any] = {
+    "font.size": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "svg.fonttype": "none",
+    "text.parse_math": False,  # A $ in a name is a dollar.
+    "text.usetex": False,
+}
+
+
+def check_figure(path: Path | None = None) -> None:
+    """Refuse, before any work is done, a figure that could not be made."""
+    if path is not None and path.suffix.lower() not in FORMATS:
+        raise InputError(f"A figure's name must end in .svg, .png or .pdf, unlike {path.name!r}.")
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise InputError(
+            "Figures need Matplotlib. In the project's folder, run: pip install '.[figure]'"
+        ) from None
+
+
+def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bool = False) -> "Figure":
+    """A 16:9 figure with the verdict as its title. It is also saved, if there is a path."""
+    check_figure(path)
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    if isinstance(result, Sweep):
+        plan, charts, headline = result.base, sweep_charts(result), result.headline.rstrip(":")
+    else:
+        plan, charts = result.plan, curve_charts(result, spread)
+        headline = " ".join(each.headline for each in verdicts(result)[:2]) or f"{plan.runs:,} runs"
+    with rc_context(STYLE):
+        figure = Figure(figsize=(13.33, 7.5), layout="constrained")
+        rows = -(-len(charts) // 3)
+        for index, chart in enumerate(charts, 1):
+            _draw(figure.add_subplot(rows, -(-len(charts) // rows), index), chart)
+        figure.suptitle(
+            textwrap.fill(f"{plan.world.level.name}: {headline}", 105), fontsize=15, weight="bold"
+        )
+        keys = [
+            _line(figure.axes[0], Series(index, plan.x[:0], np.zeros(0)), "")
+            for index in range(len(plan.learners))
+        ]
+        keys += figure.axes[0].plot([], [], color="0.3", linestyle=":")
+        labels = [*(learner.title for learner in plan.learners), "true or best value"]
+        bands = bands_in_words(spread and isinstance(result, Comparison))
+        note = f"Bands are {bands}. {provenance_in_words(plan)}"
+        legend = figure.legend(
+            keys,
+            labels,
+            loc="outside lower center",
+            ncols=min(len(labels), 5),
+            frameon=False,
+            title_fontsize=9,
+        )
+        legend.set_title(textwrap.fill(note, 190))
+        if path is not None:
+            figure.savefig(path, dpi=150)
+    return figure
+
+
+def _draw(axes: "Axes", chart: Chart) -> None:
+    axes.set_title(chart.title, fontsize=13)
+    axes.set_title(chart.note, loc="right", fontsize=10, weight="normal", color="0.4")
+    axes.set(xlabel=chart.x_label, xlim=chart.x_range)
+    axes.grid(alpha=0.25)
+    if isinstance(chart.truth, Series):
+        axes.plot(chart.truth.x, chart.truth.y, color="0.3", linestyle=":")
+    elif chart.truth is not None:
+        axes.axhline(chart.truth, color="0.3", linestyle=":")
+    for series in chart.series:
+        line = _line(axes, series, "o" if len(series.x) <= 20 else "")
+        if series.low is not None and series.high is not None:
+            axes.fill_between(
+                series.x, series.low, series.high, color=line.get_color(), alpha=0.2, linewidth=0
+            )
+
+
+def _line(axes: "Axes", series: Series, marker: str) -> Any:
+    colour, dashes = COLOURS[series.learner % len(COLOURS)], cast(Any, DASHES[series.learner % len(DASHES)])
+    return axes.plot(
+        series.x, series.y, color=colour, linestyle=dashes, linewidth=2, marker=marker, clip_on=False
+    )[0]

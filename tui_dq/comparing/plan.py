@@ -1,0 +1,140 @@
+"""What a comparison is asked to do, checked and cut into batches."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.errors import InputError
+from tui_dq.learning.gauge import SAMPLE_SIZE
+from tui_dq.learning.learner import Learner
+from tui_dq.level.schema import Level
+from tui_dq.runs.numbers import counted
+from tui_dq.runs.settings import Settings
+from tui_dq.runs.team import check_size
+from tui_dq.world.draws import MAX_SEED
+from tui_dq.world.world import World
+
+DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
+MAX_POINTS = 100_000
+MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
+MAX_UPDATES = 10**14  # about a month of one core
+MOST_LANES, BATCH_STEPS, BATCH_BYTES = 256, 2_000_000, 2**25
+MAX_WORKING_BYTES = 2**31
+STEPS_PER_EPISODE = 20  # only a guess, to size batches by
+VALUED_STATES, FEWEST_VALUED = 500_000, 32
+
+
+@dataclass(frozen=True)
+class Horizon:
+    axis: Literal["step", "episode"]
+    length: int
+
+    def __str__(self) -> str:
+        return counted(self.length, self.axis)
+
+    @classmethod
+    def of(cls, level: Level, steps: int | None = None, episodes: int | None = None) -> "Horizon":
+        """The one asked for, or else the level's own."""
+        if steps is not None and episodes is not None:
+            raise InputError("Give the length in steps or in episodes, not both.")
+        if steps is None and episodes is None:
+            steps, episodes = level.compare.steps, level.compare.episodes
+        if episodes is not None:
+            return cls("episode", episodes)
+        return cls("step", DEFAULT_STEPS if steps is None else steps)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Run i has the seed `settings.seed + i`."""
+
+    world: World
+    settings: Settings
+    horizon: Horizon
+    runs: int = DEFAULT_RUNS
+    points: int = DEFAULT_POINTS
+
+    def __post_init__(self) -> None:
+        for name, count in (
+            ("runs", self.runs),
+            (f"{self.horizon.axis}s", self.horizon.length),
+            ("points", self.points),
+        ):
+            if count < 1:
+                raise InputError(f"The number of {name} is {count}. It must be at least 1.")
+        learner_runs = self.runs * len(self.learners)
+        if learner_runs > MAX_LEARNER_RUNS:
+            most = MAX_LEARNER_RUNS // len(self.learners)
+            raise InputError(
+                f"The results of {self.runs:,} runs would not fit in memory. Ask for {most:,} at most."
+            )
+        if learner_runs * self.horizon.length > MAX_UPDATES:
+            raise InputError(
+                f"{counted(self.runs, 'run')} of {self.horizon} would take months. Ask for less."
+            )
+        if min(self.points, self.horizon.length) > MAX_POINTS:
+            raise InputError(
+                f"Curves of {self.points:,} points would not fit in memory. Ask for {MAX_POINTS:,} at most."
+            )
+        if self.settings.seed + self.runs - 1 > MAX_SEED:
+            raise InputError(f"The last run's seed would be past {MAX_SEED}. Start from a lower seed.")
+        check_size(self.world, self.learners)
+
+    @cached_property
+    def learners(self) -> list[Learner]:
+        return self.settings.learners_on(self.world.level)
+
+    @property
+    def gamma(self) -> float:
+        return self.learners[0].gamma
+
+    @cached_property
+    def x(self) -> NDArray[np.int64]:
+        length = self.horizon.length
+        points = min(self.points, length)
+        return np.array([point * length // points for point in range(1, points + 1)], np.int64)
+
+    @cached_property
+    def teams(self) -> list[range]:
+        """The learners that must run together. Others can take a core each."""
+        count = len(self.learners)
+        return (
+            [range(count)]
+            if self.settings.experience == "shared"
+            else [range(n, n + 1) for n in range(count)]
+        )
+
+    @property
+    def valued_runs(self) -> int:
+        """How many runs have their final policy valued, which on a large level takes longer than learning."""
+        states = self.world.states
+        return (
+            self.runs
+            if states <= VALUED_STATES // DEFAULT_RUNS
+            else min(self.runs, max(VALUED_STATES // states, FEWEST_VALUED))
+        )
+
+    def batches(self) -> Iterator[range]:
+        """The runs of each batch: few at first, for a quick look. They never depend on the number of jobs."""
+        first, lanes = 0, 8
+        while first < self.runs:
+            end = min(first + min(lanes, self._most_lanes), self.runs)
+            yield range(first, end)
+            first, lanes = end, min(lanes * 4, MOST_LANES)
+
+    def most_jobs(self) -> int:
+        return max(1, MAX_WORKING_BYTES // (self._most_lanes * self._lane_bytes))
+
+    @cached_property
+    def _lane_bytes(self) -> int:
+        team = self.learners if len(self.teams) == 1 else [max(self.learners, key=lambda each: each.tables)]
+        return 2 * check_size(self.world, team) + 16 * SAMPLE_SIZE * len(self.x) * len(team)
+
+    @cached_property
+    def _most_lanes(self) -> int:
+        steps = self.horizon.length * (STEPS_PER_EPISODE if self.horizon.axis == "episode" else 1)
+        return max(1, min(MOST_LANES, BATCH_STEPS // steps, BATCH_BYTES // self._lane_bytes))

@@ -1,0 +1,117 @@
+"""Carries out a comparison or a sweep on all cores. Another thread may watch it, or cancel it."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from functools import partial
+
+import numpy as np
+
+from tui_dq import solver
+from tui_dq.comparing.batch import Batch, Task
+from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.errors import InputError
+from tui_dq.learning.memory import EPISODES, STEP
+from tui_dq.runs.curves import Extent
+from tui_dq.runs.team import Team, gauge_for
+from tui_dq.solver import NoFiniteAnswer, Solution
+from tui_dq.threads import start_thread
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Study:
+    def __init__(self, plan: Plan, sweep: str | None = None, solution: Solution | None = None) -> None:
+        """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
+        self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
+        self.lock = threading.Lock()  # Hold it to read results while the study runs.
+        self._solution, self._comparison = solution, Comparison(plan, solution, "")
+        self._pending: deque[list[tuple[Task, Future[list[Batch]]]]] = deque()
+        self._cancelled = threading.Event()
+
+    @property
+    def result(self) -> Comparison | Sweep:
+        return self.sweep or self._comparison
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.sweep.stops if self.sweep else self._comparison.runs)
+
+    @property
+    def share_done(self) -> float:
+        under_way = sum(task.share_done * len(task.runs) for each in list(self._pending) for task, _ in each)
+        share = (self._comparison.runs + under_way / len(self.plan.teams)) / self.plan.runs
+        return min((len(self.sweep.stops) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def run(self, jobs: int | None = None, compile: Callable[[Team], None] = Team.compile) -> None:
+        """Results are gathered in the order of their seeds, so they do not depend on `jobs`."""
+        try:
+            for plan in map(self.sweep.plan_at, self.sweep.values) if self.sweep else [self.plan]:
+                comparison = self._prepare(plan)
+                with self.lock:
+                    self._comparison = comparison
+                self._fill(comparison, min(jobs or cores(), plan.most_jobs()), compile)
+                if self._cancelled.is_set():
+                    return
+                if self.sweep:
+                    with self.lock:
+                        self.sweep.add(comparison)
+        finally:
+            self.cancel()
+
+    def _prepare(self, plan: Plan) -> Comparison:
+        _check_episodes_end(plan)
+        known = self._solution if (plan.world, plan.gamma) == (self.plan.world, self.plan.gamma) else None
+        try:
+            return Comparison(plan, known or solver.solve(plan.world, plan.gamma), "")
+        except NoFiniteAnswer as error:
+            return Comparison(plan, None, str(error))
+
+    def _fill(self, comparison: Comparison, jobs: int, compile: Callable[[Team], None]) -> None:
+        plan, solution, pending = comparison.plan, comparison.solution, self._pending
+        gauge = gauge_for(plan.world, solution, STEP if plan.horizon.axis == "step" else EPISODES, plan.x)
+        extent, batches, free_cores = (
+            Extent.of(plan.world, solution),
+            plan.batches(),
+            threading.Semaphore(jobs),
+        )
+        compile(Team(plan.world, plan.learners, False, gauge, []))
+
+        def work(task: Task) -> list[Batch]:
+            with free_cores:
+                return task.run(self._cancelled)
+
+        while comparison.runs < plan.runs:
+            while len(pending) <= jobs and (runs := next(batches, None)):
+                tasks = [Task(plan, team, runs, gauge, extent) for team in plan.teams]
+                pending.append([(task, start_thread(partial(work, task))) for task in tasks])
+            for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
+                future.result()
+            if self._cancelled.is_set():
+                return
+            with self.lock:
+                for task, future in pending.popleft():
+                    for learner, batch in zip(task.learners, future.result(), strict=True):
+                        comparison.results[learner].add(batch)
+
+
+def _check_episodes_end(plan: Plan) -> None:
+    world = plan.world
+    if plan.horizon.axis == "step" or world.level.world.max_steps is not None:
+        return
+    # A policy of nothing but ties tries everything, so it fails to end only where nothing could.
+    if solver.greedy_worth(world, 0.0, np.zeros((1, world.entries))).never_ends[0]:
+        cause = "can be trapped where no ending is in reach" if world.can_end else "never end"
+        raise InputError(
+            f"On {world.level.name}, episodes {cause}, so {plan.horizon} might never finish. "
+            "Count steps, not episodes, or give the level a max_steps."
+        )
