@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.segment import Segment, Segments
 
-from tui_dq.app.drawing.charts import draw_charts, draw_legend, draw_table, draw_verdicts
+from tui_dq.app.drawing.charts import draw_charts, draw_legend, draw_summary, draw_table, draw_verdicts
 from tui_dq.app.drawing.ink import PLAIN, Ink
 from tui_dq.app.drawing.text import Block, wrapped
 from tui_dq.app.maps.bias import draw_bias_maps
@@ -54,10 +54,10 @@ def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: di
     across = 3 if width >= 100 else 2
     if isinstance(result, Sweep):
         plan, charts, spread = result.base, sweep_charts(result), False
-        details = [draw_table(report.sweep_summary(result), ink)]
+        details = [draw_summary(result, width, ink)]
     else:
         plan, charts = result.plan, curve_charts(result, spread)
-        table = draw_table(report.summary(result, width), ink)
+        table = draw_summary(result, width, ink)
         height = min(plan.world.height + 2, TALLEST_MAPS)
         details = [draw_bias_maps(result, width, height, ink), table, _seeds(result, level, flags, ink)]
     blocks = [

@@ -22,9 +22,8 @@ from tui_dq.runs.spreadsheet import as_cell
 Table = list[list[str]]
 
 
-def summary(comparison: Comparison, width: int) -> Table:
-    """A row for each final result, and a column for each learner. If there is room it gives the spread."""
-    with_spread = width >= 30 + 34 * len(comparison.results)
+def summary(comparison: Comparison, with_spread: bool) -> Table:
+    """A row for each final result, and a column for each learner."""
 
     def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
         cells = [title]

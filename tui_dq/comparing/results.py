@@ -56,7 +56,8 @@ class Results:
     @property
     def bias_by_state(self) -> Floats:
         """The mean over the runs of a state's highest value less its true one; 0 if it cannot be reached."""
-        return self._bias_by_state / self.runs
+        bias = self._bias_by_state / self.runs
+        return np.where(np.abs(bias) > 1e-12 * np.abs(bias).max(), bias, 0.0)
 
 
 class Comparison:

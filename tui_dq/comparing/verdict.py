@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_dq.comparing.measures import Duel, Measure, measures_of
+from tui_dq.comparing.measures import ROUNDING, Duel, Measure, measures_of
 from tui_dq.comparing.results import Comparison, Results
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.level.wording import listed
@@ -44,8 +44,17 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
     return [_verdict(comparison, challenger) for challenger in comparison.results[1:]]
 
 
+def to_margin(value: float, margin: float) -> str:
+    """With as many decimals as show the margin's first two digits."""
+    if not 1e-6 < margin < 1e4 or abs(value) >= 1e7:
+        return number(value)
+    decimals = max(0, 1 - math.floor(math.log10(margin)))
+    return f"{round(value, decimals) + 0.0:.{decimals}f}"
+
+
 def with_margin(estimate: Estimate) -> str:
-    return number(estimate.mean) + (f" ± {number(estimate.margin)}" if math.isfinite(estimate.margin) else "")
+    margin = estimate.margin if estimate.margin > ROUNDING * abs(estimate.mean) else 0.0
+    return to_margin(estimate.mean, margin) + f"±{to_margin(margin, margin)}" * (margin > 0)
 
 
 def _verdict(comparison: Comparison, challenger: Results) -> Verdict:
@@ -88,10 +97,11 @@ def _figures(duel: Duel) -> str:
     """The winner's mean against the loser's, and the paired difference."""
     labels = [duel.challenger.learner.label, duel.baseline.learner.label]
     means = [
-        (percent if duel.by_rank else number)(mean) for mean in (duel.challenger_mean, duel.baseline_mean)
+        percent(mean) if duel.by_rank else to_margin(mean, duel.difference.margin)
+        for mean in (duel.challenger_mean, duel.baseline_mean)
     ]
     size = Estimate(abs(duel.difference.mean), duel.difference.margin)
-    gap = "" if duel.by_rank else f", a gap of {with_margin(size)}"
+    gap = "" if duel.by_rank else f", gap {with_margin(size)}"
     if duel.outcome == 0:
         return f"{means[0]} for {labels[0]} and {means[1]} for {labels[1]}{gap}"
     return " against ".join(means[:: duel.outcome]) + gap
@@ -108,7 +118,7 @@ def _estimates(comparison: Comparison, duels: dict[Measure, Duel]) -> str:
         for each in (start.baseline, start.challenger)
     ]
     return (
-        f"{at_start} (off by {_figures(start)}); the mean bias there is {' and '.join(biases)}. "
+        f"{at_start} (off by {_figures(start)}); the bias there is {' and '.join(biases)}. "
         f"Over the whole table {overall} ({_figures(table)})."
     )
 

@@ -6,13 +6,12 @@ from functools import partial
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_table, draw_verdicts
+from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
 from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Block, beside, centred, padded, space, width_of
+from tui_dq.app.drawing.text import Block, centred, fit, padded, space, width_of
 from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, spread_chart, sweep_charts
 from tui_dq.comparing.measures import Measure, measures_of
-from tui_dq.comparing.report import summary, sweep_summary
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.world.world import Cell
@@ -43,10 +42,11 @@ def draw_page(
     below = padded(verdicts[shown], min(verdict_height, height - CHART_HEIGHT - 1))
     is_roomy = isinstance(result, Comparison) and width >= ROOMY_WIDTH and height >= ROOMY_HEIGHT
     if isinstance(result, Comparison) and is_roomy:
-        half = (width - GAP) // 2
-        table = _table(result, 0, half, DETAILS_HEIGHT, ink)
-        maps = draw_bias_maps(result, half, DETAILS_HEIGHT + 1, ink, choices.middle)
-        below = [*padded(beside([table, maps], half, GAP, ink), DETAILS_HEIGHT + 2), *below]
+        table = _table(result, 0, width * 3 // 5, DETAILS_HEIGHT, ink)
+        left = max(map(width_of, table)) + GAP
+        maps = draw_bias_maps(result, max(width - left, 1), DETAILS_HEIGHT + 1, ink, choices.middle)
+        details = zip(padded(table, DETAILS_HEIGHT + 2), padded(maps, DETAILS_HEIGHT + 2), strict=True)
+        below = [*(fit(row, left, ink) + cells for row, cells in details), *below]
     room = height - len(below) - 1
     pages = _pages(result, choices, width, room, ink)
     name, draw = pages[choices.page % len(pages)]
@@ -97,10 +97,7 @@ def _pages(
 
 
 def _table(result: Comparison | Sweep, first_row: int, width: int, height: int, ink: Ink) -> Block:
-    if isinstance(result, Sweep):
-        heading, *rows = draw_table(sweep_summary(result), ink)
-    else:
-        heading, *rows = draw_table(summary(result, width), ink)
+    heading, *rows = draw_summary(result, width, ink)
     first_row = max(0, min(first_row, len(rows) - height + 2))
     more = [[Segment("↑ ↓ for more rows", ink.dim)]] * (len(rows) > height - 1)
     return [heading, *rows[first_row : first_row + height - 1 - len(more)], *more]

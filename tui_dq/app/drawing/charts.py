@@ -7,9 +7,9 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.plot import plot
-from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, wrapped
+from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
 from tui_dq.comparing.charts import Chart
-from tui_dq.comparing.report import Table
+from tui_dq.comparing.report import Table, summary, sweep_summary
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import QUESTIONS, verdicts
@@ -56,6 +56,14 @@ def draw_table(table: Table, ink: Ink) -> Block:
         ]
         for row, cells in enumerate(table)
     ]
+
+
+def draw_summary(result: Comparison | Sweep, width: int, ink: Ink) -> Block:
+    """The final results, with their spread over the runs if there is room."""
+    if isinstance(result, Sweep):
+        return draw_table(sweep_summary(result), ink)
+    wide = draw_table(summary(result, with_spread=True), ink)
+    return wide if width_of(wide[0]) <= width else draw_table(summary(result, with_spread=False), ink)
 
 
 def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink) -> list[Block]:

@@ -75,9 +75,9 @@ def plot(
         if each.low is not None and each.high is not None:
             upper, lower = (heights(each.x, edge) for edge in (each.high, each.low))
             middles = 4 * np.arange(rows)[:, None] + 1.5
-            tints[(middles >= upper[::2]) & (middles <= lower[::2])] = each.learner
             # A band too thin to tint a character thickens the line.
             is_thin = lower - upper <= THIN_DOTS
+            tints[(middles >= upper[::2]) & (middles <= lower[::2]) & ~is_thin[::2]] = each.learner
             top_edge, bottom_edge = np.where(is_thin, upper, line), np.where(is_thin, lower, line)
         own = _braille(line, top_edge, bottom_edge, rows)
         # Where curves share a character they take turns, so that none hides another.
