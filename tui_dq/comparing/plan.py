@@ -22,7 +22,8 @@ DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
 MAX_POINTS = 100_000
 MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
 MAX_UPDATES = 10**14  # about a month of one core
-MOST_LANES, BATCH_STEPS, BATCH_BYTES = 256, 2_000_000, 2**25
+FIRST_LANES = 16
+MOST_LANES, BATCH_STEPS, BATCH_BYTES = 512, 4_000_000, 2**25
 MAX_WORKING_BYTES = 2**31
 STEPS_PER_EPISODE = 20  # only a guess, to size batches by
 VALUED_STATES, FEWEST_VALUED = 500_000, 32
@@ -120,11 +121,11 @@ class Plan:
 
     def batches(self) -> Iterator[range]:
         """The runs of each batch: few at first, for a quick look. They never depend on the number of jobs."""
-        first, lanes = 0, 8
+        first, lanes = 0, FIRST_LANES
         while first < self.runs:
             end = min(first + min(lanes, self._most_lanes), self.runs)
             yield range(first, end)
-            first, lanes = end, min(lanes * 4, MOST_LANES)
+            first, lanes = end, MOST_LANES
 
     def most_jobs(self) -> int:
         return max(1, MAX_WORKING_BYTES // (self._most_lanes * self._lane_bytes))
