@@ -87,11 +87,12 @@ class Row:
 
     def argmax(self) -> int:
         """The action with the highest value. A tie is broken evenly at random."""
-        top, best, tied = self.max(), 0, 0
+        top, best, tied = self.at(0), 0, 0
+        for action in range(1, len(self)):
+            best += (action - best) * (self.at(action) > top)
+            top = max(top, self.at(action))
         for action in range(len(self)):
-            is_top = self.at(action) >= top
-            best = action if is_top else best
-            tied += is_top
+            tied += self.at(action) >= top
         if tied > 1:
             best, skip = 0, pick(self.tables.draws, self.tables.tie_purpose, tied)
             for action in range(len(self)):

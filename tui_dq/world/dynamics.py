@@ -96,9 +96,9 @@ def take(world: Dynamics, state: int, action: int, draws: int) -> Transition:
     if world.slip[state] > 0:
         slipped = world.slip_ways[action * world.slip_choices + pick(draws, SLIP_TO, world.slip_choices)]
         way += (slipped - action) * (uniform(draws, SLIP) < world.slip[state])
-    outcome = world.first_outcome[state] + way * world.gusts[state]
+    outcome = world.first_outcome[state] + way
     if world.gusts[state] > 1:
-        outcome += pick(draws, GUST, world.gusts[state])
+        outcome += way * (world.gusts[state] - 1) + pick(draws, GUST, world.gusts[state])
     destination = world.destination[outcome]
     if destination <= FIRST_GROUP:
         destination = member_of(world, FIRST_GROUP - destination, draws, DESTINATION)
