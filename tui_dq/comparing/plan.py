@@ -23,10 +23,10 @@ MAX_POINTS = 100_000
 MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
 MAX_UPDATES = 10**14  # about a month of one core
 FIRST_LANES = 16
-MOST_LANES, BATCH_STEPS, BATCH_BYTES = 512, 4_000_000, 2**25
+MOST_LANES, BATCH_STEPS, BATCH_BYTES = 512, 2_500_000, 2**25
 MAX_WORKING_BYTES = 2**31
 STEPS_PER_EPISODE = 20  # only a guess, to size batches by
-VALUED_STATES, FEWEST_VALUED = 500_000, 32
+FEW_STATES, VALUED_STATES, FEWEST_VALUED = 500, 300_000, 30
 
 
 @dataclass(frozen=True)
@@ -114,9 +114,7 @@ class Plan:
         """How many runs have their final policy valued, which on a large level takes longer than learning."""
         states = self.world.states
         return (
-            self.runs
-            if states <= VALUED_STATES // DEFAULT_RUNS
-            else min(self.runs, max(VALUED_STATES // states, FEWEST_VALUED))
+            self.runs if states <= FEW_STATES else min(self.runs, max(VALUED_STATES // states, FEWEST_VALUED))
         )
 
     def batches(self) -> Iterator[range]:

@@ -30,7 +30,7 @@ class Gauge(NamedTuple):
     axis: int  # STEP or EPISODES
     marks: Flat  # the counts on that axis at which to sample; a run stops at the last
     mark_count: int
-    samples: Flat  # by lane, then mark * SAMPLE_SIZE
+    samples: Flat  # by lane, then SAMPLE's number * mark_count + mark
     states: int
     true_q: Flat  # by entry
     true_values: Flat  # by state
@@ -91,13 +91,13 @@ def sample(algorithm: Algorithm, world: Dynamics, gauge: Gauge, memory: Memory) 
     if totals[SQUARED_ERROR] < totals[PEAK_ERROR] * STALE_SHARE:
         add_up_afresh(gauge, memory)
     totals[PEAK_ERROR] = max(totals[PEAK_ERROR], totals[SQUARED_ERROR])
-    at = tally[SAMPLES] * SAMPLE_SIZE
+    at, stride = tally[SAMPLES], gauge.mark_count
     gauge.samples[at] = float(tally[STEP])
-    gauge.samples[at + 1] = float(tally[EPISODES] + (tally[EPISODE_STEP] > 0))
-    gauge.samples[at + 2] = float(tally[WRONG_STARTS])
-    gauge.samples[at + 3] = totals[EARNED]
-    gauge.samples[at + 4] = start_value(algorithm, world, memory)
-    gauge.samples[at + 5] = totals[BIAS]
-    gauge.samples[at + 6] = totals[SQUARED_ERROR]
+    gauge.samples[at + stride] = float(tally[EPISODES] + (tally[EPISODE_STEP] > 0))
+    gauge.samples[at + 2 * stride] = float(tally[WRONG_STARTS])
+    gauge.samples[at + 3 * stride] = totals[EARNED]
+    gauge.samples[at + 4 * stride] = start_value(algorithm, world, memory)
+    gauge.samples[at + 5 * stride] = totals[BIAS]
+    gauge.samples[at + 6 * stride] = totals[SQUARED_ERROR]
     tally[SAMPLES] += 1
     tally[SAMPLED_AT] = tally[STEP]

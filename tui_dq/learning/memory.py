@@ -49,8 +49,10 @@ def new_memory(world: World, tables: int, initial: float, seeds: Sequence[int]) 
     lanes, trail = len(seeds), trail_length(world)
     tally = np.zeros((lanes, TALLIES + tables), np.int64)
     tally[:, STREAM] = streams = [stream_of(seed) for seed in seeds]
-    dynamics = opened(world.dynamics, 0)
-    tally[:, STATE] = [start_state(dynamics, draws_at(stream, 0)) for stream in streams]
+    tally[:, STATE] = world.starts[0]
+    if len(world.starts) > 1:
+        dynamics = opened(world.dynamics, 0)
+        tally[:, STATE] = [start_state(dynamics, draws_at(stream, 0)) for stream in streams]
     tally[:, TRAIL_MASK] = trail - 1
     return Memory(
         values=np.full((lanes, world.entries * tables), initial, np.float64),

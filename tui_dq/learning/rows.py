@@ -80,19 +80,20 @@ class Row:
         return self.at(action)
 
     def max(self) -> float:
-        top = self.at(0)
-        for action in range(1, len(self)):
-            top = max(top, self.at(action))
-        return top
+        # From both ends at once, so that each comparison need not wait for the last.
+        last = len(self) - 1
+        front, back = self.at(0), self.at(last)
+        for action in range(1, last // 2 + 1):
+            front, back = max(front, self.at(action)), max(back, self.at(last - action))
+        return max(front, back)
 
     def argmax(self) -> int:
         """The action with the highest value. A tie is broken evenly at random."""
-        top, best, tied = self.at(0), 0, 0
-        for action in range(1, len(self)):
-            best += (action - best) * (self.at(action) > top)
-            top = max(top, self.at(action))
+        top, best, tied = self.max(), 0, 0
         for action in range(len(self)):
-            tied += self.at(action) >= top
+            is_top = self.at(action) >= top
+            best = action if is_top else best
+            tied += is_top
         if tied > 1:
             best, skip = 0, pick(self.tables.draws, self.tables.tie_purpose, tied)
             for action in range(len(self)):

@@ -8,8 +8,7 @@ from tui_dq.learning.rule import rule
 def q(tables: Tables, coin: int) -> Lookup:
     """One table both selects and evaluates (Watkins 1989)."""
     only = tables[0]
-    best = only.argmax()
-    return Lookup(updated=only, selector=only, selected=best, evaluator=only, value=only[best])
+    return Lookup(updated=only, selector=only, selected=only.argmax(), evaluator=only, value=only.max())
 
 
 @rule(title="Double Q-learning", tables=2)

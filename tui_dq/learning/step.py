@@ -98,11 +98,17 @@ def learn(
     draws: int,
 ) -> Update:
     """Move one entry of one table towards `reward + γ × lookup`."""
-    ended = move.next == END
-    # At an ending nothing is looked up, but the rule still says which table learns.
-    rows = tables_at(algorithm, world, memory, move.state if ended else move.next, draws, TIE)
-    lookup = algorithm.look_up(rows, coin, *parameters.options)
-    target = move.reward + parameters.gamma * (0.0 if ended else lookup.value)
+    if move.next == END:
+        # Nothing is looked up at an ending. The rule, shown the last cell, only says which table learns.
+        said = algorithm.look_up(
+            tables_at(algorithm, world, memory, move.state, draws, TIE), coin, *parameters.options
+        )
+        lookup = Lookup(said.updated, said.selector, 0, said.evaluator, 0.0)
+    else:
+        lookup = algorithm.look_up(
+            tables_at(algorithm, world, memory, move.next, draws, TIE), coin, *parameters.options
+        )
+    target = move.reward + parameters.gamma * lookup.value
 
     entry = (world.first_entry[move.state] + move.action) * algorithm.tables + lookup.updated.index
     memory.updates[entry] += 1

@@ -51,19 +51,20 @@ class Extent:
 
 
 def column(samples: Floats, name: str) -> Floats:
-    return samples[..., SAMPLE.index(name)]
+    return samples[..., SAMPLE.index(name), :]
 
 
 def gained(samples: Floats, name: str, window: int = 1) -> Floats:
     """How much a total grew over the `window` points that end at each one."""
     totals = column(samples, name)
-    growth = totals.copy()
-    growth[..., window:] -= totals[..., :-window]
+    growth = np.empty_like(totals)
+    growth[..., :window] = totals[..., :window]
+    np.subtract(totals[..., window:], totals[..., :-window], out=growth[..., window:])
     return growth
 
 
 def curves_of(samples: Floats, extent: Extent | None, window: int = 1) -> dict[str, Floats]:
-    """Each curve that can be drawn from samples whose last two axes are the points and their numbers."""
+    """Each curve that can be drawn from samples whose last two axes are a sample's numbers and the points."""
     curves = {
         "start_value": column(samples, "start_value"),
         "reward_per_step": gained(samples, "earned", window) / gained(samples, "step", window),

@@ -90,7 +90,7 @@ class Run:
         """The steps at which the curves so far have points, and the curves."""
         points = points_until(self.step)
         return RUN_MARKS[points], curves_of(
-            self.team.members[learner].samples[0, points], self._extent, window
+            self.team.members[learner].samples[0][:, points], self._extent, window
         )
 
     def step_once(self) -> tuple[Record, ...]:

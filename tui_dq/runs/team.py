@@ -17,6 +17,7 @@ from tui_dq.solver import Solution
 from tui_dq.world.world import World
 
 MAX_TEAM_BYTES = 2**30
+UNROLLED = (4, 8)  # Worlds with this many actions in every cell get a kernel of their own.
 LEAD_FRAMES = 2**14  # A tape of this many steps stays in the processor's cache.
 
 
@@ -25,7 +26,7 @@ class Member:
 
     def __init__(self, world: World, learner: Learner, gauge: Gauge, seeds: Sequence[int]) -> None:
         self.world, self.learner = world, learner
-        self.algorithm = learner.algorithm(world.common_actions)
+        self.algorithm = learner.algorithm(world.common_actions if world.common_actions in UNROLLED else 0)
         self.parameters = learner.parameters()
         self.gauge = gauge._replace(samples=np.zeros((len(seeds), gauge.mark_count * SAMPLE_SIZE)))
         self.memory = self.fresh_memory(seeds)
@@ -47,8 +48,8 @@ class Member:
 
     @property
     def samples(self) -> NDArray[np.float64]:
-        """By lane, mark and the numbers of a sample."""
-        return self.gauge.samples.reshape(-1, self.gauge.mark_count, SAMPLE_SIZE)  # type: ignore[no-any-return]
+        """By lane, the numbers of a sample, and mark."""
+        return self.gauge.samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)  # type: ignore[no-any-return]
 
     def advance(self, steps: int, lead: Tape, tape: Tape) -> None:
         kernel = kernels.compiled(self.algorithm) or partial(loop.advance, self.algorithm)
