@@ -1,0 +1,78 @@
+import re
+
+import pytest
+from screens import SIZES, playing
+
+
+async def compared(user):
+    await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
+    return " ".join(user.text.split())
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
+    [result] = cli.json_lines("compare", "casino")
+    async with playing("casino", size) as user:
+        await user.press("c")
+        text = await compared(user)
+        assert "1,000 runs of 300 episodes" in text
+        assert all(
+            sentence.replace(": ", " ", 1) in text or sentence in text for sentence in result["verdict"]
+        )
+        seen = ""
+        for _ in range(int(re.search(r"1/(\d)", user.lines[0])[1])):
+            seen += user.text
+            await user.press("v")
+        titles = ["Start value", "Reward per step", "Wrong first action", "Signed bias", "Error against Q*"]
+        titles += ["Final policy's worth", "each run", "Mean signed bias", "Policies that may never end"]
+        assert all(title in seen for title in titles) and "…" not in seen
+
+
+async def test_the_worst_seed_opens_as_exactly_that_run():
+    async with playing(alpha="0.5") as user:
+        await user.press("c")
+        await compared(user)
+        await user.press("s", "end")
+        seed, error = re.findall(r"Error at the start +double +worst +seed (\d+) +([\d.]+)", user.text)[0]
+        await user.press("enter")
+        await user.until("step 10,000  paused")
+        assert f"seed {seed} " in user.lines[0] and "α 0.5" in user.lines[0]
+        start = float(re.search(r"start (\S+)", user.cards()[1])[1])
+        assert abs(start - 0.36266) == pytest.approx(float(error), abs=0.06)
+
+
+async def test_a_changed_setting_starts_again_and_leaving_cancels():
+    async with playing(at=7) as user:
+        await user.press("c", "o", "down", *"50000000", "enter")
+        await user.until("1,000 runs of 50,000,000 steps")
+        study = user.app.screen.study
+        await user.until(lambda: study.share_done > 0)
+        assert "%" in user.lines[0]
+        await user.press("escape")
+        assert user.step == 7
+        await user.pilot.pause(0.3)
+        stopped_at = study.share_done
+        await user.pilot.pause(0.2)
+        assert study.share_done == stopped_at < 1
+
+
+async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
+    async with playing("lure") as user:
+        await user.press("c", "o", *"100", "enter", "w", *["right"] * 4, "down", *"0,2", "enter")
+        await user.until("each value of reward noise")
+        text = await compared(user)
+        assert "Lead in reward" in text and "q is ahead at 0; double is ahead at 2" in text
+
+
+async def test_episodes_that_never_end_are_refused_on_the_screen():
+    async with playing("five-by-five") as user:
+        await user.press("c", "o", "down", "down", "right", "enter")
+        await user.until("episodes never end")
+
+
+async def test_the_bands_can_show_the_spread_across_seeds():
+    async with playing() as user:
+        await user.press("c")
+        narrow = await compared(user)
+        await user.press("d")
+        assert "95% intervals" in narrow and "middle 80% of runs" in user.text
