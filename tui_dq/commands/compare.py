@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -61,9 +62,9 @@ def compare(
     prints_csv = csv == Path("-")
     if as_json and prints_csv:
         raise InputError("--json and --csv - would both go to standard output. Give --csv a file.")
-    for path in (csv, figure):
-        if path is not None and not path.parent.is_dir():
-            raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
+    for path in (None if prints_csv else csv, figure):
+        if path is not None:
+            _check_folder(path)
     if figure is not None:
         check_figure(figure)
 
@@ -71,7 +72,7 @@ def compare(
     comparison.run_with_progress(study, jobs)
     result = study.result
     if csv is not None:
-        with click.open_file(str(csv), "w", encoding="utf-8", atomic=not prints_csv) as file:
+        with click.open_file(str(csv), "w", encoding="utf-8") as file:
             report.write_csv(result, file)
     if figure is not None:
         draw_figure(result, figure, spread)
@@ -81,3 +82,11 @@ def compare(
         )
     elif not prints_csv:
         comparison.print_result(result, spread, level, flags)
+
+
+def _check_folder(path: Path) -> None:
+    """Refuse before the work, which a failure to write after it would lose. Click checks existing files."""
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
+    if not path.exists() and not os.access(path.parent, os.W_OK):
+        raise InputError(f"The folder {str(path.parent)!r} cannot be written in.")

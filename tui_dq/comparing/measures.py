@@ -10,6 +10,7 @@ from tui_dq.comparing.statistics import Estimate
 from tui_dq.runs.curves import Floats
 
 ROUNDING = 1e-9
+FEWEST_ALIKE = 6  # Fewer tosses of a coin all fall alike more than 5% of the time.
 
 
 class Measure(Enum):
@@ -75,7 +76,9 @@ class Duel:
             ours, theirs = 1.0 * (differ & is_ahead), 1.0 * (differ & is_behind)
         difference, means = Estimate.of(ours - theirs), (float(ours.mean()), float(theirs.mean()))
         scale = max(*map(abs, means), abs(comparison.true_start_value or 0) * (measure.sign < 0))
-        is_clear = abs(difference.mean) > difference.margin + ROUNDING * scale
+        # A few seeds with the same gap give an interval of no width, which is luck and not certainty.
+        is_trusted = difference.margin > ROUNDING * scale or len(ours) >= FEWEST_ALIKE
+        is_clear = is_trusted and abs(difference.mean) > difference.margin + ROUNDING * scale
         outcome = int(np.sign(difference.mean)) * (1 if by_rank else measure.sign) if is_clear else 0
         return cls(measure, challenger, baseline, *means, difference, by_rank, outcome)
 

@@ -73,7 +73,10 @@ class Plan:
             raise InputError(
                 f"The results of {self.runs:,} runs would not fit in memory. Ask for {most:,} at most."
             )
-        if learner_runs * self.horizon.length > MAX_UPDATES:
+        fewest_steps = self.horizon.length
+        if self.horizon.axis == "episode" and not self.world.has_endings:
+            fewest_steps *= self.world.level.world.max_steps or 1
+        if learner_runs * fewest_steps > MAX_UPDATES:
             raise InputError(
                 f"{counted(self.runs, 'run')} of {self.horizon} would take months. Ask for less."
             )

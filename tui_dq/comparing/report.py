@@ -213,4 +213,6 @@ def write_csv(result: Comparison | Sweep, file: IO[str]) -> None:
     for index, row in enumerate(rows):
         if index == 0:
             writer.writerow([*row, *facts])
+        if row.get("sweep") in facts:
+            facts[row["sweep"]] = row["value"]
         writer.writerow(map(as_cell, [*row.values(), *facts.values()]))

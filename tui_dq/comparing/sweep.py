@@ -73,7 +73,7 @@ class Sweep:
                 )
             return replace(plan, settings=changed(plan.settings, **{self.knob: value}))
         if self.knob == "slip":
-            level = changed(level, world=changed(level.world, slip=value))
+            level = _with_slip(level, value)
         else:
             level = (
                 _with_noise(level, value)
@@ -90,7 +90,10 @@ class Sweep:
         """Keep the comparison at the next value."""
         measures = measures_of(comparison)
         duels = {measure: [each.duels[measure] for each in verdicts(comparison)] for measure in measures}
-        self.titles |= {measure: measure.title(comparison) for measure in measures}
+        for measure in measures:
+            if not all(np.isfinite(measure.of(comparison, each)).all() for each in comparison.results):
+                self.titles[measure] = f"{measure.title(comparison)}, if finite"
+            self.titles.setdefault(measure, measure.title(comparison))
         means = {
             m: [Estimate.of(finite(m.of(comparison, each))) for each in comparison.results] for m in measures
         }
@@ -103,22 +106,23 @@ class Sweep:
 
     @property
     def headline(self) -> str:
-        seeds = counted(self.base.runs, "seed")
-        return f"After {self.base.horizon}, over {seeds} at each value of {self.words}:"
+        seeds, ending = counted(self.base.runs, "seed"), ":" if len(self.base.learners) > 1 else "."
+        return f"After {self.base.horizon}, over {seeds} at each value of {self.words}{ending}"
 
     def answers(self) -> list[tuple[str, str]]:
         """For each later learner and each question, at which values it or the first learner is ahead."""
         first, *others = (learner.label for learner in self.base.learners)
         answers = []
         for index, label in enumerate(others):
+            words = {1: f"{label} is ahead", -1: f"{first} is ahead", 0: NO_DIFFERENCE}
+            pair = f"{label} against {first}: " * (len(others) > 1)
             for question, (measure, *_) in QUESTIONS.items():
-                words = {1: f"{label} is ahead", -1: f"{first} is ahead", 0: NO_DIFFERENCE}
                 where: dict[int, list[str]] = {}
                 for stop in self.stops:
                     if measure in stop.outcomes:
                         where.setdefault(stop.outcomes[measure][index], []).append(f"{stop.value:g}")
                 parts = [f"{words[outcome]} at {listed(values, 'and')}" for outcome, values in where.items()]
-                answers += [(question, "; ".join(parts) + ".")] * bool(parts)
+                answers += [(question, pair + "; ".join(parts) + ".")] * bool(parts)
         return answers
 
 
@@ -139,6 +143,13 @@ def _parse(text: str) -> tuple[str, str, list[str]]:
             f"{quoted(text)} is no sweep. Name {listed(KNOBS)}, with any values: alpha=0.05,0.1,0.2."
         )
     return knob, tile, rest[1:].split(",") if rest else []
+
+
+def _with_slip(level: Level, slip: float) -> Level:
+    tiles = (level.tiles[character] for character in set("".join(level.rows)))
+    if not any(tile.has_actions and not tile.actions and tile.slip is None for tile in tiles):
+        raise InputError(f"No move of {level.name} uses the world's slip, so the sweep would change nothing.")
+    return changed(level, world=changed(level.world, slip=slip))
 
 
 def _with_actions(level: Level, character: str, count: int) -> Level:

@@ -113,10 +113,12 @@ def _estimates(comparison: Comparison, duels: dict[Measure, Duel]) -> str:
     start, table = duels[Measure.START_ERROR], duels[Measure.TABLE_ERROR]
     at_start = f"{start.winner} is closer at the start" if start.winner else f"{NO_DIFFERENCE} at the start"
     overall = f"{table.winner} is closer" if table.winner else f"there is {NO_DIFFERENCE}"
-    biases = [
-        f"{signed(float(each.final('start_value').mean() - truth))} for {each.learner.label}"
-        for each in (start.baseline, start.challenger)
-    ]
+    biases = []
+    for each in (start.baseline, start.challenger):
+        bias = float(each.final("start_value").mean() - truth)
+        biases.append(
+            f"{signed(bias if abs(bias) > ROUNDING * abs(truth) else 0.0)} for {each.learner.label}"
+        )
     return (
         f"{at_start} (off by {_figures(start)}); the bias there is {' and '.join(biases)}. "
         f"Over the whole table {overall} ({_figures(table)})."
@@ -142,7 +144,7 @@ def _policy(comparison: Comparison, duel: Duel) -> str:
     )
     text = f"{opening} ({'; '.join([figures, *notes])})."
     endless = [
-        f"{int(np.sum(each.final('never_ends'))):,} runs of {each.learner.label}"
+        f"{counted(int(np.sum(each.final('never_ends'))), 'run')} of {each.learner.label}"
         for each in (duel.baseline, duel.challenger)
     ]
     if (

@@ -1,0 +1,86 @@
+import csv
+import io
+
+import pytest
+
+LEVEL = """
+map = "S.BG"
+[world]
+slip = {slip}
+step_reward = {{ low = {low}, high = {high} }}
+bump_reward = {{ values = [{low}, {high}] }}
+[tiles.B]
+actions = [{{ name = "bet", count = {count}, reward = {{ mean = 1, sd = {sd} }}, to = "end" }},
+           {{ name = "leave", to = "end" }}]
+"""
+USUAL = {"slip": 0.1, "low": -2, "high": 0, "count": 3, "sd": 1}
+
+
+@pytest.mark.parametrize(
+    ("sweep", "edits", "flags"),
+    [
+        ("alpha=0.5", {}, "--alpha 0.5"),
+        ("epsilon=0.5", {}, "--epsilon 0.5"),
+        ("gamma=0.5", {}, "--gamma 0.5"),
+        ("slip=0.5", {"slip": 0.5}, ""),
+        ("noise=2", {"low": -3, "high": 1, "sd": 2}, ""),
+        ("actions=7", {"count": 7}, ""),
+        ("actions:B=7", {"count": 7}, ""),
+    ],
+)
+def test_a_swept_value_gives_the_comparison_with_that_value_set(compare, level_file, sweep, edits, flags):
+    swept = compare(level_file(LEVEL.format(**USUAL)), f"--runs 10 --steps 100 --sweep {sweep}")
+    direct = compare(level_file(LEVEL.format(**USUAL | edits)), f"--runs 10 --steps 100 {flags}")
+    assert len(swept["rows"]) == 8
+    for row in swept["rows"]:
+        assert row["mean"] == pytest.approx(direct["final"][row["learner"]][row["measure"]]["mean"])
+        if row["learner"] == "double":
+            assert row["difference"] == pytest.approx(direct["differences"]["double"][row["measure"]]["mean"])
+
+
+@pytest.mark.parametrize("knob", ["alpha", "epsilon", "gamma", "slip", "noise", "actions"])
+def test_every_sweep_has_usual_values(compare, fairground, knob):
+    report = compare(fairground, f"--runs 2 --steps 10 --sweep {knob}")
+    assert sorted({row["value"] for row in report["rows"]}) == report["values"]
+    assert len(report["values"]) == 7
+
+
+def test_a_sweep_shows_where_the_second_table_starts_to_pay(compare):
+    verdict = compare("casino", "--sweep actions=8,1,4")["verdict"]
+    assert verdict[2] == "Reward: q is ahead at 1; double is ahead at 4 and 8."
+
+
+def test_with_three_learners_each_answer_names_its_pair(compare):
+    verdict = compare("casino", "--runs 3 --sweep alpha=0.1 --learners q,double,inverse")["verdict"]
+    assert [line.split(": ")[1] for line in verdict[1:]] == ["double against q"] * 3 + [
+        "inverse against q"
+    ] * 3
+
+
+def test_csv_rows_record_the_swept_setting_as_it_was_run(cli):
+    text = cli.output("compare", "casino", "--runs=2", "--sweep=alpha=0.2,0.5", "--csv=-")
+    assert {(row["value"], row["alpha"]) for row in csv.DictReader(io.StringIO(text))} == {
+        ("0.2", "0.2"),
+        ("0.5", "0.5"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("level", "sweep", "words"),
+    [
+        ("casino", "beta=1", "is no sweep"),
+        ("casino", "alpha=0.1,2", "from 0 to 1"),
+        ("casino", "alpha=nan", "from 0 to 1"),
+        ("casino", "alpha=", "from 0 to 1"),
+        ("casino", "actions=1,2.5,3", "whole number"),
+        ("casino", "actions=257", "256"),
+        ("casino", "actions:S", "Name a tile that has actions"),
+        ("casino", "noise=" + ",".join(map(str, range(51))), "the limit is 50"),
+        ("casino", "alpha --learners q:alpha=0.2,double:alpha=0.3", "would change nothing"),
+        ("roulette", "slip", "would change nothing"),
+        ("cliff", "noise", "no noise to scale"),
+        ("cliff", "actions", "no count to sweep"),
+    ],
+)
+def test_a_sweep_that_makes_no_sense_is_refused(refusal, level, sweep, words):
+    assert words in refusal(level, f"--sweep {sweep}")
