@@ -79,5 +79,5 @@ async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     """The playground, once it has solved the level and reached the step."""
     app = Application(Run(World(load_level(str(level))), Settings(**settings)), at)
     async with using(app, size) as user:
-        await user.until(lambda: not app.screen.is_solving and "paused" in user.lines[0])
+        await user.until(lambda: not app.screen.stage.is_solving and "paused" in user.lines[0])
         yield user

@@ -47,7 +47,7 @@ def test_a_bad_setting_is_named(cli, flag, value, cause):
         ("solve casino --seed 1", "--seed"),
         ("trace casino --steps -1", "--steps"),
         ("trace casino --steps many", "--steps"),
-        ("play casino --at -1", "--at"),
+        ("play casino --at -1", "no step"),
         (f"play casino --at {10**30}", "no step"),
         ("trace casino --experience shared --learners q,double:epsilon=1", "only the first learner acts"),
         ("play", "needs a terminal"),

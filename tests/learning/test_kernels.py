@@ -15,7 +15,7 @@ from tui_dq.learning.schedule import TABLE_SIZE
 LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
 # It stands in for the real loop, which takes far longer to compile.
 TINY_LOOP = """
-def tiny(algorithm, answer, world, gauges, memories, lead, tape, steps):
+def tiny(algorithm, answer, world, gauges, memories, lead, tape, in_full, steps):
     answer[0] = {}
 """
 RUN_IT = """
@@ -24,7 +24,7 @@ from tui_dq.compilable import compilable
 from tui_dq.learning import kernels, rows, rules, step
 
 kernels.advance = compilable(rules.tiny)
-algorithm, arguments = step.Algorithm(rules.q.look_up, rows.mean, 1, 4), (np.zeros(1, int), *[0] * 6)
+algorithm, arguments = step.Algorithm(rules.q.look_up, rows.mean, 1, 4), (np.zeros(1, int), *[0] * 7)
 kernels.compile_kernel(algorithm, arguments)
 kernels.compiled(algorithm)(*arguments)
 print(arguments[0][0])
@@ -45,7 +45,7 @@ def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fair
     slow, fast = (new_run(level, learners=learners, experience=experience, seed=2**63 - 1) for _ in range(2))
     for _ in range(600):
         slow.step_once()
-    compile_for(fast).skip(600)
+    compile_for(fast).replay.skip(600)
     assert bits_of(fast) == bits_of(slow)
     for compiled, interpreted in zip(fast.team.members, slow.team.members, strict=True):
         assert compiled.samples.tobytes() == interpreted.samples.tobytes()
@@ -58,7 +58,7 @@ def test_the_bits_agree_past_the_end_of_the_table_of_rates(new_run, bits_of, cou
         member.memory.updates[:] = member.memory.visits[:] = count
     for _ in range(500):
         slow.step_once()
-    compile_for(fast).skip(500)
+    compile_for(fast).replay.skip(500)
     assert slow.update_counts(1).max() > TABLE_SIZE
     assert bits_of(fast) == bits_of(slow)
 
@@ -71,13 +71,11 @@ def test_a_tape_holds_what_the_records_say(new_run, fairground, monkeypatch, exp
         compile_for(taped)
     else:
         monkeypatch.setattr(kernels, "compiled", lambda _: None)
-    for frames in zip(*taped.tape(150), strict=True):
+    for frames in zip(*taped.replay.tape(150), strict=True):
         for frame, record in zip(frames, stepped.step_once(), strict=True):
             lookup = record.update.lookup
             expected = record.move._asdict() | {
                 "updated": lookup.updated.index,
-                "selected": lookup.selected,
-                "lookup": lookup.value,
                 "old": record.update.old,
                 "new": record.update.new,
                 "over": record.terminated or record.truncated,

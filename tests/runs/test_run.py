@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tui_dq.errors import InputError
 from tui_dq.learning import kernels
 from tui_dq.runs import checkpoints, search
-from tui_dq.runs.run import RECORDED
+from tui_dq.runs.replay import RECORDED
 
 LAST = 700
 STEPS = st.integers(0, 70) | st.integers(0, LAST)
@@ -70,7 +70,7 @@ def test_any_path_to_a_step_gives_the_same_run(
         elif way == "travel":
             finish(search.travel(run, step))
         elif way == "approach":
-            finish(run.approach(step, budget) for _ in iter(lambda step=step: run.is_at(step), True))
+            finish(run.approach(step, budget) for _ in iter(lambda step=step: run.replay.is_at(step), True))
         elif way == "back":
             run.go_to(step := max(run.step - budget, 0))
         elif way == "step":
@@ -82,14 +82,14 @@ def test_any_path_to_a_step_gives_the_same_run(
             step = run.step
         elif way == "bookmark":
             step = run.step
-            run.bookmark()
+            run.replay.bookmark()
         else:
             step = next_ending(lines, run.step)
-            assert finish(search.run_until(run, search.episode_ends))
+            finish(search.run_until(run, search.episode_end(run)))
         assert run.step == step
         assert bits_of(run) == bits[step]
-        assert len(run.recent) >= min(step, RECORDED)
-        assert lines_of(run.recent) == lines[step - len(run.recent) : step]
+        assert len(run.replay.recent) >= min(step, RECORDED)
+        assert lines_of(run.replay.recent) == lines[step - len(run.replay.recent) : step]
 
 
 @pytest.mark.parametrize("experience", ["own", "shared"])
@@ -106,17 +106,18 @@ def test_a_search_that_finds_nothing_comes_back(new_run, bits_of, monkeypatch):
     run = new_run("five-by-five")
     run.go_to(40)
     before = bits_of(run), lines_of([run.records])
-    assert finish(search.run_until(run, search.episode_ends)) is False
+    with pytest.raises(InputError, match="no step in the next 500"):
+        finish(search.run_until(run, search.Goal("nothing", lambda tapes: tapes[0]["over"])))
     assert (bits_of(run), lines_of([run.records])) == before
 
 
 def test_a_long_run_keeps_few_checkpoints_and_a_near_one(new_run, bits_of, fairground):
     run, direct = (new_run(fairground, experience="shared") for _ in range(2))
     run.go_to(300_000)
-    held = run.checkpoints.nbytes
+    held = run.replay.checkpoints.nbytes
     run.go_to(1_200_000)
-    assert run.checkpoints.nbytes < 1.1 * held
-    assert run.distance_to(777_777) < 1_200_000 / 100
+    assert run.replay.checkpoints.nbytes < 1.1 * held
+    assert run.replay.distance_to(777_777) < 1_200_000 / 100
     run.go_to(777_777)
     direct.team.advance(777_777)
     assert bits_of(run) == bits_of(direct)

@@ -1,7 +1,7 @@
 """The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar
 
@@ -14,6 +14,7 @@ from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
 from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
+from tui_dq.runs.search import Destination
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -21,15 +22,16 @@ THREAD_SWITCH_SECONDS = 0.0005
 
 class Application(App[None]):
     TITLE = "tui-dq"
+    CSS = "ToastRack { dock: top; align: right top; margin-top: 1; } Toast { padding: 0 1; max-width: 80%; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen"),
         key("t", "toggle_theme", "theme", "Switch between dark and light", show=False),
         key("ctrl+p", "command_palette", "commands", "Search all commands", show=False, priority=True),
-        key("q", "quit", "quit", "Quit"),
+        key("q", "leave", "quit", "Quit, asking first if work is unsaved. Ctrl+c does not ask"),
         key("ctrl+c", "quit", "quit", priority=True),
     ]
 
-    def __init__(self, run: Run, at: int = 0) -> None:
+    def __init__(self, run: Run, at: Destination | int = 0) -> None:
         super().__init__()
         self._opening = run, at
         for scheme in (DARK, LIGHT):
@@ -49,6 +51,16 @@ class Application(App[None]):
             if entry.action != "command_palette":
                 run = partial(self.run_action, entry.action, entry.owner)
                 yield SystemCommand(entry.name.capitalize(), f"{entry.words} ({entry.keys})", run)
+
+    def action_leave(self) -> None:
+        """Each screen with something to lose, from the top down, may ask before passing the quitting on."""
+        if self.screen.is_modal:
+            self.screen.dismiss()
+        leave: Callable[[], object] = self.exit
+        for screen in self.screen_stack:
+            if hasattr(screen, "leave"):
+                leave = partial(screen.leave, leave)
+        leave()
 
     def action_toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"

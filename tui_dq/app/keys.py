@@ -7,6 +7,8 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
+SPELLED = {"enter": "enter", "backspace": "backspace"}
+
 
 def key(
     keys: str, action: str, name: str, words: str = "", show: bool = True, priority: bool = False
@@ -30,7 +32,7 @@ def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
     entries: dict[str, KeyEntry] = {}
     for owner in (screen, screen.app):
         for binding in Binding.make_bindings(owner.BINDINGS):
-            shown = screen.app.get_key_display(binding)
+            shown = SPELLED.get(binding.key) or screen.app.get_key_display(binding)
             if binding.description in entries:
                 entries[binding.description].keys += f" {shown}"
             elif binding.tooltip and owner.check_action(binding.action.partition("(")[0], ()):

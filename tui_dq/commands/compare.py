@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tui_dq.commands.options import json_option, run_options, settings_from
+from tui_dq.commands.options import json_option, open_world, run_options, settings_from
 from tui_dq.errors import InputError
 
 COUNT = click.IntRange(min=1)
@@ -54,10 +54,8 @@ def compare(
     from tui_dq.comparing.plan import Horizon, Plan
     from tui_dq.comparing.study import Study
     from tui_dq.comparing.sweep import Sweep
-    from tui_dq.level.catalog import load_level
-    from tui_dq.world.world import World
 
-    world = World(load_level(level))
+    world = open_world(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
     prints_csv = csv == Path("-")
     if as_json and prints_csv:

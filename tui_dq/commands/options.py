@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tui_dq.errors import InputError
+
 if TYPE_CHECKING:
+    from tui_dq.runs.run import Run
     from tui_dq.runs.settings import Settings
+    from tui_dq.world.world import World
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -43,6 +47,33 @@ def run_options(command: Command) -> Command:
     for option in reversed(_RUN_OPTIONS):
         command = option(command)
     return command
+
+
+def open_run(level_or_run: str, flags: dict[str, Any]) -> tuple["Run", int | None]:
+    """A run at step 0, of a level or from a saved file; and the step that it was saved at, if it was."""
+    from tui_dq.level.catalog import find_level
+    from tui_dq.level.read import read_level
+    from tui_dq.runs.run import Run
+    from tui_dq.runs.saved import is_saved_run, read_run
+    from tui_dq.world.world import World
+
+    path = find_level(level_or_run)
+    if not is_saved_run(path):
+        return Run(World(read_level(path)), settings_from(flags)), None
+    if given := [f"--{name}" for name, value in flags.items() if value is not None]:
+        raise InputError(f"A saved run brings its own settings. Leave out {' and '.join(given)}.")
+    return read_run(path)
+
+
+def open_world(level: str) -> "World":
+    from tui_dq.level.catalog import find_level
+    from tui_dq.level.read import read_level
+    from tui_dq.runs.saved import is_saved_run
+    from tui_dq.world.world import World
+
+    if is_saved_run(path := find_level(level)):
+        raise InputError(f"{level!r} is a saved run, which play and trace open. This command takes a level.")
+    return World(read_level(path))
 
 
 def settings_from(flags: dict[str, Any]) -> "Settings":

@@ -3,27 +3,25 @@ from typing import Any
 
 import click
 
-from tui_dq.commands.options import run_options, settings_from
+from tui_dq.commands.options import open_run, run_options
 from tui_dq.errors import InputError
 
 
 @click.command()
 @click.argument("level", default="noisy-3x3")
-@click.option("--at", type=click.IntRange(min=0), default=0, metavar="STEP", help="Open at this step.")
+@click.option("--at", metavar="STEP", help="Open at a step, such as 2500 or 50M, or an episode, such as e12.")
 @run_options
-def play(level: str, at: int, **flags: Any) -> None:
-    """Open the playground on LEVEL."""
-    from tui_dq.level.catalog import load_level
-    from tui_dq.runs.run import Run, check_step
-    from tui_dq.world.world import World
+def play(level: str, at: str | None, **flags: Any) -> None:
+    """Open the playground on LEVEL, or on a saved run."""
+    from tui_dq.runs.search import Destination
 
-    run = Run(World(load_level(level)), settings_from(flags))
-    check_step(at)
+    run, saved_at = open_run(level, flags)
+    destination = (saved_at or 0) if at is None else Destination.parse(at)
     require_terminal()
 
     from tui_dq.app.application import Application
 
-    Application(run, at).run_to_exit()
+    Application(run, destination).run_to_exit()
 
 
 def require_terminal() -> None:

@@ -1,6 +1,6 @@
 import click
 
-from tui_dq.commands.options import gamma_option, json_option, settings_from
+from tui_dq.commands.options import gamma_option, json_option, open_world, settings_from
 
 
 @click.command()
@@ -12,10 +12,8 @@ def solve(level: str, gamma: float | None, as_json: bool) -> None:
     from tui_dq import solver
     from tui_dq.commands.output import print_json
     from tui_dq.commands.solution import as_dict, in_words
-    from tui_dq.level.catalog import load_level
-    from tui_dq.world.world import World
 
-    world = World(load_level(level))
+    world = open_world(level)
     solution = solver.solve(world, settings_from({"gamma": gamma}).learning(world.level).gamma)
     if as_json:
         print_json(as_dict(world, solution))

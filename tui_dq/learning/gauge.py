@@ -8,17 +8,21 @@ from tui_dq.learning.memory import (
     EARNED,
     EPISODE_STEP,
     EPISODES,
+    LOOKUP,
+    LUCK,
     PEAK_ERROR,
     SAMPLED_AT,
     SAMPLES,
+    SELECTION,
     SQUARED_ERROR,
     STEP,
     TRAIL_MASK,
     WRONG_STARTS,
     Memory,
 )
+from tui_dq.learning.rows import Lookup
 from tui_dq.learning.step import Algorithm, Move, tables_at
-from tui_dq.world.dynamics import START_GROUP, Dynamics, Flat
+from tui_dq.world.dynamics import END, START_GROUP, Dynamics, Flat
 
 # The numbers in one sample. Counts and the reward are totals since step 0.
 SAMPLE = ("step", "begun", "wrong", "earned", "start_value", "bias", "squared_error")
@@ -36,6 +40,36 @@ class Gauge(NamedTuple):
     true_values: Flat  # by state
     suboptimal: Flat  # by entry
     measured: Flat  # by state: whether its error counts
+    splits: bool = False  # whether to add up the parts of the targets' errors
+
+
+class Split(NamedTuple):
+    """A target's error against Q*, in parts that add up to it."""
+
+    luck: float  # in the reward and the next cell
+    selection: float  # the true cost of selecting an action that is not the best
+    lookup: float  # the error of the value looked up
+
+
+@compilable
+def split_error(
+    gamma: float, first_entry: Flat, true_q: Flat, true_values: Flat, move: Move, lookup: Lookup
+) -> Split:
+    surprise = move.reward - true_q[first_entry[move.state] + move.action]
+    if move.next == END:
+        return Split(surprise, 0.0, 0.0)
+    best, selected = true_values[move.next], true_q[first_entry[move.next] + lookup.selected]
+    return Split(surprise + gamma * best, gamma * (selected - best), gamma * (lookup.value - selected))
+
+
+@compilable
+def note_split(
+    gamma: float, world: Dynamics, gauge: Gauge, memory: Memory, move: Move, lookup: Lookup
+) -> None:
+    split = split_error(gamma, world.first_entry, gauge.true_q, gauge.true_values, move, lookup)
+    memory.totals[LUCK] += split.luck
+    memory.totals[SELECTION] += split.selection
+    memory.totals[LOOKUP] += split.lookup
 
 
 @compilable

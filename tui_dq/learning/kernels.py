@@ -24,10 +24,18 @@ TABLES = ACTIONS = 0
 
 
 def _kernel(
-    parameters: Any, world: Any, gauges: Any, memories: Any, lead: Any, tape: Any, steps: int
+    parameters: Any, world: Any, gauges: Any, memories: Any, lead: Any, tape: Any, in_full: bool, steps: int
 ) -> None:
     advance(
-        Algorithm(LOOK_UP, ACTS_ON, TABLES, ACTIONS), parameters, world, gauges, memories, lead, tape, steps
+        Algorithm(LOOK_UP, ACTS_ON, TABLES, ACTIONS),
+        parameters,
+        world,
+        gauges,
+        memories,
+        lead,
+        tape,
+        in_full,
+        steps,
     )
 
 

@@ -1,32 +1,14 @@
 """Many steps of many runs of one learner."""
 
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from tui_dq.compilable import compilable
-from tui_dq.learning.gauge import Gauge, note_first_action, sample
+from tui_dq.learning.gauge import Gauge, note_first_action, note_split, sample
 from tui_dq.learning.memory import EPISODE_STEP, SAMPLES, STEP, STREAM, TALLIES, Memory
-from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, toss
+from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, tables_at, toss
+from tui_dq.learning.tape import Tape, annotate, read, write
 from tui_dq.world.draws import draws_at
 from tui_dq.world.dynamics import Dynamics, opened
-
-# A tape has a row for each lane, and in it one of these for each step.
-TAPE = np.dtype(
-    [(name, np.int64) for name in ("state", "action", "outcome")]
-    + [(name, np.float64) for name in ("reward", "lookup", "old", "new")]
-    + [
-        ("next", np.int32),
-        ("selected", np.int16),
-        ("updated", np.int8),
-        ("explored", np.bool_),
-        ("over", np.bool_),
-    ],
-    align=True,
-)
-Tape: TypeAlias = NDArray[Any]
-NO_TAPE: Tape = np.zeros((0, 0), TAPE)
 
 
 @compilable
@@ -50,6 +32,8 @@ def experience(
     if algorithm.tables > 1:
         memory.tally[TALLIES + coin] += 1
     update = learn(algorithm, parameters, world, memory, move, coin, draws)
+    if gauge.splits:
+        note_split(parameters.gamma, world, gauge, memory, move, update.lookup)
     move_on(world, memory, move, draws)
     if memory.tally[gauge.axis] == gauge.marks[memory.tally[SAMPLES]]:
         sample(algorithm, world, gauge, memory)
@@ -65,11 +49,13 @@ def advance(
     memories: Memory,
     lead: Tape,
     tape: Tape,
+    in_full: bool,
     steps: int,
 ) -> None:
     """Take `steps` steps in each lane, or stop at its last mark.
 
-    Given a `lead`, learn from the moves on it in place of acting. Given a `tape`, write every step on it.
+    Given a `lead`, learn from the moves on it in place of acting. Given a `tape`, write every step on it:
+    `in_full` for a search, or only what a follower needs.
     """
     parameters, world = opened(stored_parameters, 0), opened(stored_world, 0)
     for lane in range(len(memories.tally)):
@@ -82,26 +68,20 @@ def advance(
             coin = toss(algorithm, parameters, memory, draws)
             update = experience(algorithm, parameters, world, gauge, memory, move, coin, draws)
             if len(tape):
-                write(tape[lane, beat], move, update, memory.tally[EPISODE_STEP] == 0)
+                write_down(tape[lane, beat], algorithm, world, memory, move, update, in_full)
 
 
 @compilable
-def read(frame: Any) -> Move:
-    state, action, outcome = int(frame["state"]), int(frame["action"]), int(frame["outcome"])
-    return Move(state, action, bool(frame["explored"]), outcome, float(frame["reward"]), int(frame["next"]))
-
-
-@compilable
-def write(frame: Any, move: Move, update: Update, over: bool) -> None:
-    frame["state"] = move.state
-    frame["action"] = move.action
-    frame["explored"] = move.explored
-    frame["outcome"] = move.outcome
-    frame["reward"] = move.reward
-    frame["next"] = move.next
-    frame["updated"] = update.lookup.updated.index
-    frame["selected"] = update.lookup.selected
-    frame["lookup"] = update.lookup.value
-    frame["old"] = update.old
-    frame["new"] = update.new
-    frame["over"] = over
+def write_down(
+    frame: Any,
+    algorithm: Algorithm,
+    world: Dynamics,
+    memory: Memory,
+    move: Move,
+    update: Update,
+    in_full: bool,
+) -> None:
+    write(frame, move, update, memory.tally[EPISODE_STEP] == 0)
+    if in_full:
+        here = algorithm.acts_on(tables_at(algorithm, world, memory, move.state, 0, 0))
+        annotate(frame, here, update.lookup.updated.tables, move, update)

@@ -15,8 +15,8 @@ STREAM, STEP, STATE, EPISODES, EPISODE_STEP, REWARDED, WRONG_STARTS, SAMPLES, SA
 )
 TALLIES = 10  # After these comes one slot for each table: how often the coin named it.
 # The slots of `Memory.totals`.
-EARNED, BIAS, SQUARED_ERROR, PEAK_ERROR = range(4)
-TOTALS = 4
+EARNED, BIAS, SQUARED_ERROR, PEAK_ERROR, LUCK, SELECTION, LOOKUP = range(7)
+TOTALS = 7
 
 
 class Memory(NamedTuple):

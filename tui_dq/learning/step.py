@@ -75,6 +75,11 @@ def act(algorithm: Algorithm, parameters: Parameters, world: Dynamics, memory: M
         action = pick(draws, ACTION, actions_in(world, state))
     else:
         action = algorithm.acts_on(tables_at(algorithm, world, memory, state, draws, ACTION)).argmax()
+    return move_by(world, state, action, explored, draws)
+
+
+@compilable
+def move_by(world: Dynamics, state: int, action: int, explored: bool, draws: int) -> Move:
     outcome, reward, next_state = take(world, state, action, draws)
     return Move(state, action, explored, outcome, reward, next_state)
 

@@ -59,6 +59,7 @@ def _level(document: Document, text: str, filename: str) -> Level:
         compare=document.compare,
         tiles=tiles,
         text=text,
+        file_name=printable(Path(filename).name),
     )
     check_level(level)
     return level

@@ -178,3 +178,4 @@ class Level(Struct, frozen=True):
     compare: CompareSection
     tiles: dict[str, Tile]
     text: str
+    file_name: str

@@ -1,5 +1,7 @@
 """Copies of the learners' memories at some past steps, within a fixed budget."""
 
+from collections.abc import Callable
+
 from tui_dq.learning.memory import Memory
 
 BUDGET_BYTES = 200 * 2**20
@@ -54,6 +56,10 @@ class Checkpoints:
             if at < marked <= step:
                 return marked, snapshot
         return at, self._saved.get(at)
+
+    def last_where(self, holds: Callable[[Snapshot], bool]) -> int:
+        """The step of the last checkpoint of which something is true, or 0."""
+        return max((at for at, saved in (self._saved | self._bookmark).items() if holds(saved)), default=0)
 
     def forget_from(self, step: int) -> None:
         self._saved = {at: saved for at, saved in self._saved.items() if at < step}

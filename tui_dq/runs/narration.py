@@ -17,7 +17,7 @@ class Phase(IntEnum):
 def choice(record: Record) -> str:
     """How the action was chosen."""
     if record.acting_row is None:
-        return "shared"
+        return "driven" if record.is_driven else "shared"
     if record.move.explored:
         return "exploring"
     return "greedy" if ties(record.acting_row, record.move.action) == 1 else "greedy tie"
@@ -49,6 +49,7 @@ def sentence(record: Record, phase: Phase) -> str:
     if phase == Phase.ACT:
         reason = {
             "shared": "It learns from the first learner's",
+            "driven": "You make it take",
             "exploring": "It explores, and draws",
             "greedy": "It takes its best action,",
             "greedy tie": "Its best actions tie, so it draws",
@@ -59,7 +60,8 @@ def sentence(record: Record, phase: Phase) -> str:
         names = record.learner.table_names
         if len(names) == 1:
             return "There is one table, so no coin is needed: Q learns from every step."
-        return f"The coin says {names[record.coin]}. Only {table} learns from this step."
+        says = "is made to say" if record.is_coin_forced else "says"
+        return f"The coin {says} {names[record.coin]}. Only {table} learns from this step."
     if phase == Phase.WRITE:
         return (
             f"{table} moves a share α = {factor(update.alpha)} of the way from {number(update.old)} "

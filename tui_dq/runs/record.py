@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tui_dq.learning.gauge import Split, split_error
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.step import Move, Update
 from tui_dq.level.schema import Direction
+from tui_dq.solver import Solution
 from tui_dq.world.dynamics import END
 from tui_dq.world.world import Cell, World
 
@@ -23,7 +25,9 @@ class Record:
     update: Update
     coin: int
     truncated: bool
-    acting_row: Row | None  # None when the move was another learner's
+    acting_row: Row | None  # None when the move was another learner's, or the user's
+    is_driven: bool
+    is_coin_forced: bool
 
     @property
     def state(self) -> Cell:
@@ -87,6 +91,18 @@ class Record:
         update = self.update
         own_max = 0.0 if self.terminated else update.lookup.updated.max()
         return update.old + update.alpha * (self.move.reward + self.learner.gamma * own_max - update.old)
+
+    def split(self, solution: Solution) -> Split:
+        """The target's error against Q*, in its parts."""
+        parts = split_error(
+            self.learner.gamma,
+            self.world.first_entry,
+            solution.q,
+            solution.values,
+            self.move,
+            self.update.lookup,
+        )
+        return Split(*map(float, parts))
 
     def as_dict(self) -> dict[str, Any]:
         """The fields of `trace --json`."""

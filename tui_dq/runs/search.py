@@ -1,44 +1,201 @@
-"""Moves a run in slices, so that whoever drives it can draw or give up in between."""
+"""Looks for a step, forwards or backwards. A search yields after a moment's work, so it can be given up."""
 
-from collections.abc import Callable, Generator
+import re
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.learning.loop import Tape
-from tui_dq.runs.pace import Pace
-from tui_dq.runs.run import Run
+from tui_dq.errors import InputError
+from tui_dq.learning.memory import EPISODES
+from tui_dq.learning.tape import Tape
+from tui_dq.runs.curves import MAX_STEP
+from tui_dq.runs.numbers import place
+from tui_dq.runs.replay import Replay
+from tui_dq.runs.run import Run, check_step
+from tui_dq.world.world import NO_STATE, Cell
 
+Found = TypeVar("Found")
+Slices: TypeAlias = Generator[None, None, Found]
 # Given each learner's tape of some steps, whether each of those steps is a match.
 Condition = Callable[[list[Tape]], NDArray[np.bool_]]
 SEARCH_STEPS = 10_000_000
+FIRST_FRAMES, MOST_FRAMES = 32, 2**16
 
 
-def travel(run: Run, step: int) -> Generator[None, None, None]:
-    pace = Pace()
-    while not run.is_at(step):
-        with pace.slice(2**62) as steps:
-            run.approach(step, steps)
-        if not run.is_at(step):
+def travel(run: Run, step: int) -> Slices[None]:
+    while not run.replay.is_at(step):
+        run.approach(step)
+        if not run.replay.is_at(step):
             yield
 
 
-def run_until(run: Run, condition: Condition) -> Generator[None, None, bool]:
-    """Stop at the next step that matches. If there is none within SEARCH_STEPS, come back."""
-    origin, pace = run.step, Pace()
-    run.bookmark()
-    while run.step < origin + SEARCH_STEPS:
-        before = run.step
-        with pace.slice(2**62) as steps:
-            matches = np.flatnonzero(condition(run.tape(steps)))
-        if len(matches):
-            yield from travel(run, before + int(matches[0]) + 1)
-            return True
+def seek(scout: Replay, step: int) -> Slices[None]:
+    while scout.step != step:
+        scout.seek(step)
+        if scout.step != step:
+            yield
+
+
+def scan(
+    scout: Replay, first: int, last: int, visit: Callable[[int, list[Tape]], bool | None]
+) -> Slices[None]:
+    """Show `visit` each stretch from `first` to `last`, with its first step, until it says True."""
+    yield from seek(scout, first - 1)
+    frames = FIRST_FRAMES
+    while scout.step < last:
+        if visit(scout.step + 1, scout.tape(min(frames, scout.pace.steps, last - scout.step))):
+            return
+        frames = min(frames * 4, MOST_FRAMES)
+        if frames > scout.pace.steps or frames == MOST_FRAMES:
+            yield
+
+
+def next_match(scout: Replay, after: int, condition: Condition, within: int) -> Slices[int | None]:
+    found: list[int] = []
+
+    def visit(first: int, tapes: list[Tape]) -> bool:
+        found.extend((first + np.flatnonzero(condition(tapes))[:1]).tolist())
+        return bool(found)
+
+    yield from scan(scout, after + 1, min(after + within, MAX_STEP), visit)
+    return found[0] if found else None
+
+
+def last_match(scout: Replay, until: int, condition: Condition) -> Slices[int | None]:
+    """The latest match at or before a step."""
+    found: list[int] = []
+
+    def visit(first: int, tapes: list[Tape]) -> None:
+        found.extend((first + np.flatnonzero(condition(tapes))[-1:]).tolist())
+
+    for first, last in stretches_back(1, until):
+        yield from scan(scout, first, last, visit)
+        if found:
+            return found[-1]
+    return None
+
+
+def stretches_back(first: int, last: int) -> Iterator[tuple[int, int]]:
+    """Steps can only be read forwards, so the past is cut into stretches, each longer than the one after."""
+    span = FIRST_FRAMES
+    while last >= first:
+        yield max(last - span + 1, first), last
+        last, span = last - span, span * 4
+
+
+def _any(field: str) -> Condition:
+    return lambda tapes: np.logical_or.reduce([tape[field] for tape in tapes])
+
+
+def _part_ways(tapes: list[Tape]) -> NDArray[np.bool_]:
+    first = tapes[0]
+    parted: NDArray[np.bool_] = np.logical_or.reduce(
+        [(tape["state"] == first["state"]) & (tape["action"] != first["action"]) for tape in tapes]
+    )
+    return parted
+
+
+@dataclass(frozen=True)
+class Goal:
+    words: str
+    condition: Condition
+    obstacle: str = ""  # why no step can match, if that is plain from the start
+
+
+def episode_end(run: Run) -> Goal:
+    return Goal(
+        "an episode ends", _any("over"), "Episodes never end on this level." * (not run.world.can_end)
+    )
+
+
+def goals(run: Run, cell: Cell) -> list[Goal]:
+    """What can be run until. A step matches if it does for any learner."""
+    state, acts_alone = int(run.world.state_grid[cell]), run.team.shared or len(run.learners) == 1
+
+    def updates_cell(tapes: list[Tape]) -> NDArray[np.bool_]:
+        updated: NDArray[np.bool_] = np.logical_or.reduce([tape["state"] == state for tape in tapes])
+        return updated
+
+    has_two = any(learner.tables > 1 for learner in run.learners)
+    return [
+        Goal(
+            "the learners act differently in the same cell", _part_ways, "Only one learner acts." * acts_alone
+        ),
+        Goal(
+            f"the cell {place(cell)} is updated",
+            updates_cell,
+            "That cell has no entries." * (state == NO_STATE),
+        ),
+        episode_end(run),
+        Goal("a greedy action changes", _any("turned")),
+        Goal(
+            "A and B disagree on the argmax", _any("disputed"), "No learner has two tables." * (not has_two)
+        ),
+    ]
+
+
+def run_until(run: Run, goal: Goal, backwards: bool = False) -> Slices[None]:
+    """Go to the nearest step that matches. If there is none, stay, and raise an InputError that says so."""
+    if goal.obstacle:
+        raise InputError(goal.obstacle)
+    if backwards:
+        step = yield from last_match(run.scout(), run.step - 1, goal.condition)
+    else:
+        step = yield from next_match(run.scout(), run.step, goal.condition, SEARCH_STEPS)
+    if step is None:
+        where = "earlier step" if backwards else f"step in the next {SEARCH_STEPS:,}"
+        raise InputError(f"There is no {where} at which {goal.words}.")
+    yield from travel(run, step)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A step, or the first step of an episode."""
+
+    number: int
+    is_episode: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> "Destination":
+        match = re.fullmatch(
+            r"(e|ep|episode|s|step)?\s*(\d[\d,_]{0,24})\s*([km]?)", text.strip().lower(), re.ASCII
+        )
+        if match is None:
+            raise InputError(f"{text!r} is no step. Write one like 2500 or 50M, or an episode like e12.")
+        number = int(re.sub("[,_]", "", match[2])) * {"": 1, "k": 10**3, "m": 10**6}[match[3]]
+        is_episode = (match[1] or "s").startswith("e")
+        check_step(number)
+        if is_episode and number == 0:
+            raise InputError("Episodes are counted from 1.")
+        return cls(number, is_episode)
+
+    def __str__(self) -> str:
+        return f"{'episode ' * self.is_episode}{self.number:,}"
+
+
+def reach(run: Run, destination: Destination, learner: int = 0) -> Slices[None]:
+    """Go to a step, or to the first update of one learner's episode."""
+    step = destination.number
+    if destination.is_episode:
+        step = 1 + (yield from _step_after_episodes(run, learner, destination.number - 1))
+    yield from travel(run, step)
+
+
+def _step_after_episodes(run: Run, learner: int, count: int) -> Slices[int]:
+    if count and not run.world.can_end:
+        raise InputError("Episodes never end on this level, so there is only the first.")
+    scout = run.scout()
+    at = scout.checkpoints.last_where(lambda memories: memories[learner].tally[0, EPISODES] < count)
+    yield from seek(scout, at)
+    while (left := count - scout.steppers[learner].memory.tally[EPISODES]) > 0:
+        endings = np.flatnonzero(scout.tape(frames := min(scout.pace.steps, MOST_FRAMES))[learner]["over"])
+        if len(endings) >= left:
+            return scout.step - frames + int(endings[left - 1]) + 1
+        at = scout.step - frames + int(endings[-1]) if len(endings) else at
+        if scout.step - at > SEARCH_STEPS:
+            raise InputError(f"Episode {count - left + 1:,} has not ended after {SEARCH_STEPS:,} steps.")
         yield
-    yield from travel(run, origin)
-    return False
-
-
-def episode_ends(tapes: list[Tape]) -> NDArray[np.bool_]:
-    ends: NDArray[np.bool_] = np.logical_or.reduce([tape["over"] for tape in tapes])
-    return ends
+    return at

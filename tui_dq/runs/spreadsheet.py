@@ -1,6 +1,13 @@
-"""Values as cells of a CSV file."""
+"""Values as cells of a CSV file, and a run's tables as one."""
 
+import csv
 import math
+from collections.abc import Callable
+from itertools import repeat
+from pathlib import Path
+
+from tui_dq.runs.run import Run
+from tui_dq.saving import replacing
 
 
 def as_cell(value: object) -> object:
@@ -8,3 +15,33 @@ def as_cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return "" if isinstance(value, float) and math.isnan(value) else value
+
+
+def tables_writer(run: Run) -> Callable[[Path], None]:
+    """Copy the tables now. What is returned writes them, with a row for each entry, while the run goes on."""
+    world, step, truth, learners = run.world, run.step, run.solution, run.learners
+    copies = [(run.tables(index).copy(), run.update_counts(index).copy()) for index in range(len(learners))]
+
+    def write(path: Path) -> None:
+        with replacing(path) as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(
+                ["step", "learner", "table", "row", "column", "action", "value", "updates", "true_q"]
+            )
+            for learner, (values, counts) in zip(learners, copies, strict=True):
+                for table, name in enumerate(learner.table_names):
+                    for state in range(world.states):
+                        row, opening = (
+                            world.row(state),
+                            (step, as_cell(learner.label), name, *world.cell(state)),
+                        )
+                        true_q = truth.q[row].tolist() if truth else repeat("")
+                        columns = (
+                            map(as_cell, world.action_names(state)),
+                            values[row, table].tolist(),
+                            counts[row, table].tolist(),
+                            true_q,
+                        )
+                        writer.writerows(opening + fields for fields in zip(*columns, strict=False))
+
+    return write

@@ -11,8 +11,8 @@ from tui_dq.errors import InputError
 from tui_dq.learning import kernels, loop
 from tui_dq.learning.gauge import SAMPLE_SIZE, Gauge
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.loop import NO_TAPE, TAPE, Tape
 from tui_dq.learning.memory import BIAS, PEAK_ERROR, SQUARED_ERROR, Memory, bytes_per_run, new_memory
+from tui_dq.learning.tape import NO_TAPE, TAPE, Tape
 from tui_dq.solver import Solution
 from tui_dq.world.world import World
 
@@ -51,15 +51,15 @@ class Member:
         """By lane, the numbers of a sample, and mark."""
         return self.gauge.samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)  # type: ignore[no-any-return]
 
-    def advance(self, steps: int, lead: Tape, tape: Tape) -> None:
+    def advance(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> None:
         kernel = kernels.compiled(self.algorithm) or partial(loop.advance, self.algorithm)
-        kernel(*self._arguments(steps, lead, tape))
+        kernel(*self._arguments(steps, lead, tape, in_full))
 
     def compile(self) -> None:
-        kernels.compile_kernel(self.algorithm, self._arguments(0, NO_TAPE, NO_TAPE))
+        kernels.compile_kernel(self.algorithm, self._arguments(0, NO_TAPE, NO_TAPE, False))
 
-    def _arguments(self, steps: int, lead: Tape, tape: Tape) -> tuple[Any, ...]:
-        return self.parameters, self.world.dynamics, self.gauge, self.memory, lead, tape, steps
+    def _arguments(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> tuple[Any, ...]:
+        return self.parameters, self.world.dynamics, self.gauge, self.memory, lead, tape, in_full, steps
 
 
 class Team:
@@ -93,12 +93,12 @@ class Team:
     def record(self, steps: int) -> list[Tape]:
         """Advance, and return each learner's tape of those steps."""
         tapes = [np.empty((self.lanes, steps), TAPE) for _ in self.members]
-        self._advance(steps, tapes)
+        self._advance(steps, tapes, in_full=True)
         return tapes
 
-    def _advance(self, steps: int, tapes: list[Tape]) -> None:
+    def _advance(self, steps: int, tapes: list[Tape], in_full: bool = False) -> None:
         for index, (member, tape) in enumerate(zip(self.members, tapes, strict=True)):
-            member.advance(steps, tapes[0] if self.shared and index else NO_TAPE, tape)
+            member.advance(steps, tapes[0] if self.shared and index else NO_TAPE, tape, in_full)
 
 
 def check_size(world: World, learners: Sequence[Learner]) -> int:

@@ -89,6 +89,10 @@ class World:
         return self._action_names[self._kinds[self._places[state]]]
 
     @cached_property
+    def all_action_names(self) -> set[str]:
+        return {name for names in self._action_names for name in names}
+
+    @cached_property
     def common_actions(self) -> int:
         """The number of actions, if every state has the same; else 0."""
         counts = np.diff(self.first_entry)

@@ -8,7 +8,7 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
 from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Block, centred, fit, padded, space, width_of
+from tui_dq.app.drawing.text import Block, centred, padded, side_by_side, space, width_of
 from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, spread_chart, sweep_charts
 from tui_dq.comparing.measures import Measure, measures_of
@@ -45,8 +45,7 @@ def draw_page(
         table = _table(result, 0, width * 3 // 5, DETAILS_HEIGHT, ink)
         left = max(map(width_of, table)) + GAP
         maps = draw_bias_maps(result, max(width - left, 1), DETAILS_HEIGHT + 1, ink, choices.middle)
-        details = zip(padded(table, DETAILS_HEIGHT + 2), padded(maps, DETAILS_HEIGHT + 2), strict=True)
-        below = [*(fit(row, left, ink) + cells for row, cells in details), *below]
+        below = [*padded(side_by_side(table, left, maps, ink), DETAILS_HEIGHT + 2), *below]
     room = height - len(below) - 1
     pages = _pages(result, choices, width, room, ink)
     name, draw = pages[choices.page % len(pages)]

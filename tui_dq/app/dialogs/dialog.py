@@ -30,7 +30,7 @@ class Dialog(ClosesOnce, ModalScreen[Answer | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "close"),
-        Binding("q", "app.quit", "quit"),
+        Binding("q", "app.leave", "quit"),
     ]
     heading = ""
     keys = "esc closes"

@@ -1,5 +1,6 @@
 """A dialog of labelled fields that stays open, with the cause shown, until its answer is valid."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar
@@ -42,16 +43,26 @@ class Choice(Static, can_focus=True):
         self._choices, self.value = field.choices, field.value
 
     def render(self) -> Content:
+        if not self._fits:
+            position = f"  {self._choices.index(self.value) + 1} of {len(self._choices)}"
+            return Content.assemble((f"◂ {self.value} ▸", "bold"), (position, "dim"))
         words = [
             (f"({each})", "bold") if each == self.value else (f" {each} ", "dim") for each in self._choices
         ]
         return Content.assemble(*words)
+
+    @property
+    def _fits(self) -> bool:
+        return sum(cell_len(each) + 2 for each in self._choices) <= self.size.width
 
     def action_turn(self, change: int) -> None:
         self.value = self._choices[(self._choices.index(self.value) + change) % len(self._choices)]
         self.refresh()
 
     def on_click(self, event: Click) -> None:
+        if not self._fits:
+            self.action_turn(1 if event.x else -1)
+            return
         ends = accumulate(cell_len(each) + 2 for each in self._choices)
         self.value = next(
             (each for each, end in zip(self._choices, ends, strict=True) if event.x < end), self.value
@@ -75,7 +86,7 @@ class Form(Dialog[Answer]):
     ]
     keys = "↑↓ move · enter applies · esc cancels"
 
-    def __init__(self, fields: list[Field]) -> None:
+    def __init__(self, fields: list[Field], problem: str = "") -> None:
         super().__init__()
         self._fields = {field.name: field for field in fields}
         self._inputs = {
@@ -84,7 +95,10 @@ class Form(Dialog[Answer]):
             else Input(field.value, field.placeholder, name=field.name, compact=True)
             for field in fields
         }
-        self._hint, self._problem = Static(classes="hint"), Static(classes="problem")
+        self._hint, self._problem = (
+            Static(classes="hint"),
+            Static(Content(printable(problem)), classes="problem"),
+        )
 
     def answer(self, texts: dict[str, str]) -> Answer:
         """What the fields' texts mean. An InputError keeps the form open."""
@@ -112,6 +126,19 @@ class Form(Dialog[Answer]):
             self._problem.update(Content(printable(str(error))))
         else:
             self.dismiss(answer)
+
+
+class Prompt(Form[Answer]):
+    """A form that needs no class of its own."""
+
+    def __init__(
+        self, heading: str, fields: list[Field], read: Callable[[dict[str, str]], Answer], problem: str = ""
+    ) -> None:
+        super().__init__(fields, problem)
+        self.heading, self._read = heading, read
+
+    def answer(self, texts: dict[str, str]) -> Answer:
+        return self._read(texts)
 
 
 def whole_number(name: str, text: str) -> int:

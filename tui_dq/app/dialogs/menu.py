@@ -1,10 +1,13 @@
 """A list to pick one answer from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
@@ -35,3 +38,28 @@ class Menu(Dialog[Answer]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._answers[event.option_index])
+
+
+def ask(owner: Widget, screen: Screen[Any], then: Callable[[Any], object]) -> None:
+    """Open a screen, and pass its answer on unless it was cancelled."""
+
+    def answered(answer: Any) -> None:
+        if answer is not None:
+            then(answer)
+
+    owner.app.push_screen(screen, answered)
+
+
+def choose(
+    owner: Widget, heading: str, choices: Mapping[str, Callable[[], object]], question: str = ""
+) -> None:
+    ask(
+        owner,
+        Menu(heading, [[words] for words in choices], list(choices.values()), question),
+        lambda do: do(),
+    )
+
+
+def confirm(owner: Widget, question: str, yes: str, then: Callable[[], object]) -> None:
+    """Cancel comes first, so that a stray Enter loses nothing."""
+    choose(owner, "Are you sure?", {"Cancel": lambda: None, yes: then}, question)

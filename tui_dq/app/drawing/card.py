@@ -80,11 +80,13 @@ class Card:
         coin = [*reward, Segment("coin ", ink.dim), Segment(f"({names[record.coin]})", ink.chip[Role.WRITE])]
         counts = [tally(count) for count in tosses]
         wordings = [
-            " ".join(f"{name} {count}" for name, count in zip(names, counts, strict=True)),
+            " ".join(f"{name} {count}" for name, count in zip(names, counts, strict=False)),
             ":".join(counts),
             "",
         ]
-        if len(names) == 2:
+        if record.is_coin_forced or not tosses:
+            wordings = ["forced" * record.is_coin_forced]
+        elif len(names) == 2:
             wordings[:1] = [
                 f"{heads} {counts[0]} {tails} {counts[1]}"
                 for heads, tails in (("heads", "tails"), ("H", "T"))

@@ -17,13 +17,14 @@ def inspected_cell(scene: Scene) -> Cell:
     return scene.cursor or (records[scene.shown[0]].state if records else scene.position(0))
 
 
-def focused_action(scene: Scene, chosen: int | None) -> int:
-    """The chosen action of the inspected cell, or else the best in the first table."""
+def focused_action(scene: Scene, chosen: int | None, table: tuple[int, int] | None = None) -> int:
+    """The chosen action of the inspected cell, or else the best in a learner's table."""
     world = scene.run.world
     state = int(world.state_grid[inspected_cell(scene)])
     if state == NO_STATE:
         return 0
-    values = scene.run.tables(scene.shown[0])[world.row(state), 0]
+    learner, index = table or (scene.shown[0], 0)
+    values = scene.run.tables(learner)[world.row(state), index]
     return int(values.argmax()) if chosen is None else chosen % len(values)
 
 

@@ -10,12 +10,12 @@ from tui_dq.app.drawing.text import Block, cut, heading, right
 from tui_dq.runs.narration import Phase
 from tui_dq.runs.numbers import number, place, signed
 from tui_dq.runs.record import Record
-from tui_dq.runs.run import RECORDED
+from tui_dq.runs.replay import RECORDED
 
 
 def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
     """The learner and record of each line under the two lines of headings."""
-    steps = islice(reversed(scene.run.recent), int(scene.reached < Phase.WRITE), RECORDED)
+    steps = islice(reversed(scene.run.replay.recent), int(scene.reached < Phase.WRITE), RECORDED)
     return list(islice((each for records in steps for each in enumerate(records)), max(height - 2, 0)))
 
 

@@ -105,5 +105,11 @@ def beside(blocks: Sequence[Block], width: int, gap: int, ink: Ink) -> Block:
     return joined
 
 
+def side_by_side(left: Block, left_width: int, right_block: Block, ink: Ink) -> Block:
+    return [
+        fit(first or [], left_width, ink) + (second or []) for first, second in zip_longest(left, right_block)
+    ]
+
+
 def padded(block: Block, height: int) -> Block:
     return block[:height] + [[] for _ in range(height - len(block))]

@@ -10,14 +10,22 @@ from rich.style import Style
 from tui_dq.app.drawing.ink import Ink, Role, style
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
-from tui_dq.app.maps.arrangement import GROUP_GAP, MAP_GAP, NARROWEST_MAP, Arrangement, arrange, follow
+from tui_dq.app.maps.arrangement import (
+    GROUP_GAP,
+    MAP_GAP,
+    NARROWEST_MAP,
+    Arrangement,
+    CellSize,
+    arrange,
+    follow,
+)
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
 from tui_dq.app.maps.layers import Group, Layer, groups_of
 from tui_dq.app.maps.scale import Scale, draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.numbers import compact, round_number, tally
-from tui_dq.runs.run import RECORDED
+from tui_dq.runs.replay import RECORDED
 from tui_dq.world.world import Cell, World
 
 ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
@@ -35,14 +43,15 @@ class Atlas:
 
     def __init__(self) -> None:
         self._corners: dict[int, Cell] = {}
-        self._drawn: list[tuple[int, int, int, int, Window]] = []
+        self._drawn: list[tuple[int, int, CellSize, Window, tuple[int, int] | None]] = []
 
-    def cell_at(self, x: int, y: int) -> Cell | None:
-        for left, top, cell_width, cell_height, window in self._drawn:
-            row, column = (y - top) // cell_height, (x - left) // cell_width
+    def cell_at(self, x: int, y: int) -> tuple[Cell | None, tuple[int, int] | None]:
+        """The cell at a point, and the learner and table whose map it is on."""
+        for left, top, size, window, table in self._drawn:
+            row, column = (y - top) // size.height, (x - left) // size.width
             if 0 <= row < window.rows and 0 <= column < window.columns:
-                return window.top + row, window.left + column
-        return None
+                return (window.top + row, window.left + column), table
+        return None, None
 
     def draw(self, scene: Scene, width: int, height: int) -> Block:
         world, ink = scene.run.world, scene.ink
@@ -71,13 +80,14 @@ class Atlas:
             )
             titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
 
-        block = self._assemble(plan, windows, titles, maps, width, height - 1, ink)
+        block = self._assemble(plan, groups, windows, titles, maps, width, height - 1, ink)
         legend = _legend(scene, scale, width) if groups else _why_empty(scene)
         return [*block, centred(legend, width, ink)]
 
     def _assemble(
         self,
         plan: Arrangement,
+        groups: list[Group],
         windows: list[Window],
         titles: list[list[Line]],
         maps: list[list[Block]],
@@ -97,8 +107,10 @@ class Atlas:
             ends = [0] * band_height
             for group in band:
                 size = plan.cell if group else plan.world_cell
-                for title, drawn in zip(titles[group], maps[group], strict=True):
-                    self._drawn.append((x, len(block) + 1, size.width, size.height, windows[group]))
+                learner = groups[group - 1].learner if group else None
+                for table, (title, drawn) in enumerate(zip(titles[group], maps[group], strict=True)):
+                    owner = None if learner is None else (learner, table)
+                    self._drawn.append((x, len(block) + 1, size, windows[group], owner))
                     for row, line in enumerate([title, *drawn]):
                         lines[row] += [space(x - ends[row], ink), *line]
                         ends[row] = x + (plan.columns * size.width if row else width_of(title))
@@ -141,7 +153,7 @@ def _visitors(scene: Scene) -> Visitors:
     for learner in range(1 if run.team.shared else len(run.learners)):
         here = scene.position(learner)
         markers.setdefault(here, []).append((f" {learner + 1} ", ink.badge(learner)))
-        for records in list(run.recent)[-RECORDED:]:
+        for records in list(run.replay.recent)[-RECORDED:]:
             record = records[learner]
             if record.episode == run.records[learner].episode and record.state != here:
                 way = record.slipped or record.action

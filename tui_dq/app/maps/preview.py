@@ -3,25 +3,27 @@
 from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.text import Block, centred
 from tui_dq.app.maps.arrangement import CellSize
-from tui_dq.app.maps.sheets import Window, draw_world
-from tui_dq.world.world import World
+from tui_dq.app.maps.sheets import Visitors, Window, draw_world
+from tui_dq.world.world import Cell, World
 
 
-def draw_preview(world: World, width: int, height: int, ink: Ink) -> Block:
-    """As large as fits; of a level that cannot fit, the part around the start."""
+def draw_preview(
+    world: World, width: int, height: int, ink: Ink, marks: Visitors | None = None, middle: Cell | None = None
+) -> Block:
+    """As large as fits; of a level that cannot fit, the part around `middle` or the start."""
     cell_width = max(
         1,
-        min(width // world.width, 3 * (height // world.height) + 2 * (height >= world.height), 11),
+        min(width // world.width, 3 * (height // world.height) + 2 * (height >= world.height), 17),
         min(2, width // world.width),
     )
-    size = CellSize(cell_width, max(1, min(height // world.height, cell_width // 2, 4)))
+    size = CellSize(cell_width, max(1, min(height // world.height, cell_width // 2, 7)))
     rows, columns = min(world.height, height), min(world.width, width)
-    row, column = world.cell(int(world.starts[0]))
+    row, column = middle or world.cell(int(world.starts[0]))
     top, left = (
         max(0, min(row - rows // 2, world.height - rows)),
         max(0, min(column - columns // 2, world.width - columns)),
     )
     return [
         centred(line, width, ink)
-        for line in draw_world(Window(world, top, left, rows, columns), size, {}, None, ink)
+        for line in draw_world(Window(world, top, left, rows, columns), size, marks or {}, None, ink)
     ]

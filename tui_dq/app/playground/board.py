@@ -11,13 +11,16 @@ from tui_dq.app.drawing.inspector import draw_inspector, focused_action, inspect
 from tui_dq.app.drawing.log import draw_log
 from tui_dq.app.drawing.progress import draw_curves
 from tui_dq.app.drawing.scene import Scene, View
+from tui_dq.app.drawing.split import draw_split
 from tui_dq.app.drawing.status import draw_bar, settings_in_brief
 from tui_dq.app.drawing.text import Block
+from tui_dq.app.drawing.timeline import draw_timeline
 from tui_dq.app.drawing.updates import draw_updates
 from tui_dq.app.maps.atlas import Atlas
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.layout import Focus, Layout, lay_out
 from tui_dq.app.playground.session import Session
+from tui_dq.runs.origins import Entry
 from tui_dq.world.world import Cell
 
 Choice = TypeVar("Choice", bound=Enum)
@@ -32,13 +35,15 @@ class Board:
     def __init__(self, screen: Widget, session: Session) -> None:
         self._screen, self._session = screen, session
         self.panels = {
-            name: Panel(name) for name in ("status", "maps", "updates", "inspector", "log", "curves")
+            name: Panel(name)
+            for name in ("status", "maps", "updates", "inspector", "log", "curves", "split", "timeline")
         }
         self.atlas = Atlas()
         self.view, self.focus = View.VALUES, Focus.ALL
         self.cursor: Cell | None = None
         self.action: int | None = None
         self._page = 0
+        self._clicked_table = 0, 0
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
@@ -46,8 +51,13 @@ class Board:
     @property
     def layout(self) -> Layout:
         width, height = self._screen.app.size
-        learners = len(self._session.run.learners)
-        return lay_out(width, height, learners, self.focus, self._session.is_slow, self.cursor is not None)
+        run = self._session.run
+        # On the smallest screen a tall map needs the timeline's row, until there is something to see on it.
+        has_timeline = height > 24 or run.world.height < 8 or run.furthest > run.step or bool(run.events)
+        has_cursor = self.cursor is not None
+        return lay_out(
+            width, height, len(run.learners), self.focus, self._session.is_slow, has_cursor, has_timeline
+        )
 
     def scene(self, problem: str = "") -> Scene:
         run, cards = self._session.run, self.layout.cards
@@ -81,6 +91,19 @@ class Board:
             self.move_cursor(0, 0)
         self.action = focused_action(self.scene(), self.action) + change
 
+    def click_map(self, x: int, y: int) -> None:
+        cell, table = self.atlas.cell_at(x, y)
+        self.put_cursor(cell)
+        self._clicked_table = table or self._clicked_table
+
+    def inspected_entry(self) -> Entry:
+        """The focused action of the inspected cell, in the table last clicked or else the first shown."""
+        scene, (learner, table) = self.scene(), self._clicked_table
+        if learner not in scene.shown or table >= scene.run.learners[learner].tables:
+            learner, table = scene.shown[0], 0
+        state = int(scene.run.world.state_grid[inspected_cell(scene)])
+        return Entry(learner, table, state, focused_action(scene, self.action, (learner, table)))
+
     def put_cursor(self, cell: Cell | None) -> None:
         self.cursor, self.action = cell, None
 
@@ -97,6 +120,8 @@ class Board:
             "maps": lambda *size: self.atlas.draw(scene, *size),
             "updates": lambda *size: draw_updates(scene, worths, layout.cards_across, *size),
             "inspector": lambda *size: draw_inspector(scene, self.action, *size),
+            "split": lambda *size: draw_split(scene, *size),
+            "timeline": lambda width, _: draw_timeline(run, width, scene.ink),
             "log": lambda *size: draw_log(scene, *size),
             "curves": lambda *size: draw_curves(scene, *size),
         }

@@ -6,28 +6,29 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from functools import partial
 
-from textual.dom import DOMNode
+from textual.widget import Widget
 from textual.worker import Worker
 
-from tui_dq.app.background import start_task
+from tui_dq.app.background import in_background, start_task
+from tui_dq.errors import InputError
+from tui_dq.runs.team import Team
 from tui_dq.threads import start_thread
 
 # A job does a moment's work at a time, and yields how many seconds to rest before the next, if any.
 Job = Iterator[float | None]
 FINISHED = -1.0
+AT_ONCE_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.15
 
 
 class Driver:
-    def __init__(self, owner: DOMNode, draw: Callable[[], None]) -> None:
-        self._owner, self._draw = owner, draw
+    """A job that raises an InputError ends, and the user is told why."""
+
+    def __init__(self, owner: Widget, draw: Callable[[], None], team: Callable[[], Team]) -> None:
+        self._owner, self._draw, self._team = owner, draw, team
         self._slice: Future[float | None] | None = None
         self._worker: Worker[None] | None = None
-        self._began = 0.0
         self.activity = ""
-
-    @property
-    def seconds_busy(self) -> float:
-        return time.perf_counter() - self._began if self.activity else 0.0
+        self.is_compiling = False
 
     def settle(self) -> None:
         """Wait for the slice under way. No other begins until the caller returns to the event loop."""
@@ -35,11 +36,13 @@ class Driver:
             wait([self._slice])
 
     def start(self, activity: str, job: Job) -> None:
-        """Replace any job with this one. Its first slice is done at once, since most jobs need no second."""
+        """Replace any job with this one. It begins at once, since most are over in a moment."""
         self.stop()
-        rest = next(job, FINISHED)
+        deadline, rest = time.perf_counter() + AT_ONCE_SECONDS, None
+        while rest is None and time.perf_counter() < deadline:
+            rest = self._advance(job)
         if rest != FINISHED:
-            self.activity, self._began = activity, time.perf_counter()
+            self.activity = activity
             self._worker = start_task(self._owner, partial(self._drive, job, rest))
 
     def stop(self) -> None:
@@ -48,11 +51,35 @@ class Driver:
         self.settle()
         self._worker, self.activity = None, ""
 
+    def compile(self) -> None:
+        """Make jobs fast. They go on meanwhile, with the same results."""
+
+        async def work() -> None:
+            from tui_dq.runs.precompile import compile_aside
+
+            await in_background(partial(compile_aside, self._team()))
+            self.is_compiling = False
+            self._draw()
+
+        if not self.is_compiling and not self._team().is_compiled:
+            self.is_compiling = True
+            start_task(self._owner, work)
+
+    def _advance(self, job: Job) -> float | None:
+        try:
+            return next(job, FINISHED)
+        except InputError as error:
+            self._owner.notify(str(error), severity="warning", markup=False)
+            return FINISHED
+
     async def _drive(self, job: Job, rest: float | None) -> None:
+        began = time.perf_counter()
         while rest != FINISHED:
             if rest:
                 await asyncio.sleep(rest)
-            self._slice = start_thread(lambda: next(job, FINISHED))
+            if time.perf_counter() - began > COMPILE_AFTER_SECONDS:
+                self.compile()
+            self._slice = start_thread(partial(self._advance, job))
             rest = await asyncio.wrap_future(self._slice)
             if rest == FINISHED:
                 self._worker, self.activity = None, ""

@@ -9,7 +9,7 @@ from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
 from tui_dq.app.drawing.updates import CARD_GAP
 
 SIDE_WIDTH, WIDEST_CARD = 32, 52
-ROOMY_CARD, INSPECTOR_WIDTH = 42, 38
+ROOMY_CARD, INSPECTOR_WIDTH, SPLIT_WIDTH = 42, 38, 42
 SHORTEST_MAPS, SHORTEST_CURVES, TALLEST_CURVES = 9, 8, 16
 
 
@@ -20,6 +20,7 @@ class Focus(Enum):
     MAPS = "maps"
     CURVES = "curves"
     LOG = "log"
+    SPLIT = "split"
 
 
 @dataclass(frozen=True)
@@ -29,23 +30,29 @@ class Layout:
     cards: int
 
 
-def lay_out(width: int, height: int, learners: int, focus: Focus, is_slow: bool, has_cursor: bool) -> Layout:
+def lay_out(
+    width: int, height: int, learners: int, focus: Focus, is_slow: bool, has_cursor: bool, has_timeline: bool
+) -> Layout:
     """With a cursor, the inspector is sure of a place."""
     margin = int(width >= 100)
-    body = Region(margin, 1 + (height >= 40), width - 2 * margin, height - 2 - (height >= 40))
+    body = Region(margin, 1 + (height >= 40), width - 2 * margin, height - 2 - (height >= 40) - has_timeline)
     card_height = CARD_HEIGHT + (SENTENCE_LINES - 1) * is_slow
     across = max(1, min(learners, (body.width + CARD_GAP) // (CARD_WIDTH + CARD_GAP)))
     bands = max(1, min(-(-learners // across), (body.height - SHORTEST_MAPS) // card_height))
     across = min(across, -(-learners // bands))
     above, band = body.split_horizontal(-bands * card_height)
     regions = {"status": Region(0, 0, width, 1)}
+    if has_timeline:
+        regions["timeline"] = Region(0, height - 2, width, 1)
 
     gap = int(height >= 34)
     if focus is Focus.ALL and above.height >= SHORTEST_MAPS + SHORTEST_CURVES + 2:
         tall = max(SHORTEST_CURVES, min(above.height * 3 // 8, TALLEST_CURVES))
         regions["curves"] = Region(body.x, body.bottom - tall, body.width, tall)
+        if body.width >= 4 * SPLIT_WIDTH:
+            regions["curves"], regions["split"] = regions["curves"].split_vertical(-SPLIT_WIDTH)
         above, band = above.grow((0, 0, -tall - gap, 0)), band.translate((0, -tall - gap))
-    above = above.grow((0, 0, -gap, 0))
+    above = above.grow((0, 0, -(height >= 40), 0))
 
     spare = band.width - across * (CARD_WIDTH + CARD_GAP) + CARD_GAP
     sides = ["inspector", "log"] if has_cursor else ["log", "inspector"]

@@ -4,7 +4,6 @@ import time
 
 from tui_dq.app.playground.driver import Job
 from tui_dq.runs.narration import Phase
-from tui_dq.runs.pace import Pace
 from tui_dq.runs.run import Run
 
 FULL_SPEED = 0
@@ -32,16 +31,19 @@ class Session:
         if self.phase is not None and self.phase < Phase.WRITE:
             self._phase = Phase(self.phase + 1)
         else:
-            self.run.step_once()
-            self._phase, self._phase_step = Phase.ACT if self.is_slow else Phase.WRITE, self.run.step
+            self.begin_step()
+
+    def begin_step(self) -> None:
+        self.run.step_once()
+        self._phase, self._phase_step = Phase.ACT if self.is_slow else Phase.WRITE, self.run.step
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]
 
     def play(self) -> Job:
-        pace, owed, last = Pace(), 1.0, time.perf_counter()
+        owed, last = 1.0, time.perf_counter()
         while True:
-            now = time.perf_counter()
+            now, pace = time.perf_counter(), self.run.replay.pace
             if self.is_slow:
                 self.step()
                 yield PHASE_SECONDS
@@ -51,8 +53,8 @@ class Session:
             owed = (
                 pace.steps if self.speed == FULL_SPEED else min(owed + (now - last) * self.speed, pace.steps)
             )
-            with pace.slice(int(owed)) as steps:
-                self.run.approach(self.run.step + steps, steps)
+            steps = int(owed)
+            self.run.approach(self.run.step + steps)
             owed, last = owed - steps, now
             wait = 0.0 if self.speed == FULL_SPEED else max((1 - owed) / self.speed, FRAME_SECONDS)
             yield max(wait - (time.perf_counter() - now), 0.0)

@@ -1,0 +1,56 @@
+"""Each target's error against Q*, in three parts that add up exactly."""
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.scene import Scene
+from tui_dq.app.drawing.text import Block, Line, badge, heading, space, width_of, wrapped
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.numbers import compact
+
+PARTS = {
+    "luck": "of the reward and next cell",
+    "selection": "cost of not picking the best",
+    "lookup": "error of the value looked up",
+    "total": "the target less its true value",
+}
+LABEL, COLUMN = 9, 7
+
+
+def draw_split(scene: Scene, width: int, height: int) -> Block:
+    run, ink = scene.run, scene.ink
+    title = heading("Target minus Q*", width, ink)
+    if run.solution is None or not run.records:
+        return [
+            title,
+            *wrapped("It is split here, from step 1." if run.solution else scene.no_truth, width, ink.dim),
+        ]
+    fitting = max((width - LABEL) // (2 * COLUMN), 1)
+    learners = range(len(run.learners)) if len(run.learners) <= fitting else scene.shown[:fitting]
+    column = min((width - LABEL) // (2 * len(learners)), COLUMN + 2)
+    names: Line = [space(LABEL, ink)]
+    rows: Block = [[Segment(part.ljust(LABEL), ink.bold if part == "total" else ink.dim)] for part in PARTS]
+    for learner in learners:
+        names += [
+            space(column - 7, ink),
+            badge(learner, ink),
+            Segment(" now" + "mean".rjust(column), ink.dim),
+        ]
+        now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
+        for row, latest, average in zip(rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
+            row.append(Segment((_figure(latest) * (scene.reached >= Phase.EVALUATE)).rjust(column), ink.text))
+            row.append(Segment(_figure(average).rjust(column), ink.learner(learner, bold=True)))
+    if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
+        return [
+            title,
+            names,
+            *(
+                [*row, Segment(f"  {words}", ink.dim)]
+                for row, words in zip(rows, PARTS.values(), strict=True)
+            ),
+        ]
+    notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, ink.dim)]
+    return [title, names, *rows, *[[], *notes] * (len(notes) + 7 <= height)]
+
+
+def _figure(value: float) -> str:
+    return compact(value if abs(value) > 1e-12 else 0.0, COLUMN - 1)

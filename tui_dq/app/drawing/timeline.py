@@ -1,0 +1,41 @@
+"""The run from step 0 to the furthest step visited, with the present and the events on it."""
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.text import Block
+from tui_dq.runs.run import Run
+
+LEFT = " 0 "
+
+
+def _right(run: Run) -> str:
+    return f" {run.furthest:,} "
+
+
+def _span(run: Run, width: int) -> int:
+    return max(width - len(LEFT) - len(_right(run)), 2)
+
+
+def step_at(run: Run, x: int, width: int) -> int:
+    """The step under a column. A column with an event gives the event's."""
+    span = _span(run, width)
+    column = max(0, min(x - len(LEFT), span - 1))
+    on_it = (event.step for event in run.events if _column(run, event.step, span) == column)
+    return next(on_it, round(column * run.furthest / (span - 1)))
+
+
+def _column(run: Run, step: int, span: int) -> int:
+    return round(step * (span - 1) / max(run.furthest, 1))
+
+
+def draw_timeline(run: Run, width: int, ink: Ink) -> Block:
+    span = _span(run, width)
+    now = _column(run, run.step, span)
+    cells = (
+        [Segment("━", ink.dim)] * now + [Segment("┃", ink.key)] + [Segment("╌", ink.faint)] * (span - now - 1)
+    )
+    scale = (span - 1) / max(run.furthest, 1)
+    for column in {round(event.step * scale) for event in run.events}:
+        cells[column] = Segment("◈", ink.key if column == now else ink.warning)
+    return [[Segment(LEFT, ink.dim), *cells, Segment(_right(run), ink.dim)]]

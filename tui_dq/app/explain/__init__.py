@@ -1,0 +1,1 @@
+"""The screen that says where an entry's value came from."""

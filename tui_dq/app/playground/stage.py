@@ -1,0 +1,133 @@
+"""The run on screen, with the work that goes on around it: jobs, solving and compiling."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from textual.screen import Screen
+
+from tui_dq.app.background import start_task
+from tui_dq.app.playground.board import Board
+from tui_dq.app.playground.driver import Driver, Job
+from tui_dq.app.playground.session import FULL_SPEED, Session
+from tui_dq.app.playground.truth import Truth
+from tui_dq.app.redraw import Redraw
+from tui_dq.runs.events import Event
+from tui_dq.runs.run import Run
+from tui_dq.runs.search import Destination, Goal, reach, travel
+
+PLAYING = "playing"
+
+
+class Stage:
+    def __init__(self, screen: Screen[None], run: Run) -> None:
+        self.screen, self._session = screen, Session(run)
+        self.board = Board(screen, self._session)
+        self.draw = Redraw(screen, self._draw)
+        self.driver = Driver(screen, self.draw.now, lambda: self._session.run.team)
+        self.truth = Truth(screen, run.world, run.gamma)
+        self.is_driving = False
+        self.last_goal: Goal | None = None
+        self.saved_events: tuple[Event, ...] = run.events
+        # Where jumps came from, each with what to show again on coming back.
+        self.trail: list[tuple[int, Callable[[], None] | None]] = []
+        self.path: Path | None = None  # where the run was last saved
+        self._heading: Destination | None = None
+
+    @property
+    def session(self) -> Session:
+        """The session, once no slice of work is changing it."""
+        self.driver.settle()
+        return self._session
+
+    @property
+    def run(self) -> Run:
+        return self.session.run
+
+    @property
+    def is_solving(self) -> bool:
+        return self._session.run.solution is None and not self.truth.problem
+
+    @property
+    def is_playing(self) -> bool:
+        return self.driver.activity == PLAYING
+
+    @property
+    def destination(self) -> int:
+        """The step that the run is at, or is on its way to."""
+        heading = self._heading if self.driver.activity else None
+        return self.run.step if heading is None or heading.is_episode else heading.number
+
+    def solve(self) -> None:
+        async def work(truth: Truth) -> None:
+            await truth.solve()
+            self.draw()
+
+        start_task(self.screen, partial(work, self.truth))
+
+    def start(self, activity: str, job: Job) -> None:
+        self._heading = None
+        self.driver.start(activity, job)
+        self.draw()
+
+    def play(self) -> None:
+        self.start(PLAYING, self.session.play())
+        self.driver.compile()
+
+    def pause(self) -> None:
+        self.driver.stop()
+        self._session.run.refill_records()
+        self.draw()
+
+    def go_to(self, destination: Destination | int) -> None:
+        place = Destination(destination) if isinstance(destination, int) else destination
+        self.start(f"going to {place}", reach(self.run, place, self.board.scene().shown[0]))
+        self._heading = place
+
+    def jump_to(self, destination: Destination | int, on_return: Callable[[], None] | None = None) -> None:
+        """Go somewhere, and remember the way back."""
+        self.trail.append((self.run.step, on_return))
+        self.go_to(destination)
+
+    def open(self, run: Run) -> None:
+        """Show a new run, and go on playing if the last one was."""
+        was_playing = self.is_playing
+        self.driver.stop()
+        if (run.world, run.gamma) != (self.truth.world, self.truth.gamma):
+            self.truth = Truth(self.screen, run.world, run.gamma)
+            self.solve()
+        if run.world is not self._session.run.world:
+            self.board.put_cursor(None)
+        self._session.run, self.saved_events, self.last_goal = run, run.events, None
+        self.path = None
+        self.trail.clear()
+        self._take_up_truth()
+        if was_playing:
+            self.play()
+        self.draw()
+
+    def _take_up_truth(self) -> None:
+        """Replay the run so far against Q*, once that is known and no search would be cut short."""
+        run, activity, heading = self.run, self.driver.activity, self._heading
+        if run.solution is None and self.truth.solution and (heading or activity in ("", PLAYING)):
+            self.driver.stop()
+            step = run.step
+            run.measure_against(self.truth.solution)
+            if activity == PLAYING:
+                self.start(PLAYING, chain(travel(run, step), self._session.play()))
+            else:
+                self.go_to(heading if activity and heading else step)
+
+    def _draw(self) -> None:
+        if self.screen.app.screen is self.screen:  # A screen on top may be reading the run.
+            self._take_up_truth()
+        session, activity = self.session, self.driver.activity
+        speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
+        state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"
+        if activity not in ("", PLAYING):
+            state = f"{activity} (esc stops)"
+        elif self.is_driving:
+            state = "driving: arrows, enter (esc stops)"
+        worths = self.truth.worths(session.run, bool(activity), self.draw)
+        self.board.draw(state + ", compiling" * self.driver.is_compiling, self.truth.problem, worths)

@@ -1,0 +1,72 @@
+"""The ways to another run: the next seed, a level, other settings, or a seed from a comparison."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.playground.files import guard_events
+from tui_dq.app.playground.stage import Stage
+from tui_dq.errors import InputError
+from tui_dq.level.schema import Level
+from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
+from tui_dq.world.draws import MAX_SEED
+from tui_dq.world.world import World
+
+
+def switch(stage: Stage, world: World, settings: Settings, step: int = 0) -> None:
+    def open_run() -> None:
+        try:
+            stage.open(Run(world, settings))
+        except InputError as error:
+            stage.screen.notify(str(error), severity="error", markup=False)
+        else:
+            if step:
+                stage.go_to(step)
+
+    guard_events(stage, open_run)
+
+
+def next_seed(stage: Stage) -> None:
+    settings = stage.run.settings
+    switch(stage, stage.run.world, replace(settings, seed=(settings.seed + 1) % (MAX_SEED + 1)))
+
+
+def open_level(stage: Stage, level: Level) -> None:
+    """Keep the learners and the seed, but take α, ε and γ from the new level."""
+    old = stage.run.settings
+    switch(stage, World(level), Settings(learners=old.learners, experience=old.experience, seed=old.seed))
+
+
+def ask_level(stage: Stage) -> None:
+    from tui_dq.app.dialogs.levels import LevelPicker
+
+    ask(stage.screen, LevelPicker(stage.run.world.level.name), partial(open_level, stage))
+
+
+def ask_settings(stage: Stage) -> None:
+    from tui_dq.app.dialogs.settings import SettingsForm
+
+    def apply(settings: Settings) -> None:
+        if settings != run.settings:
+            switch(stage, run.world, settings)
+
+    run = stage.run
+    ask(stage.screen, SettingsForm(run.world, run.settings), apply)
+
+
+def compare(stage: Stage) -> None:
+    from tui_dq.app.comparison.screen import CompareScreen
+    from tui_dq.comparing.plan import Horizon, Plan
+
+    stage.pause()
+    run = stage.run
+    try:
+        plan = Plan(run.world, run.settings, Horizon.of(run.world.level))
+    except InputError as error:
+        stage.screen.notify(str(error), severity="error", markup=False)
+        return
+    if run.events:
+        stage.screen.notify("Interventions belong to one run, so the comparison leaves them out.")
+    ask(stage.screen, CompareScreen(plan, run.solution), lambda choice: switch(stage, run.world, *choice))

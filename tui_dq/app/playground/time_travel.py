@@ -1,0 +1,105 @@
+"""The questions and answers of moving through time."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
+
+from tui_dq.app.dialogs.form import Field, Prompt
+from tui_dq.app.dialogs.menu import Menu, ask
+from tui_dq.app.drawing.inspector import inspected_cell
+from tui_dq.app.drawing.log import logged
+from tui_dq.app.playground.driver import Job
+from tui_dq.app.playground.stage import Stage
+from tui_dq.runs.narration import journey
+from tui_dq.runs.numbers import number, place
+from tui_dq.runs.search import Destination, Goal, goals, run_until, travel
+from tui_dq.world.world import NO_STATE, Cell
+
+
+def ask_where(stage: Stage) -> None:
+    learner = stage.run.learners[stage.board.scene().shown[0]].label
+    hint = f"A step, such as 2500 or 50M. Or an episode of {learner}, such as e12."
+    ask(
+        stage.screen,
+        Prompt("Go to", [Field("where", "Step", hint=hint)], lambda texts: Destination.parse(texts["where"])),
+        stage.jump_to,
+    )
+
+
+def pick_from_log(stage: Stage) -> None:
+    stage.pause()
+    records = [record for _, record in logged(stage.board.scene(), 1000)]
+    rows = [
+        [
+            f"{each.step:,}",
+            each.learner.label,
+            f"{place(each.state)} {journey(each)}",
+            f"{each.updated} {number(each.update.old)} → {number(each.update.new)}",
+        ]
+        for each in records
+    ]
+    if rows:
+        ask(stage.screen, Menu("Go to an update", rows, [record.step for record in records]), stage.jump_to)
+    else:
+        stage.screen.notify("There are no updates yet.")
+
+
+def ask_until(stage: Stage) -> None:
+    stage.pause()
+    choices = [
+        (goal, backwards)
+        for backwards in (False, True)
+        for goal in goals(stage.run, inspected_cell(stage.board.scene()))
+    ]
+    rows = [["◂ back" if backwards else "▸ on", f"until {goal.words}"] for goal, backwards in choices]
+    ask(stage.screen, Menu("Run until", rows, choices), lambda choice: search(stage, *choice))
+
+
+def search(stage: Stage, goal: Goal, backwards: bool) -> None:
+    stage.pause()
+    stage.last_goal = goal
+    stage.trail.append((stage.run.step, None))
+    stage.start("searching", run_until(stage.run, goal, backwards))
+
+
+def search_again(stage: Stage, backwards: bool) -> None:
+    if stage.last_goal is None:
+        ask_until(stage)
+    else:
+        search(stage, stage.last_goal, backwards)
+
+
+def come_back(stage: Stage) -> None:
+    if not stage.trail:
+        stage.screen.notify("There is no jump to come back from.")
+        return
+    step, on_return = stage.trail.pop()
+    stage.start(f"going back to {step:,}", chain(travel(stage.run, step), _then(stage, on_return)))
+
+
+def _then(stage: Stage, on_return: Callable[[], None] | None) -> Job:
+    if on_return is not None:
+        stage.screen.call_later(on_return)
+    yield from ()
+
+
+def explain(stage: Stage, shows_chain: bool) -> None:
+    """Open the history and the chain of the inspected entry."""
+    from tui_dq.app.explain.screen import ExplainScreen, Question
+
+    stage.pause()
+    scene = stage.board.scene()
+    state = int(scene.run.world.state_grid[inspected_cell(scene)])
+    if state == NO_STATE:
+        stage.screen.notify("That cell has no entries. Move the cursor to another.")
+        return
+
+    def show(question: Question) -> None:
+        ask(stage.screen, ExplainScreen(stage.run, question), follow)
+
+    def follow(answer: tuple[Question, int, Cell]) -> None:
+        question, step, cell = answer
+        stage.board.put_cursor(cell)
+        stage.jump_to(step, partial(show, question))
+
+    show(Question(stage.board.inspected_entry(), shows_chain))

@@ -1,0 +1,223 @@
+"""Where an entry's value came from: its history, and the chain of updates behind it."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.learning.gauge import Split
+from tui_dq.learning.tape import Tape
+from tui_dq.runs.curves import Floats
+from tui_dq.runs.events import SetValue
+from tui_dq.runs.numbers import number, place, signed
+from tui_dq.runs.record import Record
+from tui_dq.runs.replay import Replay
+from tui_dq.runs.run import Run
+from tui_dq.runs.search import Slices, scan, seek, stretches_back
+from tui_dq.world.world import World
+
+MOST_LINKS, MOST_MOVES, HISTORY_POINTS = 30, 12, 512
+REMEMBERED = 200  # What was written before an entry's last so many updates has long been averaged away.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One number in one table of one learner."""
+
+    learner: int
+    table: int
+    state: int
+    action: int
+
+    def index(self, world: World) -> int:
+        return int(world.first_entry[self.state]) + self.action
+
+    def value(self, run: Run) -> float:
+        return float(run.tables(self.learner)[self.index(run.world), self.table])
+
+    def name(self, run: Run) -> str:
+        world, table = run.world, run.learners[self.learner].table_names[self.table]
+        return f"{table}{place(world.cell(self.state))} {world.action_names(self.state)[self.action]}"
+
+    def written_in(self, tapes: list[Tape]) -> NDArray[np.bool_]:
+        tape = tapes[self.learner]
+        written: NDArray[np.bool_] = (tape["state"] == self.state) & (tape["action"] == self.action)
+        written &= tape["updated"] == self.table
+        return written
+
+    def typed(self, run: Run, until: int) -> list[SetValue]:
+        """The values typed into it up to a step."""
+        learner, world = run.learners[self.learner], run.world
+        mine = (
+            learner.label,
+            learner.table_names[self.table],
+            world.cell(self.state),
+            world.action_names(self.state)[self.action],
+        )
+        events = (event for event in run.events if isinstance(event, SetValue) and event.step <= until)
+        return [event for event in events if (event.learner, event.table, event.cell, event.action) == mine]
+
+
+@dataclass
+class History:
+    """An entry's value at evenly spaced steps, and the updates that moved it most: step, old and new."""
+
+    steps: NDArray[np.int64]
+    values: Floats
+    moves: list[tuple[int, float, float]] = field(default_factory=list)
+    updates: int = 0
+    read_to: int = 0
+
+
+def history_of(run: Run, entry: Entry) -> tuple[History, Slices[None]]:
+    """A history, and the work that fills it in."""
+    steps = np.unique(np.linspace(0, run.step, HISTORY_POINTS).astype(np.int64))
+    history, end = History(steps, np.full(len(steps), run.learners[entry.learner].initial)), run.step
+    typed = entry.typed(run, end)
+
+    def set_from(changed_at: NDArray[np.int64], values: Floats) -> None:
+        latest = np.searchsorted(changed_at, steps, side="right") - 1
+        history.values[latest >= 0] = values[latest[latest >= 0]]
+
+    def visit(first: int, tapes: list[Tape]) -> None:
+        frames = np.flatnonzero(entry.written_in(tapes))
+        old, new = (tapes[entry.learner][name][frames] for name in ("old", "new"))
+        history.read_to, history.updates = first + len(tapes[0]) - 1, history.updates + len(frames)
+        by_hand = [event for event in typed if first <= event.step <= history.read_to]
+        changed_at = np.concatenate([first + frames, np.array([event.step for event in by_hand], np.int64)])
+        order = np.argsort(changed_at, kind="stable")
+        set_from(changed_at[order], np.concatenate([new, [event.value for event in by_hand]])[order])
+        largest = [
+            each for each in np.argsort(-np.abs(new - old))[:MOST_MOVES].tolist() if new[each] != old[each]
+        ]
+        moves = history.moves + [
+            (first + int(frames[each]), float(old[each]), float(new[each])) for each in largest
+        ]
+        history.moves = sorted(moves, key=lambda move: -abs(move[2] - move[1]))[:MOST_MOVES]
+
+    for event in typed:
+        history.values[:] = event.value if event.step == 0 else history.values
+    return history, scan(run.scout(), 1, end, visit)
+
+
+@dataclass(frozen=True)
+class Link:
+    entry: Entry
+    record: Record
+    split: Split | None
+    is_cause: bool  # If not, it only wrote the value that was looked up, and the next link is the cause.
+
+
+@dataclass
+class Chain:
+    """From the update that raised an entry, back through what each one looked up."""
+
+    sign: int  # 1 asks why it is so high, and -1 why it is so low
+    links: list[Link] = field(default_factory=list)
+    conclusion: str = ""  # empty while it is being followed
+
+
+def chain_of(run: Run, entry: Entry) -> tuple[Chain, Slices[None]]:
+    """A chain, and the work that fills it in. It asks about whichever side of Q* the value is on."""
+    chain = Chain(1 if entry.value(run) >= _truth(run, entry) else -1)
+
+    def follow() -> Slices[None]:
+        chain.conclusion = yield from _follow(run, run.scout(), entry, chain)
+
+    return chain, follow()
+
+
+def _truth(run: Run, entry: Entry) -> float:
+    """Without Q*, high and low are measured from the first value."""
+    return (
+        float(run.solution.q[entry.index(run.world)]) if run.solution else run.learners[entry.learner].initial
+    )
+
+
+def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
+    until, sign = run.step, chain.sign
+    while len(chain.links) < MOST_LINKS - 1:
+        typed = entry.typed(run, until)[-1:]
+        writes = yield from _latest_writes(run, scout, entry, typed[0].step if typed else 0, until, sign)
+        cause, rise = max(writes, key=lambda write: write[1], default=(0, 0.0))
+        # The value looked up is the one last written, which is often a small change to one raised before.
+        last = [writes[0][0]] if writes and chain.links and (writes[0][0] != cause or rise <= 0) else []
+        for step in last + [cause] * (rise > 0):
+            yield from seek(scout, step - 1)
+            record = scout.step_once()[entry.learner]
+            split = record.split(run.solution) if run.solution else None
+            chain.links.append(Link(entry, record, split, step not in last))
+        name = entry.name(run)
+        if rise <= 0 and typed:
+            return f"{name} was typed in as {number(typed[0].value)} at step {typed[0].step:,}."
+        if rise <= 0:
+            first, moved = number(run.learners[entry.learner].initial), "raised" if sign > 0 else "lowered"
+            lately = " lately" * (len(writes) >= REMEMBERED)
+            return f"No update had {moved} {name}{lately}. Its first value was {first}."
+        paid = signed(record.move.reward)
+        if split and sign * split.luck > max(sign * split.lookup, 1e-9 * abs(record.update.target)):
+            lucky = "lucky" if sign > 0 else "unlucky"
+            luck = f"it paid {paid}, and came out {signed(split.luck)} from the average for {name}"
+            return f"It goes back to the {lucky} step {cause:,}: {luck}."
+        if record.lookup is None:
+            return f"It goes back to step {cause:,}, an ending that paid {paid}."
+        entry = replace(
+            entry, table=_looked_up_table(record), state=record.move.next, action=record.lookup.selected
+        )
+        until = cause - 1
+        yield
+    return f"It goes on for more than {len(chain.links)} links. Go to the last, and ask again."
+
+
+def _latest_writes(
+    run: Run, scout: Replay, entry: Entry, after: int, until: int, sign: int
+) -> Slices[list[tuple[int, float]]]:
+    """Steps, latest first, and how far each moved the entry in the direction of `sign`.
+
+    They reach back to the one that took the entry past its true value, or over REMEMBERED updates.
+    """
+    yield from seek(scout, until)
+    counts = scout.team.members[entry.learner].memory.updates.reshape(run.world.entries, -1)
+    wanted, truth = min(counts[entry.index(run.world), entry.table], REMEMBERED), _truth(run, entry)
+    writes: list[tuple[int, float]] = []
+    stretch: deque[tuple[int, float, float]] = deque(maxlen=REMEMBERED)
+
+    def visit(first: int, tapes: list[Tape]) -> None:
+        frames = np.flatnonzero(entry.written_in(tapes))[-REMEMBERED:]
+        old, new = (tapes[entry.learner][name][frames].tolist() for name in ("old", "new"))
+        stretch.extend(zip((first + frames).tolist(), old, new, strict=True))
+
+    for first, last in stretches_back(after + 1, until) if wanted else ():
+        yield from scan(scout, first, last, visit)
+        while stretch:
+            step, old, new = stretch.pop()
+            writes.append((step, sign * (new - old)))
+            if len(writes) == wanted or (sign * (old - truth) <= 0 and sign * (new - old) > 0):
+                return writes
+    return writes
+
+
+def _looked_up_table(record: Record) -> int:
+    """Of the tables that the evaluating row is made from, the one nearest to the value looked up."""
+    lookup, names = record.update.lookup, record.learner.table_names
+    sources = [names.index(name) for name in lookup.evaluator.sources]
+    return min(sources, key=lambda table: abs(lookup.updated.tables[table][lookup.selected] - lookup.value))
+
+
+def why_looked_up(record: Record) -> str:
+    """What made this update look up the entry that it did."""
+    lookup = record.lookup
+    if lookup is None:
+        return "The episode ended, so nothing was looked up: the target was the reward alone."
+    selector, evaluator, row = lookup.selector.name, lookup.evaluator.name, lookup.evaluator
+    what = f"{record.selected} ({number(lookup.value)})"
+    if len(row) == 1:
+        return f"It looked up {what}, the next cell's only action."
+    if selector == evaluator:
+        return f"{what} won the argmax in {selector}, and was looked up for that very reason."
+    rank = 1 + sum(row.at(action) > row.at(lookup.selected) for action in range(len(row)))
+    return (
+        f"{what} was looked up only because {selector} happened to select it. "
+        f"In {evaluator} it ranked {rank} of {len(row)}, which played no part."
+    )
