@@ -2,8 +2,14 @@
 
 import asyncio
 import re
+import threading
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
+from textual.events import Key
+from textual.keys import key_to_character
+
+from tui_dq import solver
 from tui_dq.app.application import Application
 from tui_dq.level.catalog import load_level
 from tui_dq.runs.run import Run
@@ -30,6 +36,19 @@ class User:
     def step(self):
         return int(re.search(r"step ([\d,]+)", self.lines[0])[1].replace(",", ""))
 
+    @property
+    def prose(self):
+        """The screen's words, with no regard to where lines break."""
+        return " ".join(re.sub("[│▌]", " ", self.text).split())
+
+    @property
+    def above_timeline(self):
+        return self.lines[:-2]
+
+    @property
+    def timeline(self):
+        return self.lines[-2]
+
     def panel(self, name):
         x, y, width, height = self.app.screen.query_one(f"#{name}").region
         return [line[x : x + width] for line in self.lines[y : y + height]]
@@ -43,11 +62,35 @@ class User:
         return next((line.index(text), y) for y, line in enumerate(self.lines) if text in line)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """The pilot's own press waits for the processor to go idle, which is slow while anything runs."""
+        for key in keys:
+            if len(key) == 1 and not key.isalnum():
+                await self.pilot.press(key)  # It knows the names of punctuation keys.
+            else:
+                self.app.post_message(Key(key, key_to_character(key)))
+                await self._drain()
         await self.settle()
 
     async def type(self, text):
         await self.press(*text)
+
+    async def answer(self, text):
+        """Type into the focused field all at once, and press enter."""
+        for character in text:
+            self.app.post_message(Key(character, character))
+        await self.press("enter")
+
+    async def pick(self, words):
+        """Click a line of a menu."""
+        await self.click(*self.find(words))
+
+    async def go(self, where):
+        await self.press("g")
+        await self.answer(str(where))
+        await self.rest()
+
+    async def rest(self):
+        await self.until(lambda: "paused" in self.lines[0])
 
     async def click(self, x, y):
         await self.pilot.click(offset=(x, y))
@@ -55,9 +98,20 @@ class User:
 
     async def settle(self):
         """Let a redraw that is waiting for its frame happen."""
-        await self.pilot.pause()
+        await self.pilot.pause(0.01)
+        await self._drain()
         while getattr(getattr(self.app.screen, "draw", None), "is_pending", False):
             await self.pilot.pause(0.005)
+        await self._drain()
+
+    async def _drain(self):
+        """Handle the waiting messages, and those that they set off."""
+        await self.pilot.pause(0)
+        await self.pilot.pause(0)
+        while any(
+            node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
+        ):
+            await self.pilot.pause(0)
 
     async def until(self, condition):
         """Wait for some text, or for a function to be true."""
@@ -81,3 +135,24 @@ async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     async with using(app, size) as user:
         await user.until(lambda: not app.screen.stage.is_solving and "paused" in user.lines[0])
         yield user
+
+
+@asynccontextmanager
+async def solving(level="noisy-3x3", at=0):
+    """The playground without its Q*, and a function that lets the solver finish."""
+    gate, solve = threading.Event(), solver.solve
+
+    def held(*arguments):
+        gate.wait()
+        return solve(*arguments)
+
+    async def finish():
+        gate.set()
+        await user.until(lambda: stage.truth.solution)
+
+    app = Application(Run(World(load_level(str(level))), Settings()), at)
+    with patch.object(solver, "solve", held):
+        async with using(app) as user:
+            stage = app.screen.stage
+            await user.rest()
+            yield user, finish

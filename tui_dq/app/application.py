@@ -18,16 +18,25 @@ from tui_dq.runs.search import Destination
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
+ANYWHERE = "Anywhere"
 
 
 class Application(App[None]):
     TITLE = "tui-dq"
     CSS = "ToastRack { dock: top; align: right top; margin-top: 1; } Toast { padding: 0 1; max-width: 80%; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen"),
-        key("t", "toggle_theme", "theme", "Switch between dark and light", show=False),
-        key("ctrl+p", "command_palette", "commands", "Search all commands", show=False, priority=True),
-        key("q", "leave", "quit", "Quit, asking first if work is unsaved. Ctrl+c does not ask"),
+        key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen", ANYWHERE),
+        key("t", "toggle_theme", "theme", "Switch between dark and light", ANYWHERE, show=False),
+        key(
+            "ctrl+p",
+            "command_palette",
+            "commands",
+            "Search all commands",
+            ANYWHERE,
+            show=False,
+            priority=True,
+        ),
+        key("q", "leave", "quit", "Quit. Only q asks about unsaved work", ANYWHERE),
         key("ctrl+c", "quit", "quit", priority=True),
     ]
 

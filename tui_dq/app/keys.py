@@ -11,10 +11,22 @@ SPELLED = {"enter": "enter", "backspace": "backspace"}
 
 
 def key(
-    keys: str, action: str, name: str, words: str = "", show: bool = True, priority: bool = False
+    keys: str,
+    action: str,
+    name: str,
+    words: str = "",
+    group: str = "This screen",
+    *,
+    show: bool = True,
+    priority: bool = False,
 ) -> Binding:
-    """`name` is for the footer and `words` for the help. One without words joins the entry of its name."""
-    return Binding(keys, action, name, show=show, tooltip=words, priority=priority)
+    """`name` is for the footer, and `words` go under `group` in the help.
+
+    One without words joins the entry of its name.
+    """
+    return Binding(
+        keys, action, name, show=show, tooltip=words, priority=priority, group=Binding.Group(group)
+    )
 
 
 @dataclass
@@ -22,6 +34,7 @@ class KeyEntry:
     keys: str
     name: str
     words: str
+    group: str
     action: str
     owner: DOMNode
     in_footer: bool
@@ -36,7 +49,8 @@ def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
             if binding.description in entries:
                 entries[binding.description].keys += f" {shown}"
             elif binding.tooltip and owner.check_action(binding.action.partition("(")[0], ()):
+                group = binding.group.description if binding.group else ""
                 entries[binding.description] = KeyEntry(
-                    shown, binding.description, binding.tooltip, binding.action, owner, binding.show
+                    shown, binding.description, binding.tooltip, group, binding.action, owner, binding.show
                 )
     return list(entries.values())

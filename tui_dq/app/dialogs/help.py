@@ -1,17 +1,20 @@
 """The keys of the screen underneath, and how to read it."""
 
+from itertools import accumulate
 from typing import Any, ClassVar
 
+from rich.cells import cell_len
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.drawing.ink import Role
+from tui_dq.app.drawing.ink import Ink, Role
 from tui_dq.app.keys import key_guide
 from tui_dq.app.panel import ink_of
 
@@ -28,30 +31,65 @@ TERMS = {
     "policy": "What the greedy policy truly earns from the start",
     "heads": "Times the coin said A. Tails is B",
 }
+Rows = list[tuple[Text, Text]]
+GAP, FRAME = 2, 5  # The frame is the border, the padding and the scroll bar.
+
+
+def _section(title: str, rows: Rows, ink: Ink) -> Rows:
+    return [(Text(), Text(title, ink.bold)), *rows, (Text(), Text())]
+
+
+def _table(rows: Rows) -> Table:
+    table = Table.grid(padding=(0, GAP))
+    table.add_column(justify="right", no_wrap=True)
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _width(rows: Rows) -> int:
+    return GAP + sum(max(cell_len(text.plain) for text in column) for column in zip(*rows, strict=True))
+
+
+def _legend(ink: Ink) -> Rows:
+    rows = [
+        (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", ink.chip[role])), Text(words))
+        for role, words in ROLES.items()
+    ]
+    rows += [(Text(term, ink.bold), Text(words)) for term, words in TERMS.items()]
+    return _section("Reading the screen", rows, ink)[:-1]
 
 
 class Help(Dialog[None]):
-    DEFAULT_CSS = """
-    Help > Vertical { width: 90; }
-    Help VerticalScroll { height: auto; max-height: 90vh; }
-    """
+    DEFAULT_CSS = "Help VerticalScroll { height: auto; max-height: 95vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1", "dismiss", "close")]
     heading = "Help"
     keys = "↑↓ scroll · esc closes"
 
     def __init__(self, subject: Screen[Any]) -> None:
         super().__init__()
-        self._subject = subject
+        self._subject, self._page = subject, Static()
 
     def body(self) -> ComposeResult:
-        ink, table = ink_of(self.app), Table.grid(padding=(0, 2))
-        table.add_column(justify="right", no_wrap=True)
+        yield VerticalScroll(self._page)
+
+    def on_resize(self) -> None:
+        """Two columns of about the same height, if no line of them has to wrap."""
+        ink = ink_of(self.app)
+        groups: dict[str, Rows] = {}
         for entry in key_guide(self._subject):
-            table.add_row(Text(entry.keys, ink.key), Text(entry.words))
-        table.add_row()
-        for role, words in ROLES.items():
-            table.add_row(Text.assemble((f"{role.value[0]}1.00{role.value[1]}", ink.chip[role])), words)
-        for term, words in TERMS.items():
-            table.add_row(Text(term, ink.bold), words)
-        with VerticalScroll():
-            yield Static(table)
+            groups.setdefault(entry.group, []).append((Text(entry.keys, ink.key), Text(entry.words)))
+        sections = [_section(title, rows, ink) for title, rows in groups.items()]
+        rows, legend = [row for section in sections for row in section], _legend(ink)
+        half = min(accumulate(map(len, sections)), key=lambda end: abs(2 * end - len(rows)))
+        columns = [column for column in (rows[:half], rows[half:]) if column]
+        width = sum(_width(column) + GAP for column in columns) - GAP
+        if width + FRAME <= self.app.size.width:
+            both = Table.grid(padding=(0, GAP))
+            both.add_row(*map(_table, columns))
+            self._page.update(Group(both, _table(legend)))
+            width = max(width, _width(legend))
+        else:
+            self._page.update(_table(rows + legend))
+            width = _width(rows + legend)
+        self.query_one(Vertical).styles.width = width + FRAME

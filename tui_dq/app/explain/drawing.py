@@ -78,5 +78,5 @@ def link_in_words(chain: Chain, chosen: int, width: int, ink: Ink) -> Block:
     moved = "raised" if chain.sign > 0 else "lowered"
     text = f"It wrote the value that was looked up, but is not what had {moved} that entry most."
     text = why_looked_up(link.record) if link.is_cause else text
-    first, *rest = wrapped(f"{link_mark(chosen)} {text}", width, ink.text)
+    first, *rest = wrapped(f"{link_mark(chosen)}: {text}", width, ink.text)
     return [[Segment(first[0].text[0], ink.cursor), Segment(first[0].text[1:], ink.text)], *rest]

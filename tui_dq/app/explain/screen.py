@@ -45,7 +45,7 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
         key("right,right_square_bracket", "action(1)", "action", "Ask about another action of the cell"),
         key("left,left_square_bracket", "action(-1)", "action"),
         key("y", "list(True)", "why", "List the chain of updates behind the value"),
-        key("h", "list(False)", "largest moves", "List the updates that moved the value most"),
+        key("h", "list(False)", "history", "List the updates that moved the value most"),
         key("down", "line(1)", "choose", "Choose an update, or click one", show=False),
         key("up", "line(-1)", "choose"),
     ]
@@ -55,6 +55,7 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
         self._run, self._question = run, question
         self._status, self._page = Panel("status"), Panel("page")
         self._lines: dict[int, int] = {}  # which line of the list is at each height
+        self._list_width = 0
         self.draw = Redraw(self, self._draw)
         self.driver = Driver(self, self.draw.now, lambda: run.team)
 
@@ -72,7 +73,7 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
         self.draw()
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
-        if click.panel is self._page and click.y in self._lines:
+        if click.panel is self._page and click.y in self._lines and click.x < self._list_width:
             self._question = replace(self._question, line=self._lines[click.y])
             self.action_jump()
 
@@ -152,9 +153,10 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
             notes = (
                 [] if rows or self.driver.activity else wrapped("No update has moved it.", width, ink.bold)
             )
-        room = max(height - len(notes) - 3, 1)
+        room = max(height - len(notes) - 2 - bool(notes), 1)
         first = max(0, min(chosen - room // 2, len(rows) - room))
         shown = range(first, min(first + room, len(rows)))
+        self._list_width = width
         self._lines = {top + 2 + index - first: index for index in shown}
         lines = [
             [Segment(each.text, ink.cursor) for each in fit(rows[index], width, ink)]

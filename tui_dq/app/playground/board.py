@@ -43,7 +43,7 @@ class Board:
         self.cursor: Cell | None = None
         self.action: int | None = None
         self._page = 0
-        self._clicked_table = 0, 0
+        self._chosen_table = 0, 0
 
     def compose(self) -> ComposeResult:
         yield from self.panels.values()
@@ -78,6 +78,11 @@ class Board:
     def next_page(self) -> None:
         self._page += 1
 
+    def turn_to(self, entry: Entry) -> None:
+        """Show the entry's learner, and make its table the inspected one."""
+        self._page = entry.learner // self.layout.cards
+        self._chosen_table = entry.learner, entry.table
+
     def move_cursor(self, down: int, across: int) -> None:
         """The first press only shows the cursor."""
         world = self._session.run.world
@@ -94,11 +99,11 @@ class Board:
     def click_map(self, x: int, y: int) -> None:
         cell, table = self.atlas.cell_at(x, y)
         self.put_cursor(cell)
-        self._clicked_table = table or self._clicked_table
+        self._chosen_table = table or self._chosen_table
 
     def inspected_entry(self) -> Entry:
-        """The focused action of the inspected cell, in the table last clicked or else the first shown."""
-        scene, (learner, table) = self.scene(), self._clicked_table
+        """The focused action of the inspected cell, in the table last chosen or else the first shown."""
+        scene, (learner, table) = self.scene(), self._chosen_table
         if learner not in scene.shown or table >= scene.run.learners[learner].tables:
             learner, table = scene.shown[0], 0
         state = int(scene.run.world.state_grid[inspected_cell(scene)])

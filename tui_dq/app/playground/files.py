@@ -43,7 +43,7 @@ def ask_export(stage: Stage) -> None:
         start_task(screen, work)
 
     stage.pause()
-    stage.draw.now()
+    stage.paint()
     picture = screen.app.export_screenshot(title=stage.run.world.level.name, simplify=True)
     name = f"{_stem(stage)}-step{stage.run.step}"
     exports = {

@@ -87,11 +87,11 @@ def _ask_value(stage: Stage) -> None:
         return
     entry = stage.board.inspected_entry()
     tables = {
-        f"{index + 1} {name}": (learner.label, name)
+        f"{index + 1}:{name}": (learner.label, name)
         for index, learner in enumerate(run.learners)
         for name in learner.table_names
     }
-    current = f"{entry.learner + 1} {run.learners[entry.learner].table_names[entry.table]}"
+    current = f"{entry.learner + 1}:{run.learners[entry.learner].table_names[entry.table]}"
     names = tuple(run.world.action_names(entry.state))
     fields = [
         Field("value", "New value", hint=f"{entry.name(run)} is now {number(entry.value(run))}."),

@@ -18,49 +18,52 @@ from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, episode_end
 
+RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
+CHANGE, OTHER = "Intervene and keep", "Other runs"
+
 
 class Playground(Screen[None]):
+    # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "step", "step", "Make one update, or in slow mode show its next phase"),
-        key("b", "back", "back", "Undo a step"),
-        key("p", "play", "play", "Play or pause"),
-        key("c", "compare", "compare", "Compare the learners over 1,000 seeds"),
-        key("y", "explain(True)", "why", "Ask why the inspected entry is so high, or so low"),
-        key("l", "levels", "levels", "Pick a level"),
-        key("v", "view", "view", "Cycle the maps: values, error, A minus B, counts, Q*"),
-        key("s", "slow", "slow", "Slow mode: act, coin, select, evaluate, write"),
-        key("w", "panels", "panels", "Give the room to the maps, the curves, the log or the targets' errors"),
-        key("o", "settings", "options", "Change the learners, α, ε, γ or the seed"),
+        key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
+        key("b", "back", "back", "Undo a step", TIME),
+        key("p", "play", "play", "Play or pause", RUN),
+        key("c", "compare", "compare", "Compare the learners over 1,000 seeds", OTHER),
+        key("y", "explain(True)", "why", "Ask why the entry is so high, or so low", LOOK),
+        key("l", "levels", "levels", "Pick a level", OTHER),
+        key("v", "view", "view", "Maps: values, error, A minus B, counts, Q*", LOOK),
+        key("s", "slow", "slow", "Slow mode: each update in five phases", RUN),
+        key("w", "panels", "panels", "Enlarge the maps, curves, log or split", LOOK),
+        key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
+        key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE),
+        key("g", "go", "go to", "Go to a step or an episode", TIME),
+        key("u", "until", "until", "Run on or back until something happens", TIME),
+        key("plus,equals_sign", "speed(1)", "faster", "Play faster, up to the engine's full speed", RUN),
+        key("minus", "speed(-1)", "slower", "Play slower, down to one step a second", RUN),
+        key("f", "finish", "finish episode", "Run until a learner's episode ends", RUN),
+        key("r", "restart", "restart", "Go back to step 0", TIME),
+        key("n", "next_seed", "next seed", "Start again with the next seed", OTHER),
         key(
-            "i",
-            "intervene",
-            "intervene",
-            "Type a value, force the coin, change a setting, or list the events",
+            "full_stop", "again(False)", "next match", "Run on until the same thing happens", TIME, show=False
         ),
-        key("g", "go", "go to", "Go to a step or an episode, or click the timeline"),
-        key("u", "until", "until", "Run on or back until something happens"),
-        key("plus,equals_sign", "speed(1)", "faster", "Play faster, up to the engine's full speed"),
-        key("minus", "speed(-1)", "slower", "Play slower, down to one step a second"),
-        key("f", "finish", "finish episode", "Run until a learner's episode ends"),
-        key("r", "restart", "restart", "Go back to step 0"),
-        key("n", "next_seed", "next seed", "Start again with the next seed"),
-        key("full_stop", "again(False)", "next match", "Run on until the same thing happens", show=False),
-        key("comma", "again(True)", "last match", "Run back until the same thing happens", show=False),
-        key("j", "log", "go to an update", "Pick a line of the log to go to, or click one", show=False),
-        key("backspace", "come_back", "come back", "Come back from a jump", show=False),
-        key("h", "explain(False)", "history", "Plot the inspected entry's history", show=False),
-        key("d", "drive", "drive", "Drive by hand: arrows move, and enter lists the actions", show=False),
+        key("comma", "again(True)", "last match", "Run back until the same thing happens", TIME, show=False),
+        key("j", "log", "go to an update", "Pick a line of the log to go to", TIME, show=False),
+        key("backspace", "come_back", "come back", "Come back from a jump", TIME, show=False),
+        key("h", "explain(False)", "history", "Plot the entry's history", LOOK, show=False),
+        key("d", "drive", "drive", "Drive by the arrows; enter lists actions", CHANGE, show=False),
         key("enter", "pick_action", "drive"),
-        key("ctrl+s", "save", "save", "Save the run to a file", show=False),
-        key("x", "export", "export", "Export the tables as CSV, or the screen as SVG", show=False),
-        key("tab", "page", "more learners", "Show the learners that do not fit", show=False),
-        key("up", "arrow('up')", "cursor", "Move the cell cursor, or click a cell", show=False),
+        key("ctrl+s", "save", "save", "Save the run to a file", CHANGE, show=False),
+        key("x", "export", "export", "Export tables as CSV, or the screen as SVG", CHANGE, show=False),
+        key("tab", "page", "more learners", "Show the learners that do not fit", LOOK, show=False),
+        key("up", "arrow('up')", "cursor", "Move the cell cursor, or click a cell", LOOK, show=False),
         key("down", "arrow('down')", "cursor"),
         key("left", "arrow('left')", "cursor"),
         key("right", "arrow('right')", "cursor"),
-        key("left_square_bracket", "action(-1)", "action", "Go through the cursor's actions", show=False),
+        key(
+            "left_square_bracket", "action(-1)", "action", "Go through the cursor's actions", LOOK, show=False
+        ),
         key("right_square_bracket", "action(1)", "action"),
-        key("escape", "escape", "stop", "Stop what is running, or hide the cursor", show=False),
+        key("escape", "escape", "stop", "Stop what is running, or hide the cursor", RUN, show=False),
     ]
 
     def __init__(self, run: Run, at: Destination | int) -> None:

@@ -34,6 +34,7 @@ class Stage:
         self.trail: list[tuple[int, Callable[[], None] | None]] = []
         self.path: Path | None = None  # where the run was last saved
         self._heading: Destination | None = None
+        self._on_arrival: Callable[[], None] | None = None
 
     @property
     def session(self) -> Session:
@@ -67,23 +68,25 @@ class Stage:
         start_task(self.screen, partial(work, self.truth))
 
     def start(self, activity: str, job: Job) -> None:
-        self._heading = None
+        self._heading = self._on_arrival = None
         self.driver.start(activity, job)
         self.draw()
 
     def play(self) -> None:
+        self.is_driving = False
         self.start(PLAYING, self.session.play())
         self.driver.compile()
 
     def pause(self) -> None:
+        self._on_arrival = None
         self.driver.stop()
         self._session.run.refill_records()
         self.draw()
 
-    def go_to(self, destination: Destination | int) -> None:
+    def go_to(self, destination: Destination | int, on_arrival: Callable[[], None] | None = None) -> None:
         place = Destination(destination) if isinstance(destination, int) else destination
         self.start(f"going to {place}", reach(self.run, place, self.board.scene().shown[0]))
-        self._heading = place
+        self._heading, self._on_arrival = place, on_arrival
 
     def jump_to(self, destination: Destination | int, on_return: Callable[[], None] | None = None) -> None:
         """Go somewhere, and remember the way back."""
@@ -100,7 +103,7 @@ class Stage:
         if run.world is not self._session.run.world:
             self.board.put_cursor(None)
         self._session.run, self.saved_events, self.last_goal = run, run.events, None
-        self.path = None
+        self.path = self._on_arrival = None
         self.trail.clear()
         self._take_up_truth()
         if was_playing:
@@ -117,11 +120,18 @@ class Stage:
             if activity == PLAYING:
                 self.start(PLAYING, chain(travel(run, step), self._session.play()))
             else:
-                self.go_to(heading if activity and heading else step)
+                self.go_to(heading if activity and heading else step, self._on_arrival)
 
     def _draw(self) -> None:
         if self.screen.app.screen is self.screen:  # A screen on top may be reading the run.
             self._take_up_truth()
+            if self._on_arrival is not None and not self.driver.activity:
+                arrived, self._on_arrival = self._on_arrival, None
+                arrived()
+        self.paint()
+
+    def paint(self) -> None:
+        """Draw the run as it stands, and set nothing going."""
         session, activity = self.session, self.driver.activity
         speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
         state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"

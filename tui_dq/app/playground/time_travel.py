@@ -1,18 +1,15 @@
 """The questions and answers of moving through time."""
 
-from collections.abc import Callable
 from functools import partial
-from itertools import chain
 
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask
 from tui_dq.app.drawing.inspector import inspected_cell
 from tui_dq.app.drawing.log import logged
-from tui_dq.app.playground.driver import Job
 from tui_dq.app.playground.stage import Stage
 from tui_dq.runs.narration import journey
 from tui_dq.runs.numbers import number, place
-from tui_dq.runs.search import Destination, Goal, goals, run_until, travel
+from tui_dq.runs.search import Destination, Goal, goals, run_until
 from tui_dq.world.world import NO_STATE, Cell
 
 
@@ -70,17 +67,12 @@ def search_again(stage: Stage, backwards: bool) -> None:
 
 
 def come_back(stage: Stage) -> None:
-    if not stage.trail:
+    while stage.trail[-1:] == [(stage.destination, None)]:  # A search that found nothing went nowhere.
+        stage.trail.pop()
+    if stage.trail:
+        stage.go_to(*stage.trail.pop())
+    else:
         stage.screen.notify("There is no jump to come back from.")
-        return
-    step, on_return = stage.trail.pop()
-    stage.start(f"going back to {step:,}", chain(travel(stage.run, step), _then(stage, on_return)))
-
-
-def _then(stage: Stage, on_return: Callable[[], None] | None) -> Job:
-    if on_return is not None:
-        stage.screen.call_later(on_return)
-    yield from ()
 
 
 def explain(stage: Stage, shows_chain: bool) -> None:
@@ -100,6 +92,7 @@ def explain(stage: Stage, shows_chain: bool) -> None:
     def follow(answer: tuple[Question, int, Cell]) -> None:
         question, step, cell = answer
         stage.board.put_cursor(cell)
+        stage.board.turn_to(question.entry)
         stage.jump_to(step, partial(show, question))
 
     show(Question(stage.board.inspected_entry(), shows_chain))

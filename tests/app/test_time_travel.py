@@ -1,0 +1,206 @@
+import re
+
+import pytest
+from screens import NUMBER, playing, solving
+
+from tui_dq.app.explain.screen import ExplainScreen
+from tui_dq.runs.search import Destination
+
+
+def links(user):
+    """The step and the entry written, for each link of the chain on screen."""
+    found = re.findall(r"^ ?[a-z]  ([\d,]+) +(\w\(\d,\d\))", user.text, re.MULTILINE)
+    return [(int(step.replace(",", "")), entry) for step, entry in found]
+
+
+async def ask(user, key):
+    await user.press(key)
+    await user.until(lambda: isinstance(user.app.screen, ExplainScreen) and "reading" not in user.lines[0])
+
+
+async def test_stepping_back_restores_everything_but_the_timeline():
+    async with playing(size=(200, 55), at=40) as user:
+        before = user.above_timeline
+        await user.press("space", "space")
+        assert user.above_timeline != before
+        await user.press("b", "b")
+        assert user.above_timeline == before and user.timeline.endswith("╌ 42 ")
+        await user.press("r", "b")
+        assert user.step == 0
+
+
+async def test_going_to_a_step_or_an_episode_and_coming_back(cli):
+    starts = {line["episode"]: line["step"] for line in reversed(cli.trace("casino", 50, "--learners", "q"))}
+    async with playing("casino", at=Destination.parse("e4")) as user:
+        assert user.step == starts[4]
+        await user.go("1k")
+        assert user.step == 1000
+        await user.go("e9")
+        assert user.step == starts[9] and "episode 9" in user.cards()[0]
+        await user.press("g")
+        await user.answer("[/]")
+        assert "'[/]' is no step" in user.text
+        await user.press("escape", "backspace", "backspace")
+        await user.until(lambda: user.step == starts[4])
+        await user.press("backspace")
+        await user.until("no jump to come back from")
+
+
+async def test_the_timeline_and_the_log_are_places_to_go():
+    async with playing(at=200) as user:
+        await user.click(59, 34)
+        await user.rest()
+        assert 98 <= user.step <= 102 and user.timeline.index("┃") == 59
+        await user.click(119, 34)
+        await user.until(lambda: user.step == 200)
+        await user.click(*user.find("197 "))
+        assert user.step == 197
+        await user.press("j", "down", "down", "enter")
+        assert user.step == 196
+
+
+async def test_running_until_a_cell_is_updated_goes_both_ways(cli):
+    visits = sorted({line["step"] for line in cli.trace("noisy-3x3", 200) if line["state"] == [2, 0]})
+    async with playing(at=visits[5]) as user:
+        await user.press("left", "left", "left", "down", "down", "u")
+        await user.pick("on    until the cell (2,0)")
+        assert user.step == visits[6]
+        await user.press("full_stop")
+        assert user.step == visits[7]
+        await user.press("comma", "u")
+        await user.pick("back  until the cell (2,0)")
+        assert user.step == visits[5]
+
+
+@pytest.mark.parametrize("goal", ["the learners act", "an episode ends", "a greedy action", "A and B"])
+async def test_a_search_back_finds_what_a_search_on_passed(goal):
+    async with playing() as user:
+        await user.press("u")
+        await user.pick(f"on    until {goal}")
+        await user.rest()
+        first = user.step
+        await user.press("full_stop")
+        await user.rest()
+        assert user.step > first > 0
+        await user.press("comma", "comma")
+        await user.until("There is no earlier step")
+        assert user.step == first
+
+
+async def test_a_search_can_be_cancelled_and_leaves_no_jump_to_come_back_from(level_file):
+    async with playing(level_file("S#G", "walled.txt"), learners="q,q:alpha=0.5") as user:
+        await user.go(7)
+        await user.press("u", "enter")
+        assert "searching" in user.lines[0]
+        await user.press("escape")
+        assert user.step == 7 and "paused" in user.lines[0]
+        await user.press("backspace")
+        assert user.step == 0
+
+
+async def test_a_long_jump_can_be_stopped_and_play_gives_way_to_a_jump():
+    async with playing() as user:
+        await user.press("g")
+        await user.answer("900M")
+        assert "going to 900,000,000" in user.lines[0]
+        await user.press("escape")
+        assert "paused" in user.lines[0] and f"{user.step:,}" in user.panel("log")[2]
+        await user.press("p")
+        await user.go(12)
+        assert user.step == 12
+
+
+async def test_why_leads_to_a_lucky_reward_and_each_link_can_be_visited():
+    async with playing(size=(80, 24), at=3000) as user:
+        await ask(user, "y")
+        chain = links(user)
+        assert "so high?" in user.text and "won the argmax in Q" in user.prose
+        assert len(chain) > 1 and f"the lucky step {chain[-1][0]:,}" in user.prose
+        assert "abc"[: len(chain)] in "".join(user.lines[:9])
+        await user.press("down")
+        asked = user.text
+        await user.press("enter")
+        await user.rest()
+        assert user.step == chain[1][0] and f"Cell {chain[1][1][1:]}" in user.text
+        await ask(user, "backspace")
+        assert user.text == asked
+        await user.pick(f"c  {chain[2][0]:,}")
+        await user.rest()
+        assert user.step == chain[2][0]
+
+
+async def test_a_link_of_a_learner_that_was_not_shown_brings_it_on_screen():
+    async with playing(size=(80, 24), at=300, learners="q,q:alpha=0.5,double") as user:
+        await user.press("up", "left", "left", "down", "down")
+        await ask(user, "y")
+        await user.press("tab")
+        await ask(user, "tab")
+        assert "double: A(2,0)" in user.lines[0] and "happened to select it" in user.prose
+        await user.press("enter")
+        await user.rest()
+        assert "Double Q" in user.cards()[1]
+
+
+async def test_history_lists_the_largest_moves_first(cli):
+    async with playing(at=300) as user:
+        await ask(user, "h")
+        row, column, action = re.search(r"q: Q\((\d),(\d)\) (.+) =", user.lines[0]).groups()
+        updates = [
+            line
+            for line in cli.trace("noisy-3x3", 300, "--learners", "q")
+            if (line["state"], line["action"]) == ([int(row), int(column)], action)
+        ]
+        largest = max(updates, key=lambda line: abs(line["new"] - line["old"]))
+        assert f"{len(updates)} updates, true" in user.text
+        await user.press("enter")
+        await user.rest()
+        assert user.step == largest["step"]
+
+
+async def test_there_is_nothing_to_explain_at_step_0():
+    async with playing(size=(80, 24)) as user:
+        await user.press("h", "enter", "down")
+        assert "No update has moved it" in user.text
+        await user.press("y", "right", "enter", "escape", "j")
+        await user.until("no updates yet")
+
+
+async def test_the_parts_of_the_split_add_up():
+    async with playing(size=(80, 24), at=500) as user:
+        await user.press(*"www")
+        rows = [re.findall(rf"{NUMBER}|\b0\b", line) for line in user.panel("split")[2:6]]
+        assert [len(row) for row in rows] == [4] * 4
+        for *parts, total in zip(*rows, strict=True):
+            assert sum(map(float, parts)) == pytest.approx(float(total), abs=0.02)
+
+
+async def test_a_late_solution_gives_the_screen_that_an_early_one_does():
+    async with playing(at=300) as user:
+        expected = user.text
+    async with solving(at=300) as (user, finish):
+        assert user.text != expected
+        await finish()
+        await user.until(lambda: user.text == expected)
+
+
+async def test_a_solution_that_arrives_behind_the_chain_does_not_spoil_coming_back():
+    async with solving(at=3000) as (user, finish):
+        await ask(user, "y")
+        await user.press("enter")
+        await user.rest()
+        await user.press("?")
+        await finish()
+        await user.pilot.press("escape")
+        await ask(user, "backspace")
+        assert user.step == 3000 and "updates, true" in user.text
+
+
+@pytest.mark.parametrize(("size", "is_beside"), [((80, 24), False), ((120, 36), True)])
+async def test_help_has_two_columns_where_there_is_room(size, is_beside):
+    async with playing(size=size) as user:
+        await user.press("?")
+        assert "Move through time" in user.text
+        assert bool(re.search(r"Run +Look closer", user.text)) == is_beside
+        assert "Stop what is running, or hide the cursor" in user.text
+        await user.press("end")
+        await user.until("Tails is B")
