@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from functools import cache
+from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
@@ -73,6 +74,16 @@ class Command:
         # Output is buffered, as it is in a user's shell.
         environment = os.environ | {"PYTHONUNBUFFERED": ""} | (env or {})
         return subprocess.Popen(command, env=environment, **streams)
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory):
+    """Each test, and every process that it starts, has user folders of its own."""
+    home = tmp_path_factory.getbasetemp() / f"user-{uuid4().hex}"
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(name, str(home / name.lower()))
+        yield home
 
 
 @pytest.fixture(scope="session")

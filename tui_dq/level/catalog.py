@@ -1,13 +1,20 @@
 """Finds a level by its path or its bundled name."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+from platformdirs import user_data_path, user_state_path
+
 from tui_dq.errors import InputError
+from tui_dq.level.files import read_text
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
 from tui_dq.level.wording import nearest, printable
+from tui_dq.saving import save_text
 
+MOST_REMEMBERED = 12
 TEACHING_ORDER = (
     "noisy-3x3",
     "casino",
@@ -31,6 +38,47 @@ def bundled_levels() -> dict[str, Path]:
     folder = package / "levels" if (package / "levels").is_dir() else package.parent / "levels"
     files = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     return {name: files[name] for name in TEACHING_ORDER if name in files} | files
+
+
+def is_bundled(path: Path) -> bool:
+    return os.path.realpath(path) in map(os.path.realpath, bundled_levels().values())
+
+
+def user_levels_folder() -> Path:
+    """Where the user's own levels are kept. It may not exist yet."""
+    return user_data_path("tui-dq", appauthor=False) / "levels"
+
+
+def own_levels(current: Path | None = None) -> list[Path]:
+    """The user's files, each once: `current`, the recent ones, then those in the user's folder."""
+    in_folder = sorted(
+        path for kind in ("toml", "txt") for path in user_levels_folder().glob(f"[!.]*.{kind}")
+    )
+    found: dict[str, Path] = {}
+    for path in [*([current] if current else []), *_remembered(), *in_folder]:
+        if os.path.isfile(path) and not is_bundled(path):  # noqa: PTH113
+            found.setdefault(os.path.realpath(path), path)
+    return list(found.values())
+
+
+def remember_level(path: Path) -> None:
+    """Put a file first among the recent ones. The list is a convenience, so failing to save it is no error."""
+    if not is_bundled(path):
+        recent = list(dict.fromkeys([path.absolute(), *_remembered()]))[:MOST_REMEMBERED]
+        with suppress(OSError, InputError, UnicodeError):
+            _recent_file().parent.mkdir(parents=True, exist_ok=True)
+            save_text(_recent_file(), msgspec.json.encode(list(map(str, recent))).decode())
+
+
+def _recent_file() -> Path:
+    return user_state_path("tui-dq", appauthor=False) / "recent-levels.json"
+
+
+def _remembered() -> list[Path]:
+    try:
+        return list(map(Path, msgspec.json.decode(read_text(_recent_file()), type=list[str])))
+    except (InputError, msgspec.DecodeError):
+        return []
 
 
 def find_level(name_or_path: str) -> Path:

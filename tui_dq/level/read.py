@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tui_dq.level.checks import check_level
 from tui_dq.level.drawing import parse_map
 from tui_dq.level.error import Fault
@@ -20,7 +22,7 @@ FENCE = re.compile(r"\ufeff?\s*(```)[a-z]*\s")
 
 
 def read_level(path: Path) -> Level:
-    return parse_level(read_text(path), str(path))
+    return replace(parse_level(read_text(path), str(path)), path=path.absolute())
 
 
 def parse_level(text: str, filename: str) -> Level:

@@ -1,6 +1,7 @@
 """What a level holds. docs/levels.md gives the meaning of every key."""
 
 import math
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
@@ -179,3 +180,4 @@ class Level(Struct, frozen=True):
     tiles: dict[str, Tile]
     text: str
     file_name: str
+    path: Path | None = None  # absolute, if it was read from a file; never saved or printed

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from tui_dq.solver.solution import NoFiniteAnswer, Solution, Worth
 from tui_dq.world.world import World
 
-__all__ = ["NoFiniteAnswer", "Solution", "Worth", "ending_chances", "greedy_worth", "solve"]
+__all__ = ["NoFiniteAnswer", "Solution", "Worth", "ending_chances", "greedy_worth", "reachable", "solve"]
 
 
 def solve(world: World, gamma: float) -> Solution:
@@ -28,3 +28,10 @@ def ending_chances(world: World) -> dict[str, float]:
     from tui_dq.solver import endings
 
     return endings.ending_chances(world)
+
+
+def reachable(world: World) -> NDArray[np.bool_]:
+    """By state, whether some actions lead there from a start."""
+    from tui_dq.solver.model import model_of
+
+    return model_of(world).reachable[: world.states]

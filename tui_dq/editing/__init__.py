@@ -1,0 +1,1 @@
+"""Making and changing levels, apart from any screen."""
