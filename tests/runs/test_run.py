@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from runs.replaying import finish, lines_of
 
 from tui_dq.errors import InputError
 from tui_dq.learning import kernels
@@ -14,19 +15,6 @@ from tui_dq.runs.replay import RECORDED
 LAST = 700
 STEPS = st.integers(0, 70) | st.integers(0, LAST)
 WAYS = st.sampled_from(["go_to", "travel", "approach", "back", "step", "give up", "bookmark", "episode"])
-
-
-def finish(slices):
-    for _ in range(10_000):
-        try:
-            next(slices)
-        except StopIteration as stop:
-            return stop.value
-    raise AssertionError("it never arrives")
-
-
-def lines_of(recent):
-    return [[record.as_dict() for record in records] for records in recent]
 
 
 @pytest.fixture(scope="module")
@@ -146,3 +134,30 @@ def test_the_counts_are_those_of_the_records(new_run, fairground):
     tosses = [sum(record.updated == table for record in records) for table in "AB"]
     assert run.tosses(0) == list(run.update_counts(0).sum(axis=0)) == tosses
     assert run.episodes(0) == sum(record.terminated or record.truncated for record in records)
+
+
+def test_a_far_jump_that_is_given_up_leaves_the_checkpoints(new_run):
+    run = new_run("casino")
+    run.go_to(5000)
+    run.approach(10**15, 100)
+    assert run.replay.distance_to(4000) < 100
+
+
+@pytest.mark.parametrize("origin", [0, 4000], ids=["forwards", "backwards"])
+def test_a_jump_of_many_slices_leaves_a_cheap_way_back(new_run, monkeypatch, origin):
+    monkeypatch.setattr(checkpoints, "MOST", 0)
+    run = new_run("casino")
+    run.go_to(origin)
+    while not run.replay.is_at(3000):
+        run.approach(3000, 100)
+    assert run.replay.distance_to(2950) < 200
+
+
+def test_checkpoints_stay_within_their_budget(new_run, monkeypatch):
+    monkeypatch.setattr(checkpoints, "BUDGET_BYTES", 500_000)
+    run, held = new_run("harbour"), []
+    for step in range(30_000, 300_000, 30_000):
+        run.go_to(step)
+        run.go_to(step - 1)
+        held.append(run.replay.checkpoints.nbytes)
+    assert 250_000 < max(held) <= 500_000

@@ -16,7 +16,7 @@ class Checkpoints:
 
     def __init__(self, snapshot_bytes: int) -> None:
         self._room = min(MOST, BUDGET_BYTES // snapshot_bytes - 1)
-        self._spacing = 1 << max(5, (snapshot_bytes // BYTES_PER_STEP).bit_length())
+        self.spacing = 1 << max(5, (snapshot_bytes // BYTES_PER_STEP).bit_length())
         self._saved: dict[int, Snapshot] = {}
         self._bookmark: dict[int, Snapshot] = {}
 
@@ -27,19 +27,19 @@ class Checkpoints:
 
     def reach(self, step: int) -> None:
         """Space the checkpoints so that the budget covers a run this long."""
-        if step // self._spacing > max(self._room, 0):
-            while step // self._spacing > max(self._room, 0):
-                self._spacing *= 2
-            self._saved = {at: saved for at, saved in self._saved.items() if at % self._spacing == 0}
+        if step // self.spacing > max(self._room, 0):
+            while step // self.spacing > max(self._room, 0):
+                self.spacing *= 2
+            self._saved = {at: saved for at, saved in self._saved.items() if at % self.spacing == 0}
 
     def next_due(self, step: int) -> int:
-        return step - step % self._spacing + self._spacing
+        return step - step % self.spacing + self.spacing
 
     def offer(self, step: int, memories: Snapshot) -> None:
         """Keep a copy, if a checkpoint is due at this step."""
-        if step % self._spacing == 0 and step not in self._saved:
+        if step % self.spacing == 0 and step not in self._saved:
             self.reach(step)
-            if step % self._spacing == 0:
+            if step % self.spacing == 0:
                 self._saved[step] = _copy(memories)
 
     def bookmark(self, step: int, memories: Snapshot) -> None:
@@ -49,7 +49,7 @@ class Checkpoints:
 
     def latest(self, step: int) -> tuple[int, Snapshot | None]:
         """The last checkpoint at or before a step. Step 0 needs none."""
-        at = step - step % self._spacing
+        at = step - step % self.spacing
         if at not in self._saved:
             at = max((each for each in self._saved if each <= step), default=0)
         for marked, snapshot in self._bookmark.items():

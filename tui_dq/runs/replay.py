@@ -4,6 +4,7 @@ import time
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from tui_dq.runs.team import Team
 
 RECORDED = 16  # After any jump, this many of the latest steps have records.
 RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
+RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that passing it means a wait.
 
 
 class Replay:
@@ -29,6 +31,7 @@ class Replay:
         self.steppers = [Stepper(member) for member in team.members]
         self.recent: deque[tuple[Record, ...]] = deque(maxlen=4 * RECORDED)
         self.pace = Pace()
+        self._bookmark_due = 0
         self._first_learners: list[Learner] = [member.learner for member in team.members]
         self._memories = [member.memory for member in team.members]
         self._index(events)
@@ -73,13 +76,18 @@ class Replay:
     def seek(self, step: int, budget: int | None = None) -> None:
         """Like `approach`, but keeping no records."""
         budget = budget or self.pace.steps
-        self.checkpoints.reach(step)
         if (goes_back := self.step > step) or self.checkpoints.latest(step)[0] > self.step:
             self._restore(step)
-            if goes_back and self.step < step - 2 * RUN_UP < self.step + budget:
-                self.skip(step - RUN_UP - self.step)
-                self.bookmark()
-        self.skip(min(step - self.step, budget))
+        run_up = max(RUN_UP, min(step, self.checkpoints.spacing) // RUN_UPS_PER_GAP)
+        if step - self.step > 2 * run_up + (0 if goes_back else budget):
+            self._bookmark_due = step - run_up
+        end = min(step, self.step + budget)
+        self.checkpoints.reach(end)  # Not `step`: a far jump that is given up must not thin them.
+        if self.step < self._bookmark_due <= end:
+            self.skip(self._bookmark_due - self.step)
+            self.bookmark()
+            self._bookmark_due = 0
+        self.skip(end - self.step)
 
     def skip(self, steps: int) -> None:
         """Take steps without keeping records."""
@@ -167,14 +175,12 @@ class Replay:
     def _restore(self, step: int) -> None:
         """Return to the last checkpoint at or before a step."""
         at, snapshot = self.checkpoints.latest(step)
+        changes = [change for change in self._changes if snapshot and change.step <= at]
         for index, stepper in enumerate(self.steppers):
-            stepper.become(self._first_learners[index])
+            stepper.become(reduce(after_change, changes, self._first_learners[index]))
             saved = snapshot[index] if snapshot else stepper.member.fresh_memory([self._seed])
             for array, source in zip(stepper.member.memory, saved, strict=True):
                 array[:] = source
-        self._apply(
-            [change for change in self._changes if change.step <= at]
-            if snapshot
-            else self._events_at.get(0, ())
-        )
+        if not snapshot:
+            self._apply(self._events_at.get(0, ()))
         self.recent.clear()

@@ -1,0 +1,80 @@
+"""Stepping back, jumping and asking why, far into a run."""
+
+import random
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.levels import generated_level
+from benchmarks.playground import warm_cache
+from benchmarks.programs import open_app
+from benchmarks.table import Row
+from benchmarks.terminal import Terminal, now
+from tui_dq.level.catalog import load_level
+from tui_dq.runs.checkpoints import BUDGET_BYTES
+from tui_dq.runs.origins import Entry, chain_of, history_of
+from tui_dq.runs.run import Run
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import solve
+from tui_dq.world.world import World
+
+FAR, FAR_ON_LARGE, ASKED_AT = 50_000_000, 30_000_000, 1_000_000
+PRESSES, JUMPS = 21, 12
+
+
+def paused_at(step: int) -> str:
+    return f"step {step:,}  paused"
+
+
+def jump_ms(app: Terminal, step: int) -> float:
+    app.time_to_paint("g", "Go to")
+    app.time_to_paint(str(step), str(step))
+    return app.time_to_paint("\r", paused_at(step)).shown
+
+
+def time_of(work: Callable[[], object]) -> float:
+    began = now()
+    work()
+    return now() - began
+
+
+def far_in_a_run(folder: Path) -> Iterator[Row]:
+    with open_app("play", "--at", str(FAR), cache=warm_cache(folder)) as app:
+        app.wait_for(paused_at(FAR))
+        app.wait_until_idle()
+        back = [app.time_to_paint("b", paused_at(FAR - 1 - press)).shown for press in range(PRESSES)]
+        on = [app.time_to_paint(" ", paused_at(FAR - press)).shown for press in reversed(range(PRESSES))]
+        jumps = [jump_ms(app, step) for step in random.Random(0).sample(range(FAR), JUMPS)]
+        resident = app.process.memory_info().rss / 1e6
+    yield Row("`b` against space to paint, at step 50 million", median(back), "ms", median(on), at_most=2)
+    yield Row(f"Jump to a visited step, worst of {JUMPS}", max(jumps), "ms", at_most=100)
+    yield Row("Memory after those jumps", resident, "MB", at_most=400)
+
+
+def large_level(folder: Path) -> Iterator[Row]:
+    run, held = Run(World(load_level(str(generated_level(folder, 512)))), Settings()), 0
+    for step in range(0, FAR_ON_LARGE + 1, 1_000_000):
+        run.go_to(step)
+        held = max(held, run.replay.checkpoints.nbytes)
+    back = [time_of(partial(run.go_to, FAR_ON_LARGE - 1 - press)) for press in range(300)]
+    jumps = [time_of(partial(run.go_to, step)) for step in random.Random(0).sample(range(FAR_ON_LARGE), 5)]
+    held = max(held, run.replay.checkpoints.nbytes)
+    yield Row("Checkpoints on 512×512, most in 30 million steps", held / 1e6, "MB", BUDGET_BYTES / 1e6, 1)
+    yield Row("A step back there, median of 300", median(back), "ms")
+    yield Row("A step back there, worst of 300", max(back), "ms")
+    yield Row("A jump to a visited step there, worst of 5", max(jumps), "ms")
+
+
+def asking_why(folder: Path) -> Iterator[Row]:
+    world = World(load_level("noisy-3x3"))
+    run = Run(world, Settings(), solve(world, world.level.learning.gamma))
+    run.go_to(ASKED_AT)
+    entries = [Entry(0, 0, int(world.starts[0]), action) for action in range(world.common_actions)]
+    for name, ask in (("history", history_of), ("chain", chain_of)):
+        times = [time_of(partial(deque, ask(run, entry)[1], 0)) for entry in entries]
+        yield Row(f"An entry's {name} at step 1 million, worst of {len(times)}", max(times), "ms")
+
+
+MEASURES = [far_in_a_run, large_level, asking_why]

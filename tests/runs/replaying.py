@@ -1,0 +1,46 @@
+"""What the tests of time travel share."""
+
+from tui_dq.learning import kernels
+from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
+from tui_dq.runs.run import Run
+
+# Every kind, for q and double on the fairground: at step 0, at checkpoints and between them.
+EVENTS = (
+    SetValue(0, "q", "Q", (0, 0), "right", 3.0),
+    Drive(0, "right"),
+    ForceCoin(31, "B"),
+    Drive(32, "down"),
+    SetValue(64, "double", "B", (0, 0), "right", -4.0),
+    Change(64, "alpha", "0.5"),
+    SetValue(150, "q", "Q", (0, 0), "right", 7.0),
+    SetValue(150, "q", "Q", (0, 0), "right", 9.0),
+    Change(170, "coin", "alternate"),
+    Change(200, "epsilon", "0.6", "q"),
+    Drive(255, "up"),
+    ForceCoin(255, "A"),
+)
+
+
+def finish(slices):
+    for _ in range(10_000):
+        try:
+            next(slices)
+        except StopIteration as stop:
+            return stop.value
+    raise AssertionError("it never arrives")
+
+
+def lines_of(recent):
+    return [[record.as_dict() for record in records] for records in recent]
+
+
+def afresh(run, events=None):
+    """The same run at step 0, with nothing remembered."""
+    return Run(run.world, run.settings, run.solution, run.events if events is None else events)
+
+
+def use_engine(engine, run, monkeypatch):
+    if engine == "compiled":
+        run.team.compile()
+    else:
+        monkeypatch.setattr(kernels, "compiled", lambda _: None)
