@@ -1,5 +1,9 @@
 """The one kind of error that is the user's to mend."""
 
+OUT_OF_MEMORY = (
+    "There is not enough memory for this. Use a smaller map, fewer moves or actions, or fewer runs."
+)
+
 
 class InputError(Exception):
     """Bad input. The message names the cause and is shown as it is, without a traceback."""

@@ -3,13 +3,17 @@
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from benchmarks.levels import generated_level
 from benchmarks.programs import ENVIRONMENT, TUI_DQ, command_ms
 from benchmarks.table import Row
 from benchmarks.terminal import now
+from tui_dq.level.read import read_level
+from tui_dq.world.world import World
 
 TRACE_STEPS = 20_000
+SIDES = (50, 160, 512)
 
 
 def start_up(folder: Path) -> Iterator[Row]:
@@ -17,8 +21,19 @@ def start_up(folder: Path) -> Iterator[Row]:
         yield Row(f"`{command}`", command_ms(*command.split()), "ms")
 
 
+def load(folder: Path) -> Iterator[Row]:
+    """From the file to a world, inside this process: what a reload or an edit waits for."""
+    for side in SIDES:
+        level, times = generated_level(folder, side, 0.2), []
+        for _ in range(5):
+            began = now()
+            World(read_level(level))
+            times.append(now() - began)
+        yield Row(f"Load, slippery {side}×{side}", median(times), "ms")
+
+
 def solve(folder: Path) -> Iterator[Row]:
-    for side in (50, 160, 512):
+    for side in SIDES:
         for ground, slip in (("open", 0.0), ("slippery", 0.2)):
             level = generated_level(folder, side, slip)
             yield Row(f"`solve`, {ground} {side}×{side}", command_ms("solve", level), "ms")
@@ -32,4 +47,4 @@ def trace(folder: Path) -> Iterator[Row]:
         yield Row(f"`{' '.join(command[1:])}`", 1000 * lines / (now() - began), "lines/s")
 
 
-MEASURES = [start_up, solve, trace]
+MEASURES = [start_up, load, solve, trace]

@@ -10,11 +10,13 @@ import click
 
 from tui_dq import __version__
 from tui_dq.commands.compare import compare
+from tui_dq.commands.edit import edit
+from tui_dq.commands.importing import import_
 from tui_dq.commands.levels import levels
 from tui_dq.commands.play import play
 from tui_dq.commands.solve import solve
 from tui_dq.commands.trace import trace
-from tui_dq.errors import InputError
+from tui_dq.errors import OUT_OF_MEMORY, InputError
 
 
 class BadInput(click.ClickException):
@@ -29,6 +31,8 @@ class Commands(click.Group):
             sys.stdout.flush()
         except InputError as error:
             raise BadInput(str(error)) from None
+        except MemoryError:
+            raise BadInput(OUT_OF_MEMORY) from None
         except OSError as error:
             # Python flushes once more as it exits, which would fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -50,7 +54,7 @@ class Commands(click.Group):
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, levels, solve, trace, compare],
+    commands=[play, edit, levels, solve, trace, compare, import_],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -62,7 +62,7 @@ def own_levels(current: Path | None = None) -> list[Path]:
 
 
 def remember_level(path: Path) -> None:
-    """Put a file first among the recent ones. The list is a convenience, so failing to save it is no error."""
+    """Put a file first among the recent ones. The list is a convenience: failing to save it is no error."""
     if not is_bundled(path):
         recent = list(dict.fromkeys([path.absolute(), *_remembered()]))[:MOST_REMEMBERED]
         with suppress(OSError, InputError, UnicodeError):

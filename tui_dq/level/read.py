@@ -9,8 +9,9 @@ from tui_dq.level.checks import check_level
 from tui_dq.level.drawing import parse_map
 from tui_dq.level.error import Fault
 from tui_dq.level.error import LevelError as LevelError
-from tui_dq.level.files import NOT_UTF_8, check_size, read_text
+from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.fitting import fit
+from tui_dq.level.foreign import import_mend
 from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
 from tui_dq.level.syntax import parse_toml
@@ -18,7 +19,6 @@ from tui_dq.level.tiles import parse_tiles
 from tui_dq.level.wording import printable
 
 MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
-FENCE = re.compile(r"\ufeff?\s*(```)[a-z]*\s")
 
 
 def read_level(path: Path) -> Level:
@@ -27,18 +27,24 @@ def read_level(path: Path) -> Level:
 
 def parse_level(text: str, filename: str) -> Level:
     """A level that is sure to make a world, or a `LevelError`."""
-    check_size(len(text.encode("utf-8", "replace")), filename)
-    if "\0" in text:
-        raise LevelError(NOT_UTF_8, filename, line_at(text, text.index("\0")))
-    if fence := FENCE.match(text):
-        reason = "This is the edge of a Markdown code block. Remove the ``` lines at the top and the bottom."
-        raise LevelError(reason, filename, line_at(text, fence.start(1)))
+    check_plain_text(text, filename)
+    try:
+        return _parse(text, filename)
+    except LevelError as error:
+        error.reason += import_mend(text, filename)
+        raise
+
+
+def _parse(text: str, filename: str) -> Level:
+    document = None
     is_toml = filename.lower().endswith(".toml")
     try:
         document = fit(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
         return _level(document, text, filename)
     except Fault as fault:
         line = line_of(text, fault.key, fault.map_line) if is_toml else fault.map_line + 1
+        if is_toml and document and not document.tiles and fault.key == ("map",):
+            fault.reason += import_mend(document.map, None)
         raise LevelError(fault.reason, filename, line, fault.cell) from None
 
 

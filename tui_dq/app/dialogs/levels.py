@@ -1,18 +1,26 @@
 """Picks a level, with a preview of each."""
 
+from pathlib import Path
+from typing import cast
+
 from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.drawing.text import heading, wrapped
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.text import Block, heading, wrapped
 from tui_dq.app.maps.preview import draw_preview
 from tui_dq.app.panel import Panel, ink_of
-from tui_dq.level.catalog import bundled_levels
+from tui_dq.errors import OUT_OF_MEMORY
+from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
+from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
+from tui_dq.level.wording import printable
 from tui_dq.runs.numbers import factor
 from tui_dq.world.world import World
 
@@ -20,17 +28,27 @@ from tui_dq.world.world import World
 class LevelPicker(Dialog[Level]):
     DEFAULT_CSS = """
     LevelPicker > Vertical { width: 110; height: 32; }
-    LevelPicker OptionList { width: 20; height: 100%; max-height: 100%; padding: 0 1 0 0; }
+    LevelPicker OptionList {
+        width: 22; height: 100%; max-height: 100%; padding: 0 1 0 0;
+        text-wrap: nowrap; text-overflow: ellipsis;
+    }
     LevelPicker Panel { width: 1fr; height: 100%; }
     """
     heading = "Levels"
     keys = "↑↓ choose · enter opens · esc closes"
 
-    def __init__(self, current: str) -> None:
+    def __init__(self, current: Level) -> None:
         super().__init__()
-        self._paths = bundled_levels()
-        self._list = OptionList(*map(Content, self._paths))
-        self._list.highlighted = list(self._paths).index(current) if current in self._paths else 0
+        bundled, own = bundled_levels(), own_levels(current.path)
+        options = [Option(Content(name)) for name in bundled]
+        self._paths: list[Path | None] = [*bundled.values()]
+        if own:
+            options.append(Option(Content("── yours ──"), disabled=True))
+            options += [Option(Content(printable(path.name))) for path in own]
+            self._paths += [None, *own]
+        self._list = OptionList(*options)
+        playing = current.path or bundled.get(current.name)
+        self._list.highlighted = self._paths.index(playing) if playing and playing in self._paths else 0
         self._preview = Panel()
 
     def body(self) -> ComposeResult:
@@ -43,17 +61,33 @@ class LevelPicker(Dialog[Level]):
         self._draw()
 
     def on_option_list_option_selected(self) -> None:
-        self.dismiss(self._highlighted())
+        try:
+            self.dismiss(read_level(self._path))
+        except LevelError:
+            self._draw()
 
-    def _highlighted(self) -> Level:
-        return read_level(list(self._paths.values())[self._list.highlighted or 0])
+    @property
+    def _path(self) -> Path:
+        return cast(Path, self._paths[self._list.highlighted or 0])  # The heading is never highlighted.
 
     def _draw(self) -> None:
         (width, height), ink = self._preview.size, ink_of(self.app)
         if width > 0:
-            world = World(self._highlighted())
-            level, learning = world.level, world.level.learning
-            settings = f"γ {factor(learning.gamma)}  α {learning.alpha}  ε {learning.epsilon}"
-            block = [heading(level.name, width, ink, f"{world.width}×{world.height}")]
-            block += [*wrapped(level.about, width, ink.text)[:5], [Segment(settings, ink.dim)], []]
-            self._preview.show(block + draw_preview(world, width, max(height - len(block), 1), ink))
+            try:
+                self._preview.show(_describe(self._path, width, height, ink))
+            except LevelError as error:
+                title = heading("This level does not load", width, ink)
+                self._preview.show([title, *wrapped(str(error), width, ink.warning)])
+            except MemoryError:
+                self._preview.show(wrapped(OUT_OF_MEMORY, width, ink.warning))
+
+
+def _describe(path: Path, width: int, height: int, ink: Ink) -> Block:
+    world = World(read_level(path))
+    level, learning = world.level, world.level.learning
+    settings = f"γ {factor(learning.gamma)}  α {learning.alpha}  ε {learning.epsilon}"
+    block = [heading(level.name, width, ink, f"{world.width}×{world.height}")]
+    if not is_bundled(path):
+        block += wrapped(printable(str(path)), width, ink.dim)[:3]
+    block += [*wrapped(level.about, width, ink.text)[:5], [Segment(settings, ink.dim)], []]
+    return block + draw_preview(world, width, max(height - len(block), 1), ink)

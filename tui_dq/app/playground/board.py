@@ -13,7 +13,7 @@ from tui_dq.app.drawing.progress import draw_curves
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.app.drawing.split import draw_split
 from tui_dq.app.drawing.status import draw_bar, settings_in_brief
-from tui_dq.app.drawing.text import Block
+from tui_dq.app.drawing.text import Block, wrapped
 from tui_dq.app.drawing.timeline import draw_timeline
 from tui_dq.app.drawing.updates import draw_updates
 from tui_dq.app.maps.atlas import Atlas
@@ -23,6 +23,7 @@ from tui_dq.app.playground.session import Session
 from tui_dq.runs.origins import Entry
 from tui_dq.world.world import Cell
 
+NOTICE_LINES = 4
 Choice = TypeVar("Choice", bound=Enum)
 
 
@@ -38,6 +39,8 @@ class Board:
             name: Panel(name)
             for name in ("status", "maps", "updates", "inspector", "log", "curves", "split", "timeline")
         }
+        self.panels["notice"] = Panel("notice")
+        self.notice = ""  # a warning that stays above the maps for as long as it holds
         self.atlas = Atlas()
         self.view, self.focus = View.VALUES, Focus.ALL
         self.cursor: Cell | None = None
@@ -130,8 +133,15 @@ class Board:
             "log": lambda *size: draw_log(scene, *size),
             "curves": lambda *size: draw_curves(scene, *size),
         }
+        regions = dict(layout.regions)
+        if self.notice:
+            top = "maps" if "maps" in regions else self.focus.value
+            lines = wrapped(self.notice, max(regions[top].width, 2), scene.ink.warning)
+            lines = lines[: max(min(NOTICE_LINES, regions[top].height // 2), 0)]
+            regions["notice"], regions[top] = regions[top].split_horizontal(len(lines))
+            drawers["notice"] = lambda *_: lines
         for name, panel in self.panels.items():
-            region = layout.regions.get(name)
+            region = regions.get(name)
             panel.place(region)
             if region is not None:
                 panel.show(drawers[name](*region.size))

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.worker import Worker
 
 from tui_dq.app.background import in_background, start_task
-from tui_dq.errors import InputError
+from tui_dq.errors import OUT_OF_MEMORY, InputError
 from tui_dq.runs.team import Team
 from tui_dq.threads import start_thread
 
@@ -70,6 +70,9 @@ class Driver:
             return next(job, FINISHED)
         except InputError as error:
             self._owner.notify(str(error), severity="warning", markup=False)
+            return FINISHED
+        except MemoryError:
+            self._owner.notify(OUT_OF_MEMORY, severity="error")
             return FINISHED
 
     async def _drive(self, job: Job, rest: float | None) -> None:

@@ -13,6 +13,7 @@ from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
 from tui_dq.app.playground import files, interventions, switching, time_travel
+from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.stage import Stage
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
@@ -29,6 +30,7 @@ class Playground(Screen[None]):
         key("b", "back", "back", "Undo a step", TIME),
         key("p", "play", "play", "Play or pause", RUN),
         key("c", "compare", "compare", "Compare the learners over 1,000 seeds", OTHER),
+        key("e", "edit", "edit", "Edit the level", OTHER),
         key("y", "explain(True)", "why", "Ask why the entry is so high, or so low", LOOK),
         key("l", "levels", "levels", "Pick a level", OTHER),
         key("v", "view", "view", "Maps: values, error, A minus B, counts, Q*", LOOK),
@@ -70,6 +72,8 @@ class Playground(Screen[None]):
         super().__init__()
         self.stage, self._opening = Stage(self, run), at
         self.board, self.draw = self.stage.board, self.stage.draw
+        self.reloader = Reloader(self.stage)
+        self.stage.on_open = self.reloader.follow
 
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
@@ -80,11 +84,13 @@ class Playground(Screen[None]):
         self.stage.go_to(self._opening)
         self.draw.now()
         self.call_after_refresh(self.stage.solve)
+        self.call_after_refresh(self.reloader.follow)
 
     def on_resize(self) -> None:
         self.draw()
 
     def on_screen_resume(self) -> None:
+        self.call_later(self.reloader.catch_up)
         self.draw()
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
@@ -210,6 +216,9 @@ class Playground(Screen[None]):
 
     def action_settings(self) -> None:
         switching.ask_settings(self.stage)
+
+    def action_edit(self) -> None:
+        switching.edit(self.stage)
 
     def action_compare(self) -> None:
         switching.compare(self.stage)

@@ -33,6 +33,7 @@ class Stage:
         # Where jumps came from, each with what to show again on coming back.
         self.trail: list[tuple[int, Callable[[], None] | None]] = []
         self.path: Path | None = None  # where the run was last saved
+        self.on_open: Callable[[], None] = lambda: None
         self._heading: Destination | None = None
         self._on_arrival: Callable[[], None] | None = None
 
@@ -105,6 +106,7 @@ class Stage:
         self._session.run, self.saved_events, self.last_goal = run, run.events, None
         self.path = self._on_arrival = None
         self.trail.clear()
+        self.on_open()
         self._take_up_truth()
         if was_playing:
             self.play()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.stage import Stage
-from tui_dq.errors import InputError
+from tui_dq.errors import OUT_OF_MEMORY, InputError
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
@@ -15,12 +15,14 @@ from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.world import World
 
 
-def switch(stage: Stage, world: World, settings: Settings, step: int = 0) -> None:
+def switch(stage: Stage, world: World | Level, settings: Settings, step: int = 0) -> None:
     def open_run() -> None:
         try:
-            stage.open(Run(world, settings))
+            stage.open(Run(World(world) if isinstance(world, Level) else world, settings))
         except InputError as error:
             stage.screen.notify(str(error), severity="error", markup=False)
+        except MemoryError:
+            stage.screen.notify(OUT_OF_MEMORY, severity="error")
         else:
             if step:
                 stage.go_to(step)
@@ -36,13 +38,13 @@ def next_seed(stage: Stage) -> None:
 def open_level(stage: Stage, level: Level) -> None:
     """Keep the learners and the seed, but take α, ε and γ from the new level."""
     old = stage.run.settings
-    switch(stage, World(level), Settings(learners=old.learners, experience=old.experience, seed=old.seed))
+    switch(stage, level, Settings(learners=old.learners, experience=old.experience, seed=old.seed))
 
 
 def ask_level(stage: Stage) -> None:
     from tui_dq.app.dialogs.levels import LevelPicker
 
-    ask(stage.screen, LevelPicker(stage.run.world.level.name), partial(open_level, stage))
+    ask(stage.screen, LevelPicker(stage.run.world.level), partial(open_level, stage))
 
 
 def ask_settings(stage: Stage) -> None:

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 
 from tui_dq import solver
 from tui_dq.app.background import in_background, start_task
+from tui_dq.errors import OUT_OF_MEMORY
 from tui_dq.runs.run import Run
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.world.world import World
@@ -37,6 +38,8 @@ class Truth:
             self.solution = await in_background(work)
         except NoFiniteAnswer as error:
             self.problem = str(error)
+        except MemoryError:
+            self.problem = f"No exact values. {OUT_OF_MEMORY}"
 
     def worths(self, run: Run, is_moving: bool, when_known: Callable[[], None]) -> list[float | None]:
         """What each learner's greedy policy is worth now. None until it is known; never an old answer."""

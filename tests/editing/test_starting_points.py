@@ -1,0 +1,54 @@
+"""Ready-made tiles, random levels and advice."""
+
+import pytest
+import tomlkit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tui_dq.editing.advice import advise
+from tui_dq.editing.presets import PRESETS
+from tui_dq.editing.random_level import random_level
+from tui_dq.level.read import parse_level
+from tui_dq.solver import ending_chances, solve
+from tui_dq.world.world import World
+
+
+def world_of(drawing, **sections):
+    return World(parse_level(tomlkit.dumps({"map": drawing, **sections}), "a.toml"))
+
+
+@pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+def test_a_ready_made_tile_makes_a_sound_level(preset):
+    drawing = f"S{preset.character}{''.join(preset.needs) or '#'}\n..G"
+    assert (
+        advise(world_of(drawing, tiles={preset.character: preset.tile} | preset.needs), None).warnings == ()
+    )
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.integers(0, 2**63), st.integers(1, 14), st.integers(3, 14))
+def test_a_random_level_has_noise_and_a_goal_that_is_sure_to_be_reached(seed, height, width):
+    world = World(parse_level(random_level(seed, height, width), "a.toml"))
+    assert (world.height, world.width) == (height, width)
+    assert "~" in "".join(world.level.rows)
+    assert ending_chances(world)["G"] == pytest.approx(1)
+
+
+def test_a_seed_always_draws_the_same_map():
+    assert "S..~.B..#\n#...#B.~.\n" in random_level(1, 6, 9)
+    assert "S..~.B..#\n#...#B.~.\n" not in random_level(2, 6, 9)
+
+
+def test_what_is_walled_off_is_pointed_out_with_or_without_a_solution():
+    world = world_of("S#..G")
+    goal, endless, cut_off = advise(world, None).warnings
+    assert (goal.cells, endless.cells, cut_off.cells) == (((0, 4),), ((0, 0),), ((0, 2), (0, 3)))
+    assert "No ending is in reach" in endless.text
+    assert advise(world, solve(world, 0.9)) == advise(world, None)
+
+
+def test_a_path_between_holes_on_ice_is_hardly_a_path():
+    advice = advise(world_of("HHHHH\nS...G\nHHHHH", world={"slip": 2 / 3}), None)
+    # At best a move goes on, goes back or falls, a third each, so the chances rise as 1, 2, 5, 13, 34.
+    assert advice.chances == pytest.approx({"G": 1 / 34, "H": 1})
+    assert ["can hardly be reached" in warning.text for warning in advice.warnings] == [True]

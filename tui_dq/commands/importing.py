@@ -1,0 +1,29 @@
+import sys
+from pathlib import Path
+
+import click
+
+from tui_dq.importing.formats import FORMATS
+
+
+@click.command("import")
+@click.argument("source", type=click.Choice(list(FORMATS), case_sensitive=False))
+@click.argument("file", default="-")
+def import_(source: str, file: str) -> None:
+    """Print another tool's map as a level.
+
+    FILE holds the map's rows, or a Python list of them. Without it, or with -, the map is read from
+    standard input. Keep the level by adding > NAME.toml
+    """
+    from tui_dq.importing.convert import import_map
+    from tui_dq.level.files import read_stream, read_text
+
+    if file != "-":
+        text = read_text(Path(file))
+    elif sys.stdin is None:
+        raise click.UsageError("Standard input is closed. Give a FILE.")
+    else:
+        if sys.stdin.isatty():
+            click.echo("Paste the map, then press enter and ctrl+d.", err=True)
+        text = read_stream(sys.stdin.buffer, file := "standard input")
+    click.echo(import_map(source, text, file), nl=False)

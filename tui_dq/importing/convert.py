@@ -1,0 +1,97 @@
+"""Writes another tool's map as a commented level."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_letters
+
+from tui_dq.importing.formats import FORMATS, Format
+from tui_dq.importing.lists import Row, is_list, listed_rows
+from tui_dq.level.drawing import BLANKS, parse_map
+from tui_dq.level.error import Fault, LevelError
+from tui_dq.level.files import check_plain_text
+from tui_dq.level.foreign import NUMBER, format_of
+from tui_dq.level.positions import NEWLINE
+from tui_dq.level.schema import BUILT_IN_TILES, MAX_MAGNITUDE, MAX_SIDE
+from tui_dq.level.wording import character_name, quoted
+
+SEPARATORS = BLANKS + ","
+LETTERS = ascii_letters + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x250))))
+EXIT_CHARACTERS = [letter for letter in LETTERS if letter not in BUILT_IN_TILES]
+
+
+def import_map(format_name: str, text: str, filename: str) -> str:
+    """The text of a level that is sure to load, or a `LevelError` at a line of `text`."""
+    check_plain_text(text, filename)
+    source, text = FORMATS[format_name], text.removeprefix("\ufeff")
+    exits: dict[float, str] = {}
+    try:
+        rows = _rows(source, listed_rows(text) if is_list(text) else _plain_rows(text), exits)
+    except LevelError as error:
+        other = format_of(text)
+        hint = f" It looks like a map for: tui-dq import {other}" if other not in (None, format_name) else ""
+        raise LevelError(error.reason + hint, filename, error.line) from None
+    drawing = "\n".join(rows)
+    tiles = "".join(
+        f'"{character}" = {{ actions = [{{ name = "exit", reward = {reward!r}, to = "end" }}] }}\n'
+        for reward, character in exits.items()
+    )
+    heading = f'# A map from {source.title}, with its dynamics. Here "." is floor.'
+    return f"{heading}\nmap = '''\n{drawing}\n'''\n\n{source.settings}{tiles}"
+
+
+def _plain_rows(text: str) -> Iterator[Row]:
+    """The lines from the first that is drawn on to the last."""
+    body = text.rstrip(SEPARATORS + "\r\n")
+    has_begun = False
+    for line, content in enumerate(NEWLINE.split(body), 1):
+        if has_begun := has_begun or bool(content.strip(SEPARATORS)):
+            yield line, content
+
+
+def _rows(source: Format, given: Iterator[Row], exits: dict[float, str]) -> tuple[str, ...]:
+    lines, drawn = [], list[str]()
+    for line, row in given:
+        if len(drawn) == MAX_SIDE:
+            raise LevelError(f"The map is past the limit of {MAX_SIDE} rows. Remove some.", "", line)
+        lines.append(line)
+        try:
+            drawn.append(_redrawn(source, row, exits))
+        except Fault as fault:
+            raise LevelError(fault.reason, "", line) from None
+    if not any("S" in row for row in drawn):
+        raise LevelError("The map has no start. Draw an S.", "", lines[0] if lines else 1)
+    try:
+        return parse_map("\n".join(drawn), {*BUILT_IN_TILES, *exits.values()})
+    except Fault as fault:
+        # The mend has to name this format's floor.
+        reason = fault.reason.replace('"."', quoted(next(iter(source.cells))))
+        raise LevelError(reason, "", lines[fault.map_line]) from None
+
+
+def _redrawn(source: Format, row: str | list[str], exits: dict[float, str]) -> str:
+    """A row in the level's characters. Gaps between single characters are left for `parse_map` to judge."""
+    if isinstance(row, str) and not source.has_exits:
+        return re.sub(f"[^{SEPARATORS}]", lambda cell: _character(source, cell[0], exits), row)
+    if isinstance(row, str):
+        row = [word.strip() for word in row.split(",")] if "," in row else row.split()
+    if not row:
+        raise Fault("This row of the map is empty. Remove it.")
+    if len(row) > MAX_SIDE:
+        raise Fault(f"This row is past the limit of {MAX_SIDE} cells. Shorten it.")
+    return "".join(_character(source, cell, exits) for cell in row)
+
+
+def _character(source: Format, cell: str, exits: dict[float, str]) -> str:
+    if cell in source.cells:
+        return source.cells[cell]
+    if not (source.has_exits and re.fullmatch(NUMBER, cell)):
+        name = character_name(cell) if len(cell) == 1 else quoted(cell)
+        raise Fault(f"{name} is not a cell of {source.title}. Use {source.legend}.")
+    if abs(reward := float(cell)) > MAX_MAGNITUDE:
+        raise Fault(f"The exit {quoted(cell)} is past the limit of ±{MAX_MAGNITUDE:g}. Make it smaller.")
+    if reward not in exits:
+        if len(exits) == len(EXIT_CHARACTERS):
+            raise Fault(f"The map is past the limit of {len(exits)} different exits. Use fewer numbers.")
+        sign = "+" if reward > 0 else "-" if reward < 0 else "0"
+        exits[reward] = EXIT_CHARACTERS[len(exits)] if sign in exits.values() else sign
+    return exits[reward]
