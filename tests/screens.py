@@ -11,6 +11,7 @@ from textual.keys import key_to_character
 
 from tui_dq import solver
 from tui_dq.app.application import Application
+from tui_dq.editing.draft import Draft
 from tui_dq.level.catalog import load_level
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
@@ -134,6 +135,13 @@ async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     app = Application(Run(World(load_level(str(level))), Settings(**settings)), at)
     async with using(app, size) as user:
         await user.until(lambda: not app.screen.stage.is_solving and "paused" in user.lines[0])
+        yield user
+
+
+@asynccontextmanager
+async def editing(path=None, size=(120, 36)):
+    async with using(Application(Draft.open(path)), size) as user:
+        await user.settle()
         yield user
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
@@ -15,6 +15,9 @@ from tui_dq.app.playground.screen import Playground
 from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
+
+if TYPE_CHECKING:
+    from tui_dq.editing.draft import Draft
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -40,15 +43,20 @@ class Application(App[None]):
         key("ctrl+c", "quit", "quit", priority=True),
     ]
 
-    def __init__(self, run: Run, at: Destination | int = 0) -> None:
+    def __init__(self, opening: "Run | Draft", at: Destination | int = 0) -> None:
+        """It opens on the playground for a run, and on the editor for a draft."""
         super().__init__()
-        self._opening = run, at
+        self._opening, self._at = opening, at
         for scheme in (DARK, LIGHT):
             self.register_theme(theme_of(scheme))
         self.theme = "dark"
 
     def get_default_screen(self) -> Screen[Any]:
-        return Playground(*self._opening)
+        if isinstance(self._opening, Run):
+            return Playground(self._opening, self._at)
+        from tui_dq.app.editor.screen import Editor
+
+        return Editor(self._opening)
 
     def run_to_exit(self) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)

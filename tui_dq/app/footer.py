@@ -16,6 +16,11 @@ class KeyFooter(Panel):
         super().__init__()
         self._hints: list[tuple[int, str, KeyEntry]] = []
 
+    def renew(self) -> None:
+        """Call when other keys have come to apply."""
+        self._strips.clear()
+        self.refresh()
+
     def line(self, y: int, width: int, ink: Ink) -> Line:
         scheme = ink.scheme
         key_style, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)

@@ -26,7 +26,7 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
     try:
         _check_height(lines)
         _check_characters(lines, tiles, separators)
-        rows = _without_separators([line.strip(BLANKS) for line in lines], separators)
+        rows = without_separators([line.strip(BLANKS) for line in lines], separators)
         _check_widths(rows)
         _check_margins(lines)
     except Fault as fault:
@@ -69,7 +69,7 @@ def _mend(character: str, cells: str, tiles: Collection[str]) -> str:
     return "Use . # S G or H, or define it under [tiles] in a .toml level."
 
 
-def _without_separators(rows: list[str], separators: str) -> list[str]:
+def without_separators(rows: list[str], separators: str) -> list[str]:
     gap = re.compile(f"[{separators}]")
     if not any(gap.search(row) for row in rows):
         return rows

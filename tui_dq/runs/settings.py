@@ -23,6 +23,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     epsilon: float | str | None = None
     initial: float | None = None
 
+    def for_another_level(self) -> "Settings":
+        """The same learners and seed, with α, ε and γ left to the level."""
+        return Settings(learners=self.learners, experience=self.experience, seed=self.seed)
+
     def learning(self, level: Level) -> LearningSection:
         own = level.learning
         return LearningSection(

@@ -51,12 +51,15 @@ def _width(rows: Rows) -> int:
     return GAP + sum(max(cell_len(text.plain) for text in column) for column in zip(*rows, strict=True))
 
 
-def _legend(ink: Ink) -> Rows:
+def _legend(screen: Screen[Any], ink: Ink) -> Rows:
+    """A screen that shows no updates has a LEGEND of its own."""
+    own = getattr(screen, "LEGEND", None)
     rows = [
         (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", ink.chip[role])), Text(words))
         for role, words in ROLES.items()
+        if not own
     ]
-    rows += [(Text(term, ink.bold), Text(words)) for term, words in TERMS.items()]
+    rows += [(Text(term, ink.bold), Text(words)) for term, words in (own or TERMS).items()]
     return _section("Reading the screen", rows, ink)[:-1]
 
 
@@ -80,7 +83,7 @@ class Help(Dialog[None]):
         for entry in key_guide(self._subject):
             groups.setdefault(entry.group, []).append((Text(entry.keys, ink.key), Text(entry.words)))
         sections = [_section(title, rows, ink) for title, rows in groups.items()]
-        rows, legend = [row for section in sections for row in section], _legend(ink)
+        rows, legend = [row for section in sections for row in section], _legend(self._subject, ink)
         half = min(accumulate(map(len, sections)), key=lambda end: abs(2 * end - len(rows)))
         columns = [column for column in (rows[:half], rows[half:]) if column]
         width = sum(_width(column) + GAP for column in columns) - GAP

@@ -37,9 +37,9 @@ class LevelPicker(Dialog[Level]):
     heading = "Levels"
     keys = "↑↓ choose · enter opens · esc closes"
 
-    def __init__(self, current: Level) -> None:
+    def __init__(self, current: Level | None = None) -> None:
         super().__init__()
-        bundled, own = bundled_levels(), own_levels(current.path)
+        bundled, own = bundled_levels(), own_levels(current.path if current else None)
         options = [Option(Content(name)) for name in bundled]
         self._paths: list[Path | None] = [*bundled.values()]
         if own:
@@ -47,7 +47,7 @@ class LevelPicker(Dialog[Level]):
             options += [Option(Content(printable(path.name))) for path in own]
             self._paths += [None, *own]
         self._list = OptionList(*options)
-        playing = current.path or bundled.get(current.name)
+        playing = (current.path or bundled.get(current.name)) if current else None
         self._list.highlighted = self._paths.index(playing) if playing and playing in self._paths else 0
         self._preview = Panel()
 

@@ -61,7 +61,7 @@ class Window:
 
 
 @lru_cache(maxsize=256)
-def _caption(tile: Tile) -> str:
+def caption_of(tile: Tile) -> str:
     """A few characters on what is special about a tile."""
     rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
     words = [reward_in_brief(each) for each in rewards if each is not None]
@@ -79,7 +79,7 @@ def draw_tile(
 ) -> Drawn:
     tile, scheme = level.tiles[character], ink.scheme
     paper = scheme.wall if tile.wall else scheme.floor if tile.has_actions else scheme.paper
-    return tile_cell(character * (character != "."), _caption(tile), visitors, paper, size, is_cursor, ink)
+    return tile_cell(character * (character != "."), caption_of(tile), visitors, paper, size, is_cursor, ink)
 
 
 def _tiles(window: Window, size: CellSize, cursor: Cell | None, ink: Ink) -> list[Drawn]:

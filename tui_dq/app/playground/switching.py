@@ -1,6 +1,7 @@
 """The ways to another run: the next seed, a level, other settings, or a seed from a comparison."""
 
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.stage import Stage
 from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
@@ -36,9 +38,24 @@ def next_seed(stage: Stage) -> None:
 
 
 def open_level(stage: Stage, level: Level) -> None:
-    """Keep the learners and the seed, but take α, ε and γ from the new level."""
-    old = stage.run.settings
-    switch(stage, level, Settings(learners=old.learners, experience=old.experience, seed=old.seed))
+    switch(stage, level, stage.run.settings.for_another_level())
+
+
+def edit(stage: Stage) -> None:
+    """On coming back, play the file that was saved. If it is the one being played, it reloads by itself."""
+    from tui_dq.app.editor.screen import Editor
+    from tui_dq.editing.draft import Draft
+
+    def take_up(path: Path) -> None:
+        if path != level.path:
+            try:
+                open_level(stage, read_level(path))
+            except InputError as error:
+                stage.screen.notify(f"Still playing the old level. {error}", severity="error", markup=False)
+
+    stage.pause()
+    level = stage.run.world.level
+    ask(stage.screen, Editor(Draft.of(level), stage.run.settings), take_up)
 
 
 def ask_level(stage: Stage) -> None:

@@ -1,0 +1,99 @@
+"""The draft on screen, with the work that goes on behind it: its review, and its recovery copy."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from textual.screen import Screen
+
+from tui_dq.app.background import in_background, start_task
+from tui_dq.editing.brush import Brush
+from tui_dq.editing.draft import Draft
+from tui_dq.editing.recovery import Keeper
+from tui_dq.editing.review import Review
+from tui_dq.editing.sketch import Sketch
+from tui_dq.errors import InputError
+
+KEEP_SECONDS = 0.2
+# A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
+PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.04, 1e-5, 0.4
+
+
+class Desk:
+    def __init__(self, screen: Screen[Path | None], draft: Draft, draw: Callable[[], None]) -> None:
+        self.screen, self.draw = screen, draw
+        self.keeper, self.brush = Keeper(draft), Brush(draft)
+        self.review = Review(draft.present, "")
+        # Work in a thread cannot be stopped, so each kind runs once at a time.
+        self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
+        self._will_keep = self._has_warned = False
+
+    @property
+    def draft(self) -> Draft:
+        return self.keeper.draft
+
+    def open(self, draft: Draft, copy: Path | None = None) -> None:
+        """Put the old draft away for good. `copy` is where the new one was recovered from."""
+        self.keeper.discard()
+        self.keeper, self.brush = Keeper(draft, copy), Brush(draft)
+        self.update()
+
+    def change(self, sketch: Sketch, stroke: object = None) -> None:
+        self.draft.change(sketch, stroke)
+        self.update()
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Do something that may change the draft, or may be refused."""
+        try:
+            action()
+        except InputError as error:
+            self.complain(str(error))
+        self.update()
+
+    def complain(self, words: str) -> None:
+        self.screen.notify(words, severity="error", markup=False, timeout=10)
+
+    def update(self) -> None:
+        """Call after anything that may have changed the draft or its file."""
+        sketch, name = self.draft.present, self.draft.name
+        if self.review.sketch is not sketch or self.review.name != name:
+            self.brush.stay_on_map()
+            self.review.cancel()
+            self.review = Review(sketch, name)
+            pause = min(PAUSE_SECONDS + PAUSE_PER_CELL * sketch.height * sketch.width, LONGEST_PAUSE)
+            asyncio.get_running_loop().call_later(pause, self._begin, self.review)
+            self.keep_soon()
+        self.draw()
+
+    def keep_soon(self) -> None:
+        if not self._will_keep:
+            self._will_keep = True
+            start_task(self.screen, self._keep)
+
+    async def _keep(self) -> None:
+        await asyncio.sleep(KEEP_SECONDS)
+        self._will_keep = False
+        try:
+            await in_background(self.keeper.keep)
+        except InputError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                self.complain(f"No recovery copy can be kept, so save often. {error}")
+
+    def _begin(self, review: Review) -> None:
+        if not review.is_cancelled:
+            start_task(self.screen, partial(self._carry_out, review))
+
+    async def _carry_out(self, review: Review) -> None:
+        for turn, stage in (
+            (self._checking, review.check),
+            (self._solving, review.solve),
+            (self._solving, review.advise),
+            (self._comparing, review.compare),
+        ):
+            async with turn:
+                if review.is_cancelled or review.error:
+                    return
+                await in_background(stage)
+            self.draw()

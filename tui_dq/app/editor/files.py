@@ -1,0 +1,146 @@
+"""The questions that keep work from being lost: saving, leaving, recovering and starting again."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from tui_dq.app.dialogs.form import Field, Prompt, whole_number
+from tui_dq.app.dialogs.levels import LevelPicker
+from tui_dq.app.dialogs.menu import ask, choose
+from tui_dq.app.dialogs.save import ask_path
+from tui_dq.app.editor.desk import Desk
+from tui_dq.app.editor.forms import size_fields, size_from
+from tui_dq.editing.draft import Draft
+from tui_dq.editing.outside import edit_outside, editor_command
+from tui_dq.editing.random_level import random_level
+from tui_dq.editing.recovery import Copy, copies_left
+from tui_dq.errors import InputError
+from tui_dq.level.wording import printable
+
+Then = Callable[[], object]
+MOST_OFFERED = 9
+
+
+def _nothing() -> None:
+    pass
+
+
+def _write(desk: Desk, then: Then, path: Path) -> None:
+    desk.draft.save(path)
+    desk.keep_soon()
+    desk.update()
+    desk.screen.call_later(then)
+
+
+def save_as(desk: Desk, then: Then = _nothing, problem: str = "") -> None:
+    draft = desk.draft
+    heading = "Save a copy" if draft.path else "Save the level"
+    ask_path(desk.screen, heading, draft.suggested_path, partial(_write, desk, then), problem=problem)
+
+
+def save(desk: Desk, then: Then = _nothing) -> None:
+    def write(path: Path) -> None:
+        try:
+            _write(desk, then, path)
+        except InputError as error:
+            save_as(desk, then, f"{error} The draft is kept.")
+
+    if (path := desk.draft.own_path) is None:
+        save_as(desk, then)
+    elif desk.draft.has_changed_on_disk():
+        choices: dict[str, Then] = {
+            "Cancel": _nothing,
+            "Save under another name": partial(save_as, desk, then),
+            "Load the file (undo brings the draft back)": partial(desk.attempt, desk.draft.reload),
+            "Overwrite it": partial(write, path),
+        }
+        choose(desk.screen, "Changed on disk", choices, f"{str(path)!r} has changed since it was opened.")
+    else:
+        write(path)
+
+
+def guard_draft(desk: Desk, then: Then) -> None:
+    """Do something that puts the draft away, asking first if it is unsaved."""
+    if desk.draft.is_unsaved:
+        choices: dict[str, Then] = {
+            "Save it first": partial(save, desk, then),
+            "Discard the changes": then,
+            "Cancel": _nothing,
+        }
+        choose(desk.screen, "Unsaved changes", choices, f"{desk.draft.name} has changes that are not saved.")
+    else:
+        then()
+
+
+def _others_left(desk: Desk, path: Path | None) -> dict[Path, Copy]:
+    copies = [each for each in copies_left(path).items() if each[0] != desk.keeper.file]
+    return dict(copies[:MOST_OFFERED])
+
+
+def offer_recovery(desk: Desk, path: Path | None) -> None:
+    """Drafts that are passed over stay, to be offered again."""
+
+    def recover(file: Path) -> None:
+        guard_draft(desk, partial(desk.open, copies[file].draft(), file))
+
+    def discard() -> None:
+        for file in copies:
+            with suppress(OSError):
+                file.unlink()
+
+    if copies := _others_left(desk, path):
+        choices: dict[str, Then] = {}
+        for file, copy in copies.items():
+            when = time.strftime("%d %b %H:%M:%S", time.localtime(copy.time))
+            words = f"Recover {printable(copy.name)}, as it was on {when}"
+            choices[words + f" ({len(choices) + 1})" * (words in choices)] = partial(recover, file)
+        choices |= {"Not now": _nothing, f"Discard {'them' if copies.keys() - {file} else 'it'}": discard}
+        choose(desk.screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
+
+
+def ask_new(desk: Desk) -> None:
+    def begin(draft: Draft) -> None:
+        def open_draft() -> None:
+            desk.open(draft)
+            if draft.path:
+                offer_recovery(desk, draft.path)
+
+        guard_draft(desk, open_draft)
+
+    def random(texts: dict[str, str]) -> Draft:
+        seed = whole_number("seed", texts["seed"])
+        return Draft(random_level(seed, *size_from(texts)), f"random-{seed}.toml")
+
+    def file(texts: dict[str, str]) -> Draft:
+        if not texts["path"]:
+            raise InputError("Type a file's name.")
+        return Draft.open(Path(os.path.expanduser(texts["path"])))  # noqa: PTH111
+
+    screen = desk.screen
+    seed = Field("seed", "Seed", "0", "The same seed and size give the same level, which can be solved.")
+    path = Field("path", "File", hint="A path from the folder that tui-dq was started in.")
+    choices: dict[str, Then] = {
+        "A blank level": lambda: begin(Draft.open(None)),
+        "A bundled level, or one of yours": lambda: ask(
+            screen, LevelPicker(), lambda level: begin(Draft.of(level))
+        ),
+        "A random level": lambda: ask(screen, Prompt("Random", [seed, *size_fields(7, 9)], random), begin),
+        "A file": lambda: ask(screen, Prompt("Open", [path], file), begin),
+    }
+    if _others_left(desk, None):
+        choices["Unsaved work from before"] = partial(offer_recovery, desk, None)
+    choose(screen, "Start from", choices)
+
+
+def open_outside(desk: Desk) -> None:
+    command = editor_command()
+    try:
+        with desk.screen.app.suspend():
+            desk.attempt(partial(edit_outside, desk.draft, command))
+    except SuspendNotSupported:
+        raise InputError("This terminal cannot be handed to another program. Press s instead.") from None

@@ -1,0 +1,136 @@
+"""The forms for the level's keys, its size, and its tiles and their actions."""
+
+from functools import partial
+
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from tui_dq.app.dialogs.form import Field, Form, Prompt, whole_number
+from tui_dq.app.dialogs.menu import ask, choose
+from tui_dq.app.editor.desk import Desk
+from tui_dq.editing.palette import with_tile
+from tui_dq.editing.presets import PRESETS
+from tui_dq.editing.questions import (
+    Question,
+    action_questions,
+    answered,
+    read_reward,
+    reward_in_words,
+    tile_questions,
+    without_action,
+)
+from tui_dq.editing.settings import tiles_in, value_at
+from tui_dq.editing.sketch import FLOOR, Sketch
+from tui_dq.errors import InputError
+from tui_dq.level.schema import MAX_SIDE
+from tui_dq.level.wording import is_visible, quoted
+
+SIDES = ("rows", "columns")
+
+
+class KeysForm(Form[Sketch]):
+    """Beside each reward it shows the mean and spread, as they are typed."""
+
+    DEFAULT_CSS = "KeysForm .figures { width: auto; padding-left: 1; color: $primary; }"
+
+    def __init__(self, heading: str, sketch: Sketch, questions: list[Question]) -> None:
+        fields = [
+            Field(each.name, each.label, each.current(sketch), each.hint, each.default, each.choices)
+            for each in questions
+        ]
+        super().__init__(fields)
+        self.heading, self._sketch, self._questions = heading, sketch, questions
+        self._figures = {
+            each.name: Static(classes="figures") for each in questions if each.read is read_reward
+        }
+
+    def on_mount(self) -> None:
+        for field in self.query(Input):
+            if field.name in self._figures:
+                self.mount(self._figures[field.name], after=field)
+                self._show_figures(field)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._show_figures(event.input)
+
+    def _show_figures(self, field: Input) -> None:
+        if field.name in self._figures:
+            self._figures[field.name].update(Content(reward_in_words(field.value or field.placeholder)))
+
+    def answer(self, texts: dict[str, str]) -> Sketch:
+        return answered(self._sketch, self._questions, texts)
+
+
+def ask_keys(desk: Desk, heading: str, questions: list[Question], sketch: Sketch | None = None) -> None:
+    ask(desk.screen, KeysForm(heading, sketch or desk.draft.present, questions), desk.change)
+
+
+def ask_tile(desk: Desk) -> None:
+    character, name, _ = desk.brush.swatch
+    sketch = with_tile(desk.draft.present, character)
+    ask_keys(desk, f"Tile {character}: {name}", tile_questions(character), sketch)
+
+
+def ask_actions(desk: Desk) -> None:
+    character = desk.brush.swatch.character
+    sketch = with_tile(desk.draft.present, character)
+    if value_at(sketch, ("tiles", character)) and character not in tiles_in(sketch.settings):
+        raise InputError(f"Mend tile {quoted(character)} first.")
+    actions, heading = tiles_in(sketch.settings)[character].actions, f"Actions of tile {character}"
+
+    def edit(index: int) -> None:
+        ask_keys(desk, heading, action_questions(character, index), sketch)
+
+    def remove(index: int) -> None:
+        desk.attempt(lambda: desk.change(without_action(sketch, character, index)))
+
+    names = [f"{quoted(each.name)}{f' ×{each.count}' * (each.count > 1)}" for each in actions]
+    choices = {f"Change {name}": partial(edit, index) for index, name in enumerate(names)}
+    choices["Add an action"] = partial(edit, len(actions))
+    choices |= {f"Remove {name}": partial(remove, index) for index, name in enumerate(names)}
+    choose(desk.screen, heading, choices, "A tile's own actions replace the moves there.")
+
+
+def ask_new_tile(desk: Desk) -> None:
+    likes = {"floor": FLOOR} | {name: preset.character for name, preset in PRESETS.items()}
+
+    def read(texts: dict[str, str]) -> tuple[str, Sketch]:
+        character, sketch = texts["character"], desk.draft.present
+        if len(character) != 1 or not is_visible(character):
+            raise InputError("Type the one character that will draw it.")
+        if character in tiles_in(sketch.settings):
+            raise InputError(f"{quoted(character)} is a tile already. Pick it, and press e to change it.")
+        return character, with_tile(sketch, character, likes[texts["like"]])
+
+    def add(answer: tuple[str, Sketch]) -> None:
+        desk.brush.character = answer[0]
+        desk.change(answer[1])
+        ask_tile(desk)
+
+    fields = [
+        Field("character", "Character", hint="A letter, digit or symbol."),
+        Field("like", "Begin as", "floor", "You can change it next.", choices=tuple(likes)),
+    ]
+    ask(desk.screen, Prompt("New tile", fields, read), add)
+
+
+def size_fields(height: int, width: int, hint: str = "") -> list[Field]:
+    return [
+        Field(name, name.title(), str(size), f"From 1 to {MAX_SIDE}. {hint}")
+        for name, size in zip(SIDES, (height, width), strict=True)
+    ]
+
+
+def size_from(texts: dict[str, str]) -> tuple[int, int]:
+    height, width = (whole_number(f"number of {name}", texts[name]) for name in SIDES)
+    if not (1 <= height <= MAX_SIDE and 1 <= width <= MAX_SIDE):
+        raise InputError(f"A map has 1 to {MAX_SIDE} rows, and 1 to {MAX_SIDE} columns.")
+    return height, width
+
+
+def ask_size(desk: Desk) -> None:
+    sketch = desk.draft.present
+    if not sketch.rows:
+        raise InputError("There is no map to resize. Press s to mend the text.")
+    fields = size_fields(sketch.height, sketch.width, "They come and go at the bottom and the right.")
+    ask(desk.screen, Prompt("Size", fields, size_from), lambda size: desk.change(sketch.resized(*size)))

@@ -1,0 +1,171 @@
+"""What surrounds the drawing: the tools, the palette, the notes and the live result."""
+
+from functools import lru_cache
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.charts import draw_charts, draw_verdicts
+from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.text import (
+    Block,
+    Line,
+    badge,
+    cut,
+    first_fit,
+    fit,
+    heading,
+    ruled,
+    side_by_side,
+    space,
+    width_of,
+    wrapped,
+)
+from tui_dq.app.editor.canvas import ERROR, WARNING, paper_of
+from tui_dq.app.maps.sheets import caption_of
+from tui_dq.comparing.charts import curve_chart
+from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.verdict import Verdict
+from tui_dq.editing.brush import Brush
+from tui_dq.editing.palette import Swatch, tile_in_words
+from tui_dq.editing.review import Review
+from tui_dq.editing.shapes import Tool
+from tui_dq.runs.numbers import number, percent, place
+
+DIGITS = "1234567890"
+CHART_WIDTH, VERDICT_WIDTH = 36, 72
+OUTCOMES = {1: "Double Q", 0: "no clear gap", -1: "Q"}
+SHORT = {
+    Measure.START_ERROR: "Start value off by",
+    Measure.EARNED: "Reward per {}",
+    Measure.WORTH: "Final policy worth",
+}
+
+
+def first_swatch(chosen: int, count: int, height: int) -> int:
+    """The palette scrolls to keep the tile in hand in view."""
+    return max(min(chosen - (height - 1) // 2, count - (height - 1)), 0)
+
+
+@lru_cache(maxsize=4)
+def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: int, ink: Ink) -> Block:
+    first = first_swatch(chosen, len(palette), height)
+    block = [heading("Tiles", width, ink, "tab: more" if len(palette) >= height else "tab: next")]
+    for index, (character, name, tile) in list(enumerate(palette))[first : first + height - 1]:
+        caption = caption_of(tile) or (percent(tile.slip) if tile.slip else "")
+        line = [
+            Segment("▸" if index == chosen else " ", ink.key),
+            Segment(f"{DIGITS[index : index + 1]:1} ", ink.key),
+            Segment(f" {character} ", ink.on(paper_of(tile, ink), bold=True)),
+            space(1, ink),
+            Segment(name, ink.cursor if index == chosen else ink.text),
+        ]
+        block.append(first_fit(width, [[*line, Segment(f" {caption}", ink.dim)], line]))
+    return block
+
+
+def tool_at(x: int) -> Tool | None:
+    for tool in Tool:
+        if (x := x - len(tool.value) - 2) < 0:
+            return tool
+    return None
+
+
+def draw_tools(brush: Brush, width: int, ink: Ink) -> Block:
+    """Each tool's key is its first letter."""
+    line: Line = []
+    for tool in Tool:
+        key, rest = (ink.cursor, ink.cursor) if tool is brush.tool else (ink.key, ink.dim)
+        line += [Segment(f" {tool.value[0]}", key), Segment(f"{tool.value[1:]} ", rest)]
+    if brush.anchor:
+        hints = ["move to the other end, then space; esc cancels", "space ends it"]
+    elif brush.tool.has_two_ends:
+        hints = ["drag, or press space at each end", "space at each end"]
+    elif brush.tool is Tool.FILL:
+        hints = ["click or space fills an area", "space fills"]
+    else:
+        hints = ["click, drag, or use the arrows and space", "click, or arrows and space", "click or space"]
+    room = width - width_of(line)
+    return [first_fit(width, [*([*line, Segment(hint.rjust(room), ink.dim)] for hint in hints), line])]
+
+
+def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) -> Block:
+    """What is wrong, or else what the tile in hand does and how episodes can end."""
+    problems = []
+    if error := review.error:
+        problems.append(f"{ERROR} Line {error.line}: {error.reason}" if error.line else error.reason)
+    problems += [f"{ERROR} {review.no_truth}"] * bool(review.no_truth)
+    problems += [f"{WARNING} {each.text}" for each in review.advice.warnings] if review.advice else []
+    block = [line for problem in problems for line in wrapped(problem, width, ink.warning)]
+    if len(block) > height:
+        block[height - 1 :] = [fit([*block[height - 1], Segment(" …", ink.warning)], width, ink)]
+    character, name, tile = brush.swatch
+    held = [Segment(f"{character} {name}", ink.bold), Segment(f": {tile_in_words(tile)}. ", ink.text)]
+    block.append(first_fit(width, [[*held, Segment("e", ink.key), Segment(" changes it", ink.dim)], held]))
+    if review.advice and review.advice.chances:
+        chances = ", ".join(f"{end} {percent(chance)}" for end, chance in review.advice.chances.items())
+        block.append([Segment(cut(f"Best chance of ending at {chances}", width), ink.dim)])
+    return block[:height]
+
+
+def cursor_in_words(review: Review, brush: Brush) -> str:
+    world, words = review.world, f"cell {place(brush.cursor)}"
+    if world and review.solution and (state := world.state_grid[brush.cursor]) >= 0:
+        best = world.action_names(state)[review.solution.policy[state]]
+        words += f" worth {number(review.solution.values[state])}, best {best}"
+    return words
+
+
+def draw_result(review: Review, width: int, height: int, ink: Ink) -> Block:
+    if review.result:
+        return _result(review, width, height, ink)
+    waiting = "Learning…" if review.advice else "Checking the level…"
+    words = "Mend the error to see who wins." if review.error else review.no_result or waiting
+    return [_title(width, ink, ""), *wrapped(words, width, ink.dim)]
+
+
+def _title(width: int, ink: Ink, ending: str) -> Line:
+    return ruled(
+        [
+            badge(0, ink),
+            Segment(" Q ", ink.learner(0, bold=True)),
+            Segment("against ", ink.bold),
+            badge(1, ink),
+            Segment(" Double Q", ink.learner(1, bold=True)),
+        ],
+        width,
+        ink,
+        ending,
+    )
+
+
+@lru_cache(maxsize=1)
+def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
+    """The whole verdict if it fits, and otherwise its headline and figures; with charts if there is room."""
+    assert review.result
+    comparison, verdict = review.result
+    names = ("start_value", "reward_per_step")[: max((width - VERDICT_WIDTH) // (CHART_WIDTH + 2), 0)]
+    chart_room = min(width - VERDICT_WIDTH, len(names) * (CHART_WIDTH + 14))
+    room = width - chart_room - 3 * bool(names)
+    words = draw_verdicts(comparison, room, ink)[0]
+    if len(words) >= height:
+        words = [*wrapped(verdict.headline, room, ink.bold), *_figures(comparison, verdict, ink)]
+    block = [_title(room, ink, "c compares in full"), *words][:height]
+    if not names:
+        return block
+    charts = [curve_chart(comparison, name) for name in names]
+    return side_by_side(block, room + 3, draw_charts(charts, len(charts), chart_room, height, ink), ink)
+
+
+def _figures(comparison: Comparison, verdict: Verdict, ink: Ink) -> Block:
+    block = []
+    for measure, label in SHORT.items():
+        if duel := verdict.duels.get(measure):
+            as_text = percent if duel.by_rank else number
+            label = "Ahead on seeds" if duel.by_rank else label.format(comparison.plan.horizon.axis)
+            line = [Segment(label.ljust(20), ink.dim)]
+            for learner, mean in enumerate((duel.baseline_mean, duel.challenger_mean)):
+                line += [badge(learner, ink), Segment(f" {as_text(mean):<10}", ink.learner(learner))]
+            winner = ink.learner(duel.outcome > 0, bold=True) if duel.outcome else ink.dim
+            block.append([*line, Segment(OUTCOMES[duel.outcome] + " wins" * bool(duel.outcome), winner)])
+    return block

@@ -1,0 +1,73 @@
+"""The tiles to paint with: the built-in ones, the level's own, and ready-made ones that join it when used."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from tui_dq.editing.presets import PRESETS
+from tui_dq.editing.settings import changed, tiles_in, value_at
+from tui_dq.editing.sketch import Sketch
+from tui_dq.level.schema import BUILT_IN_TILES, Tile, deviation, expected
+from tui_dq.level.tiles import parse_tiles
+from tui_dq.runs.numbers import counted, percent, reward_in_brief
+
+READY = {
+    character: entry
+    for preset in PRESETS.values()
+    for character, entry in {preset.character: preset.tile, **preset.needs}.items()
+}
+NEEDS = {preset.character: preset.needs for preset in PRESETS.values()}
+
+
+class Swatch(NamedTuple):
+    character: str
+    name: str
+    tile: Tile
+
+
+@lru_cache(maxsize=2)
+def palette_of(settings: str) -> tuple[Swatch, ...]:
+    """A ready-made tile keeps its place once it has joined the level."""
+    tiles, ready = tiles_in(settings), parse_tiles(READY)
+    order = [*(character for character in tiles if character not in READY), *READY]
+    tiles = ready | tiles
+    targets = {tile.to for tile in tiles.values()}
+    return tuple(Swatch(each, _name(each, tiles[each], each in targets), tiles[each]) for each in order)
+
+
+def _name(character: str, tile: Tile, is_target: bool) -> str:
+    reward = expected(tile.reward or 0.0)
+    names = {
+        "wall": tile.wall,
+        "start": tile.start,
+        "hole" if reward < 0 else "goal" if reward > 0 else "ending": tile.end,
+        "cliff" if reward < 0 else "portal": tile.to,
+        "casino" if any(deviation(each.reward or 0.0) for each in tile.actions) else "actions": tile.actions,
+        "wind": tile.wind,
+        "noisy floor": deviation(tile.reward or 0.0),
+        "ice": tile.slip,
+        "way out": is_target and character not in BUILT_IN_TILES,
+    }
+    return next((name for name, applies in names.items() if applies), "floor")
+
+
+def tile_in_words(tile: Tile) -> str:
+    gusts = " or ".join(map(str, dict.fromkeys(tile.gusts)))
+    parts = ["cannot be entered"] * tile.wall + ["episodes begin here"] * tile.start
+    parts += [] if tile.reward is None else [f"pays {reward_in_brief(tile.reward)}"]
+    parts += ["ends the episode"] * tile.end + [f"sends the agent to {tile.to}"] * bool(tile.to)
+    parts += [] if tile.slip is None else [f"{percent(tile.slip)} of moves slip"]
+    parts += [f"pushes {tile.wind} by {gusts}"] * bool(tile.wind)
+    if tile.actions:
+        rewards = dict.fromkeys(reward_in_brief(each.reward) for each in tile.actions if each.reward)
+        count = counted(sum(each.count for each in tile.actions), "action")
+        parts.append(f"{count} paying {', '.join(rewards) or 'nothing special'}")
+    return ", ".join(parts) or "pays the step reward"
+
+
+def with_tile(sketch: Sketch, character: str, like: str | None = None) -> Sketch:
+    """Make sure that the level defines a ready-made tile and those it needs, or a new one `like` it."""
+    if character in tiles_in(sketch.settings):
+        return sketch
+    wanted = {character: READY.get(like or character, {}), **NEEDS.get(like or character, {})}
+    missing = {name: entry for name, entry in wanted.items() if value_at(sketch, ("tiles", name)) is None}
+    return changed(sketch, ("tiles",), missing)

@@ -1,0 +1,233 @@
+"""What the editor's forms ask: a question for every key, and how its answer is typed."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tui_dq.editing.settings import changed, value_at
+from tui_dq.editing.sketch import Sketch
+from tui_dq.errors import InputError
+from tui_dq.level.checks import check_name, check_reward
+from tui_dq.level.error import Fault, Key
+from tui_dq.level.fitting import fit
+from tui_dq.level.rates import parse_rate
+from tui_dq.level.schema import (
+    BUILT_IN_TILES,
+    OFFSETS,
+    CompareSection,
+    LearningSection,
+    Tile,
+    WorldSection,
+    deviation,
+    expected,
+)
+from tui_dq.level.tiles import parse_tiles
+from tui_dq.level.wording import printable, quoted
+
+REWARD_FORMS = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
+RATE_FORMS = "A number from 0 to 1, 1/n, or a power such as 1/n^0.8."
+NO, YES, NONE = "no", "yes", "none"
+
+
+def read_number(text: str) -> float:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    raise InputError(f"{quoted(text.strip())} is not a number.")
+
+
+def read_reward(text: str) -> Any:
+    for sign, names in ((r"±|\+/?-", ("mean", "sd")), (r"to|\.\.", ("low", "high"))):
+        if len(parts := re.split(sign, text)) == 2:
+            return dict(zip(names, map(read_number, parts), strict=True))
+    if not re.search("[,:]", text):
+        return read_number(text)
+    if re.search(r"\d,\d", text):
+        raise InputError("Write a number like 0.5 or 1000, and put a space after a comma between values.")
+    picks = [part.partition(":") for part in text.rstrip(",").split(",")]
+    reward = {"values": [read_number(value) for value, _, _ in picks]}
+    if ":" in text:
+        reward["weights"] = [read_number(weight or "1") for _, _, weight in picks]
+    return reward
+
+
+def reward_in_words(text: str) -> str:
+    """The mean and spread of a typed reward, or nothing while it is not one."""
+    try:
+        reward = fit({"step_reward": read_reward(text)}, WorldSection).step_reward
+        check_reward(reward, ("reward",))
+    except (InputError, Fault):
+        return ""
+    return f"mean {expected(reward):.4g}, sd {deviation(reward):.4g}"
+
+
+def _read_rate(text: str) -> Any:
+    return text if "/" in text else read_number(text)
+
+
+def _read_words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _read_strength(text: str) -> Any:
+    strengths = list(map(read_number, _read_words(text)))
+    return strengths[0] if len(strengths) == 1 else strengths
+
+
+def typed(value: Any) -> str:
+    """A value of the file, as it would be typed into a form."""
+    match {name.lower(): each for name, each in value.items()} if isinstance(value, dict) else value:
+        case None:
+            return ""
+        case bool():
+            return YES if value else NO
+        case {"mean": mean, "sd": sd}:
+            return f"{typed(mean)} +- {typed(sd)}"
+        case {"low": low, "high": high}:
+            return f"{typed(low)} to {typed(high)}"
+        case {"values": list(values), "weights": list(weights)}:
+            return typed([f"{each}:{weight}" for each, weight in zip(values, weights, strict=False)])
+        case {"values": values}:
+            return typed(values)
+        case list():
+            return ", ".join(map(typed, value))
+    return printable(" ".join(str(value).split()))
+
+
+@dataclass(frozen=True)
+class Question:
+    """An answer that is blank, or is the `default` choice, removes its key."""
+
+    name: str
+    label: str
+    hint: str
+    read: Callable[[str], Any] = str
+    default: str = ""
+    choices: tuple[str, ...] = ()
+    table: Key = ()
+
+    def current(self, sketch: Sketch) -> str:
+        text = typed(value_at(sketch, (*self.table, self.name)))
+        if self.choices:
+            return text.lower() if text.lower() in self.choices else self.default
+        return text
+
+    def value(self, text: str) -> Any:
+        try:
+            return None if text == (self.default if self.choices else "") else self.read(text)
+        except InputError as error:
+            raise InputError(f"{self.label}: {error}") from None
+
+
+def _under(table: Key, *questions: Question) -> list[Question]:
+    return [replace(question, table=table) for question in questions]
+
+
+def _reward(name: str, label: str, when: str, default: str) -> Question:
+    return Question(name, label, f"{when} {REWARD_FORMS}", read_reward, default)
+
+
+ABOUT = [
+    Question("name", "Name", "Shown in the picker and the status line.", default="the file's name"),
+    Question("about", "About", "A sentence or two on what to watch for."),
+]
+WORLD = _under(
+    ("world",),
+    Question("moves", "Moves", f"Any of {', '.join(OFFSETS)}.", _read_words, "up, right, down, left"),
+    Question("slip", "Slip", "The chance, from 0 to 1, that a move goes wrong.", read_number, "0"),
+    Question(
+        "slip_to",
+        "Slip to",
+        "A slip goes at a right angle, nowhere, or by any other move.",
+        default="sides",
+        choices=("sides", "stay", "any"),
+    ),
+    _reward("step_reward", "Step reward", "Paid where nothing else sets a reward.", "0"),
+    _reward("bump_reward", "Bump reward", "Paid instead when a wall or edge blocks a move.", "not set"),
+    Question("max_steps", "Most steps", "Cuts an episode short after this many.", read_number, "no limit"),
+)
+LEARNING = _under(
+    ("learning",),
+    Question("alpha", "α  step size", f"{RATE_FORMS} n counts the updates of an entry.", _read_rate, "0.1"),
+    Question("epsilon", "ε  exploring", f"{RATE_FORMS} n counts the visits to a cell.", _read_rate, "0.1"),
+    Question("gamma", "γ  discount", "A number from 0 to 1.", read_number, "0.95"),
+    Question("initial", "First value", "What every entry holds at step 0.", read_number, "0"),
+) + _under(
+    ("compare",),
+    Question("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
+    Question("episodes", "  or episodes", "Or their length in episodes.", read_number),
+)
+
+
+def tile_questions(character: str) -> list[Question]:
+    built_in = BUILT_IN_TILES.get(character, Tile())
+
+    def flag(name: str, hint: str) -> Question:
+        return Question(name, name.title(), hint, YES.__eq__, typed(getattr(built_in, name)), (NO, YES))
+
+    winds = (NONE, *(way for way in OFFSETS if way != "stay"))
+    strengths = "How many cells it pushes. A list such as 0, 1, 2 means one of them, evenly."
+    return _under(
+        ("tiles", character),
+        _reward("reward", "Reward", "Paid for landing here.", typed(built_in.reward) or "the step reward"),
+        flag("end", "Landing here ends the episode."),
+        flag("start", "Episodes begin here."),
+        flag("wall", "It cannot be entered."),
+        Question("to", "Sends to", "Landing here sends the agent to this character's cell.", str, "nowhere"),
+        Question("slip", "Slip", "The chance that a move from here goes wrong.", read_number, "the world's"),
+        Question("wind", "Wind", "It pushes after a move from here.", str, NONE, winds),
+        Question("wind_strength", "Wind strength", strengths, _read_strength, "1"),
+    )
+
+
+def action_questions(character: str, index: int) -> list[Question]:
+    return _under(
+        ("tiles", character, "actions", index),
+        Question("name", "Name", "Such as bet. A tile's own actions replace the moves there."),
+        Question("to", "Leads to", "end, stay, or a character of the map."),
+        _reward("reward", "Reward", "Paid for taking it.", "the step reward"),
+        Question("count", "Copies", "More than one gives bet 1, bet 2 and so on.", read_number, "1"),
+    )
+
+
+def answered(sketch: Sketch, questions: list[Question], answers: Mapping[str, str]) -> Sketch:
+    """With the answers that differ from the file written into it, or an InputError."""
+    tables: dict[Key, dict[str, Any]] = {}
+    for question in questions:
+        if (text := answers[question.name]) != question.current(sketch):
+            tables.setdefault(question.table, {})[question.name] = question.value(text)
+    for table, changes in tables.items():
+        sketch = changed(sketch, table, changes)
+        try:
+            _check(sketch, table)
+        except Fault as fault:
+            raise InputError(fault.reason) from None
+    return sketch
+
+
+def without_action(sketch: Sketch, character: str, index: int) -> Sketch:
+    if len(value_at(sketch, ("tiles", character, "actions"))) == 1:
+        return changed(sketch, ("tiles", character), {"actions": None})
+    return changed(sketch, ("tiles", character, "actions", index), {})
+
+
+def _check(sketch: Sketch, table: Key) -> None:
+    """Only this table, so that a fault elsewhere does not stop it from being mended."""
+    written = value_at(sketch, table[:2]) or {}
+    match table:
+        case ("tiles", str(character), *_):
+            parse_tiles({character: written})
+        case ("world",):
+            world = fit(written, WorldSection, table)
+            for name in ("step_reward", "bump_reward"):
+                check_reward(getattr(world, name), (*table, name))
+        case ("learning",):
+            learning = fit(written, LearningSection, table)
+            for name in ("alpha", "epsilon"):
+                parse_rate(name, getattr(learning, name))
+        case ("compare",):
+            fit(written, CompareSection, table)
+        case () if isinstance(name := value_at(sketch, ("name",)), str):
+            check_name(name, ("name",))

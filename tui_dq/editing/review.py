@@ -1,0 +1,83 @@
+"""All that is worked out about one version of a draft, a stage at a time. Each stage is for a thread."""
+
+from tui_dq import solver
+from tui_dq.comparing.plan import Horizon, Plan
+from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.study import Study
+from tui_dq.comparing.verdict import Verdict, verdicts
+from tui_dq.editing.advice import Advice, advise
+from tui_dq.editing.sketch import Sketch
+from tui_dq.errors import InputError
+from tui_dq.level.error import LevelError
+from tui_dq.level.read import parse_level
+from tui_dq.runs.precompile import compile_aside
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import NoFiniteAnswer, Solution
+from tui_dq.world.world import World
+
+# These keep the live result quick.
+RUNS, POINTS, MOST_STEPS = 200, 40, 5_000
+MOST_EPISODE_STATES = 10_000  # episodes times states, since a larger level has longer episodes
+MOST_ENTRIES = 10_000
+
+
+def quick_horizon(world: World) -> Horizon:
+    """The level's own, if that is short."""
+    own = Horizon.of(world.level)
+    most = MOST_STEPS if own.axis == "step" else MOST_EPISODE_STATES // world.states
+    return own if own.length <= most else Horizon("step", MOST_STEPS)
+
+
+class Review:
+    """A result belongs to the sketch that it was made for, so it cannot be taken for that of a later one."""
+
+    def __init__(self, sketch: Sketch, name: str) -> None:
+        self.sketch, self.name = sketch, name
+        self.error: LevelError | None = None
+        self.world: World | None = None
+        self.solution: Solution | None = None
+        self.no_truth: NoFiniteAnswer | None = None
+        self.advice: Advice | None = None
+        self.result: tuple[Comparison, Verdict] | None = None
+        self.no_result = ""
+        self.is_cancelled = False
+        self._study: Study | None = None
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        if self._study:
+            self._study.cancel()
+
+    def check(self) -> None:
+        try:
+            self.world = World(parse_level(self.sketch.text, self.name))
+        except LevelError as error:
+            self.error = error
+
+    def solve(self) -> None:
+        if self.world:
+            try:
+                self.solution = solver.solve(self.world, self.world.level.learning.gamma)
+            except NoFiniteAnswer as error:
+                self.no_truth = error
+
+    def advise(self) -> None:
+        if self.world:
+            self.advice = advise(self.world, self.solution)
+
+    def compare(self) -> None:
+        if self.world is None:
+            return
+        if self.world.entries > MOST_ENTRIES:
+            self.no_result = "This level is too large to compare at every edit. Press c to compare it."
+            return
+        try:
+            plan = Plan(self.world, Settings(), quick_horizon(self.world), RUNS, POINTS)
+            self._study = study = Study(plan, None, self.solution)
+            if not self.is_cancelled:
+                study.run(None, compile_aside)
+        except InputError as error:
+            self.no_result = str(error)
+        else:
+            if isinstance(study.result, Comparison) and study.result.runs == RUNS:
+                self.result = study.result, verdicts(study.result)[0]
