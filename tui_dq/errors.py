@@ -1,8 +1,6 @@
 """The one kind of error that is the user's to mend."""
 
-OUT_OF_MEMORY = (
-    "There is not enough memory for this. Use a smaller map, fewer moves or actions, or fewer runs."
-)
+OUT_OF_MEMORY = "There is not enough memory for this. Use a smaller map, or fewer actions, learners or jobs."
 
 
 class InputError(Exception):

@@ -1,6 +1,7 @@
 """Threads that never hold up quitting."""
 
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
@@ -17,7 +18,12 @@ def start_thread(work: Callable[[], Result]) -> Future[Result]:
         try:
             future.set_result(work())
         except Exception as error:
+            if isinstance(error, MemoryError):
+                traceback.clear_frames(error.__traceback__)  # They hold what used it up.
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    try:
+        threading.Thread(target=run, daemon=True).start()
+    except RuntimeError:  # There is no room for its stack.
+        future.set_exception(MemoryError())
     return future

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from textual.message_pump import MessagePump
 
+from tui_dq.errors import OUT_OF_MEMORY
+
 FRAME_SECONDS = 1 / 60
 
 
@@ -15,6 +17,7 @@ class Redraw:
         self._owner, self._draw = owner, draw
         self.is_pending = False
         self._next_at = 0.0
+        self._has_run_out = False
 
     def __call__(self) -> None:
         if not self.is_pending:
@@ -27,7 +30,12 @@ class Redraw:
 
     def now(self) -> None:
         self.is_pending = False
-        self._draw()
+        try:
+            self._draw()
+        except MemoryError:
+            if not self._has_run_out:
+                self._has_run_out = True
+                self._owner.app.notify(OUT_OF_MEMORY, severity="error", timeout=20)
         self._next_at = time.perf_counter() + FRAME_SECONDS
 
     def _flush(self) -> None:

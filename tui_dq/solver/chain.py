@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg.blas import dtrsv
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
@@ -15,6 +16,9 @@ MOST_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the short
 REFINEMENTS = 5
 BIG_HUB = 2000  # links
 LEAST_CHANCE = 1e-200  # of leaving a loop, so that the greatest reward cannot overflow
+
+# OpenBLAS takes its buffer at its first call, and if memory is short by then it retries for ever.
+dtrsv(np.eye(2), np.ones(2))
 
 
 class Returns(NamedTuple):
@@ -52,14 +56,17 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
     # Minimum degree halves the work on a grid, but takes quadratic time over a big hub.
     has_hub = max(np.diff(system.indptr).max(), np.diff(moves.indptr).max()) > BIG_HUB
-    factors = splu(
-        system,
-        "COLAMD" if has_hub else "MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        relax=1,
-        panel_size=1,
-        options={"SymmetricMode": True},
-    )
+    try:
+        factors = splu(
+            system,
+            "COLAMD" if has_hub else "MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            relax=1,
+            panel_size=1,
+            options={"SymmetricMode": True},
+        )
+    except RuntimeError as error:  # This is how SuperLU reports some of its failures to allocate.
+        raise MemoryError if "alloc" in str(error).lower() else error from None
     values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T).T
     origins = owners(moves.indptr)
     for _ in range(REFINEMENTS):

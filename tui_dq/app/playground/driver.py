@@ -29,6 +29,7 @@ class Driver:
         self._worker: Worker[None] | None = None
         self.activity = ""
         self.is_compiling = False
+        self._can_compile = True
 
     def settle(self) -> None:
         """Wait for the slice under way. No other begins until the caller returns to the event loop."""
@@ -57,11 +58,15 @@ class Driver:
         async def work() -> None:
             from tui_dq.runs.precompile import compile_aside
 
-            await in_background(partial(compile_aside, self._team()))
+            try:
+                await in_background(partial(compile_aside, self._team()))
+            except MemoryError:
+                self._can_compile = False
+                self._owner.notify("There is not enough memory to compile, so steps will be slow.")
             self.is_compiling = False
             self._draw()
 
-        if not self.is_compiling and not self._team().is_compiled:
+        if self._can_compile and not self.is_compiling and not self._team().is_compiled:
             self.is_compiling = True
             start_task(self._owner, work)
 
@@ -72,8 +77,11 @@ class Driver:
             self._owner.notify(str(error), severity="warning", markup=False)
             return FINISHED
         except MemoryError:
-            self._owner.notify(OUT_OF_MEMORY, severity="error")
-            return FINISHED
+            return self._run_out()
+
+    def _run_out(self) -> float:
+        self._owner.notify(OUT_OF_MEMORY, severity="error")
+        return FINISHED
 
     async def _drive(self, job: Job, rest: float | None) -> None:
         began = time.perf_counter()
@@ -83,7 +91,10 @@ class Driver:
             if time.perf_counter() - began > COMPILE_AFTER_SECONDS:
                 self.compile()
             self._slice = start_thread(partial(self._advance, job))
-            rest = await asyncio.wrap_future(self._slice)
+            try:
+                rest = await asyncio.wrap_future(self._slice)
+            except MemoryError:
+                rest = self._run_out()
             if rest == FINISHED:
                 self._worker, self.activity = None, ""
             self._draw()

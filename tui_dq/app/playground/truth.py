@@ -25,7 +25,7 @@ class Truth:
         self.problem = ""
         self._worths: list[float | None] = []
         self._valued: object = None
-        self._is_valuing = False
+        self._is_valuing = self._is_too_big = False
 
     async def solve(self) -> None:
         def work() -> Solution:
@@ -40,11 +40,13 @@ class Truth:
             self.problem = str(error)
         except MemoryError:
             self.problem = f"No exact values. {OUT_OF_MEMORY}"
+            self._owner.app.notify(self.problem, severity="warning")
+            self._is_too_big = True
 
     def worths(self, run: Run, is_moving: bool, when_known: Callable[[], None]) -> list[float | None]:
         """What each learner's greedy policy is worth now. None until it is known; never an old answer."""
         is_quick = self.world.entries <= QUICK_ENTRIES
-        is_ready = (self.solution or self.problem) and run.step and not self._is_valuing
+        is_ready = (self.solution or self.problem) and run.step and not (self._is_valuing or self._is_too_big)
         if self._valued != run.moment and is_ready and (is_quick or not is_moving):
             values = np.stack(
                 [learner.acting_values(run.tables(index)) for index, learner in enumerate(run.learners)]
