@@ -2,11 +2,25 @@
 
 import atexit
 import gc
+import os
+import sys
+import threading
+from contextlib import suppress
 
 from tui_dq.memory import reserve_less
 
 
 def start() -> None:
+    status: int | None = None
+
+    @atexit.register  # first, so that it runs last
+    def leave_threads_behind() -> None:
+        # If Python shuts down while a thread is inside SciPy's SuperLU, it prints an error and exits 120.
+        if status is not None and threading.active_count() > 1 and "scipy.sparse.linalg" in sys.modules:
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(status)
+
     # Importing Numba, SciPy or Textual makes many objects and no garbage. Looking for some, then and again
     # at exit, would add a fifth to a short command.
     gc.set_threshold(50_000)
@@ -15,7 +29,11 @@ def start() -> None:
 
     from tui_dq.commands import main
 
-    main(prog_name="tui-dq")
+    try:
+        main(prog_name="tui-dq")
+    except SystemExit as leaving:
+        status = int(leaving.code or 0)
+        raise
 
 
 if __name__ == "__main__":
