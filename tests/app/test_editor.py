@@ -178,3 +178,18 @@ async def test_a_large_map_scrolls_to_the_cursor(tmp_path, size):
         await user.until(lambda: user.app.screen.desk.review.no_result)
         assert rows(user)[-1].endswith(".HG")
         assert size not in SIZES or "H G" in "".join(user.panel("canvas"))
+
+
+async def test_an_empty_file_starts_blank(tmp_path):
+    (tmp_path / "empty.txt").touch()
+    async with editing(tmp_path / "empty.txt") as user:
+        await user.press("ctrl+s")
+    assert read_level(tmp_path / "empty.txt").rows[2] == "S.....G"
+
+
+def test_the_command_needs_a_terminal_and_a_file_that_is_text(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.isatty", lambda _: False)
+    for path, words in ((tmp_path / "new.toml", "needs a terminal"), (tmp_path, "This is a folder")):
+        result = cli("edit", path)
+        assert (result.exit_code, words in result.stderr) == (2, True)
+    assert not (tmp_path / "new.toml").exists()

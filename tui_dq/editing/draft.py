@@ -30,12 +30,13 @@ class Draft(History):
 
     @classmethod
     def open(cls, path: Path | None) -> Self:
-        """With no file yet, a blank level."""
-        if path and os.path.lexists(path):
-            return cls(read_text(path), path.name, path)
+        """With no file yet, or an empty one, a blank level."""
         name = path.name if path else UNTITLED
+        text = read_text(path) if path and os.path.lexists(path) else None
+        if text:
+            return cls(text, name, path)
         draft = cls(f"map = '''\n{BLANK_MAP}'''\n" if is_toml(name) else BLANK_MAP, name, path)
-        draft.on_disk = None
+        draft.on_disk = text
         return draft
 
     @classmethod

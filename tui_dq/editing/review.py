@@ -3,9 +3,9 @@
 from tui_dq import solver
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.study import Study
+from tui_dq.comparing.study import Study, cores
 from tui_dq.comparing.verdict import Verdict, verdicts
-from tui_dq.editing.advice import Advice, advise
+from tui_dq.editing.advice import Advice, Caution, advise
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.error import LevelError
@@ -19,6 +19,7 @@ from tui_dq.world.world import World
 RUNS, POINTS, MOST_STEPS = 200, 40, 5_000
 MOST_EPISODE_STATES = 10_000  # episodes times states, since a larger level has longer episodes
 MOST_ENTRIES = 10_000
+WARNING, ERROR = "!", "✗"
 
 
 def quick_horizon(world: World) -> Horizon:
@@ -42,6 +43,18 @@ class Review:
         self.no_result = ""
         self.is_cancelled = False
         self._study: Study | None = None
+
+    @property
+    def problems(self) -> tuple[Caution, ...]:
+        """Errors first. Each one's text begins with its sign."""
+        found = []
+        if error := self.error:
+            words = f"Line {error.line}: {error.reason}" if error.line else error.reason
+            found.append(Caution(f"{ERROR} {words}", (error.cell,) if error.cell else ()))
+        if self.no_truth:
+            found.append(Caution(f"{ERROR} {self.no_truth}", (self.no_truth.cell,)))
+        warnings = self.advice.warnings if self.advice else ()
+        return (*found, *(Caution(f"{WARNING} {each.text}", each.cells) for each in warnings))
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -75,7 +88,7 @@ class Review:
             plan = Plan(self.world, Settings(), quick_horizon(self.world), RUNS, POINTS)
             self._study = study = Study(plan, None, self.solution)
             if not self.is_cancelled:
-                study.run(None, compile_aside)
+                study.run(max(cores() - 1, 1), compile_aside)  # One core is left for the keys.
         except InputError as error:
             self.no_result = str(error)
         else:

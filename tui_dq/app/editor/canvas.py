@@ -9,6 +9,7 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 
 from tui_dq.app.drawing.ink import Ink, style
@@ -20,7 +21,7 @@ from tui_dq.app.maps.scale import scale_of
 from tui_dq.app.maps.sheets import Window, caption_of, draw_sheet
 from tui_dq.app.panel import Panel
 from tui_dq.editing.brush import Brush
-from tui_dq.editing.review import Review
+from tui_dq.editing.review import ERROR, Review
 from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.sketch import FLOOR
 from tui_dq.level.schema import Tile, deviation, expected
@@ -29,7 +30,7 @@ from tui_dq.runs.numbers import compact, number, place
 from tui_dq.world.world import Cell
 
 GAP, WIDEST_CELL = 2, 12
-WARNING, ERROR = "!", "✗"
+RIGHT_BUTTON = 3
 
 
 class View(Enum):
@@ -44,6 +45,9 @@ class Frame(NamedTuple):
     rows: int
     columns: int
     size: CellSize
+
+
+NOTHING = Frame(0, 0, 0, 0, CellSize(2, 1))
 
 
 def paper_of(tile: Tile, ink: Ink) -> str:
@@ -77,6 +81,7 @@ def _cell(character: str, tile: Tile | None, sign: str, size: CellSize, is_curso
     name = "·" * (size.width < 4 or height == 1) if character == FLOOR else shown
     lines = [[Segment(name, style(ink.scheme.faint if is_plain else ink.scheme.text, paper, not is_plain))]]
     if sign and cell_len(name) < width:
+        lines[0] = lines[0] * (character != FLOOR)
         lines[0].append(Segment(sign, style(ink.scheme.warning, paper, bold=True)))
     if height > 1 and 0 < cell_len(caption := caption_of(tile)) <= width:
         lines += [[Segment(caption, style(ink.scheme.dim, paper))]]
@@ -99,12 +104,15 @@ def _row(
 
 
 @lru_cache(maxsize=1)
-def _signs(review: Review, stages: tuple[bool, ...], frame: Frame) -> dict[int, tuple[tuple[int, str], ...]]:
-    """By row, the columns of the frame that have an error or a warning. `stages` renews the cache."""
-    cells = {cell: WARNING for each in review.advice.warnings for cell in each.cells} if review.advice else {}
-    for fault in (review.error, review.no_truth):
-        if fault and fault.cell:
-            cells[fault.cell] = ERROR
+def _signs_by_cell(review: Review, problems: int) -> dict[Cell, str]:
+    """A review only gains problems, so their number tells when to look again."""
+    return {cell: each.text[0] for each in reversed(review.problems) for cell in each.cells}
+
+
+@lru_cache(maxsize=1)
+def _signs(review: Review, problems: int, frame: Frame) -> dict[int, tuple[tuple[int, str], ...]]:
+    """By row, the columns of the frame that have an error or a warning."""
+    cells = _signs_by_cell(review, problems)
     columns = range(frame.left, frame.left + frame.columns)
     return {
         row: tuple((column - frame.left, cells[row, column]) for column in columns if (row, column) in cells)
@@ -121,7 +129,28 @@ def _size(rows: int, columns: int, width: int, height: int) -> CellSize:
     return CellSize(wide, tall, min(detail_at(wide, tall, 2), Detail.VALUE))
 
 
+def _values_title(review: Review, width: int, ink: Ink) -> Line:
+    note = "none" if review.error or review.no_truth else "solving…"
+    if review.solution:
+        note = f"start {number(review.solution.start_value)}"
+    return heading("Q* and best moves" if width >= 30 else "Q*", width, ink, note)
+
+
+@lru_cache(maxsize=1)
+def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame, ink: Ink) -> Block:
+    """Until this very drawing is solved there are none."""
+    if is_unsolved or review.world is None or review.solution is None:
+        return []
+    window = Window(review.world, *frame[:4])
+    sheet = truth_layer(review.solution).sheet(window.patch)
+    scale = scale_of(np.concatenate([[0.0], sheet.cells]))
+    as_text = partial(compact, width=number_width(frame.size, 2))
+    return draw_sheet(window, sheet, {}, scale.end, as_text, frame.size, cursor, ink)
+
+
 class Canvas(Panel):
+    """The map that is painted on. The one `beside` it is a panel of its own, so each repaints alone."""
+
     class Pointed(Message):
         def __init__(self, cell: Cell, event: events.MouseEvent, erases: bool) -> None:
             super().__init__()
@@ -130,10 +159,9 @@ class Canvas(Panel):
     def __init__(self) -> None:
         super().__init__("canvas")
         self.view = View.BOTH
-        self._frame = Frame(0, 0, 0, 0, CellSize(2, 1))
-        self._lefts: list[int] = []
-        self._top = 0
-        self._held: tuple[int, bool] | None = None  # the left edge of the map being dragged on; erasing
+        self.beside = Panel("values")
+        self._frame, self._inset = NOTHING, 0
+        self._held = 0  # the mouse button that is down
         self._has_room_for_both = True
 
     def next_view(self) -> None:
@@ -141,40 +169,46 @@ class Canvas(Panel):
         views = list(View) if self._has_room_for_both else [View.BOTH, View.VALUES]
         self.view = views[(views.index(self.view) + 1) % len(views)] if self.view in views else View.VALUES
 
-    def draw(self, review: Review, brush: Brush, width: int, height: int, ink: Ink) -> None:
-        sketch, self._lefts = review.sketch, []
-        if not sketch.rows:
-            self.show([[], *wrapped("There is no map to draw. Press s to see the text.", width, ink.dim)])
-            return
+    def draw(self, review: Review, brush: Brush, region: Region, ink: Ink) -> None:
+        sketch, (width, height) = review.sketch, region.size
         rows, columns, half = sketch.height, sketch.width, (width - GAP) // 2
-        self._has_room_for_both = 2 * columns <= half
+        self._has_room_for_both = 0 < 2 * columns <= half
         is_both = self.view is View.BOTH and self._has_room_for_both
+        if not rows:
+            self._frame = NOTHING
+            self.place(region)
+            self.beside.place(None)
+            self.show([[], *wrapped("The text has no map that can be drawn.", width, ink.dim)])
+            return
         room = half if is_both else width
         frame = self._frame = self._follow(brush.cursor, rows, columns, room, height - 1)
-        span = frame.columns * frame.size.width
-        column_width = max(span, min(room, 24))
+        span, tall = frame.columns * frame.size.width, frame.rows * frame.size.height + 1
+        each = max(span, min(room, 24))
+        self._inset = (each - span) // 2
+        pitch = each + max(GAP, min((width - 2 * each) // 3, 6)) if is_both else 0
+        first = Region(region.x + (width - each - pitch) // 2, region.y + (height - tall) // 2, each, tall)
+        self.place(first)
+        self.beside.place(first.translate((pitch, 0)) if is_both else None)
 
-        corner = "" if frame[2:4] == (rows, columns) else f"from {place(frame[:2])}"
-        tiles = self._tiles(review, brush, frame, ink)
-        maps = [(heading("Level", column_width, ink, corner), tiles)]
-        if is_both or self.view is View.VALUES:
-            maps[is_both:] = [self._values(review, brush.cursor, frame, column_width, ink, tiles, is_both)]
-        elif not self._has_room_for_both and not corner:
-            maps = [(heading("Level", column_width, ink, "v shows Q*"), tiles)]
+        def show(panel: Panel, title: Line, block: Block) -> None:
+            panel.show([title, *([space(self._inset, ink), *line] for line in block)])
 
-        gap = max(GAP, min((width - 2 * column_width) // 3, 6))
-        left = (width - len(maps) * (column_width + gap) + gap) // 2
-        self._top = (height - 1 - len(tiles)) // 2 + 1
-        titles: Line = []
-        lines: Block = [[] for _ in tiles]
-        inset = (column_width - span) // 2
-        for index, (title, block) in enumerate(maps):
-            self._lefts.append(left + index * (column_width + gap) + inset)
-            titles += [space(gap if index else left, ink), *title]
-            before = space(column_width - span + gap if index else left + inset, ink)
-            for line, part in zip(lines, block, strict=True):
-                line += [before, *part]
-        self.show([*[[]] * (self._top - 1), titles, *lines])
+        if self.view is View.VALUES:
+            values = _values(review, review.solution is None, brush.cursor, frame, ink) or self._tiles(
+                review, brush, frame, ink
+            )
+            show(self, _values_title(review, each, ink), values)
+            return
+        is_whole = (frame.rows, frame.columns) == (rows, columns)
+        note = "v shows Q*" * (not is_both) if is_whole else f"from {place(frame[:2])}"
+        show(self, heading("Level", each, ink, note), self._tiles(review, brush, frame, ink))
+        if is_both:
+            blank = [[Segment(" " * span, ink.on(ink.scheme.floor))]] * (tall - 1)
+            show(
+                self.beside,
+                _values_title(review, each, ink),
+                _values(review, review.solution is None, None, frame, ink) or blank,
+            )
 
     def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Frame:
         """The map never moves under a click, and under a drag only a cell at a time."""
@@ -190,7 +224,7 @@ class Canvas(Panel):
 
     def _tiles(self, review: Review, brush: Brush, frame: Frame, ink: Ink) -> Block:
         sketch, (top, left, rows, columns, _) = review.sketch, frame
-        signs = _signs(review, tuple(map(bool, (review.error, review.no_truth, review.advice))), frame)
+        signs = _signs(review, len(review.problems), frame)
         if brush.anchor:
             sketch = brush.preview(range(top, top + rows))
         settings, (cursor_row, cursor_column), block = sketch.settings, brush.cursor, []
@@ -200,35 +234,16 @@ class Canvas(Panel):
             block += _row(cells, signs.get(row, ()), cursor, frame, settings, ink)
         return block
 
-    def _values(
-        self, review: Review, cursor: Cell, frame: Frame, width: int, ink: Ink, tiles: Block, is_beside: bool
-    ) -> tuple[Line, Block]:
-        """Until this very drawing is solved there are none."""
-        title = "Q* and best moves" if width >= 30 else "Q*"
-        if review.world is None or review.solution is None:
-            why = "none" if review.error or review.no_truth else "solving…"
-            return heading(title, width, ink, why), tiles
-        window, solution = Window(review.world, *frame[:4]), review.solution
-        sheet = truth_layer(solution).sheet(window.patch)
-        scale = scale_of(np.concatenate([[0.0], sheet.cells]))
-        as_text = partial(compact, width=number_width(frame.size, 2))
-        block = draw_sheet(
-            window, sheet, {}, scale.end, as_text, frame.size, None if is_beside else cursor, ink
-        )
-        return heading(title, width, ink, f"start {number(solution.start_value)}"), block
-
-    def _cell_at(self, event: events.MouseEvent, left: int) -> Cell:
-        frame, size = self._frame, self._frame.size
-        return frame.top + (event.y - self._top) // size.height, frame.left + (event.x - left) // size.width
+    def _cell_at(self, event: events.MouseEvent) -> Cell:
+        top, left, _, _, size = self._frame
+        return top + (event.y - 1) // size.height, left + (event.x - self._inset) // size.width
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        top, first, rows, columns, _ = self._frame
-        for left in self._lefts:
-            row, column = self._cell_at(event, left)
-            if top <= row < top + rows and first <= column < first + columns:
-                self._held = left, event.button == 3
-                self.capture_mouse()
-                self._report(event)
+        (top, left, rows, columns, _), (row, column) = self._frame, self._cell_at(event)
+        if top <= row < top + rows and left <= column < left + columns:
+            self._held = event.button
+            self.capture_mouse()
+            self._report(event)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button:
@@ -241,9 +256,9 @@ class Canvas(Panel):
         self._let_go()
 
     def _let_go(self) -> None:
-        self._held = None
+        self._held = 0
         self.release_mouse()
 
     def _report(self, event: events.MouseEvent) -> None:
         if self._held:
-            self.post_message(self.Pointed(self._cell_at(event, self._held[0]), event, self._held[1]))
+            self.post_message(self.Pointed(self._cell_at(event), event, self._held == RIGHT_BUTTON))

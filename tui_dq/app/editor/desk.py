@@ -17,7 +17,7 @@ from tui_dq.errors import InputError
 
 KEEP_SECONDS = 0.2
 # A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
-PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.04, 1e-5, 0.4
+PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.1, 1e-5, 0.4
 
 
 class Desk:

@@ -20,7 +20,7 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.app.editor.canvas import ERROR, WARNING, paper_of
+from tui_dq.app.editor.canvas import paper_of
 from tui_dq.app.maps.sheets import caption_of
 from tui_dq.comparing.charts import curve_chart
 from tui_dq.comparing.measures import Measure
@@ -91,14 +91,10 @@ def draw_tools(brush: Brush, width: int, ink: Ink) -> Block:
 
 def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) -> Block:
     """What is wrong, or else what the tile in hand does and how episodes can end."""
-    problems = []
-    if error := review.error:
-        problems.append(f"{ERROR} Line {error.line}: {error.reason}" if error.line else error.reason)
-    problems += [f"{ERROR} {review.no_truth}"] * bool(review.no_truth)
-    problems += [f"{WARNING} {each.text}" for each in review.advice.warnings] if review.advice else []
-    block = [line for problem in problems for line in wrapped(problem, width, ink.warning)]
+    block = [line for problem in review.problems for line in wrapped(problem.text, width, ink.warning)]
     if len(block) > height:
-        block[height - 1 :] = [fit([*block[height - 1], Segment(" …", ink.warning)], width, ink)]
+        more = [Segment(" g", ink.key), Segment(" more", ink.dim)]
+        block[height - 1] = fit(block[height - 1], width - width_of(more), ink) + more
     character, name, tile = brush.swatch
     held = [Segment(f"{character} {name}", ink.bold), Segment(f": {tile_in_words(tile)}. ", ink.text)]
     block.append(first_fit(width, [[*held, Segment("e", ink.key), Segment(" changes it", ink.dim)], held]))

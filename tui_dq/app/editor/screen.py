@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import ClassVar
 
@@ -15,7 +16,7 @@ from textual.screen import Screen
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.editor import files, forms, panels
-from tui_dq.app.editor.canvas import ERROR, WARNING, Canvas
+from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.editor.playing import DraftPlayground
 from tui_dq.app.editor.source import Source
@@ -27,6 +28,7 @@ from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.questions import ABOUT, LEARNING, WORLD
+from tui_dq.editing.review import ERROR, WARNING
 from tui_dq.editing.shapes import Tool
 from tui_dq.errors import InputError
 from tui_dq.level.read import parse_level
@@ -90,7 +92,7 @@ class Editor(ClosesOnce, Screen[Path | None]):
             key(tool.value[0], f"tool({tool.value!r})", tool.value, words, PAINT, show=False)
             for tool, words in TOOLS.items()
         ),
-        key("g", "go", "go to problem", "Go to the error or warning", TRY, show=False),
+        key("g", "go", "go to problem", "Go to the next error or warning", TRY, show=False),
         key("S", "save_as", "save as", "Save under another name", FILE, show=False),
         key("E", "outside", "text editor", "Open it in $VISUAL or $EDITOR", FILE, show=False),
     ]
@@ -102,10 +104,10 @@ class Editor(ClosesOnce, Screen[Path | None]):
         self.desk, self._settings = Desk(self, draft, self.draw), (settings or Settings()).for_another_level()
         self._panels = {name: Panel(name) for name in ("status", "palette", "tools", "notes", "result")}
         self._canvas, self._source, self._typing = Canvas(), Source(), object()
-        self._footer = KeyFooter()
+        self._footer, self._visits = KeyFooter(), count()
 
     def compose(self) -> ComposeResult:
-        yield from (*self._panels.values(), self._canvas, self._source, self._footer)
+        yield from (*self._panels.values(), self._canvas, self._canvas.beside, self._source, self._footer)
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
@@ -142,7 +144,7 @@ class Editor(ClosesOnce, Screen[Path | None]):
         upper, notes = upper.split_horizontal(-(2 + (height >= 30)))
         if review.error:  # There is no result, so the error may have its room.
             notes, result = notes.union(result).split_horizontal(-2)
-        side, right = upper.split_vertical(whole.width // 2 if source.display else 22 + 6 * margin)
+        side, right = upper.split_vertical(whole.width // 2 if source.display else 25 + 3 * margin)
         tools, canvas = right.shrink((0, 0, 0, 2)).split_horizontal(1)
 
         state = "unsaved" if draft.is_unsaved else "saved" if draft.own_path and draft.on_disk else ""
@@ -157,8 +159,7 @@ class Editor(ClosesOnce, Screen[Path | None]):
         ):
             self._panels[name].place(None if name == "palette" and source.display else region)
             self._panels[name].show(block)
-        self._canvas.place(canvas)
-        self._canvas.draw(review, brush, *canvas.size, ink)
+        self._canvas.draw(review, brush, canvas, ink)
         if source.display:
             source.styles.offset, (source.styles.width, source.styles.height) = side.offset, side.size
             source.follow(draft.present)
@@ -267,15 +268,17 @@ class Editor(ClosesOnce, Screen[Path | None]):
             self.call_after_refresh(source.move_cursor, (error.line - 1, 0), center=True)
 
     def action_go(self) -> None:
-        review = self.desk.review
-        cells = [fault.cell for fault in (review.error, review.no_truth) if fault and fault.cell]
-        cells += [cell for each in review.advice.warnings for cell in each.cells[:1]] if review.advice else []
-        if cells:
-            cursor = self.desk.brush.cursor
-            self.desk.brush.move_to(cells[(cells.index(cursor) + 1) % len(cells) if cursor in cells else 0])
-            self.draw()
-        elif review.error and not self._source.display:
-            self.action_source()
+        """Each press goes to the next problem, and gives all its words."""
+        if problems := self.desk.review.problems:
+            problem = problems[next(self._visits) % len(problems)]
+            if problem.cells:
+                self.desk.brush.move_to(problem.cells[0])
+                self.draw()
+            elif not self._source.display:
+                self.action_source()
+            if not self.desk.review.error:  # An error has room to be shown whole.
+                self.app.clear_notifications()
+                self.notify(problem.text, severity="warning", markup=False)
 
     def action_tile(self) -> None:
         self.desk.attempt(partial(forms.ask_tile, self.desk))
