@@ -16,7 +16,7 @@ from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.world.world import World
 
 # These keep the live result quick.
-RUNS, POINTS, MOST_STEPS = 200, 40, 5_000
+RUNS, POINTS, MOST_STEPS = 200, 40, 10_000
 MOST_EPISODE_STATES = 10_000  # episodes times states, since a larger level has longer episodes
 MOST_ENTRIES = 10_000
 WARNING, ERROR = "!", "✗"
