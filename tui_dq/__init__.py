@@ -1,3 +1,47 @@
-"""A terminal playground for Double Q-learning."""
+"""A terminal playground for Double Q-learning. docs/python.md describes the names below."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tui_dq.api import load, loads, solve
+    from tui_dq.comparing.results import Comparison
+    from tui_dq.comparing.study import Study, compare
+    from tui_dq.errors import InputError
+    from tui_dq.learning.rows import Lookup, Row, Tables
+    from tui_dq.learning.rule import rule
+    from tui_dq.runs.record import Record
+    from tui_dq.runs.run import Run
+    from tui_dq.runs.saved import read_run, save_run
+    from tui_dq.runs.settings import Settings
+    from tui_dq.solver import NoFiniteAnswer, Solution
+    from tui_dq.world.world import World
 
 __version__ = "0.1.0"
+__all__ = [
+    "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
+    "Study", "Tables", "World", "compare", "load", "loads", "read_run", "rule", "save_run", "solve",
+]  # fmt: skip
+
+# Each name is imported when first used, so that a command loads only what it needs.
+_HOMES = {
+    "api": "load loads solve",
+    "comparing.study": "Comparison Study compare",
+    "errors": "InputError",
+    "learning.rule": "rule",
+    "learning.rows": "Lookup Row Tables",
+    "runs.run": "Record Run Settings World",
+    "runs.saved": "read_run save_run",
+    "solver": "NoFiniteAnswer Solution",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -99,7 +99,9 @@ async def test_heads_and_tails_are_counted(cli):
 
 async def test_learners_that_do_not_fit_are_a_key_away():
     async with playing(size=(80, 24), at=1, learners="q,double,inverse,q:alpha=0.5") as user:
-        assert "learners 1–2 of 4" in user.lines[0]
+        assert user.text.count("target") == 4
+        await user.press("tab")
+        assert "learners 1–2 of 4" in user.lines[0] and "true Q*" in user.text
         await user.press("tab")
         assert "Inverse" in user.cards()[0] and "q:alpha=0.5" in user.cards()[1]
 

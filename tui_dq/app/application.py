@@ -12,6 +12,7 @@ from textual.screen import Screen
 from tui_dq.app.drawing.ink import DARK, LIGHT
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
+from tui_dq.app.telling import telling
 from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
@@ -68,6 +69,11 @@ class Application(App[None]):
             if entry.action != "command_palette":
                 run = partial(self.run_action, entry.action, entry.owner)
                 yield SystemCommand(entry.name.capitalize(), f"{entry.words} ({entry.keys})", run)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with telling(self):
+            return await super().run_action(*arguments, **options)
+        return True
 
     def action_leave(self) -> None:
         """Each screen with something to lose, from the top down, may ask before passing the quitting on."""

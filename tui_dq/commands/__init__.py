@@ -14,6 +14,7 @@ from tui_dq.commands.edit import edit
 from tui_dq.commands.importing import import_
 from tui_dq.commands.levels import levels
 from tui_dq.commands.play import play
+from tui_dq.commands.rules import check_rule, rule_template
 from tui_dq.commands.solve import solve
 from tui_dq.commands.trace import trace
 from tui_dq.errors import OUT_OF_MEMORY, InputError
@@ -54,7 +55,7 @@ class Commands(click.Group):
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, edit, levels, solve, trace, compare, import_],
+    commands=[play, edit, levels, solve, trace, compare, import_, rule_template, check_rule],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from tui_dq.commands.options import json_option, open_world, run_options, settings_from
+import tui_dq
+from tui_dq.commands.options import json_option, print_notes, run_options, settings_from
 from tui_dq.errors import InputError
 
 COUNT = click.IntRange(min=1)
@@ -55,7 +56,7 @@ def compare(
     from tui_dq.comparing.study import Study
     from tui_dq.comparing.sweep import Sweep
 
-    world = open_world(level)
+    world = tui_dq.load(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
     prints_csv = csv == Path("-")
     if as_json and prints_csv:
@@ -68,6 +69,7 @@ def compare(
 
     study = Study(plan, sweep)
     comparison.run_with_progress(study, jobs)
+    print_notes(study.notes)
     result = study.result
     if csv is not None:
         with click.open_file(str(csv), "w", encoding="utf-8") as file:

@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -10,7 +10,6 @@ from tui_dq.errors import InputError
 if TYPE_CHECKING:
     from tui_dq.runs.run import Run
     from tui_dq.runs.settings import Settings
-    from tui_dq.world.world import World
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -18,12 +17,15 @@ gamma_option = click.option(
     "--gamma", type=float, metavar="G", help="Discount, 0 to 1.  [default: the level's]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+rule_option = click.option(
+    "--rule", "rule_files", multiple=True, metavar="FILE", help="A rule file that a saved run needs."
+)
 _RUN_OPTIONS = [
     click.option("--seed", type=int, metavar="N", help="Decides every random draw.  [default: 0]"),
     click.option(
         "--learners",
         metavar="LIST",
-        help="Rules, each with any options: q,double:alpha=0.2:coin=alternate.  [default: q,double]",
+        help="Rules or rule files, with any options: q,double:alpha=0.2,mine.py.  [default: q,double]",
     ),
     click.option(
         "--experience",
@@ -49,7 +51,7 @@ def run_options(command: Command) -> Command:
     return command
 
 
-def open_run(level_or_run: str, flags: dict[str, Any]) -> tuple["Run", int | None]:
+def open_run(level_or_run: str, rule_files: Sequence[str], flags: dict[str, Any]) -> tuple["Run", int | None]:
     """A run at step 0, of a level or from a saved file; and the step that it was saved at, if it was."""
     from tui_dq.level.catalog import find_level
     from tui_dq.level.read import read_level
@@ -59,21 +61,17 @@ def open_run(level_or_run: str, flags: dict[str, Any]) -> tuple["Run", int | Non
 
     path = find_level(level_or_run)
     if not is_saved_run(path):
+        if rule_files:
+            raise InputError("--rule is for a saved run. On a level, name the file in --learners.")
         return Run(World(read_level(path)), settings_from(flags)), None
     if given := [f"--{name}" for name, value in flags.items() if value is not None]:
         raise InputError(f"A saved run brings its own settings. Leave out {' and '.join(given)}.")
-    return read_run(path)
+    return read_run(path, rule_files)
 
 
-def open_world(level: str) -> "World":
-    from tui_dq.level.catalog import find_level
-    from tui_dq.level.read import read_level
-    from tui_dq.runs.saved import is_saved_run
-    from tui_dq.world.world import World
-
-    if is_saved_run(path := find_level(level)):
-        raise InputError(f"{level!r} is a saved run, which play and trace open. This command takes a level.")
-    return World(read_level(path))
+def print_notes(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
 
 
 def settings_from(flags: dict[str, Any]) -> "Settings":

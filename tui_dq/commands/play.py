@@ -3,19 +3,20 @@ from typing import Any
 
 import click
 
-from tui_dq.commands.options import open_run, run_options
+from tui_dq.commands.options import open_run, rule_option, run_options
 from tui_dq.errors import InputError
 
 
 @click.command()
 @click.argument("level", default="noisy-3x3")
 @click.option("--at", metavar="STEP", help="Open at a step, such as 2500 or 50M, or an episode, such as e12.")
+@rule_option
 @run_options
-def play(level: str, at: str | None, **flags: Any) -> None:
+def play(level: str, at: str | None, rule_files: tuple[str, ...], **flags: Any) -> None:
     """Open the playground on LEVEL, or on a saved run."""
     from tui_dq.runs.search import Destination
 
-    run, saved_at = open_run(level, flags)
+    run, saved_at = open_run(level, rule_files, flags)
     destination = (saved_at or 0) if at is None else Destination.parse(at)
     require_terminal()
 

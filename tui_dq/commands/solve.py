@@ -1,6 +1,7 @@
 import click
 
-from tui_dq.commands.options import gamma_option, json_option, open_world, settings_from
+import tui_dq
+from tui_dq.commands.options import gamma_option, json_option
 
 
 @click.command()
@@ -9,12 +10,11 @@ from tui_dq.commands.options import gamma_option, json_option, open_world, setti
 @json_option
 def solve(level: str, gamma: float | None, as_json: bool) -> None:
     """Print the exact values of LEVEL and an optimal policy."""
-    from tui_dq import solver
     from tui_dq.commands.output import print_json
     from tui_dq.commands.solution import as_dict, in_words
 
-    world = open_world(level)
-    solution = solver.solve(world, settings_from({"gamma": gamma}).learning(world.level).gamma)
+    world = tui_dq.load(level)
+    solution = tui_dq.solve(world, gamma)
     if as_json:
         print_json(as_dict(world, solution))
     else:

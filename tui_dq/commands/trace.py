@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from tui_dq.commands.options import json_option, open_run, run_options
+from tui_dq.commands.options import json_option, open_run, print_notes, rule_option, run_options
 
 
 @click.command()
@@ -14,14 +14,17 @@ from tui_dq.commands.options import json_option, open_run, run_options
     help="How many steps.  [default: a saved run's, or 10]",
 )
 @json_option
+@rule_option
 @run_options
-def trace(level: str, steps: int | None, as_json: bool, **flags: Any) -> None:
+def trace(level: str, steps: int | None, as_json: bool, rule_files: tuple[str, ...], **flags: Any) -> None:
     """Print every update of a run on LEVEL, or of a saved run, in words or as JSON Lines."""
     from tui_dq.commands.output import print_json
     from tui_dq.runs.narration import in_one_line
+    from tui_dq.runs.notes import notes_on
 
-    run, saved_at = open_run(level, flags)
+    run, saved_at = open_run(level, rule_files, flags)
     steps = next(each for each in (steps, saved_at, 10) if each is not None)
+    print_notes(notes_on(run.team))
     width = max(len(learner.label) for learner in run.learners)
     for _ in range(steps):
         for record in run.step_once():

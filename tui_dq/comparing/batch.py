@@ -21,6 +21,7 @@ FINAL = np.dtype(
 )
 KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
 SLICE_LOOKS = 2**23  # how many action values are looked at between checks for a cancel
+SLOWDOWN = 1000  # of an interpreted rule
 LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
 
 
@@ -46,12 +47,13 @@ class Task:
         team = Team(world, [plan.learners[each] for each in self.learners], True, self._gauge, seeds)
         tally = team.members[0].memory.tally
         looks = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
+        looks *= 1 if team.is_fast else SLOWDOWN
         while tally[:, SAMPLES].min() < len(plan.x):
             if cancelled.is_set():
                 return []
             team.advance(
                 min(
-                    max(SLICE_LOOKS // looks, 256),
+                    max(SLICE_LOOKS // looks, 16),
                     2**62 if plan.horizon.axis == "episode" else plan.horizon.length,
                 )
             )

@@ -144,8 +144,8 @@ def _final(comparison: Comparison, results: Results, measure: Measure) -> dict[s
 def _bias_by_cell(comparison: Comparison, results: Results) -> list[list[float]] | None:
     if comparison.solution is None:
         return None
-    by_state = np.append(np.where(comparison.solution.reachable, results.bias_by_state, np.nan), np.nan)
-    rows: list[list[float]] = by_state[comparison.plan.world.state_grid].tolist()
+    by_state = np.where(comparison.solution.reachable, results.bias_by_state, np.nan)
+    rows: list[list[float]] = comparison.plan.world.on_map(by_state).tolist()
     return rows
 
 

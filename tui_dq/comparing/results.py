@@ -1,8 +1,11 @@
 """A comparison's results so far."""
 
 import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_dq.comparing.batch import FINAL, Batch
 from tui_dq.comparing.plan import Plan
@@ -10,6 +13,9 @@ from tui_dq.comparing.statistics import Moments
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 CURVES = {
     "start_value": "Start value",
@@ -72,6 +78,24 @@ class Comparison:
     @property
     def runs(self) -> int:
         return self.results[0].runs
+
+    @property
+    def x(self) -> NDArray[np.int64]:
+        """The steps or episodes at which the curves have points."""
+        return self.plan.x
+
+    @property
+    def verdict(self) -> str:
+        """In sentences, on each learner against the first."""
+        from tui_dq.comparing.verdict import verdicts
+
+        return "\n".join(sentence for each in verdicts(self) for sentence in each.sentences)
+
+    def figure(self, path: str | Path | None = None, spread: bool = False) -> "Figure":
+        """The curves as a Matplotlib figure, saved too if there is a path."""
+        from tui_dq.comparing.figure import draw_figure
+
+        return draw_figure(self, None if path is None else Path(path), spread)
 
     @property
     def true_start_value(self) -> float | None:

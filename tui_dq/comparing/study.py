@@ -11,15 +11,18 @@ import numpy as np
 
 from tui_dq import solver
 from tui_dq.comparing.batch import Batch, Task
-from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.plan import DEFAULT_POINTS, DEFAULT_RUNS, Horizon, Plan
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.errors import InputError
 from tui_dq.learning.memory import EPISODES, STEP
 from tui_dq.runs.curves import Extent
+from tui_dq.runs.notes import notes_on
+from tui_dq.runs.settings import DEFAULTS, Settings
 from tui_dq.runs.team import Team, gauge_for
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.threads import start_thread
+from tui_dq.world.world import World
 
 
 def cores() -> int:
@@ -31,22 +34,23 @@ class Study:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
         self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
-        self._solution, self._comparison = solution, Comparison(plan, solution, "")
+        self._solution, self.comparison = solution, Comparison(plan, solution, "")
         self._pending: deque[list[tuple[Task, Future[list[Batch]]]]] = deque()
+        self.notes: list[str] = []  # on the user's own rules
         self._cancelled = threading.Event()
 
     @property
     def result(self) -> Comparison | Sweep:
-        return self.sweep or self._comparison
+        return self.sweep or self.comparison
 
     @property
     def has_results(self) -> bool:
-        return bool(self.sweep.stops if self.sweep else self._comparison.runs)
+        return bool(self.sweep.stops if self.sweep else self.comparison.runs)
 
     @property
     def share_done(self) -> float:
         under_way = sum(task.share_done * len(task.runs) for each in list(self._pending) for task, _ in each)
-        share = (self._comparison.runs + under_way / len(self.plan.teams)) / self.plan.runs
+        share = (self.comparison.runs + under_way / len(self.plan.teams)) / self.plan.runs
         return min((len(self.sweep.stops) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
 
     def cancel(self) -> None:
@@ -58,7 +62,7 @@ class Study:
             for plan in map(self.sweep.plan_at, self.sweep.values) if self.sweep else [self.plan]:
                 comparison = self._prepare(plan)
                 with self.lock:
-                    self._comparison = comparison
+                    self.comparison = comparison
                 self._fill(comparison, min(jobs or cores(), plan.most_jobs()), compile)
                 if self._cancelled.is_set():
                     return
@@ -84,7 +88,8 @@ class Study:
             plan.batches(),
             threading.Semaphore(jobs),
         )
-        compile(Team(plan.world, plan.learners, False, gauge, []))
+        compile(team := Team(plan.world, plan.learners, False, gauge, []))
+        self.notes = notes_on(team)
 
         def work(task: Task) -> list[Batch]:
             with free_cores:
@@ -102,6 +107,22 @@ class Study:
                 for task, future in pending.popleft():
                     for learner, batch in zip(task.learners, future.result(), strict=True):
                         comparison.results[learner].add(batch)
+
+
+def compare(
+    world: World,
+    settings: Settings = DEFAULTS,
+    *,
+    runs: int = DEFAULT_RUNS,
+    steps: int | None = None,
+    episodes: int | None = None,
+    points: int = DEFAULT_POINTS,
+    jobs: int | None = None,
+) -> Comparison:
+    """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long."""
+    study = Study(Plan(world, settings, Horizon.of(world.level, steps, episodes), runs, points))
+    study.run(jobs)
+    return study.comparison
 
 
 def _check_episodes_end(plan: Plan) -> None:

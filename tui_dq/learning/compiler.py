@@ -8,7 +8,10 @@ import dataclasses
 import functools
 import inspect
 import operator
-from collections.abc import Callable
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -27,17 +30,23 @@ from numba.extending import (
 )
 
 from tui_dq.compilable import MARKED, Constant
+from tui_dq.level.wording import printable
 from tui_dq.world.draws import wrap
 from tui_dq.world.dynamics import opened
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINED = {**OPTIONS, "forceinline": True}
-OPERATORS: dict[str, Any] = {"__len__": len, "__getitem__": operator.getitem}
+OPERATORS: dict[str, Any] = {"__len__": len, "__getitem__": operator.getitem, "max": max, "min": min}
+_admitted: set[Callable[..., Any]] = set()
 
 
 def compile_with(
-    function: Callable[..., Any], constants: dict[str, Any], name: str, example: tuple[Any, ...]
+    function: Callable[..., Any],
+    constants: dict[str, Any],
+    name: str,
+    example: tuple[Any, ...],
+    cache: bool = True,
 ) -> Callable[..., Any]:
     """Compile `function` for arguments like `example`, with `constants` among its globals.
 
@@ -53,8 +62,24 @@ def compile_with(
     copy = FunctionType(function.__code__, function.__globals__ | constants)
     copy.__qualname__ = name
     signature = tuple(typeof(argument) for argument in example)
-    compiled: Callable[..., Any] = njit([signature], nogil=True, cache=True, **OPTIONS)(copy)
+    compiled: Callable[..., Any] = njit([signature], nogil=True, cache=cache, **OPTIONS)(copy)
     return compiled
+
+
+def admit(functions: Iterable[Callable[..., Any]]) -> None:
+    """Let compiled code call a user's functions. They may make arrays, and fail where Python would."""
+    for function in set(functions) - _admitted:
+        register_jitable(**INLINED | {"_nrt": True, "error_model": "python", "boundscheck": True})(function)
+        _admitted.add(function)
+
+
+def in_brief(error: Exception, path: str) -> str:
+    """What Numba could not compile, from its pages of explanation."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    lines = re.findall(rf'{re.escape(Path(path).name)}", line (\d+)', text)
+    causes = re.findall(r"Failed in nopython mode pipeline.*\n\s*(.+)", text) or text.splitlines()[:1]
+    cause = textwrap.shorten(causes[-1] if causes else type(error).__name__, 100, placeholder="…")
+    return printable(f"Numba cannot compile {f'line {lines[0]}' if lines else 'it'} ({cause})")
 
 
 def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
@@ -119,7 +144,7 @@ def _register_struct(cls: type) -> None:
     for name, method in inspect.getmembers(cls, inspect.isfunction):
         if name in OPERATORS:
             overload(OPERATORS[name], jit_options=INLINED, strict=False)(implementation(method))
-        elif not name.startswith("_"):
+        if not name.startswith("_"):
             overload_method(Struct, name, jit_options=INLINED, strict=False)(implementation(method))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from tui_dq.learning.guarding import Guarded
 from tui_dq.learning.loop import advance
 from tui_dq.learning.step import Algorithm
 
@@ -15,6 +16,7 @@ _PACKAGE = Path(__file__).parent.parent
 _SOURCES = sorted([_PACKAGE / "compilable.py", *_PACKAGE.glob("learning/*.py"), *_PACKAGE.glob("world/*.py")])
 _SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
 _kernels: dict[Algorithm, Kernel] = {}
+_refusals: dict[Algorithm, str] = {}
 _compiling = threading.Lock()
 
 # Each kernel is compiled with its own values for these.
@@ -26,17 +28,8 @@ TABLES = ACTIONS = 0
 def _kernel(
     parameters: Any, world: Any, gauges: Any, memories: Any, lead: Any, tape: Any, in_full: bool, steps: int
 ) -> None:
-    advance(
-        Algorithm(LOOK_UP, ACTS_ON, TABLES, ACTIONS),
-        parameters,
-        world,
-        gauges,
-        memories,
-        lead,
-        tape,
-        in_full,
-        steps,
-    )
+    algorithm = Algorithm(LOOK_UP, ACTS_ON, TABLES, ACTIONS)
+    advance(algorithm, parameters, world, gauges, memories, lead, tape, in_full, steps)
 
 
 def compiled(algorithm: Algorithm) -> Kernel | None:
@@ -44,25 +37,37 @@ def compiled(algorithm: Algorithm) -> Kernel | None:
     return _kernels.get(algorithm)
 
 
+def refusal(algorithm: Algorithm) -> str:
+    """Why a user's rule could not be compiled, if it could not."""
+    return _refusals.get(algorithm, "")
+
+
 def compile_kernel(algorithm: Algorithm, example: tuple[Any, ...]) -> None:
     """Compile for arguments like `example`, or load from the disk cache."""
     with _compiling:
-        if algorithm not in _kernels:
-            from tui_dq.learning.compiler import compile_with
+        if algorithm in _kernels or algorithm in _refusals:
+            return
+        from tui_dq.learning import compiler
 
-            look_up, acts_on = algorithm.look_up, algorithm.acts_on
-            constants = {
-                "LOOK_UP": look_up,
-                "ACTS_ON": acts_on,
-                "TABLES": algorithm.tables,
-                "ACTIONS": algorithm.actions,
-            }
-            identity = (
-                _SOURCE_DIGEST,
-                look_up.__name__,
-                acts_on.__name__,
-                algorithm.tables,
-                algorithm.actions,
+        rule = algorithm.look_up
+        if not isinstance(rule, Guarded):
+            _kernels[algorithm] = compiler.compile_with(
+                _kernel, *_setting(algorithm, rule, rule.__name__), example
             )
-            name = f"kernel_{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}"
-            _kernels[algorithm] = compile_with(_kernel, constants, name, example)
+        elif rule.obstacle:
+            _refusals[algorithm] = rule.obstacle
+        else:
+            compiler.admit(rule.functions)
+            try:
+                setting = _setting(algorithm, rule.checked, rule.fingerprint)
+                _kernels[algorithm] = compiler.compile_with(_kernel, *setting, example, rule.is_lasting)
+            except Exception as error:
+                _refusals[algorithm] = compiler.in_brief(error, rule.functions[0].__code__.co_filename)
+
+
+def _setting(algorithm: Algorithm, look_up: Any, identity: str) -> tuple[dict[str, Any], str]:
+    """A kernel's constants, and a name that changes whenever its code would."""
+    acts_on, tables, actions = algorithm.acts_on, algorithm.tables, algorithm.actions
+    constants = {"LOOK_UP": look_up, "ACTS_ON": acts_on, "TABLES": tables, "ACTIONS": actions}
+    digest = hashlib.sha256(repr((_SOURCE_DIGEST, identity, acts_on.__name__, tables, actions)).encode())
+    return constants, f"kernel_{digest.hexdigest()[:24]}"

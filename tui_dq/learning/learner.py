@@ -1,8 +1,9 @@
 """A learner: a rule with its settings, as written in `--learners`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.learning import rows
+from tui_dq.learning.guarding import guarded
 from tui_dq.learning.rule import Rule
+from tui_dq.learning.rule_files import load_rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.schedule import rate_table
 from tui_dq.learning.step import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters
@@ -20,6 +23,7 @@ from tui_dq.level.wording import nearest
 
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 MAX_LEARNERS = 64
+RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,31 @@ class Learner:
     @property
     def title(self) -> str:
         """The rule's full name, or the label where options set this learner apart."""
-        return self.rule.title if self.label == self.rule.name else self.label
+        return self.rule.title if self.label == self.name else self.label
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.rule in RULES.values()
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.name) if self.rule.source else None
+
+    @property
+    def name(self) -> str:
+        """The label without its options."""
+        return options_in(self.label)[0]
+
+    @property
+    def option_names(self) -> list[str]:
+        adjustable = ["tables"] * ("tables" in self.rule.at_least)
+        return ["alpha", "epsilon", "initial", *["coin"] * (self.tables > 1), *adjustable, *self.rule.options]
 
     def algorithm(self, actions: int) -> Algorithm:
         acts_on = rows.mean if self.rule.acts_on == "mean" else rows.minimum
-        return Algorithm(self.rule.look_up, acts_on, self.tables, actions)
+        return Algorithm(
+            self.rule.look_up if self.is_built_in else guarded(self.rule), acts_on, self.tables, actions
+        )
 
     def parameters(self) -> Parameters:
         alpha, epsilon = self.alpha, self.epsilon
@@ -82,9 +106,14 @@ class Learner:
                 "γ defines Q*, against which all learners are measured. Set it for all with --gamma."
             )
         else:
-            own = dict(zip(self.rule.options, self.options, strict=True))
-            _one_of("option", name, ["alpha", "epsilon", "initial", *["coin"] * (self.tables > 1), *own])
-            changes = {"options": tuple((own | {name: parse_number(name, value)}).values())}
+            lowest = self.rule.at_least.get(_one_of("option", name, self.option_names), -MAX_MAGNITUDE)
+            if name != "tables":
+                own = dict(zip(self.rule.options, self.options, strict=True))
+                changes = {"options": tuple((own | {name: parse_number(name, value, lowest)}).values())}
+            elif (tables := parse_number(name, value, max(lowest, 1), rows.MAX_TABLES)).is_integer():
+                changes = {name: int(tables)}
+            else:
+                raise InputError(f"tables is {value!r}. Write a whole number.")
         return replace(self, **changes)
 
 
@@ -106,7 +135,9 @@ def split_labels(text: str) -> list[str]:
 
 def options_in(label: str) -> tuple[str, dict[str, str]]:
     """A label's rule, and the options that follow it."""
-    name, *pieces = (piece.strip() for piece in re.split(r"[:,]", label))
+    path = RULE_FILE.match(label)  # It may hold a colon, after a drive's letter.
+    name, *pieces = (piece.strip() for piece in re.split(r"[:,]", label[path.end() if path else 0 :]))
+    name = path[0] if path else name
     options: dict[str, str] = {}
     for piece in pieces:
         option, equals, value = (part.strip() for part in piece.partition("="))
@@ -118,7 +149,30 @@ def options_in(label: str) -> tuple[str, dict[str, str]]:
     return name, options
 
 
-def parse_learners(text: str, defaults: LearningSection) -> list[Learner]:
+def rule_files_in(text: str) -> list[str]:
+    """The files that a list of learners would run."""
+    names = (options_in(label)[0] for label in split_labels(text))
+    return list(dict.fromkeys(name for name in names if RULE_FILE.match(name)))
+
+
+def learner_of(rule: Rule, label: str = "", defaults: LearningSection | None = None) -> Learner:
+    """A learner with no options of its own."""
+    defaults = defaults or LearningSection()
+    alpha, epsilon = parse_rate("alpha", defaults.alpha), parse_rate("epsilon", defaults.epsilon)
+    options = tuple(rule.options.values())
+    return Learner(
+        label or rule.name,
+        rule,
+        rule.tables,
+        defaults.gamma,
+        alpha,
+        epsilon,
+        defaults.initial,
+        options=options,
+    )
+
+
+def parse_learners(text: str, defaults: LearningSection, own_rules: Sequence[Rule] = ()) -> list[Learner]:
     labels = split_labels(text)
     if not all(labels):
         raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
@@ -126,18 +180,20 @@ def parse_learners(text: str, defaults: LearningSection) -> list[Learner]:
         raise InputError(f"The list of learners, {text!r}, holds a control character. Remove it.")
     if len(labels) > MAX_LEARNERS:
         raise InputError(f"There are {len(labels)} learners, and the limit is {MAX_LEARNERS}.")
-    alpha, epsilon = parse_rate("alpha", defaults.alpha), parse_rate("epsilon", defaults.epsilon)
-    learners = []
+    learner_of(RULES["q"], defaults=defaults)  # A bad shared setting is no one learner's fault.
+    rules, learners = RULES | {rule.name.lower(): rule for rule in own_rules}, []
     for label in labels:
         try:
             if labels.count(label) > 1:
                 raise InputError("it is listed twice, and both would do the same. Give one an option.")
             name, options = options_in(label)
-            rule = RULES[_one_of("rule", name.lower(), RULES)]
-            learner = Learner(label, rule, rule.tables, defaults.gamma, alpha, epsilon, defaults.initial)
-            learner = replace(learner, options=tuple(rule.options.values()))
-            for option, value in options.items():
-                learner = learner.with_option(option, value)
+            rule = load_rule(name) if RULE_FILE.match(name) else rules[_one_of("rule", name.lower(), rules)]
+            learner = learner_of(rule, label, defaults)
+            for option in sorted(
+                options, key=lambda each: each != "tables"
+            ):  # The coin depends on the tables.
+                learner = learner.with_option(option, options[option])
+            learner.algorithm(0)  # to refuse now a rule that could not be replayed
         except InputError as error:
             raise InputError(f"Learner {label!r}: {error}") from None
         learners.append(learner)

@@ -28,10 +28,10 @@ def experience(
     draws: int,
 ) -> Update:
     """All of a step that follows the move, whoever made it."""
+    update = learn(algorithm, parameters, world, memory, move, coin, draws)
     note_first_action(world, gauge, memory, move)
     if algorithm.tables > 1:
         memory.tally[TALLIES + coin] += 1
-    update = learn(algorithm, parameters, world, memory, move, coin, draws)
     if gauge.splits:
         note_split(parameters.gamma, world, gauge, memory, move, update.lookup)
     move_on(world, memory, move, draws)

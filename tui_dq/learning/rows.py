@@ -1,10 +1,11 @@
 """What a rule sees: each table's row of action values at one cell, and rows made from them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tui_dq.compilable import Constant, compilable
-from tui_dq.world.draws import pick
+from tui_dq.world.draws import pick, scramble
 from tui_dq.world.dynamics import Flat
 
 MAX_TABLES = 16
@@ -16,7 +17,10 @@ def table_names(count: int) -> str:
 
 
 def _combined(how: str, names: str) -> str:
-    return names if len(names) == 1 else f"{how}({','.join(names) if len(names) == 2 else names})"
+    """Such as B, min(A,B), mean(ABDE), or with many tables mean(12)."""
+    if len(names) == 1:
+        return names
+    return f"{how}({','.join(names) if len(names) == 2 else names if len(names) <= 5 else len(names)})"
 
 
 @compilable
@@ -47,6 +51,10 @@ class Tables:
     def mean(self) -> "Mean":
         return Mean(self)
 
+    def mean_without(self, table: int) -> "Others":
+        """The mean of all the tables but one."""
+        return Others(self, self[table].index)
+
     def minimum(self) -> "Minimum":
         """The lowest of the tables' values, action by action."""
         return Minimum(self)
@@ -66,6 +74,12 @@ class Row:
     def sources(self) -> str:
         """The letters of the tables that the values come from."""
         return table_names(self.tables.count)
+
+    def working(self, action: int, as_text: Callable[[float], str]) -> str:
+        """How a value comes from the tables' own, if it is not simply one of them."""
+        names = table_names(self.tables.count)
+        values = [as_text(self.tables.value(names.index(name), action)) for name in self.sources]
+        return f"{self.name.partition('(')[0]}({', '.join(values)})" if len(values) > 1 else ""
 
     def at(self, action: int) -> float:
         """Like `row[action]`, unchecked."""
@@ -100,6 +114,27 @@ class Row:
                 skip -= self.at(action) >= top
                 best += skip >= 0
         return best
+
+    def min(self) -> float:
+        return -Negated(self.tables, self).max()
+
+    def argmin(self) -> int:
+        """The action with the lowest value. Its ties have a draw of their own."""
+        tables = self.tables
+        redrawn = Tables(
+            tables.values,
+            tables.count,
+            tables.fixed_actions,
+            tables.first_entry,
+            tables.actions,
+            scramble(tables.draws),
+            tables.tie_purpose,
+        )
+        return Negated(redrawn, self).argmax()
+
+    def blend(self, other: "Row", share: float) -> "Blend":
+        """`share` of this row, and the rest of the other."""
+        return Blend(self.tables, self, other, float(share))
 
 
 @compilable
@@ -147,6 +182,59 @@ class Minimum(Row):
         for table in range(1, self.tables.count):
             lowest = min(lowest, self.tables.value(table, action))
         return lowest
+
+
+@compilable
+@dataclass(slots=True)
+class Others(Row):
+    without: int
+
+    @property
+    def name(self) -> str:
+        return _combined("mean", self.sources)
+
+    @property
+    def sources(self) -> str:
+        names = table_names(self.tables.count)
+        return names.replace(names[self.without], "")
+
+    def at(self, action: int) -> float:
+        total = 0.0
+        for table in range(self.tables.count):
+            total += 0.0 if table == self.without else self.tables.value(table, action)
+        return total / (self.tables.count - 1)
+
+
+@compilable
+@dataclass(slots=True)
+class Blend(Row):
+    first: Row
+    second: Row
+    share: float
+
+    @property
+    def name(self) -> str:
+        return _combined("mix", self.sources)
+
+    @property
+    def sources(self) -> str:
+        return "".join(dict.fromkeys(self.first.sources + self.second.sources))
+
+    def working(self, action: int, as_text: Callable[[float], str]) -> str:
+        first, second = as_text(self.first.at(action)), as_text(self.second.at(action))
+        return f"{self.share:.2f} × {first} + {1 - self.share:.2f} × {second}"
+
+    def at(self, action: int) -> float:
+        return self.share * self.first.at(action) + (1 - self.share) * self.second.at(action)
+
+
+@compilable
+@dataclass(slots=True)
+class Negated(Row):
+    row: Row
+
+    def at(self, action: int) -> float:
+        return -self.row.at(action)
 
 
 @compilable

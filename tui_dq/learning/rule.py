@@ -1,25 +1,29 @@
 """What makes a function an update rule."""
 
 import inspect
+import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
-from tui_dq.compilable import compilable
-from tui_dq.learning.rows import Lookup
+from tui_dq.errors import InputError
+from tui_dq.learning.rows import MAX_TABLES, Lookup
 
 LookUp = Callable[..., Lookup]
 ActsOn = Literal["mean", "minimum"]
+SHARED_OPTIONS = ("alpha", "epsilon", "initial", "coin", "tables", "gamma")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     name: str
     title: str
     look_up: LookUp
     tables: int
     acts_on: ActsOn
+    at_least: Mapping[str, float] = field(default_factory=dict)
+    source: str = ""  # of a rule from a file, as it was when loaded
 
     @property
     def summary(self) -> str:
@@ -33,10 +37,40 @@ class Rule:
         return {parameter.name: float(parameter.default) for parameter in parameters}
 
 
-def rule(*, title: str, tables: int, acts_on: ActsOn = "mean") -> Callable[[LookUp], Rule]:
-    """Declare a rule with this many tables, whose learner is greedy on their mean or their minimum."""
+def rule(
+    *, tables: int, title: str = "", acts_on: ActsOn = "mean", at_least: Mapping[str, float] | None = None
+) -> Callable[[LookUp], Rule]:
+    """Declare `function(tables, coin, option=default, ...)` a rule with this many tables.
+
+    Its learner is greedy on the tables' mean or their minimum. `at_least` gives options their lowest values;
+    one for "tables" makes the number of tables an option too.
+    """
 
     def declare(look_up: LookUp) -> Rule:
-        return Rule(look_up.__name__, title, compilable(look_up), tables, acts_on)
+        if not isinstance(tables, int) or not 1 <= tables <= MAX_TABLES:
+            raise InputError(f"tables is {tables!r}. A rule has from 1 to {MAX_TABLES} tables.")
+        if acts_on not in ("mean", "minimum"):
+            raise InputError(f'acts_on is {acts_on!r}. Write "mean" or "minimum".')
+        _check_parameters(look_up)
+        return Rule(
+            look_up.__name__, str(title or look_up.__name__), look_up, tables, acts_on, dict(at_least or {})
+        )
 
     return declare
+
+
+def _check_parameters(look_up: LookUp) -> None:
+    parameters = list(inspect.signature(look_up).parameters.values())
+    if len(parameters) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in parameters):
+        raise InputError(
+            f"A rule takes the tables, the coin and any options: def {look_up.__name__}(tables, coin, c=1.0)."
+        )
+    for option in parameters[2:]:
+        if not isinstance(option.default, int | float) or not math.isfinite(option.default):
+            raise InputError(
+                f"The option {option.name} needs a number as its default, as in {option.name}=1.0."
+            )
+        if option.name in SHARED_OPTIONS or not option.name.islower():
+            raise InputError(
+                f"An option cannot be called {option.name}. Give it another name, in lower case."
+            )

@@ -6,6 +6,7 @@ import importlib
 import subprocess
 import sys
 
+from tui_dq.learning import kernels
 from tui_dq.level.read import parse_level
 from tui_dq.memory import is_capped
 from tui_dq.runs.run import Run
@@ -34,7 +35,7 @@ def compile_aside(team: Team) -> None:
 
 def _wait_for_cache(team: Team) -> None:
     members = team.members
-    labels = ",".join(member.learner.label for member in members)
+    labels = ",".join(member.learner.label for member in members if not kernels.compiled(member.algorithm))
     # -P keeps files in the current folder from being imported.
     command = [sys.executable, "-P", "-m", __name__, labels, str(members[0].algorithm.actions)]
     quiet = subprocess.DEVNULL

@@ -1,6 +1,7 @@
 """One update, as the step function made it, in the level's own words."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from tui_dq.learning.gauge import Split, split_error
@@ -59,8 +60,31 @@ class Record:
         return None if self.terminated else self.update.lookup
 
     @property
+    def reward(self) -> float:
+        return self.move.reward
+
+    @property
+    def target(self) -> float:
+        return self.update.target
+
+    @property
+    def old(self) -> float:
+        return self.update.old
+
+    @property
+    def new(self) -> float:
+        return self.update.new
+
+    @property
     def looked_up(self) -> float:
         return 0.0 if self.terminated else self.update.lookup.value
+
+    @property
+    def looked_up_action(self) -> int | None:
+        """The action whose value in the evaluating row was looked up: the selected one, unless a rule strays."""
+        lookup = self.update.lookup
+        candidates = chain([lookup.selected], range(len(lookup.evaluator)))
+        return next((action for action in candidates if lookup.evaluator.at(action) == lookup.value), None)
 
     @property
     def selected(self) -> str | None:

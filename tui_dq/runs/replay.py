@@ -3,11 +3,13 @@
 import time
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import NoReturn, TypeVar
 
 import numpy as np
 
+from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.memory import STEP
 from tui_dq.learning.tape import NO_TAPE, TAPE, Tape
@@ -18,6 +20,7 @@ from tui_dq.runs.record import Record
 from tui_dq.runs.stepper import Stepper
 from tui_dq.runs.team import Team
 
+Result = TypeVar("Result")
 RECORDED = 16  # After any jump, this many of the latest steps have records.
 RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
 RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that passing it means a wait.
@@ -52,10 +55,13 @@ class Replay:
 
     def step_once(self, tapes: list[Tape] | None = None) -> tuple[Record, ...]:
         (action, table), tapes = self._forced(), tapes or [NO_TAPE] * len(self.steppers)
-        first = self.steppers[0].step(None, action, table, tapes[0])
-        lead = first.move if self.team.shared else None
-        others = zip(self.steppers[1:], tapes[1:], strict=True)
-        records = (first, *(stepper.step(lead, action, table, tape) for stepper, tape in others))
+        try:
+            first = self.steppers[0].step(None, action, table, tapes[0])
+            lead = first.move if self.team.shared else None
+            others = zip(self.steppers[1:], tapes[1:], strict=True)
+            records = (first, *(stepper.step(lead, action, table, tape) for stepper, tape in others))
+        except RuleError as error:
+            self._fall_back(error)
         self.recent.append(records)
         self._arrive()
         return records
@@ -94,7 +100,7 @@ class Replay:
         end, began = self.step + steps, time.perf_counter()
         while self.step < end:
             if self._forced() == (None, None):
-                self.team.advance(self._next_stop(end) - self.step)
+                self._attempt(self.team.advance, self._next_stop(end) - self.step)
                 self._arrive()
             else:
                 self.step_once()
@@ -106,7 +112,7 @@ class Replay:
         end, stretches, began = self.step + steps, [], time.perf_counter()
         while self.step < end:
             if self._forced() == (None, None):
-                stretches.append(self.team.record(self._next_stop(end) - self.step))
+                stretches.append(self._attempt(self.team.record, self._next_stop(end) - self.step))
                 self._arrive()
             else:
                 stretches.append([np.empty((1, 1), TAPE) for _ in self.steppers])
@@ -138,6 +144,19 @@ class Replay:
         self.checkpoints.forget_from(step)
         if step <= self.step:
             self._restore(step)
+
+    def _attempt(self, advance: Callable[[int], Result], steps: int) -> Result:
+        try:
+            return advance(steps)
+        except RuleError as error:
+            self._fall_back(error)
+
+    def _fall_back(self, error: RuleError) -> NoReturn:
+        """One learner's rule failed, with others ahead of it. Bring them all to the step before."""
+        self._restore(error.step - 1)
+        while not self.is_at(error.step - 1):
+            self.approach(error.step - 1)
+        raise error
 
     def _index(self, events: Sequence[Event]) -> None:
         self.events = tuple(sorted(events, key=lambda event: event.step))

@@ -14,7 +14,7 @@ from tui_dq.runs.curves import MAX_STEP, RUN_MARKS, Extent, Floats, curves_of, p
 from tui_dq.runs.events import MAX_EVENTS, Event, check_event
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
-from tui_dq.runs.settings import Settings
+from tui_dq.runs.settings import DEFAULTS, Settings
 from tui_dq.runs.team import Team, check_size, gauge_for
 from tui_dq.solver import Solution
 from tui_dq.world.world import World
@@ -29,7 +29,11 @@ def check_step(step: int) -> None:
 
 class Run:
     def __init__(
-        self, world: World, settings: Settings, solution: Solution | None = None, events: Sequence[Event] = ()
+        self,
+        world: World,
+        settings: Settings = DEFAULTS,
+        solution: Solution | None = None,
+        events: Sequence[Event] = (),
     ) -> None:
         """With a solution, the run also measures its errors against Q*."""
         self.world, self.settings = world, settings

@@ -1,18 +1,24 @@
 """A run as a small TOML file: the level itself, the settings, the events and the step."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from tui_dq.errors import InputError
+from tui_dq.learning.learner import RULE_FILE, options_in, rule_files_in, split_labels
+from tui_dq.learning.rule import Rule
+from tui_dq.learning.rule_files import load_rule
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, parse_level
 from tui_dq.level.schema import MAX_FILE_BYTES
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.wording import listed, printable
-from tui_dq.runs.events import Event
+from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
 from tui_dq.saving import save_text
@@ -47,7 +53,7 @@ def is_saved_run(path: Path) -> bool:
         return False  # Reading it as a level will say what is wrong, with a level's limits.
 
 
-def save_run(run: Run, path: Path) -> None:
+def save_run(run: Run, path: str | Path) -> None:
     import tomlkit
 
     def pairs(fields: dict[str, Any]) -> list[str]:
@@ -64,16 +70,21 @@ def save_run(run: Run, path: Path) -> None:
         *pairs({"format": "tui-dq run", "version": VERSION, "step": run.step}),
         *(["events = [", *events, "]"] if events else []),
         "\n[settings]",
-        *pairs(msgspec.structs.asdict(run.settings)),
+        *pairs(msgspec.structs.asdict(run.settings) | {"rules": None}),
         "\n[level]",  # It comes last, so a file that is cut short anywhere is refused.
         *pairs({"file": level.file_name}),
         re.sub('^"""\n?', 'text = """\n', text.as_string()),  # TOML drops a newline after the opening quotes.
     ]
-    save_text(path, "\n".join(lines) + "\n")
+    save_text(Path(path), "\n".join(lines) + "\n")
 
 
-def read_run(path: Path) -> tuple[Run, int]:
-    """The run at step 0, and the step that it was saved at."""
+def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, int]:
+    """The run at step 0, and the step that it was saved at.
+
+    A saved run never runs a file by itself. `rules` gives those that it needs: paths in the order of its
+    learners, and any rules made in this program.
+    """
+    path = Path(path)
     name = printable(str(path))
     try:
         document = parse_toml(read_text(path, MAX_RUN_BYTES), str(path))
@@ -82,15 +93,56 @@ def read_run(path: Path) -> tuple[Run, int]:
             raise
         raise InputError(f"{name}:{error.line}: This saved run is damaged or cut short.") from None
     _check_version(document, name)
-    try:
+    with _as_damage(name):
         saved = msgspec.convert(document, _SavedRun)
         if missing := [key for key in ALWAYS_SAVED if key not in document["settings"]]:
             raise InputError(f"Its settings lack {listed(missing, 'and')}.")
+        if "rules" in document["settings"]:
+            raise InputError("Its settings cannot hold rules.")
         check_step(saved.step)
-        level = parse_level(saved.level.text, saved.level.file)
-        return Run(World(level), saved.settings, None, saved.events), saved.step
+        world = World(parse_level(saved.level.text, saved.level.file))
+        needed = rule_files_in(saved.settings.learners)
+    given = [str(each) for each in rules if not isinstance(each, Rule)]
+    if len(given) != len(needed) or not all(map(RULE_FILE.fullmatch, given)):
+        wanted = f"the rule in {printable(listed(needed, 'and'))}" if needed else "no rule file"
+        mend = (
+            "A saved run never runs a file by itself: name each with --rule FILE."
+            if needed
+            else "Leave out --rule."
+        )
+        raise InputError(f"{name} needs {wanted}. {mend}")
+    settings, events = _with_files(saved, dict(zip(needed, given, strict=True)))
+    settings = replace(settings, rules=tuple(each for each in rules if isinstance(each, Rule)))
+    for file in given:
+        load_rule(file)  # A fault in it is no damage to the run.
+    with _as_damage(name):
+        return Run(world, settings, None, events), saved.step
+
+
+@contextmanager
+def _as_damage(name: str) -> Iterator[None]:
+    try:
+        yield
     except (msgspec.ValidationError, InputError) as error:
         raise InputError(f"{name}: This saved run is damaged. {printable(str(error))}") from None
+
+
+def _with_files(saved: _SavedRun, files: dict[str, str]) -> tuple[Settings, list[Event]]:
+    """Put the files that the user named in the place of those that the run names."""
+    labels = {}
+    for label in split_labels(saved.settings.learners):
+        rule = options_in(label)[0]
+        labels[label] = label.replace(rule, files.get(rule, rule), 1)
+    learners = ",".join(labels.values()) if files else saved.settings.learners
+    if not set(rule_files_in(learners)) <= set(files.values()):
+        raise InputError("The saved run's learners name a file that was not given.")
+    events = [
+        replace(event, learner=labels[event.learner])
+        if isinstance(event, SetValue | Change) and event.learner in labels
+        else event
+        for event in saved.events
+    ]
+    return replace(saved.settings, learners=learners), events
 
 
 def _check_version(document: dict[str, Any], name: str) -> None:

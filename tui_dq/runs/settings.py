@@ -1,6 +1,6 @@
 """What, beside the level, decides a run."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -22,6 +22,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     alpha: float | str | None = None
     epsilon: float | str | None = None
     initial: float | None = None
+    rules: tuple[Any, ...] = ()  # made with @rule in this program, for `learners` to name
 
     def for_another_level(self) -> "Settings":
         """The same learners and seed, with α, ε and γ left to the level."""
@@ -42,7 +43,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             raise InputError(f"The seed is {self.seed}. Write a whole number from 0 to {MAX_SEED}.")
         if self.experience not in ("own", "shared"):
             raise InputError(f"experience is {self.experience!r}. Write own or shared.")
-        learners = parse_learners(self.learners, self.learning(level))
+        learners = parse_learners(self.learners, self.learning(level), self.rules)
         for follower in learners[1:] if self.experience == "shared" else ():
             if "epsilon" in options_in(follower.label)[1]:
                 raise InputError(
@@ -50,3 +51,6 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
                     "so this epsilon would do nothing. Remove it, or put this learner first."
                 )
         return learners
+
+
+DEFAULTS = Settings()

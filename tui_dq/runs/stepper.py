@@ -1,6 +1,7 @@
 """Single steps in plain Python, which wait for no compiler and keep everything that the rule returned."""
 
 from tui_dq.learning.gauge import remeasure, start_value
+from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.loop import experience, next_draws, write_down
 from tui_dq.learning.memory import EPISODE_STEP, EPISODES, STATE, STEP
@@ -48,7 +49,10 @@ class Stepper:
             if is_forced
             else toss(algorithm, parameters, memory, draws)
         )
-        update = experience(algorithm, parameters, world, self._gauge, memory, move, coin, draws)
+        try:
+            update = experience(algorithm, parameters, world, self._gauge, memory, move, coin, draws)
+        except RuleError as error:
+            raise error.at(tally[STEP] + 1) from None
         if len(tape):
             write_down(tape[0, 0], algorithm, world, memory, move, update, True)
 

@@ -10,8 +10,18 @@ from numpy.typing import NDArray
 from tui_dq.errors import InputError
 from tui_dq.learning import kernels, loop
 from tui_dq.learning.gauge import SAMPLE_SIZE, Gauge
+from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.memory import BIAS, PEAK_ERROR, SQUARED_ERROR, Memory, bytes_per_run, new_memory
+from tui_dq.learning.memory import (
+    BIAS,
+    PEAK_ERROR,
+    SAMPLES,
+    SQUARED_ERROR,
+    STEP,
+    Memory,
+    bytes_per_run,
+    new_memory,
+)
 from tui_dq.learning.tape import NO_TAPE, TAPE, Tape
 from tui_dq.solver import Solution
 from tui_dq.world.world import World
@@ -52,8 +62,37 @@ class Member:
         return self.gauge.samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)  # type: ignore[no-any-return]
 
     def advance(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> None:
-        kernel = kernels.compiled(self.algorithm) or partial(loop.advance, self.algorithm)
-        kernel(*self._arguments(steps, lead, tape, in_full))
+        kernel, began = kernels.compiled(self.algorithm), self.memory.tally[:, STEP].copy()
+        try:
+            (kernel or partial(loop.advance, self.algorithm))(*self._arguments(steps, lead, tape, in_full))
+        except Exception as error:
+            if not self.learner.is_built_in:
+                self._explain(error, self.memory.tally[:, STEP] - began, steps, lead)
+            raise
+
+    def _explain(self, error: Exception, taken: NDArray[np.int64], steps: int, lead: Tape) -> None:
+        """A user's rule failed. Compiled code knows no line, so take that step again, interpreted."""
+        lane = int(np.argmax((taken < steps) & (self.memory.tally[:, SAMPLES] < self.gauge.mark_count)))
+        step, one = int(self.memory.tally[lane, STEP]) + 1, slice(lane, lane + 1)
+        memory, gauge = (
+            Memory(*(array[one] for array in self.memory)),
+            self.gauge._replace(samples=self.gauge.samples[one]),
+        )
+        try:
+            loop.advance(
+                self.algorithm,
+                self.parameters,
+                self.world.dynamics,
+                gauge,
+                memory,
+                lead[one, taken[lane] :],
+                NO_TAPE,
+                False,
+                1,
+            )
+        except RuleError as located:
+            raise located.at(step) from None
+        raise RuleError(f"{self.learner.label}: {type(error).__name__}: {error}").at(step) from None
 
     def compile(self) -> None:
         kernels.compile_kernel(self.algorithm, self._arguments(0, NO_TAPE, NO_TAPE, False))
@@ -73,6 +112,13 @@ class Team:
 
     @property
     def is_compiled(self) -> bool:
+        """Whether compiling has done all that it can."""
+        return all(
+            kernels.compiled(each.algorithm) or kernels.refusal(each.algorithm) for each in self.members
+        )
+
+    @property
+    def is_fast(self) -> bool:
         return all(kernels.compiled(member.algorithm) for member in self.members)
 
     def compile(self) -> None:

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
+from tui_dq.app.telling import telling
 from tui_dq.level.wording import printable
 
 
@@ -45,7 +46,8 @@ def ask(owner: Widget, screen: Screen[Any], then: Callable[[Any], object]) -> No
 
     def answered(answer: Any) -> None:
         if answer is not None:
-            then(answer)
+            with telling(owner.app):
+                then(answer)
 
     owner.app.push_screen(screen, answered)
 

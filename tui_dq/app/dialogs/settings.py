@@ -24,7 +24,7 @@ LEARNING = {
 
 
 def settings_fields(world: World, settings: Settings) -> list[Field]:
-    rules = f"Any of {', '.join(RULES)}. Options follow a colon: q:alpha=0.2, double:coin=alternate."
+    rules = f"Any of {', '.join(RULES)}, or a .py file. Options follow a colon: q:alpha=0.2."
     sharing = "Each learner acts for itself, or all learn from the first one's moves."
     fields = [Field("learners", "Learners", settings.learners, rules)]
     for name, (label, hint) in LEARNING.items():

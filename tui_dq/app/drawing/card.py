@@ -1,6 +1,7 @@
 """One learner's update, with every number filled in. It shows the record and computes no learning."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -22,7 +23,7 @@ from tui_dq.app.drawing.text import (
 )
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.runs.narration import Phase, choice, journey, sentence
-from tui_dq.runs.numbers import factor, number, place, signed, tally
+from tui_dq.runs.numbers import compact, factor, number, place, signed, tally
 from tui_dq.runs.record import Record, ties
 from tui_dq.solver import Solution
 
@@ -61,6 +62,32 @@ class Card:
             if len(block) == CARD_HEIGHT:
                 del block[-6]  # The move took two lines, so the link gives way.
         return padded([*block, standing], CARD_HEIGHT)
+
+    def draw_brief(self) -> Block:
+        """The update in half the lines, for when many learners share a small screen."""
+        record, ink, update = self.record, self.ink, self.record.update
+        title = [
+            badge(self.index, ink),
+            Segment(f" {record.learner.title}", ink.learner(self.index, bold=True)),
+        ]
+        rows = self._rows(Phase.WRITE)
+        looked = (
+            [rows[1], rows[3]]
+            if record.lookup
+            else [[Segment("The episode ends: the lookup is 0.", ink.dim)], []]
+        )
+        written = [
+            Segment(f"{record.updated} ", ink.role[Role.WRITE]),
+            Segment(f"{number(update.old, 3)} → ", ink.text),
+            Segment(f"{{{number(update.new, 3)}}}", ink.chip[Role.WRITE]),
+        ]
+        return [
+            ruled(title, self.width, ink, "cut off" * record.truncated),
+            self._move()[0],
+            *looked,
+            self._target(),
+            written,
+        ]
 
     def _move(self) -> Block:
         record = self.record
@@ -132,7 +159,10 @@ class Card:
 
         def marked(row: Row, word: str, role: Role) -> LabelledRow:
             label = [Segment(f"{row.name} {word}", ink.role[role])]
-            return LabelledRow(label, row.at, {lookup.selected: (role.value, ink.chip[role])})
+            action = lookup.selected if role is Role.SELECT else self.record.looked_up_action
+            return LabelledRow(
+                label, row.at, {} if action is None else {action: (role.value, ink.chip[role])}
+            )
 
         rows = [
             marked(lookup.selector, words[0], Role.SELECT),
@@ -149,6 +179,14 @@ class Card:
         before = label_width + columns.middle(lookup.selected)
         more = f"+{columns.hidden} more" if columns.hidden else ""
         tied = ties(lookup.selector, lookup.selected)
+        if shown >= Phase.EVALUATE and (workings := self._workings(lookup)):
+            asides = (", ".join(filter(None, [more, f"tie of {tied}" * (tied > 1)])), more, "")
+            lines = (
+                [Segment(f"▾ {each}", ink.role[Role.EVALUATE]), Segment(f"  {aside}".rstrip(), ink.dim)]
+                for aside in asides
+                for each in workings
+            )
+            return first_fit(self.width, lines)
         rooms = before - len(more) - 2, self.width - before - 2
         wordings = (f"tie of {tied}, drawn at random", f"tie of {tied}: drawn", f"tie of {tied}", "tie")
         tie = next((each for each in wordings if len(each) <= max(rooms)), "") if tied > 1 else ""
@@ -159,6 +197,15 @@ class Card:
             link,
             Segment(f" {on_right}", ink.dim),
         ]
+
+    def _workings(self, lookup: Lookup) -> list[str]:
+        """Ways to say how the lookup came about, if it is not simply one table's value of the argmax."""
+        if self.record.looked_up_action != lookup.selected:
+            return [f"the rule looked up {number(lookup.value)} instead"]
+        workings = [
+            lookup.evaluator.working(lookup.selected, text) for text in (number, partial(compact, width=5))
+        ]
+        return [*workings, workings[-1].replace(" ", "")] if workings[0] else []
 
     def _target(self) -> Line:
         record, ink = self.record, self.ink

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.card import Card
+from tui_dq.app.drawing.card import CARD_HEIGHT, Card
 from tui_dq.app.drawing.progress import standing
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, wrapped
@@ -19,8 +19,11 @@ def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, widt
     if not run.records:
         return [] if run.step else _welcome(scene, width, height)
     card_width = (width + CARD_GAP) // across - CARD_GAP
+    is_brief = len(scene.shown) > across * (height // CARD_HEIGHT)
     cards = [
-        Card(run.records[learner], learner, run.solution, card_width, ink).draw(
+        Card(run.records[learner], learner, run.solution, card_width, ink).draw_brief()
+        if is_brief
+        else Card(run.records[learner], learner, run.solution, card_width, ink).draw(
             scene.phase, run.tosses(learner), standing(scene, learner, worths[learner], card_width)
         )
         for learner in scene.shown

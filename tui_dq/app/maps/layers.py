@@ -101,12 +101,12 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     marks: Marks = {}
     for record in scene.run.records[learner : learner + 1]:
         if lookup := record.lookup:
-            for role, row, phase in (
-                (Role.SELECT, lookup.selector, Phase.SELECT),
-                (Role.EVALUATE, lookup.evaluator, Phase.EVALUATE),
+            for role, row, action, phase in (
+                (Role.SELECT, lookup.selector, lookup.selected, Phase.SELECT),
+                (Role.EVALUATE, lookup.evaluator, record.looked_up_action, Phase.EVALUATE),
             ):
-                if scene.reached >= phase and table in row.sources:
-                    marks.setdefault(record.move.next, []).append((role, lookup.selected))
+                if scene.reached >= phase and table in row.sources and action is not None:
+                    marks.setdefault(record.move.next, []).append((role, action))
         if scene.reached >= Phase.COIN and table == record.updated:
             marks.setdefault(record.move.state, []).append((Role.WRITE, record.move.action))
     return marks

@@ -63,10 +63,16 @@ class Board:
         )
 
     def scene(self, problem: str = "") -> Scene:
-        run, cards = self._session.run, self.layout.cards
-        first = min(self._page % -(-len(run.learners) // cards) * cards, len(run.learners) - cards)
-        ink, shown = ink_of(self._screen.app), range(first, first + cards)
+        run, pages, ink = self._session.run, self._pages(), ink_of(self._screen.app)
+        shown = pages[self._page % len(pages)]
         return Scene(run, ink, self.view, self.cursor, self._session.phase, shown, problem)
+
+    def _pages(self) -> list[range]:
+        """The learners on each page. Where they do not all fit whole, the first page may have all in brief."""
+        learners, cards = len(self._session.run.learners), self.layout.cards
+        firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
+        has_overview = cards < learners <= 2 * cards and not self._session.is_slow
+        return [range(learners)] * has_overview + [range(first, first + cards) for first in firsts]
 
     def next_view(self) -> None:
         self.view = after(self.view)
@@ -83,7 +89,7 @@ class Board:
 
     def turn_to(self, entry: Entry) -> None:
         """Show the entry's learner, and make its table the inspected one."""
-        self._page = entry.learner // self.layout.cards
+        self._page = entry.learner // self.layout.cards + (len(self._pages()[0]) > self.layout.cards)
         self._chosen_table = entry.learner, entry.table
 
     def move_cursor(self, down: int, across: int) -> None:
@@ -121,6 +127,8 @@ class Board:
         facts = [f"step {run.step:,}", state]
         if len(shown) < len(run.learners):
             facts.append(f"learners {shown[0] + 1}–{shown[-1] + 1} of {len(run.learners)}: tab")
+        elif len(shown) > layout.cards:
+            facts.append("tab: in full")
         drawers: dict[str, Callable[[int, int], Block]] = {
             "status": lambda width, _: draw_bar(
                 run.world.level.name, facts, settings_in_brief(run.settings, run.learners), width, scene.ink

@@ -12,7 +12,7 @@ from tui_dq.app.drawing.timeline import step_at
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
-from tui_dq.app.playground import files, interventions, switching, time_travel
+from tui_dq.app.playground import files, interventions, learners, switching, time_travel
 from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.stage import Stage
 from tui_dq.level.schema import OFFSETS, Direction
@@ -37,6 +37,8 @@ class Playground(Screen[None]):
         key("s", "slow", "slow", "Slow mode: each update in five phases", RUN),
         key("w", "panels", "panels", "Enlarge the maps, curves, log or split", LOOK),
         key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
+        key("a", "learners", "learners", "Add, remove or configure a learner", OTHER),
+        key("k", "source", "rules", "Show the source of the running rules", LOOK, show=False),
         key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE),
         key("g", "go", "go to", "Go to a step or an episode", TIME),
         key("u", "until", "until", "Run on or back until something happens", TIME),
@@ -219,6 +221,11 @@ class Playground(Screen[None]):
 
     def action_edit(self) -> None:
         switching.edit(self.stage)
+    def action_learners(self) -> None:
+        learners.ask_which(self.stage)
+
+    def action_source(self) -> None:
+        learners.show_source(self.stage)
 
     def action_compare(self) -> None:
         switching.compare(self.stage)

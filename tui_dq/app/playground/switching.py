@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.stage import Stage
-from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.app.telling import telling
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
@@ -19,13 +19,8 @@ from tui_dq.world.world import World
 
 def switch(stage: Stage, world: World | Level, settings: Settings, step: int = 0) -> None:
     def open_run() -> None:
-        try:
+        with telling(stage.screen):
             stage.open(Run(World(world) if isinstance(world, Level) else world, settings))
-        except InputError as error:
-            stage.screen.notify(str(error), severity="error", markup=False)
-        except MemoryError:
-            stage.screen.notify(OUT_OF_MEMORY, severity="error")
-        else:
             if step:
                 stage.go_to(step)
 
@@ -81,11 +76,7 @@ def compare(stage: Stage) -> None:
 
     stage.pause()
     run = stage.run
-    try:
-        plan = Plan(run.world, run.settings, Horizon.of(run.world.level))
-    except InputError as error:
-        stage.screen.notify(str(error), severity="error", markup=False)
-        return
+    plan = Plan(run.world, run.settings, Horizon.of(run.world.level))
     if run.events:
         stage.screen.notify("Interventions belong to one run, so the comparison leaves them out.")
     ask(stage.screen, CompareScreen(plan, run.solution), lambda choice: switch(stage, run.world, *choice))

@@ -1,0 +1,109 @@
+"""The questions and answers of adding, removing and configuring learners."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from tui_dq.app.dialogs.form import Field, Prompt
+from tui_dq.app.dialogs.menu import Menu, ask, choose
+from tui_dq.app.playground.stage import Stage
+from tui_dq.app.playground.switching import switch
+from tui_dq.learning.learner import COINS, Learner, options_in, split_labels
+from tui_dq.learning.rules import RULES
+from tui_dq.runs.settings import Settings
+from tui_dq.runs.team import check_size
+
+OWN_FILE = "a file"
+RATE_HINT = "A number from 0 to 1, 1/n or 1/n^p. Leave it empty to share the run's."
+HINTS = {"alpha": RATE_HINT, "epsilon": RATE_HINT, "initial": "What every entry holds at step 0."}
+
+
+def ask_which(stage: Stage) -> None:
+    choices: dict[str, Callable[[], object]] = {"Add a learner": partial(_ask_rule, stage)}
+    for index, learner in enumerate(stage.run.learners):
+        choices[f"{index + 1}  {learner.label}"] = partial(_ask_fate, stage, index, learner)
+    choose(stage.screen, "Learners", choices, "Any change starts the run again.")
+
+
+def _labels(stage: Stage) -> list[str]:
+    return split_labels(stage.run.settings.learners)
+
+
+def _checked(stage: Stage, labels: list[str]) -> Settings:
+    world, settings = stage.run.world, replace(stage.run.settings, learners=",".join(labels))
+    check_size(world, settings.learners_on(world.level))
+    return settings
+
+
+def _apply(stage: Stage, settings: Settings) -> None:
+    if settings != stage.run.settings:
+        switch(stage, stage.run.world, settings)
+
+
+def _ask_rule(stage: Stage) -> None:
+    def add(name: str) -> None:
+        labels = _labels(stage)
+        if name == OWN_FILE:
+            hint = "A Python file, which will be run. To begin one: tui-dq rule-template > mine.py"
+            prompt = Prompt(
+                "Add your own rule",
+                [Field("file", "File", hint=hint, placeholder="mine.py")],
+                lambda texts: _checked(stage, [*labels, texts["file"]]),
+            )
+            ask(stage.screen, prompt, partial(_apply, stage))
+        elif name in labels:  # A twin needs an option to set it apart.
+            _ask_options(stage, len(labels), stage.run.learners[labels.index(name)])
+        else:
+            _apply(stage, _checked(stage, [*labels, name]))
+
+    rows = [[name, rule.summary] for name, rule in RULES.items()] + [
+        [OWN_FILE, "Your own rule, written in Python."]
+    ]
+    ask(stage.screen, Menu("Add a learner", rows, [row[0] for row in rows]), add)
+
+
+def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
+    def keep(labels: list[str]) -> None:
+        _apply(stage, _checked(stage, labels))
+
+    others = [label for label in _labels(stage) if label != learner.label]
+    choices: dict[str, Callable[[], object]] = {
+        "Change its options": partial(_ask_options, stage, index, learner)
+    }
+    if others:
+        choices["Remove it"] = partial(keep, others)
+    if index:
+        choices["Put it first, for the others to be compared with"] = partial(keep, [learner.label, *others])
+    choose(stage.screen, learner.label, choices)
+
+
+def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
+    name, given = options_in(learner.label)
+    usual = {"tables": learner.rule.tables, **learner.rule.options}
+    fields = [
+        Field(option, option, learner.coin if option in given else "fair", choices=tuple(COINS))
+        if option == "coin"
+        else Field(
+            option, option, given.get(option, ""), HINTS.get(option, ""), str(usual.get(option, "the run's"))
+        )
+        for option in learner.option_names
+    ]
+
+    def answer(texts: dict[str, str]) -> Settings:
+        labels = _labels(stage)
+        chosen = [
+            f"{option}={text}"
+            for option, text in texts.items()
+            if text and (option, text) != ("coin", "fair")
+        ]
+        labels[index : index + 1] = [":".join([name, *chosen])]
+        return _checked(stage, labels)
+
+    ask(stage.screen, Prompt(f"Options of {name}", fields, answer), partial(_apply, stage))
+
+
+def show_source(stage: Stage) -> None:
+    from tui_dq.app.dialogs.source import Source
+
+    stage.screen.app.push_screen(Source(stage.run.learners))

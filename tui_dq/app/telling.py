@@ -1,0 +1,18 @@
+"""Bad input becomes a message on the screen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from textual.dom import DOMNode
+
+from tui_dq.errors import OUT_OF_MEMORY, InputError
+
+
+@contextmanager
+def telling(node: DOMNode) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        node.app.notify(str(error), severity="error", markup=False, timeout=10)
+    except MemoryError:
+        node.app.notify(OUT_OF_MEMORY, severity="error")
