@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tui_dq.level.read import parse_level
-from tui_dq.world.draws import GOLDEN_RATIO, REWARD, SLIP, bits, draws_at, stream_of, wrap
+from tui_dq.world.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
 from tui_dq.world.dynamics import END, opened, start_state, take
 from tui_dq.world.world import World
 
@@ -223,7 +223,7 @@ def test_a_chance_of_one_in_100_000_is_kept(purpose, setting):
     # The generator also runs on arrays. A rare event needs a draw near a multiple of one half, so only
     # those steps are taken: any event elsewhere would show as a shortfall.
     dynamics, steps, events = opened(world_of("S.", setting).dynamics, 0), 1_000_000, 0
-    shift = wrap(purpose // 2 * GOLDEN_RATIO)  # to the purpose's word, without overflowing NumPy
+    shift = purpose // 2 * GOLDEN_RATIO & WORD  # to the purpose's word, without overflowing NumPy
     for seed in range(20):
         draws = draws_at(stream_of(seed), np.arange(steps, dtype=np.uint64))
         near = (bits(draws + shift, purpose % 2) + 2**18) & (2**31 - 1) < 2**19

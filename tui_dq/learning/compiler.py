@@ -31,7 +31,7 @@ from numba.extending import (
 
 from tui_dq.compilable import MARKED, Constant
 from tui_dq.level.wording import printable
-from tui_dq.world.draws import wrap
+from tui_dq.world.draws import unsigned
 from tui_dq.world.dynamics import opened
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
@@ -104,7 +104,7 @@ def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
 
 _open = intrinsic(_pointers)
 overload(opened, jit_options=INLINED)(lambda arrays, lane: lambda arrays, lane: _open(arrays, lane))
-overload(wrap, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
+overload(unsigned, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
 
 
 def _register_struct(cls: type) -> None:

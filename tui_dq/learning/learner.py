@@ -45,7 +45,7 @@ class Learner:
     @property
     def title(self) -> str:
         """The rule's full name, or the label where options set this learner apart."""
-        return self.rule.title if self.label == self.name else self.label
+        return self.rule.title if self.rule.title and self.label == self.name else self.label
 
     @property
     def is_built_in(self) -> bool:

@@ -52,9 +52,7 @@ def rule(
         if acts_on not in ("mean", "minimum"):
             raise InputError(f'acts_on is {acts_on!r}. Write "mean" or "minimum".')
         _check_parameters(look_up)
-        return Rule(
-            look_up.__name__, str(title or look_up.__name__), look_up, tables, acts_on, dict(at_least or {})
-        )
+        return Rule(look_up.__name__, str(title), look_up, tables, acts_on, dict(at_least or {}))
 
     return declare
 

@@ -38,7 +38,7 @@ def clipped(tables: Tables, coin: int) -> Lookup:
 
 @rule(title="Weighted Double Q", tables=2, at_least={"c": 0})
 def weighted(tables: Tables, coin: int, c: float = 1.0) -> Lookup:
-    """The selecting table has more say the more its best and worst differ (Zhang et al. 2017)."""
+    """One table selects, and a blend of the two evaluates (Zhang et al. 2017)."""
     mine, other = tables[coin], tables[1 - coin]
     best = mine.argmax()
     gap = abs(other[best] - other[mine.argmin()])

@@ -81,7 +81,7 @@ class Record:
 
     @property
     def looked_up_action(self) -> int | None:
-        """The action whose value in the evaluating row was looked up: the selected one, unless a rule strays."""
+        """Whose value in the evaluating row was looked up: the selected action's, unless a rule strays."""
         lookup = self.update.lookup
         candidates = chain([lookup.selected], range(len(lookup.evaluator)))
         return next((action for action in candidates if lookup.evaluator.at(action) == lookup.value), None)

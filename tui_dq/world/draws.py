@@ -13,35 +13,47 @@ MAX_SEED = 2**63 - 1
 EXPLORE, REWARD, COIN, ACTION, SLIP, SLIP_TO, GUST, DESTINATION, TIE, START, NOISE = range(11)
 WORDS_PER_STEP = 6
 GOLDEN_RATIO = 0x9E3779B97F4A7C15
+WORD = 0xFFFFFFFFFFFFFFFF
 
 
-def wrap(number: int) -> int:
-    """The low 64 bits, which is all that compiled code keeps."""
-    return number & 0xFFFFFFFFFFFFFFFF
+def unsigned(number: int) -> int:
+    """The number itself. Compiled, this makes it one whose sums and products wrap at 64 bits."""
+    return number
 
 
 @compilable
 def scramble(word: int) -> int:
-    word = wrap((word ^ (word >> 30)) * 0xBF58476D1CE4E5B9)
-    word = wrap((word ^ (word >> 27)) * 0x94D049BB133111EB)
+    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9 & WORD
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EB & WORD
     return word ^ (word >> 31)
 
 
 def stream_of(seed: int) -> int:
     """Where a seed's draws begin, far from those of its neighbours."""
-    return scramble(wrap((seed + 1) * GOLDEN_RATIO)) >> 1
+    return scramble((seed + 1) * GOLDEN_RATIO & WORD) >> 1
 
 
 @compilable
 def draws_at(stream: int, step: int) -> int:
     """The address of one step's draws."""
-    return wrap(wrap(stream) + wrap(step * WORDS_PER_STEP) * GOLDEN_RATIO)
+    return (unsigned(stream) + unsigned(step * WORDS_PER_STEP) * GOLDEN_RATIO) & WORD
+
+
+@compilable
+def _word(draws: int, purpose: int) -> int:
+    return scramble((draws + unsigned(purpose >> 1) * GOLDEN_RATIO) & WORD)
 
 
 @compilable
 def bits(draws: int, purpose: int) -> int:
-    word = scramble(wrap(draws + wrap(purpose >> 1) * GOLDEN_RATIO))
-    return (word >> 32 * (purpose & 1)) & 0xFFFFFFFF
+    return (_word(draws, purpose) >> 32 * (purpose & 1)) & 0xFFFFFFFF
+
+
+@compilable
+def luck_and_pick(draws: int, purpose: int, count: int) -> tuple[float, int]:
+    """`uniform` for a purpose and `pick` for its neighbour, from one hash."""
+    word = _word(draws, purpose)
+    return (word & 0xFFFFFFFF) / 4294967296.0, ((word >> 32) * count) >> 32
 
 
 @compilable

@@ -9,7 +9,18 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from tui_dq.compilable import compilable
-from tui_dq.world.draws import DESTINATION, GUST, REWARD, SLIP, SLIP_TO, START, bits, normal, pick, uniform
+from tui_dq.world.draws import (
+    DESTINATION,
+    GUST,
+    REWARD,
+    SLIP,
+    START,
+    bits,
+    luck_and_pick,
+    normal,
+    pick,
+    uniform,
+)
 
 # A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `opened`.
 Flat: TypeAlias = Any
@@ -80,7 +91,7 @@ def start_state(world: Dynamics, draws: int) -> int:
 def pay(world: Dynamics, reward: int, draws: int) -> float:
     """Draw from one of the world's rewards."""
     first, count = world.first_slot[reward], world.first_slot[reward + 1] - world.first_slot[reward]
-    luck = bits(draws, REWARD) * count
+    luck = bits(draws, REWARD) * count if count > 1 else 0
     slot = first + (luck >> 32)
     value: float = world.slot_values[2 * slot + ((luck & 0xFFFFFFFF) >= world.slot_split[slot])]
     if world.reward_shape[reward] != CHOICE:
@@ -94,8 +105,8 @@ def take(world: Dynamics, state: int, action: int, draws: int) -> Transition:
     """Take an action: it may slip, the wind may push, and a `to` may send the agent on."""
     way = action
     if world.slip[state] > 0:
-        slipped = world.slip_ways[action * world.slip_choices + pick(draws, SLIP_TO, world.slip_choices)]
-        way += (slipped - action) * (uniform(draws, SLIP) < world.slip[state])
+        luck, choice = luck_and_pick(draws, SLIP, world.slip_choices)
+        way += (world.slip_ways[action * world.slip_choices + choice] - action) * (luck < world.slip[state])
     outcome = world.first_outcome[state] + way
     if world.gusts[state] > 1:
         outcome += way * (world.gusts[state] - 1) + pick(draws, GUST, world.gusts[state])

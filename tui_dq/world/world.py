@@ -87,7 +87,8 @@ class World:
 
     def on_map(self, by_state: NDArray[np.float64]) -> NDArray[np.float64]:
         """Lay one number for each state out as the map, with NaN where a cell has no actions."""
-        return np.append(by_state, np.nan)[self.state_grid]
+        grid: NDArray[np.float64] = np.append(by_state, np.nan)[self.state_grid]
+        return grid
 
     def action_names(self, state: int) -> list[str]:
         return self._action_names[self._kinds[self._places[state]]]

@@ -158,7 +158,8 @@ class Card:
         ink = self.ink
 
         def marked(row: Row, word: str, role: Role) -> LabelledRow:
-            label = [Segment(f"{row.name} {word}", ink.role[role])]
+            name = row.name.partition("(")[0] if word.endswith(".") else row.name
+            label = [Segment(f"{name} {word}", ink.role[role])]
             action = lookup.selected if role is Role.SELECT else self.record.looked_up_action
             return LabelledRow(
                 label, row.at, {} if action is None else {action: (role.value, ink.chip[role])}

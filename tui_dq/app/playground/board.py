@@ -68,7 +68,7 @@ class Board:
         return Scene(run, ink, self.view, self.cursor, self._session.phase, shown, problem)
 
     def _pages(self) -> list[range]:
-        """The learners on each page. Where they do not all fit whole, the first page may have all in brief."""
+        """The learners on each page. If not all fit whole, the first page may have them all in brief."""
         learners, cards = len(self._session.run.learners), self.layout.cards
         firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
         has_overview = cards < learners <= 2 * cards and not self._session.is_slow
