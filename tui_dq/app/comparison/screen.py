@@ -81,6 +81,8 @@ class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
             except MemoryError:
                 problem = OUT_OF_MEMORY
             if study is self.study:
+                for note in study.notes:
+                    self.notify(note, severity="warning", markup=False, timeout=10)
                 self.is_busy, self._problem = False, problem
                 self._ticker.pause()
                 self.draw()

@@ -27,6 +27,7 @@ class Driver:
         self._owner, self._draw, self._team = owner, draw, team
         self._slice: Future[float | None] | None = None
         self._worker: Worker[None] | None = None
+        self.on_compiled = draw
         self.activity = ""
         self.is_compiling = False
         self._can_compile = True
@@ -64,7 +65,7 @@ class Driver:
                 self._can_compile = False
                 self._owner.notify("There is not enough memory to compile, so steps will be slow.")
             self.is_compiling = False
-            self._draw()
+            self.on_compiled()
 
         if self._can_compile and not self.is_compiling and not self._team().is_compiled:
             self.is_compiling = True

@@ -75,7 +75,7 @@ class Playground(Screen[None]):
         self.stage, self._opening = Stage(self, run), at
         self.board, self.draw = self.stage.board, self.stage.draw
         self.reloader = Reloader(self.stage)
-        self.stage.on_open = self.reloader.follow
+        self.stage.on_open, self.stage.driver.on_compiled = self.reloader.follow, self.reloader.post_notice
 
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
@@ -221,6 +221,7 @@ class Playground(Screen[None]):
 
     def action_edit(self) -> None:
         switching.edit(self.stage)
+
     def action_learners(self) -> None:
         learners.ask_which(self.stage)
 

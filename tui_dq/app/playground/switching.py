@@ -9,6 +9,7 @@ from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.stage import Stage
 from tui_dq.app.telling import telling
+from tui_dq.errors import InputError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
 from tui_dq.runs.run import Run
