@@ -12,6 +12,7 @@ from textual.screen import Screen
 from tui_dq.app.drawing.ink import DARK, LIGHT
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
+from tui_dq.app.playground.stage import Stage
 from tui_dq.app.telling import telling
 from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
@@ -48,6 +49,7 @@ class Application(App[None]):
         """It opens on the playground for a run, and on the editor for a draft."""
         super().__init__()
         self._opening, self._at = opening, at
+        self.when_open: Callable[[Stage], None] = lambda _: None
         for scheme in (DARK, LIGHT):
             self.register_theme(theme_of(scheme))
         self.theme = "dark"
@@ -58,6 +60,10 @@ class Application(App[None]):
         from tui_dq.app.editor.screen import Editor
 
         return Editor(self._opening)
+
+    def on_ready(self) -> None:
+        if isinstance(self.screen, Playground):
+            self.when_open(self.screen.stage)
 
     def run_to_exit(self) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)

@@ -12,6 +12,7 @@ from tui_dq import __version__
 from tui_dq.commands.compare import compare
 from tui_dq.commands.edit import edit
 from tui_dq.commands.importing import import_
+from tui_dq.commands.learn import learn
 from tui_dq.commands.levels import levels
 from tui_dq.commands.play import play
 from tui_dq.commands.rules import check_rule, rule_template
@@ -55,7 +56,7 @@ class Commands(click.Group):
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, edit, levels, solve, trace, compare, import_, rule_template, check_rule],
+    commands=[play, learn, edit, levels, solve, trace, compare, import_, rule_template, check_rule],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

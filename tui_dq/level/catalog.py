@@ -32,11 +32,15 @@ TEACHING_ORDER = (
 )
 
 
-def bundled_levels() -> dict[str, Path]:
-    """Each bundled level's file by its name. A wheel has them in the package, and a checkout beside it."""
+def bundled_folder(name: str) -> Path:
+    """A wheel has its levels and lessons in the package, and a checkout beside it."""
     package = Path(__file__).parent.parent
-    folder = package / "levels" if (package / "levels").is_dir() else package.parent / "levels"
-    files = {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def bundled_levels() -> dict[str, Path]:
+    """Each bundled level's file by its name."""
+    files = {path.stem: path for path in sorted(bundled_folder("levels").glob("*.toml"))}
     return {name: files[name] for name in TEACHING_ORDER if name in files} | files
 
 

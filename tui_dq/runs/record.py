@@ -112,9 +112,11 @@ class Record:
     @property
     def own_max_new(self) -> float:
         """What would have been written, had the updated table looked up its own max."""
-        update = self.update
-        own_max = 0.0 if self.terminated else update.lookup.updated.max()
-        return update.old + update.alpha * (self.move.reward + self.learner.gamma * own_max - update.old)
+        return self.new_with(0.0 if self.terminated else self.update.lookup.updated.max())
+
+    def new_with(self, lookup: float) -> float:
+        """What would have been written, had this been looked up."""
+        return self.old + self.update.alpha * (self.reward + self.learner.gamma * lookup - self.old)
 
     def split(self, solution: Solution) -> Split:
         """The target's error against Q*, in its parts."""

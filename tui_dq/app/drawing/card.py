@@ -36,7 +36,14 @@ class Card:
     def __init__(self, record: Record, index: int, solution: Solution | None, width: int, ink: Ink) -> None:
         self.record, self.index, self.solution, self.width, self.ink = record, index, solution, width, ink
 
-    def draw(self, phase: Phase | None, tosses: list[int], standing: Line) -> Block:
+    def draw(
+        self,
+        phase: Phase | None,
+        tosses: list[int],
+        standing: Line,
+        narrates: bool = True,
+        is_asking: bool = False,
+    ) -> Block:
         """The whole update, or in slow mode as far as `phase`. `standing` is shown if a line is left."""
         record, ink, shown = self.record, self.ink, Phase.WRITE if phase is None else phase
         title = [
@@ -49,15 +56,17 @@ class Card:
             ([Segment(f"{word} {record.episode:,}{cut_off}")] for word in ("episode", "ep")),
         )
         block = [ruled(title, self.width, ink, ending[0].text), *self._move(), self._coin(shown, tosses)]
-        block += padded(self._rows(shown), ROW_LINES)
+        block += padded(self._rows(shown, is_asking), ROW_LINES)
         block.append(self._target() if shown >= Phase.EVALUATE else [])
         block += self._write() if shown == Phase.WRITE else [[], []]
-        if phase is not None:
+        if phase is not None and narrates:
             step = Segment(f"{phase + 1}/{len(Phase)} {phase.name.lower()}", ink.key)
             words = wrapped(f"{step.text.replace(' ', '_')} {sentence(record, phase)}", self.width, ink.text)
             words[0] = [step, Segment(words[0][0].text[len(step.text) :], ink.text)]
             return padded(block + words, CARD_HEIGHT + SENTENCE_LINES - 1)
-        if record.truncated:
+        if shown < Phase.WRITE:
+            standing = []
+        elif record.truncated:
             standing = [Segment("Step limit, no ending: still looks up.", ink.warning)]
             if len(block) == CARD_HEIGHT:
                 del block[-6]  # The move took two lines, so the link gives way.
@@ -120,9 +129,9 @@ class Card:
             ]
         return first_fit(self.width, ([*coin, Segment(f" {wording}", ink.dim)] for wording in wordings))
 
-    def _rows(self, shown: Phase) -> Block:
+    def _rows(self, shown: Phase, is_asking: bool = False) -> Block:
         record, ink = self.record, self.ink
-        if shown < Phase.SELECT:
+        if shown < Phase.SELECT and not is_asking:
             return []
         if record.lookup is None or record.next is None:
             text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
@@ -130,7 +139,7 @@ class Card:
         lookup, names = record.lookup, record.world.action_names(record.move.next)
         layouts = []
         for words in (("selects", "evaluates"), ("sel.", "eval.")):
-            rows = self._labelled(lookup, words)
+            rows = self._labelled(lookup, words, shown)
             label_width = min(max(width_of(row.label) for row in rows), self.width - 14)
             layouts.append(
                 (Columns(names, rows, lookup.selected, self.width - label_width), rows, label_width)
@@ -145,22 +154,24 @@ class Card:
         at = first_fit(label_width, ([Segment(word + place(record.next), ink.dim)] for word in ("at ", "")))
         selecting, evaluating, *truth = rows
         block = [
-            line(at, columns.names(ink, lookup.selected)),
+            line(at, columns.names(ink, lookup.selected if shown >= Phase.SELECT else None)),
             line(selecting.label, columns.numbers(selecting, ink.text)),
-            self._link(columns, label_width, lookup, shown),
+            self._link(columns, label_width, lookup, shown) if shown >= Phase.SELECT else [],
         ]
-        if shown >= Phase.EVALUATE:
+        if shown >= Phase.EVALUATE or is_asking:
             block.append(line(evaluating.label, columns.numbers(evaluating, ink.text)))
             block += [line(row.label, columns.numbers(row, ink.dim)) for row in truth]
         return block
 
-    def _labelled(self, lookup: Lookup, words: tuple[str, str]) -> list[LabelledRow]:
+    def _labelled(self, lookup: Lookup, words: tuple[str, str], shown: Phase) -> list[LabelledRow]:
         ink = self.ink
 
         def marked(row: Row, word: str, role: Role) -> LabelledRow:
             name = row.name.partition("(")[0] if word.endswith(".") else row.name
             label = [Segment(f"{name} {word}", ink.role[role])]
             action = lookup.selected if role is Role.SELECT else self.record.looked_up_action
+            if shown < (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE):
+                action = None
             return LabelledRow(
                 label, row.at, {} if action is None else {action: (role.value, ink.chip[role])}
             )

@@ -27,6 +27,8 @@ class Scene:
     phase: Phase | None  # how much of the latest update slow mode has shown
     shown: range  # the learners whose updates are on screen
     problem: str  # why there can be no Q*, if that is so
+    is_slow: bool
+    is_asking: bool  # A lesson wants the next phase predicted, so the rows show before their marks.
 
     @property
     def no_truth(self) -> str:

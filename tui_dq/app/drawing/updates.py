@@ -24,7 +24,11 @@ def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, widt
         Card(run.records[learner], learner, run.solution, card_width, ink).draw_brief()
         if is_brief
         else Card(run.records[learner], learner, run.solution, card_width, ink).draw(
-            scene.phase, run.tosses(learner), standing(scene, learner, worths[learner], card_width)
+            scene.phase,
+            run.tosses(learner),
+            standing(scene, learner, worths[learner], card_width),
+            scene.is_slow,
+            scene.is_asking,
         )
         for learner in scene.shown
     ]
@@ -50,8 +54,15 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
         ("l", "picks a level"),
     ):
         hints += [Segment(key, ink.key), Segment(f" {words}   ", ink.text)]
+    offer = [
+        Segment("New to this? ", ink.text),
+        Segment("L", ink.key),
+        Segment(" starts six short guided lessons.", ink.text),
+    ]
     about = wrapped(level.about, width, ink.text) if level.about else []
     if run.solution is None:
         about += wrapped(scene.no_truth, width, ink.warning if scene.problem else ink.dim)
-    room = height - len(learners) - 4
-    return padded([heading(level.name, width, ink, truth), *about[:room], [], *learners, [], hints], height)
+    room = height - len(learners) - 5
+    return padded(
+        [heading(level.name, width, ink, truth), *about[:room], [], *learners, [], hints, offer], height
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -16,13 +16,18 @@ from tui_dq.app.drawing.status import draw_bar, settings_in_brief
 from tui_dq.app.drawing.text import Block, wrapped
 from tui_dq.app.drawing.timeline import draw_timeline
 from tui_dq.app.drawing.updates import draw_updates
+from tui_dq.app.footer import KeyFooter
 from tui_dq.app.maps.atlas import Atlas
 from tui_dq.app.panel import Panel, ink_of
-from tui_dq.app.playground.layout import Focus, Layout, lay_out
+from tui_dq.app.playground.layout import Focus, Layout, lay_out, lay_out_lesson
 from tui_dq.app.playground.session import Session
 from tui_dq.runs.origins import Entry
 from tui_dq.world.world import Cell
 
+if TYPE_CHECKING:
+    from tui_dq.app.drawing.lesson import Caption
+
+PANELS = "status notice maps updates inspector log curves split timeline lesson exhibit"
 NOTICE_LINES = 4
 Choice = TypeVar("Choice", bound=Enum)
 
@@ -35,12 +40,10 @@ def after(choice: Choice) -> Choice:
 class Board:
     def __init__(self, screen: Widget, session: Session) -> None:
         self._screen, self._session = screen, session
-        self.panels = {
-            name: Panel(name)
-            for name in ("status", "maps", "updates", "inspector", "log", "curves", "split", "timeline")
-        }
-        self.panels["notice"] = Panel("notice")
+        self.panels = {name: Panel(name) for name in PANELS.split()}
         self.notice = ""  # a warning that stays above the maps for as long as it holds
+        self._footer = KeyFooter()
+        self.caption: Caption | None = None
         self.atlas = Atlas()
         self.view, self.focus = View.VALUES, Focus.ALL
         self.cursor: Cell | None = None
@@ -49,7 +52,7 @@ class Board:
         self._chosen_table = 0, 0
 
     def compose(self) -> ComposeResult:
-        yield from self.panels.values()
+        yield from (*self.panels.values(), self._footer)
 
     @property
     def layout(self) -> Layout:
@@ -58,14 +61,33 @@ class Board:
         # On the smallest screen a tall map needs the timeline's row, until there is something to see on it.
         has_timeline = height > 24 or run.world.height < 8 or run.furthest > run.step or bool(run.events)
         has_cursor = self.cursor is not None
-        return lay_out(
-            width, height, len(run.learners), self.focus, self._session.is_slow, has_cursor, has_timeline
+        wanted = len(run.learners), self.focus, self._session.is_slow, has_cursor
+        if self.caption is None:
+            return lay_out(width, height, *wanted, has_timeline)
+        caption_height = len(self.caption.draw(width, ink_of(self._screen.app)))
+        return lay_out_lesson(
+            lay_out(width, height - caption_height + 1, *wanted, False),
+            width,
+            height,
+            caption_height,
+            bool(self.caption.charts),
         )
 
     def scene(self, problem: str = "") -> Scene:
         run, pages, ink = self._session.run, self._pages(), ink_of(self._screen.app)
+        is_asking = self.caption is not None and self.caption.is_asking
         shown = pages[self._page % len(pages)]
-        return Scene(run, ink, self.view, self.cursor, self._session.phase, shown, problem)
+        return Scene(
+            run,
+            ink,
+            self.view,
+            self.cursor,
+            self._session.phase,
+            shown,
+            problem,
+            self._session.is_slow,
+            is_asking,
+        )
 
     def _pages(self) -> list[range]:
         """The learners on each page. If not all fit whole, the first page may have them all in brief."""
@@ -81,8 +103,10 @@ class Board:
 
     def next_focus(self) -> None:
         regions = self.layout.regions
-        while self.layout.regions == regions:
+        for _ in Focus:
             self.focus = after(self.focus)
+            if self.layout.regions != regions:
+                break
 
     def next_page(self) -> None:
         self._page += 1
@@ -142,12 +166,16 @@ class Board:
             "curves": lambda *size: draw_curves(scene, *size),
         }
         regions = dict(layout.regions)
-        if self.notice:
-            top = "maps" if "maps" in regions else self.focus.value
+        top = "maps" if "maps" in regions else self.focus.value
+        if self.notice and top in regions:
             lines = wrapped(self.notice, max(regions[top].width, 2), scene.ink.warning)
             lines = lines[: max(min(NOTICE_LINES, regions[top].height // 2), 0)]
             regions["notice"], regions[top] = regions[top].split_horizontal(len(lines))
             drawers["notice"] = lambda *_: lines
+        if caption := self.caption:
+            drawers["lesson"] = lambda width, _: caption.draw(width, scene.ink)
+            drawers["exhibit"] = lambda width, height: caption.draw_exhibit(width, height, scene.ink)
+        self._footer.display = caption is None
         for name, panel in self.panels.items():
             region = regions.get(name)
             panel.place(region)

@@ -1,6 +1,6 @@
 """Where the playground's panels go. The updates always have their place; the others take what is left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from textual.geometry import Region
@@ -74,4 +74,19 @@ def lay_out(
         above, regions["inspector"] = above.split_vertical(-INSPECTOR_WIDTH)
         above = above.grow((0, -CARD_GAP, 0, 0))
     regions["maps" if focus is Focus.ALL else focus.value] = above
+    regions = {
+        name: region
+        for name, region in regions.items()
+        if region.height > 2 or name in ("status", "timeline")
+    }
     return Layout(regions, across, min(learners, across * bands))
+
+
+def lay_out_lesson(above: Layout, width: int, height: int, caption_height: int, has_charts: bool) -> Layout:
+    """A lesson's words go at the bottom. Its charts, if it has any, take all the room above."""
+    regions, margin = above.regions, int(width >= 100)
+    if has_charts:
+        exhibit = Region(margin, 1 + margin, width - 2 * margin, height - caption_height - 1 - 2 * margin)
+        regions = {"status": regions["status"], "exhibit": exhibit}
+    lesson = Region(0, height - caption_height, width, caption_height)
+    return replace(above, regions=regions | {"lesson": lesson})

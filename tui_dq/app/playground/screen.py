@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.events import Key
 from textual.screen import Screen
 
 from tui_dq.app.drawing.log import logged
 from tui_dq.app.drawing.timeline import step_at
-from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
 from tui_dq.app.playground import files, interventions, learners, switching, time_travel
@@ -38,6 +38,7 @@ class Playground(Screen[None]):
         key("w", "panels", "panels", "Enlarge the maps, curves, log or split", LOOK),
         key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
         key("a", "learners", "learners", "Add, remove or configure a learner", OTHER),
+        key("L", "lessons", "lessons", "Take a guided lesson", OTHER, show=False),
         key("k", "source", "rules", "Show the source of the running rules", LOOK, show=False),
         key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE),
         key("g", "go", "go to", "Go to a step or an episode", TIME),
@@ -79,7 +80,6 @@ class Playground(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
-        yield KeyFooter()
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
@@ -111,11 +111,17 @@ class Playground(Screen[None]):
         files.guard_events(self.stage, then)
 
     def action_step(self) -> None:
-        self.stage.pause()
-        self.stage.session.step()
+        if self.stage.guide:
+            self.stage.guide.turn(1)
+        else:
+            self.stage.pause()
+            self.stage.session.step()
 
     def action_back(self) -> None:
-        self.stage.go_to(max(self.stage.destination - 1, 0))
+        if self.stage.guide:
+            self.stage.guide.turn(-1)
+        else:
+            self.stage.go_to(max(self.stage.destination - 1, 0))
 
     def action_play(self) -> None:
         if self.stage.driver.activity:
@@ -128,7 +134,7 @@ class Playground(Screen[None]):
         self._keep_playing()
 
     def action_slow(self) -> None:
-        self.stage.session.is_slow ^= True
+        self.stage.session.toggle_slow()
         self._keep_playing()
 
     def _keep_playing(self) -> None:
@@ -169,7 +175,9 @@ class Playground(Screen[None]):
         self.draw()
 
     def action_escape(self) -> None:
-        if self.stage.driver.activity or self.stage.is_driving:
+        if self.stage.guide and not self.stage.is_playing:
+            self.stage.guide.leave()
+        elif self.stage.driver.activity or self.stage.is_driving:
             self.stage.is_driving = False
             self.stage.pause()
         else:
@@ -203,6 +211,8 @@ class Playground(Screen[None]):
     def action_pick_action(self) -> None:
         if self.stage.is_driving:
             interventions.drive(self.stage, None)
+        elif self.stage.guide:
+            self.stage.guide.turn(1)
 
     def action_save(self) -> None:
         files.ask_save(self.stage)
@@ -227,6 +237,15 @@ class Playground(Screen[None]):
 
     def action_source(self) -> None:
         learners.show_source(self.stage)
+
+    def action_lessons(self) -> None:
+        from tui_dq.app.playground.guide import ask_lesson
+
+        ask_lesson(self.stage)
+
+    def on_key(self, event: Key) -> None:
+        if self.stage.guide and event.key in tuple("123456789"):
+            self.stage.guide.guess(int(event.key) - 1)
 
     def action_compare(self) -> None:
         switching.compare(self.stage)

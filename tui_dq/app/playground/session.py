@@ -22,9 +22,16 @@ class Session:
     @property
     def phase(self) -> Phase | None:
         """How much of the latest update slow mode has shown. One reached in any other way is whole."""
-        if not self.is_slow:
-            return None
-        return self._phase if self._phase_step == self.run.step > 0 else Phase.WRITE
+        phase = self._phase if self._phase_step == self.run.step > 0 else Phase.WRITE
+        return phase if self.is_slow or phase < Phase.WRITE else None
+
+    def hold_at(self, phase: Phase) -> None:
+        """Show the latest update only as far as this."""
+        self._phase, self._phase_step = phase, self.run.step
+
+    def toggle_slow(self) -> None:
+        self.is_slow = not self.is_slow
+        self.hold_at(Phase.WRITE)
 
     def step(self) -> None:
         """Go on by one update, or in slow mode by one phase."""
@@ -35,7 +42,7 @@ class Session:
 
     def begin_step(self) -> None:
         self.run.step_once()
-        self._phase, self._phase_step = Phase.ACT if self.is_slow else Phase.WRITE, self.run.step
+        self.hold_at(Phase.ACT if self.is_slow else Phase.WRITE)
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
@@ -17,6 +18,9 @@ from tui_dq.runs.events import Event
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, Goal, reach, travel
 
+if TYPE_CHECKING:
+    from tui_dq.app.playground.guide import Guide
+
 PLAYING = "playing"
 
 
@@ -27,6 +31,7 @@ class Stage:
         self.draw = Redraw(screen, self._draw)
         self.driver = Driver(screen, self.draw.now, lambda: self._session.run.team)
         self.truth = Truth(screen, run.world, run.gamma)
+        self.guide: Guide | None = None
         self.is_driving = False
         self.last_goal: Goal | None = None
         self.saved_events: tuple[Event, ...] = run.events
@@ -130,6 +135,8 @@ class Stage:
             if self._on_arrival is not None and not self.driver.activity:
                 arrived, self._on_arrival = self._on_arrival, None
                 arrived()
+            if self.guide is not None:
+                self.guide.refresh()
         self.paint()
 
     def paint(self) -> None:

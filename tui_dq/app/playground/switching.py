@@ -22,6 +22,8 @@ def switch(stage: Stage, world: World | Level, settings: Settings, step: int = 0
     def open_run() -> None:
         with telling(stage.screen):
             stage.open(Run(World(world) if isinstance(world, Level) else world, settings))
+            if stage.guide is not None:
+                stage.guide.leave()
             if step:
                 stage.go_to(step)
 

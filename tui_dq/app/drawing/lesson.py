@@ -1,0 +1,89 @@
+"""A lesson's page: its words, its question, and any charts that take the playground's place."""
+
+from dataclasses import dataclass
+
+from rich.segment import Segment
+
+from tui_dq.app.drawing.charts import draw_charts, draw_legend
+from tui_dq.app.drawing.ink import Ink, style
+from tui_dq.app.drawing.status import draw_bar
+from tui_dq.app.drawing.text import Block, Line, centred, padded, width_of, wrapped
+from tui_dq.comparing.charts import bands_in_words, curve_chart, spread_chart, sweep_charts
+from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.study import Study
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.teaching.prediction import Prediction
+
+TEXT_LINES, WIDEST_TEXT, WIDE_SCREEN = 4, 110, 150
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: str
+    place: tuple[int, int]  # the page, and how many there are
+    text: str  # empty until the run has reached the page's step
+    prediction: Prediction | None
+    guess: int | None  # negative if the reader went on without one
+    study: Study | None
+    charts: tuple[str, ...]
+
+    @property
+    def is_asking(self) -> bool:
+        return self.prediction is not None and self.guess is None
+
+    def draw(self, width: int, ink: Ink) -> Block:
+        """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
+        margin = " " * (width >= 100)
+        inner = width - 2 * len(margin)
+        title = draw_bar(self.title, [], ["{} of {}".format(*self.place)], width, ink)
+        words = wrapped(self.text or "…", min(inner, WIDEST_TEXT), ink.text) + self._question(ink)
+        body = ([Segment(margin, ink.text), *line] for line in padded(words, max(len(words), TEXT_LINES)))
+        return [*title, *body, self._keys(width, ink)]
+
+    def _question(self, ink: Ink) -> Block:
+        if self.prediction is None:
+            return []
+        choices, right = self.prediction.choices, self.prediction.right
+        if self.guess is None:
+            return [
+                [
+                    each
+                    for index, choice in enumerate(choices, 1)
+                    for each in (Segment(f" {index} ", ink.cursor), Segment(f" {choice}   ", ink.bold))
+                ]
+            ]
+        if self.guess == right:
+            return [[Segment(f"Yes: {choices[right]}.", ink.key)]]
+        said = f"You said {choices[self.guess]}. " * (self.guess >= 0)
+        return [[Segment(f"{said}It is {choices[right]}.", ink.warning if said else ink.key)]]
+
+    def _keys(self, width: int, ink: Ink) -> Line:
+        scheme = ink.scheme
+        hints = {"space": "next", "b": "back", "esc": "leave and play", "?": "help", "q": "quit"}
+        if self.prediction is not None and self.is_asking:
+            hints = {f"1-{len(self.prediction.choices)}": "predict"} | hints | {"space": "show me"}
+        key, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
+        line = [
+            each
+            for name, words in hints.items()
+            for each in (Segment(f" {name}", key), Segment(f" {words} ", plain))
+        ]
+        return [*line, Segment(" " * (width - width_of(line)), plain)]
+
+    def draw_exhibit(self, width: int, height: int, ink: Ink) -> Block:
+        study = self.study
+        if study is None or not study.has_results:
+            return [[], [Segment("Running many seeds. The first time, this takes a few seconds.", ink.dim)]]
+        with study.lock:
+            result = study.result
+            if isinstance(result, Sweep):
+                charts = sweep_charts(result)[:1]
+            else:
+                known = [name for name in self.charts if name in result.results[0].curves]
+                charts = [curve_chart(result, name) for name in known]
+                charts += [spread_chart(result, Measure.WORTH)] * (
+                    "policy_worth" in self.charts or not charts
+                )
+        across = min(len(charts), 2 + (width >= WIDE_SCREEN))
+        legend = centred(draw_legend(study.plan.learners, bands_in_words(False), ink), width, ink)
+        return [*padded(draw_charts(charts, across, width, height - 1, ink), height - 1), legend]

@@ -1,0 +1,154 @@
+"""A lesson file, checked. docs/lessons.md gives the format."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from tui_dq.comparing.plan import DEFAULT_RUNS, Horizon, Plan
+from tui_dq.comparing.results import CURVES
+from tui_dq.comparing.study import Study
+from tui_dq.errors import InputError
+from tui_dq.level.catalog import bundled_folder
+from tui_dq.level.error import Fault, LevelError
+from tui_dq.level.files import read_text
+from tui_dq.level.fitting import fit
+from tui_dq.level.positions import line_of
+from tui_dq.level.schema import Count, Section
+from tui_dq.level.syntax import parse_toml
+from tui_dq.level.wording import listed, nearest, printable, quoted
+from tui_dq.runs.curves import MAX_STEP
+from tui_dq.runs.run import Run
+from tui_dq.runs.saved import read_run
+from tui_dq.teaching.facts import check_text
+from tui_dq.teaching.prediction import parse_prediction
+
+MAX_TEXT = 600
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+CHARTS = (*CURVES, "policy_worth")
+
+
+class ManySeeds(Section, frozen=True):
+    runs: Count = DEFAULT_RUNS
+    steps: Count | None = None
+    episodes: Count | None = None
+    sweep: str | None = None
+    charts: tuple[str, ...] = ("start_value", "reward_per_step")
+
+
+class Page(Section, frozen=True):
+    text: Text
+    run: str | None = None
+    step: Annotated[int, Meta(ge=0, le=MAX_STEP)] | None = None
+    phase: Literal["act", "coin", "select", "evaluate", "write"] | None = None
+    view: Literal["values", "error", "difference", "counts", "truth"] = "values"
+    panel: Literal["all", "maps", "curves", "log", "split"] = "all"
+    cursor: tuple[int, ...] | None = None
+    predict: str | None = None
+    answer: Text = ""
+    compare: ManySeeds | None = None
+
+
+class _LessonFile(Section, frozen=True):
+    title: Annotated[str, Meta(max_length=60)]
+    pages: tuple[Page, ...]
+    about: Text = ""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A page, with its run and its step filled in: by default those of the page before."""
+
+    page: Page
+    path: Path
+    step: int
+
+    def open(self) -> Run:
+        return read_run(self.path)[0]
+
+    def study(self, run: Run) -> Study | None:
+        if (seeds := self.page.compare) is None:
+            return None
+        horizon = Horizon.of(run.world.level, seeds.steps, seeds.episodes)
+        return Study(Plan(run.world, run.settings, horizon, seeds.runs), seeds.sweep, run.solution)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    about: str
+    stops: list[Stop]
+    path: Path
+
+
+def bundled_lessons() -> list[Path]:
+    return sorted(bundled_folder("lessons").glob("*.toml"))
+
+
+def find_lesson(number_or_path: str) -> Path:
+    lessons = {str(number): path for number, path in enumerate(bundled_lessons(), 1)}
+    if os.path.isfile(number_or_path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return Path(number_or_path)
+    if number_or_path not in lessons:
+        raise InputError(
+            f"There is no lesson {quoted(number_or_path)}. Give a file, or a number from 1 to {len(lessons)}."
+        )
+    return lessons[number_or_path]
+
+
+def read_lesson(path: Path) -> Lesson:
+    text = read_text(path)
+    try:
+        file = fit(parse_toml(text, str(path)), _LessonFile)
+        if not file.pages:
+            raise Fault("A lesson needs at least one [[pages]].", ("pages",))
+        return Lesson(_plain(file.title), _plain(file.about), _stops(file.pages, path.parent), path)
+    except Fault as fault:
+        raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None
+
+
+def _plain(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _stops(pages: tuple[Page, ...], folder: Path) -> list[Stop]:
+    runs: dict[Path, tuple[Run, int]] = {}
+    stops: list[Stop] = []
+    for index, page in enumerate(pages):
+        try:
+            if page.run is None and not stops:
+                raise InputError('The first page must name a saved run, as in run = "casino.dqrun".')
+            path = stops[-1].path if page.run is None else folder / page.run
+            if path not in runs:
+                runs[path] = read_run(path)
+            run, saved_at = runs[path]
+            usual_step = stops[-1].step if page.run is None else saved_at
+            stops.append(Stop(page, path, usual_step if page.step is None else page.step))
+            _check(stops[-1], run)
+        except InputError as error:
+            raise Fault(f"Page {index + 1}: {error}", ("pages", index)) from None
+    return stops
+
+
+def _check(stop: Stop, run: Run) -> None:
+    page, study = stop.page, stop.study(run)
+    for text in (page.text, page.answer):
+        check_text(text, len(run.learners), stop.step > 0, study)
+    if page.cursor is not None and (
+        len(page.cursor) != 2 or run.world.nearest_cell(*page.cursor) != page.cursor
+    ):
+        raise InputError("The cursor must be a cell of the map, as [row, column].")
+    if stop.step == 0 and (page.phase or page.predict):
+        raise InputError("At step 0 there is no update to show or to predict. Give a later step.")
+    if page.predict is not None:
+        parse_prediction(page.predict, len(run.learners))
+        if page.phase or page.compare:
+            raise InputError("A prediction shows its own phase of the update. Leave out phase and compare.")
+    elif page.answer:
+        raise InputError("An answer needs a predict.")
+    for chart in page.compare.charts if page.compare else ():
+        if chart not in CHARTS:
+            guess = f" Did you mean {near}?" if (near := nearest(chart, CHARTS)) else ""
+            raise InputError(f"There is no chart {quoted(chart)}.{guess} Choose from {listed(CHARTS)}.")

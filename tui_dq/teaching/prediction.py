@@ -1,0 +1,51 @@
+"""A question about an update, put before the update shows the answer. The engine gives the choices."""
+
+import re
+from dataclasses import dataclass
+
+from tui_dq.errors import InputError
+from tui_dq.level.wording import listed, quoted
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.numbers import number
+from tui_dq.runs.record import Record
+
+# What can be asked, and the phase that shows it.
+REVEALED_BY = {"selected": Phase.SELECT, "lookup": Phase.EVALUATE, "new": Phase.WRITE}
+MOST_CHOICES = 4
+
+
+@dataclass(frozen=True)
+class Prediction:
+    choices: list[str]
+    right: int
+
+
+def parse_prediction(text: str, learners: int) -> tuple[int, str]:
+    """The learner, from 0, and what is asked of it."""
+    match = re.fullmatch(r"(\d{1,2})\.(\w+)", text.strip(), re.ASCII)
+    if match is None or match[2] not in REVEALED_BY or not 1 <= int(match[1]) <= learners:
+        raise InputError(
+            f'predict is {quoted(text)}. Give a learner\'s number and {listed(REVEALED_BY)}: "1.lookup".'
+        )
+    return int(match[1]) - 1, match[2]
+
+
+def prediction_of(record: Record, asked: str) -> Prediction:
+    """The wrong choices are what the usual mistakes would give."""
+    lookup = record.update.lookup
+    if asked == "selected" and record.lookup:
+        names = record.world.action_names(record.move.next)
+        nearby = sorted(
+            sorted(range(len(names)), key=lambda action: abs(action - lookup.selected))[:MOST_CHOICES]
+        )
+        return Prediction([names[action] for action in nearby], nearby.index(lookup.selected))
+    if asked == "selected":
+        return Prediction([record.action, "none, as the episode ends"], 1)
+    selector, evaluator = lookup.selector, lookup.evaluator
+    mistakes = [selector.max(), evaluator.max(), selector[evaluator.argmax()], evaluator.min()]
+    values = [record.looked_up, *mistakes]
+    if asked == "new":
+        values = [record.new, *map(record.new_with, mistakes), record.target]
+    texts = list(dict.fromkeys(number(value, 3 if asked == "new" else 2) for value in values))[:MOST_CHOICES]
+    choices = sorted(texts, key=float)
+    return Prediction(choices, choices.index(texts[0]))
