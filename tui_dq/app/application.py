@@ -1,5 +1,7 @@
 """The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
 
+import asyncio
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,6 +15,7 @@ from tui_dq.app.drawing.ink import DARK, LIGHT
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
 from tui_dq.app.playground.stage import Stage
+from tui_dq.app.room import mind_room
 from tui_dq.app.telling import telling
 from tui_dq.app.themes import theme_of
 from tui_dq.runs.run import Run
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
+STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP")
 ANYWHERE = "Anywhere"
 
 
@@ -62,8 +66,25 @@ class Application(App[None]):
         return Editor(self._opening)
 
     def on_ready(self) -> None:
-        if isinstance(self.screen, Playground):
-            self.when_open(self.screen.stage)
+        if isinstance(first := self.screen_stack[0], Playground):
+            self.when_open(first.stage)
+        self.screen_change_signal.subscribe(self, lambda _: mind_room(self))
+        mind_room(self)
+
+    def on_resize(self) -> None:
+        if self.screen_stack:
+            self.call_later(mind_room, self)
+
+    def on_load(self) -> None:
+        """Being told to stop is one more way to quit, so that the terminal is put back."""
+        loop = asyncio.get_running_loop()
+
+        def stop(number: int, _: object) -> None:
+            loop.call_soon_threadsafe(partial(self.exit, return_code=128 + number))
+
+        for name in STOP_SIGNALS if not self.is_headless else ():
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), stop)
 
     def run_to_exit(self) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)

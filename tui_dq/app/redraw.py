@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from textual.message_pump import MessagePump
 
+from tui_dq.app.room import has_room
 from tui_dq.errors import OUT_OF_MEMORY
 
 FRAME_SECONDS = 1 / 60
@@ -31,7 +32,8 @@ class Redraw:
     def now(self) -> None:
         self.is_pending = False
         try:
-            self._draw()
+            if has_room(self._owner.app):
+                self._draw()
         except MemoryError:
             if not self._has_run_out:
                 self._has_run_out = True

@@ -2,13 +2,13 @@
 
 import os
 import sys
-from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import click
 
 from tui_dq import __version__
+from tui_dq.commands.characters import ascii_option
 from tui_dq.commands.compare import compare
 from tui_dq.commands.edit import edit
 from tui_dq.commands.importing import import_
@@ -28,7 +28,6 @@ class BadInput(click.ClickException):
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
-            cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
             super().invoke(ctx)
             sys.stdout.flush()
         except InputError as error:
@@ -69,3 +68,7 @@ def main(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         context.invoke(play)
+
+
+for _command in (main, *main.commands.values()):
+    _command.params.append(ascii_option())

@@ -26,4 +26,4 @@ def import_(source: str, file: str) -> None:
         if sys.stdin.isatty():
             click.echo("Paste the map, then press enter and ctrl+d.", err=True)
         text = read_stream(sys.stdin.buffer, file := "standard input")
-    click.echo(import_map(source, text, file), nl=False)
+    click.echo(import_map(source, text, file).encode(), nl=False)

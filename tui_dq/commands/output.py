@@ -18,4 +18,4 @@ def console() -> Console:
 
 def print_json(value: Any) -> None:
     """One line of strict JSON: NaN and the infinities become null."""
-    sys.stdout.write(msgspec.json.format(msgspec.json.encode(value), indent=0).decode() + "\n")
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value), indent=0) + b"\n")

@@ -62,7 +62,10 @@ def compile_with(
     copy = FunctionType(function.__code__, function.__globals__ | constants)
     copy.__qualname__ = name
     signature = tuple(typeof(argument) for argument in example)
-    compiled: Callable[..., Any] = njit([signature], nogil=True, cache=cache, **OPTIONS)(copy)
+    try:
+        compiled: Callable[..., Any] = njit([signature], nogil=True, cache=cache, **OPTIONS)(copy)
+    except (RuntimeError, OSError):  # There is no folder that the cache may be written to.
+        compiled = njit([signature], nogil=True, **OPTIONS)(copy)
     return compiled
 
 

@@ -38,35 +38,36 @@ class Scheme:
     hot_256: tuple[int, ...]
 
 
+# The greys have so little tint that a 256-colour terminal keeps them grey.
 DARK = Scheme(
     paper="#12151b",
-    bar="#222834",
-    text="#e4e7ec",
+    bar="#25282e",
+    text="#e5e6e8",
     dim="#9aa3b2",
     faint="#434b5b",
-    floor="#262b35",
+    floor="#2a2c32",
     wall="#69738a",
     warning="#ff8f80",
     roles=("#f5d93b", "#ff9bdd", "#5fe0b0"),
     learners=("#ffab5e", "#62bdff", "#b9e06a", "#c5a3ff", "#ff8f9d", "#6fe3df", "#d9c7a0", "#8f9dff"),
-    cold=("#262b35", "#1f4f82", "#2a74c4"),
-    hot=("#262b35", "#7a4422", "#bd5d14"),
+    cold=("#2a2c32", "#1f4f82", "#2a74c4"),
+    hot=("#2a2c32", "#7a4422", "#bd5d14"),
     cold_256=(236, 17, 18, 24, 24, 25, 25, 26, 32),
     hot_256=(236, 52, 88, 94, 94, 130, 130, 166, 166),
 )
 LIGHT = Scheme(
     paper="#fbfaf7",
-    bar="#e7e5df",
+    bar="#e5e4e1",
     text="#1d222b",
     dim="#5a6270",
     faint="#b3b7bf",
-    floor="#ecebe6",
+    floor="#ebeae8",
     wall="#7b828e",
     warning="#b3261e",
     roles=("#8a6a00", "#b0248a", "#00775a"),
     learners=("#c25700", "#0b66c3", "#4d7a00", "#7440c9", "#c2234a", "#00787d", "#75602e", "#3b47b8"),
-    cold=("#ecebe6", "#aecdec", "#62a5e6"),
-    hot=("#ecebe6", "#f6cb9b", "#f29a45"),
+    cold=("#ebeae8", "#aecdec", "#62a5e6"),
+    hot=("#ebeae8", "#f6cb9b", "#f29a45"),
     cold_256=(254, 195, 189, 153, 153, 117, 111, 75, 75),
     hot_256=(254, 230, 224, 223, 223, 222, 216, 215, 208),
 )

@@ -57,7 +57,7 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
         tables, its = values_of(scene, learner, entries), run.learners[learner]
         named = dict(zip(its.table_names, tables.T, strict=True))
         if its.tables > 1 and inspector_height(scene) + len(run.learners) <= height:
-            named["mean" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
+            named["avg" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
         for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()
             marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), ink.bold))

@@ -1,0 +1,66 @@
+"""Which characters are sent to the terminal: UTF-8, or with --ascii a stand-in of the same width for each."""
+
+import codecs
+import sys
+import unicodedata
+from functools import cache
+from io import TextIOWrapper
+from typing import cast
+
+import click
+
+STAND_INS = {
+    "a": "α", "e": "ε", "g": "γ", "x": "×✗", "~": "±…", "8": "∞", "*": "∗◈", "o": "∘", "_": "␣▁", ".": "·╌",
+    "^": "↑▴▲", "v": "↓▾▼", "<": "←◂", ">": "→▸", "/": "◹◺", "\\": "◸◿", "-": "−–─▔", "=": "━",
+    "|": "│┃▕▏▌▎▊", '"': "“”", "'": "‘’",
+}  # fmt: skip
+BRAILLE, TOP_DOTS, BOTTOM_DOTS = 0x2800, 0x09, 0xE4
+
+
+@cache
+def stand_in(character: str) -> str:
+    from rich.cells import cell_len
+
+    if plain := next((plain for plain, fancy in STAND_INS.items() if character in fancy), None):
+        return plain
+    if 0 <= (dots := ord(character) - BRAILLE) < 256:
+        return (
+            ":"
+            if dots & TOP_DOTS and dots & BOTTOM_DOTS
+            else "'"
+            if dots & TOP_DOTS
+            else "."
+            if dots & BOTTOM_DOTS
+            else "-"
+        )
+    kind = unicodedata.name(character, "")
+    if kind.startswith("BOX DRAWINGS") or "BLOCK" in kind:
+        return "+" if kind.startswith("BOX") else "#"
+    letter = unicodedata.normalize("NFD", character)[0]
+    return letter if letter.isascii() else "?" * cell_len(character)
+
+
+def _replace(error: UnicodeError) -> tuple[str, int]:
+    failed = cast(UnicodeEncodeError, error)
+    return "".join(map(stand_in, failed.object[failed.start : failed.end])), failed.end
+
+
+def _choose(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:
+    """Textual paints through these streams too, so this covers the app and the commands alike."""
+    codecs.register_error("stand-in", _replace)
+    if only_ascii or context.parent is None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(encoding="ascii" if only_ascii else "utf-8", errors="stand-in")
+
+
+def ascii_option() -> click.Option:
+    return click.Option(
+        ["--ascii"],
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        envvar="TUI_DQ_ASCII",
+        callback=_choose,
+        help="Draw with ASCII characters only.",
+    )
