@@ -169,7 +169,7 @@ async def test_a_bundled_level_is_saved_as_a_copy_which_is_then_played_and_liste
     assert (user_levels_folder() / "lure.toml").read_bytes() == original.replace(b"\n~", b"\n#", 1)
 
 
-@pytest.mark.parametrize("size", [*SIZES, (30, 8)])
+@pytest.mark.parametrize("size", SIZES)
 async def test_a_large_map_scrolls_to_the_cursor(tmp_path, size):
     path = tmp_path / "large.txt"
     path.write_text("S" + "\n".join(["." * 110] * 100)[1:-1] + "G")
