@@ -70,7 +70,7 @@ class Run:
     @property
     def moment(self) -> object:
         """Equal for two runs in one world only when their tables are."""
-        return self.settings, self.step, self.events
+        return self.settings, self._first_learners, self.step, self.events
 
     @property
     def records(self) -> tuple[Record, ...]:

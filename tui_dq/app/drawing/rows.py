@@ -27,7 +27,8 @@ class Columns:
     def __init__(self, names: Sequence[str], rows: Sequence[LabelledRow], focus: int, width: int) -> None:
         self._names, self._rows = names, rows
         self.widths: dict[int, int] = {}
-        for longest in (LONGEST_NAME, 7, 5):
+        self.might_all_fit = len(names) <= width // 4
+        for longest in (LONGEST_NAME, 7, 5) if self.might_all_fit else ():
             self._choose(focus, width, longest)
             if not self.hidden:
                 break
