@@ -136,3 +136,10 @@ def bits_of():
         return held
 
     return bits
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty folder, as the current one."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

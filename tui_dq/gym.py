@@ -4,9 +4,7 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
 from tui_dq.api import load
@@ -14,6 +12,14 @@ from tui_dq.level.catalog import bundled_levels
 from tui_dq.world.draws import MAX_SEED, draws_at
 from tui_dq.world.dynamics import END, opened, start_state, take
 from tui_dq.world.world import World
+
+try:
+    import gymnasium
+    from gymnasium.spaces import Discrete
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "tui_dq.gym needs Gymnasium. In the project's folder, run: pip install '.[gym]'"
+    ) from error
 
 AGENT = "@"
 

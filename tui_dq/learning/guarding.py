@@ -96,6 +96,10 @@ def guarded(rule: Rule) -> Guarded:
     return _guarded[fingerprint]
 
 
+def _is_steady(module: str) -> bool:
+    return module.partition(".")[0] in STEADY_MODULES
+
+
 class _Snapshot:
     """Copies of a function and its helpers, with their globals frozen as Numba would freeze them."""
 
@@ -110,9 +114,11 @@ class _Snapshot:
             space = {"__name__": __name__, "__builtins__": function.__builtins__}
             copy = FunctionType(function.__code__, space, None, function.__defaults__, function.__closure__)
             copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
-            for name in self._read(function.__code__):
+            for name in (names := self._read(function.__code__)):
                 if name in function.__globals__:
-                    space[name] = self._note(function.__globals__[name])
+                    space[name] = value = self._note(function.__globals__[name])
+                    if isinstance(value, ModuleType) and not _is_steady(value.__name__):
+                        self._note(tuple(vars(value).get(each) for each in names))  # as in config.SHARE
             self._note((function.__defaults__, *(function.__kwdefaults__ or {}).items()))
             self._note(tuple(cell.cell_contents for cell in function.__closure__ or ()))
         return self.copies[function]
@@ -130,10 +136,12 @@ class _Snapshot:
 
     def _note(self, value: Any) -> Any:
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
-        if (
-            isinstance(value, ModuleType | type | FunctionType | BuiltinFunctionType | np.ufunc)
-            and home.partition(".")[0] in STEADY_MODULES
-        ):
+        owner = type(getattr(value, "__self__", value))
+        if {"random", "_random"} & {*home.split("."), *owner.__module__.split(".")}:
+            self.names.add("random")  # whatever name it goes by
+        if isinstance(
+            value, ModuleType | type | FunctionType | BuiltinFunctionType | np.ufunc
+        ) and _is_steady(home):
             self.parts.append((home, value.__name__))
         elif isinstance(value, FunctionType):
             return self.copy(value)

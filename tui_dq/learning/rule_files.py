@@ -20,7 +20,8 @@ def load_rule(path: str) -> Rule:
 
 @lru_cache(maxsize=64)
 def _run(path: str, source: str) -> Rule:
-    module, name = ModuleType(Path(path).stem), printable(Path(path).name)
+    # Named apart from any real module, whose functions would be taken never to change.
+    module, name = ModuleType("<rule file>"), printable(Path(path).name)
     module.__file__ = path
     try:
         exec(compile(source, path, "exec"), vars(module))
