@@ -168,9 +168,21 @@ def test_a_saved_run_runs_only_the_file_that_is_named(cli, here, saved):
 
 @pytest.mark.parametrize(
     "label",
-    ["mine.py", " mine.py ", "./mine.py:alpha=1", "q:alpha=1,mine.py", "mine.py,alpha=1", "q:mine.py",
-     "a.py:mine.py", "a.py,mine.py", "a.py:x=1,mine.py", "q,\\nmine.py", "a.py/../mine.py", "a.py :alpha=mine.py"],
-)  # fmt: skip
+    [
+        "mine.py",
+        " mine.py ",
+        "./mine.py:alpha=1",
+        "q:alpha=1,mine.py",
+        "mine.py,alpha=1",
+        "q:mine.py",
+        "a.py:mine.py",
+        "a.py,mine.py",
+        "a.py:x=1,mine.py",
+        "q,\\nmine.py",
+        "a.py/../mine.py",
+        "a.py :alpha=mine.py",
+    ],
+)
 def test_no_label_makes_a_saved_run_run_a_file(here, saved, label):
     path = here / "run.dqrun"
     path.write_text(path.read_text("utf-8").replace("q,mine.py:alpha=0.5", label), "utf-8")
