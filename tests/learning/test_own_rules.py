@@ -210,3 +210,14 @@ def test_a_script_rule_is_saved_by_name_and_given_again(here):
     assert (again.tables(1) == run.tables(1)).all()
     with pytest.raises(InputError, match="no rule 'own'"):
         tui_dq.read_run("run.dqrun")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [looking_up("tables[coin / 2][0]"), TEMPLATE.replace("selected=best", "selected=best / 2")],
+    ids="ab",
+)
+def test_compiling_never_rounds_a_fraction_into_an_index(cli, here, text):
+    result = cli("compare", "noisy-3x3", "--learners", write(here, text), "--runs", 2, "--steps", 100)
+    assert result.exit_code == 2
+    assert "mine.py:" in result.stderr

@@ -154,4 +154,6 @@ def _register_struct(cls: type) -> None:
 def _stored_as(field: dataclasses.Field[Any], kind: Any) -> Any:
     if field.type is Constant:
         return kind
+    if field.type is int and isinstance(kind, types.Float):  # Plain Python would not round it either.
+        raise TypeError(f"{field.name} must be a whole number")
     return types.intp if field.type is int and kind != types.uint64 else types.unliteral(kind)

@@ -69,9 +69,8 @@ def _checked(lookup: Lookup) -> Lookup:
         raise IndexError("`selected` is no action of the cell")
     if not abs(lookup.value) <= LARGEST_LOOKUP:
         raise OverflowError("`value` has overflowed, or is not a number")
-    return Lookup(
-        lookup.updated, lookup.selector, int(lookup.selected), lookup.evaluator, float(lookup.value)
-    )
+    selected = int(lookup.selected >> 0)  # A shift does not compile for a fraction, which int would round.
+    return Lookup(lookup.updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
 
 
 _guarded: dict[str, Guarded] = {}
