@@ -36,7 +36,7 @@ async def read_through(user, pages):
             await user.press("space")
             seen.append(words(user))
         assert len(user.panel("lesson")) <= 7 and (
-            "r = " in user.text or "bands" in user.text or user.step == 0
+            "r = " in user.text or "⠒ ⠒ true" in user.text or user.step == 0
         )
         await user.press("space")
     return " ".join(seen)
@@ -72,6 +72,7 @@ CLAIMS = {
     ],
     4: [
         ("has said B # times", lambda tails: tails == 0),
+        ("though its true value is #.*It is .#", lambda true, looked_up: looked_up > true + 5),
         (
             "always A earns # a step, against # .*turns earns #",
             lambda a, fair, turns: a < -0.5 and abs(fair - turns) < 0.05,
@@ -128,17 +129,18 @@ async def test_a_prediction_comes_before_the_step_shows_the_answer():
         await user.press("space")
         assert "2.40" in user.cards()[1] and "[" not in user.cards()[1]
         await user.press("2")
-        assert "Yes: right." in words(user) and "[2.40]" in user.cards()[1]
+        assert 'Yes, it is "right".' in words(user) and "[2.40]" in user.cards()[1]
         await user.press("space")
         assert "1.50" in words(user) and "<" not in user.cards()[1]
         await user.press(re.search(r"(\d) 3.00", words(user))[1])
-        assert "You said 3.00. It is 1.50." in words(user) and "<1.50>" in user.cards()[1]
+        assert 'You said "3.00". It is "1.50".' in words(user) and "<1.50>" in user.cards()[1]
         await user.press("b")
         assert "Which action" in await arrived(user)
 
 
 async def test_leaving_keeps_the_run_to_play_on():
     async with learning(bundled_lessons()[2]) as user:
+        assert "New to this" not in user.text and "makes one update" not in user.text
         await user.press("space", "space", "escape")
         assert user.step == 13 and "space step" in user.lines[-1] and "{0.026}" in user.text
         await user.press("space")

@@ -40,6 +40,14 @@ class Commands(click.Group):
             if not isinstance(error, BrokenPipeError):
                 raise click.ClickException(str(error)) from None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if any(error.option_name in each.opts for each in play.params):
+                ctx.fail(f"{error.option_name} belongs to a command. Put play before it.")
+            raise
+
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
         if args[0] not in self.commands and args[0][:1] != "-":
             from tui_dq.level.catalog import bundled_levels

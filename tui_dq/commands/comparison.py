@@ -64,7 +64,7 @@ def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: di
         wrapped(report.provenance_in_words(plan), width, ink.dim),
         [
             *draw_charts(charts, across, width, CHART_HEIGHT * -(-len(charts) // across), ink),
-            draw_legend(plan.learners, bands_in_words(spread), ink),
+            draw_legend(plan.learners, bands_in_words(spread), width, ink),
         ],
         *details,
         *draw_verdicts(result, width, ink),

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,7 +23,10 @@ def play(level: str, at: str | None, rule_files: tuple[str, ...], **flags: Any) 
 
     from tui_dq.app.application import Application
 
-    Application(run, destination).run_to_exit()
+    app = Application(run, destination)
+    if saved_at is not None:
+        app.when_open = lambda stage: setattr(stage, "path", Path(level))
+    app.run_to_exit()
 
 
 def require_terminal() -> None:

@@ -62,9 +62,7 @@ def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bo
         rows = -(-len(charts) // 3)
         for index, chart in enumerate(charts, 1):
             _draw(figure.add_subplot(rows, -(-len(charts) // rows), index), chart)
-        figure.suptitle(
-            textwrap.fill(f"{plan.world.level.name}: {headline}", 105), fontsize=15, weight="bold"
-        )
+        figure.suptitle(_in_even_lines(f"{plan.world.level.name}: {headline}", 105), size=15, weight="bold")
         keys = [
             _line(figure.axes[0], Series(index, plan.x[:0], np.zeros(0)), "")
             for index in range(len(plan.learners))
@@ -81,10 +79,17 @@ def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bo
             frameon=False,
             title_fontsize=9,
         )
-        legend.set_title(textwrap.fill(note, 190))
+        legend.set_title(_in_even_lines(note, 190))
         if path is not None:
             figure.savefig(path, dpi=150)
     return figure
+
+
+def _in_even_lines(text: str, widest: int) -> str:
+    """Wrapped as narrowly as it can be without another line, so that no word is left alone."""
+    lines = len(textwrap.wrap(text, widest))
+    widths = range(min(len(text) // lines, widest), widest + 1)
+    return textwrap.fill(text, next(each for each in widths if len(textwrap.wrap(text, each)) <= lines))
 
 
 def _draw(axes: "Axes", chart: Chart) -> None:

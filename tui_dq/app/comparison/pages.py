@@ -61,7 +61,8 @@ def _pages(
     is_sweep = isinstance(result, Sweep)
     learners = result.base.learners if isinstance(result, Sweep) else result.plan.learners
     charts = sweep_charts(result) if isinstance(result, Sweep) else curve_charts(result, choices.spread)
-    legend = centred(draw_legend(learners, bands_in_words(choices.spread and not is_sweep), ink), width, ink)
+    bands = bands_in_words(choices.spread and not is_sweep)
+    legend = centred(draw_legend(learners, bands, width, ink), width, ink)
 
     def grid(some: list[Chart]) -> Block:
         return [*padded(draw_charts(some, across, width, height - 1, ink), height - 1), legend]

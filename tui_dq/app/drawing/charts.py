@@ -7,7 +7,18 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.plot import plot
-from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
+from tui_dq.app.drawing.text import (
+    Block,
+    Line,
+    badge,
+    beside,
+    first_fit,
+    heading,
+    padded,
+    space,
+    width_of,
+    wrapped,
+)
 from tui_dq.comparing.charts import Chart
 from tui_dq.comparing.report import Table, summary, sweep_summary
 from tui_dq.comparing.results import Comparison
@@ -38,11 +49,12 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
     ]
 
 
-def draw_legend(learners: Sequence[Learner], bands: str, ink: Ink) -> Line:
+def draw_legend(learners: Sequence[Learner], bands: str, width: int, ink: Ink) -> Line:
     line: Line = []
     for index, learner in enumerate(learners):
         line += [badge(index, ink), Segment(f" {learner.label}  ", ink.learner(index, bold=True))]
-    return [*line, Segment(f" ⠒ ⠒ true or best   bands: {bands}", ink.dim)]
+    notes = (f" ⠒ ⠒ true or best   bands: {bands}", " ⠒ ⠒ true or best", " ⠒ ⠒ true", "")
+    return first_fit(width, ([*line, Segment(note, ink.dim)] for note in notes))
 
 
 def draw_table(table: Table, ink: Ink) -> Block:

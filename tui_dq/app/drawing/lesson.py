@@ -52,10 +52,10 @@ class Caption:
                     for each in (Segment(f" {index} ", ink.cursor), Segment(f" {choice}   ", ink.bold))
                 ]
             ]
-        if self.guess == right:
-            return [[Segment(f"Yes: {choices[right]}.", ink.key)]]
-        said = f"You said {choices[self.guess]}. " * (self.guess >= 0)
-        return [[Segment(f"{said}It is {choices[right]}.", ink.warning if said else ink.key)]]
+        if self.guess == right:  # In quotes, since "It is right" would read as praise.
+            return [[Segment(f'Yes, it is "{choices[right]}".', ink.key)]]
+        said = f'You said "{choices[self.guess]}". ' * (self.guess >= 0)
+        return [[Segment(f'{said}It is "{choices[right]}".', ink.warning if said else ink.key)]]
 
     def _keys(self, width: int, ink: Ink) -> Line:
         scheme = ink.scheme
@@ -85,5 +85,5 @@ class Caption:
                     "policy_worth" in self.charts or not charts
                 )
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
-        legend = centred(draw_legend(study.plan.learners, bands_in_words(False), ink), width, ink)
+        legend = centred(draw_legend(study.plan.learners, bands_in_words(False), width, ink), width, ink)
         return [*padded(draw_charts(charts, across, width, height - 1, ink), height - 1), legend]

@@ -29,6 +29,7 @@ class Scene:
     problem: str  # why there can be no Q*, if that is so
     is_slow: bool
     is_asking: bool  # A lesson wants the next phase predicted, so the rows show before their marks.
+    is_guided: bool  # A lesson is open, and has keys of its own.
 
     @property
     def no_truth(self) -> str:

@@ -63,6 +63,5 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
     if run.solution is None:
         about += wrapped(scene.no_truth, width, ink.warning if scene.problem else ink.dim)
     room = height - len(learners) - 5
-    return padded(
-        [heading(level.name, width, ink, truth), *about[:room], [], *learners, [], hints, offer], height
-    )
+    keys = [] if scene.is_guided else [hints, offer]
+    return padded([heading(level.name, width, ink, truth), *about[:room], [], *learners, [], *keys], height)

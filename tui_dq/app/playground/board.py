@@ -87,6 +87,7 @@ class Board:
             problem,
             self._session.is_slow,
             is_asking,
+            self.caption is not None,
         )
 
     def _pages(self) -> list[range]:

@@ -37,7 +37,7 @@ class Stage:
         self.saved_events: tuple[Event, ...] = run.events
         # Where jumps came from, each with what to show again on coming back.
         self.trail: list[tuple[int, Callable[[], None] | None]] = []
-        self.path: Path | None = None  # where the run was last saved
+        self.path: Path | None = None  # where the run was opened from or last saved
         self.on_open: Callable[[], None] = lambda: None
         self._heading: Destination | None = None
         self._on_arrival: Callable[[], None] | None = None
