@@ -15,6 +15,11 @@ STAND_INS = {
     "|": "│┃▕▏▌▎▊", '"': "“”", "'": "‘’",
 }  # fmt: skip
 BRAILLE, TOP_DOTS, BOTTOM_DOTS = 0x2800, 0x09, 0xE4
+ASCII = codecs.lookup("ascii")
+# Click takes a stream whose encoding is named "ascii" for a mistake, and writes UTF-8 to it.
+PLAIN = codecs.CodecInfo(
+    ASCII.encode, ASCII.decode, incrementalencoder=ASCII.incrementalencoder, name="plain"
+)
 
 
 @cache
@@ -47,11 +52,12 @@ def _replace(error: UnicodeError) -> tuple[str, int]:
 
 def _choose(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:
     """Textual paints through these streams too, so this covers the app and the commands alike."""
+    codecs.register({PLAIN.name: PLAIN}.get)
     codecs.register_error("stand-in", _replace)
     if only_ascii or context.parent is None:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, TextIOWrapper):
-                stream.reconfigure(encoding="ascii" if only_ascii else "utf-8", errors="stand-in")
+                stream.reconfigure(encoding=PLAIN.name if only_ascii else "utf-8", errors="stand-in")
 
 
 def ascii_option() -> click.Option:
