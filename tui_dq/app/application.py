@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
+from textual.events import Event, Paste
 from textual.screen import Screen
 
 from tui_dq.app.drawing.ink import DARK, LIGHT
@@ -18,6 +19,7 @@ from tui_dq.app.playground.stage import Stage
 from tui_dq.app.room import mind_room
 from tui_dq.app.telling import telling
 from tui_dq.app.themes import theme_of
+from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
 
@@ -70,6 +72,11 @@ class Application(App[None]):
             self.when_open(first.stage)
         self.screen_change_signal.subscribe(self, lambda _: mind_room(self))
         mind_room(self)
+
+    async def on_event(self, event: Event) -> None:
+        if isinstance(event, Paste):  # A field would draw control characters, and the terminal obey them.
+            event.text = HIDDEN.sub("\ufffd", event.text)
+        await super().on_event(event)
 
     def on_resize(self) -> None:
         if self.screen_stack:

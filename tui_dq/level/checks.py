@@ -12,6 +12,7 @@ from tui_dq.level.wording import character_name, listed, quoted
 
 # Characters that a terminal would obey, or that an SVG picture cannot hold.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+HIDDEN = re.compile(rf"(?![\t\r\n]){CONTROL.pattern}")
 REWARD_FORMS = (["mean", "sd"], ["low", "high"], ["values"], ["values", "weights"])
 
 

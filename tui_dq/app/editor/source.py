@@ -1,13 +1,9 @@
 """The draft as text, kept in step with the drawing."""
 
-import re
-
 from textual.widgets import TextArea
 
 from tui_dq.editing.sketch import BOM, Sketch
-from tui_dq.level.checks import CONTROL
-
-HIDDEN = re.compile(rf"(?![\t\r\n]){CONTROL.pattern}")
+from tui_dq.level.checks import HIDDEN
 
 
 def _shown(sketch: Sketch) -> str:
