@@ -24,6 +24,7 @@ def import_(source: str, file: str) -> None:
         raise click.UsageError("Standard input is closed. Give a FILE.")
     else:
         if sys.stdin.isatty():
-            click.echo("Paste the map, then press enter and ctrl+d.", err=True)
+            ending = "ctrl+z, enter" if sys.platform == "win32" else "ctrl+d"
+            click.echo(f"Paste the map, then press enter and {ending}.", err=True)
         text = read_stream(sys.stdin.buffer, file := "standard input")
     click.echo(import_map(source, text, file).encode(), nl=False)

@@ -14,8 +14,9 @@ from tui_dq.saving import save_text
 
 
 def editor_command() -> list[str]:
+    line = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
     try:
-        command = shlex.split(os.environ.get("VISUAL") or os.environ.get("EDITOR") or "")
+        command = shlex.split(line.replace(os.sep, "/"))  # On Windows a backslash is no escape.
     except ValueError as error:
         raise InputError(f"Cannot read $VISUAL or $EDITOR: {error}.") from None
     if not command:
