@@ -39,7 +39,7 @@ def _name(character: str, tile: Tile, is_target: bool) -> str:
     names = {
         "wall": tile.wall,
         "start": tile.start,
-        "hole" if reward < 0 else "goal" if reward > 0 else "ending": tile.end,
+        "goal" if reward > 0 or character == "G" else "hole" if reward < 0 else "ending": tile.end,
         "cliff" if reward < 0 else "portal": tile.to,
         "casino" if any(deviation(each.reward or 0.0) for each in tile.actions) else "actions": tile.actions,
         "wind": tile.wind,
