@@ -1,0 +1,207 @@
+"""The real command in a real pseudo-terminal."""
+
+import json
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from tui_dq.editing.recovery import copies_left
+
+termios = pytest.importorskip("termios", reason="Pseudo-terminals are POSIX only.")
+
+ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+ALTERNATE_SCREEN, CURSOR, MOUSE = "1049", "25", "1000"
+COMMAND = ("-m", "tui_dq")
+CRASHES_ON_T = (
+    "-c",
+    "from tui_dq.app.application import Application; Application.action_toggle_theme = lambda _: 1 / 0;"
+    "from tui_dq.__main__ import start; start()",
+)
+NAME = "迷路é"
+LEVEL = f"""name = '{NAME}'
+map = 'SG'
+[tiles]
+S = {{ actions = [{{ name = '{NAME}', to = 'end' }}] }}
+"""
+
+
+class Terminal:
+    def __init__(self, size):
+        self.keyboard, self.device = os.openpty()
+        termios.tcsetwinsize(self.device, size[::-1])
+        self.settings = termios.tcgetattr(self.device)
+        self.received, self.process = b"", None
+
+    def send(self, keys):
+        os.write(self.keyboard, keys.encode())
+
+    def resize(self, *size):
+        termios.tcsetwinsize(self.device, size[::-1])
+        self.process.send_signal(signal.SIGWINCH)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.text()[-3000:]
+            self._read(0.02)
+
+    def _read(self, seconds):
+        if ready := select.select([self.keyboard], [], [], seconds)[0]:
+            self.received += os.read(self.keyboard, 1 << 16)
+        return ready
+
+    def text(self, start=0):
+        return ESCAPE.sub("", self.received[start:].decode(errors="replace"))
+
+    def sees(self, words, after=""):
+        """Wait for the words to be painted anew."""
+        start = len(self.received)
+        self.send(after)
+        self.until(lambda: words in self.text(start))
+
+    def status(self):
+        self.until(lambda: self.process.poll() is not None)
+        while self._read(0):
+            pass
+        return self.process.returncode
+
+    def modes(self):
+        """The private modes that are switched on."""
+        switches = dict(re.findall(r"\x1b\[\?(\d+)([hl])", self.received.decode(errors="replace")))
+        return {mode for mode, switch in switches.items() if switch == "h"}
+
+    def is_restored(self):
+        line_wrap = "7"
+        return termios.tcgetattr(self.device) == self.settings and self.modes() - {line_wrap} == {CURSOR}
+
+
+@contextmanager
+def running(*arguments, program=COMMAND, size=(80, 24), **variables):
+    terminal = Terminal(size)
+    unset = {"NO_COLOR", "FORCE_COLOR", "COLORTERM", "COLUMNS", "LINES", "TUI_DQ_ASCII"}
+    inherited = {name: value for name, value in os.environ.items() if name not in unset}
+    with subprocess.Popen(
+        [sys.executable, *program, *map(str, arguments)],
+        **dict.fromkeys(("stdin", "stdout", "stderr"), terminal.device),
+        env=inherited | {"TERM": "xterm-256color"} | variables,
+        start_new_session=True,
+    ) as terminal.process:
+        try:
+            yield terminal
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(terminal.process.pid, signal.SIGKILL)
+            os.close(terminal.keyboard)
+            os.close(terminal.device)
+
+
+@pytest.mark.parametrize(
+    ("way", "status"),
+    [("q", 0), ("\x03", 0), ("t", 1), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGINT, 130)],
+)
+def test_every_way_out_restores_the_terminal(way, status):
+    with running(program=CRASHES_ON_T) as terminal:
+        terminal.sees("paused")
+        terminal.sees("step 1 ", after=" ")
+        assert {ALTERNATE_SCREEN, MOUSE} <= terminal.modes() and CURSOR not in terminal.modes()
+        assert termios.tcgetattr(terminal.device) != terminal.settings
+        (terminal.send if isinstance(way, str) else terminal.process.send_signal)(way)
+        assert terminal.status() == status
+        assert terminal.is_restored()
+        assert ("Traceback" in terminal.text()) == (way == "t")
+
+
+@pytest.mark.parametrize(("flags", "variables"), [(["--ascii"], {}), ([], {"TUI_DQ_ASCII": "1"})])
+def test_the_app_in_ascii_sends_nothing_else(flags, variables, level_file):
+    with running(*flags, "play", level_file(LEVEL), **variables) as terminal:
+        terminal.sees("????e")
+        terminal.sees("step 1 ", after=" ")
+        terminal.sees("close", after="?")
+        terminal.send("\x03")
+        assert terminal.status() == 0
+        assert terminal.received.isascii()
+
+
+@pytest.mark.parametrize("command", [["solve"], ["trace", "--steps", 2]])
+def test_commands_in_ascii_send_nothing_else_but_json_keeps_names_whole(command, level_file):
+    with running(*command, level_file(LEVEL), "--ascii") as terminal:
+        assert terminal.status() == 0
+        assert terminal.received.isascii() and "????e" in terminal.text()
+    with running(*command, level_file(LEVEL), "--json", TUI_DQ_ASCII="1") as terminal:
+        assert terminal.status() == 0
+        assert NAME in str(json.loads(terminal.text().splitlines()[0]))
+
+
+def test_errors_are_in_ascii_too():
+    with running("solve", NAME, "--ascii") as terminal:
+        assert terminal.status() == 2
+        assert terminal.received.isascii() and "????e" in terminal.text()
+
+
+def test_csv_in_ascii_keeps_names_whole(level_file):
+    flags = ("--runs", 2, "--steps", 10, "--csv", "-", "--ascii")
+    with running("compare", level_file(LEVEL, f"{NAME}.toml"), *flags) as terminal:
+        assert terminal.status() == 0
+        assert NAME in terminal.text()
+
+
+def test_import_in_ascii_writes_the_same_level(cli, level_file):
+    arguments = ("import", "frozenlake", level_file("SF\nHG\n", f"{NAME}.txt"))
+    with running(*arguments, "--ascii") as terminal:
+        assert terminal.status() == 0
+        assert terminal.text().splitlines() == cli.output(*arguments).splitlines()
+
+
+def test_256_colours_are_the_only_ones_sent_without_colorterm():
+    with running() as terminal:
+        terminal.sees("paused")
+        terminal.sees("step 1 ", after=" ")
+        assert b"38;5;" in terminal.received and not re.search(rb"[\[;][34]8;2;", terminal.received)
+
+
+def test_no_color_sends_only_greys():
+    with running(NO_COLOR="1", COLORTERM="truecolor") as terminal:
+        terminal.sees("paused")
+        terminal.sees("step 1 ", after=" ")
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.received)
+        assert colours and all(red == green == blue for red, green, blue in colours)
+
+
+def test_a_small_terminal_is_asked_for_room_at_the_start_and_while_playing():
+    with running(size=(60, 20)) as terminal:
+        terminal.sees("It is 60×20")
+        terminal.resize(80, 24)
+        terminal.sees("paused")
+        terminal.sees("step 2 ", after="p")
+        terminal.resize(80, 23)
+        terminal.sees("It is 80×23")
+        terminal.resize(120, 36)
+        terminal.sees("noisy-3x3")
+        terminal.resize(79, 24)
+        terminal.sees("It is 79×24")
+        terminal.send("q")
+        assert terminal.status() == 0 and terminal.is_restored()
+
+
+def test_a_draft_outlives_a_killed_editor(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text("map = 'S..G'\n")
+    with running("edit", path) as terminal:
+        terminal.sees("mine.toml")
+        terminal.send("\x1b[C2 ")
+        terminal.until(lambda: copies_left(path))
+        terminal.process.kill()
+        assert terminal.status() == -signal.SIGKILL
+    assert path.read_text() == "map = 'S..G'\n"
+    with running("edit", path) as terminal:
+        terminal.sees("Unsaved work")
+        terminal.sees("unsaved", after="\r")
+        terminal.send("\x13")
+        terminal.until(lambda: path.read_text() == "map = 'S#.G'\n")
