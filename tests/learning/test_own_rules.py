@@ -208,7 +208,7 @@ def test_a_script_rule_is_saved_by_name_and_given_again(here):
     again, step = tui_dq.read_run("run.dqrun", [own])
     again.go_to(step)
     assert (again.tables(1) == run.tables(1)).all()
-    with pytest.raises(InputError, match="no rule 'own'"):
+    with pytest.raises(InputError, match='needs the rule "own"'):
         tui_dq.read_run("run.dqrun")
 
 

@@ -9,12 +9,15 @@ import functools
 import inspect
 import operator
 import re
+import sys
 import textwrap
+import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numba
 from numba import njit, typeof, types
 from numba.core import cgutils
 from numba.core.typing.templates import CallableTemplate, infer_global
@@ -59,14 +62,30 @@ def compile_with(
             _register_struct(code)
         else:
             register_jitable(**INLINED)(code)
-    copy = FunctionType(function.__code__, function.__globals__ | constants)
-    copy.__qualname__ = name
+    copy = _renamed(function, constants, name)
     signature = tuple(typeof(argument) for argument in example)
     try:
         compiled: Callable[..., Any] = njit([signature], nogil=True, cache=cache, **OPTIONS)(copy)
     except (RuntimeError, OSError):  # There is no folder that the cache may be written to.
         compiled = njit([signature], nogil=True, **OPTIONS)(copy)
     return compiled
+
+
+def is_cached(function: Callable[..., Any], name: str) -> bool:
+    """Whether `compile_with` would find this name on disk, and so be quick."""
+    copy = _renamed(function, {}, name)
+    try:
+        return any(Path(njit(cache=True)(copy).stats.cache_path).glob(f"*.{copy.__qualname__}-*.nbc"))
+    except RuntimeError:
+        return False
+
+
+def _renamed(function: Callable[..., Any], constants: dict[str, Any], name: str) -> FunctionType:
+    """The name also takes in all else that would make Numba throw a cached file away."""
+    copy = FunctionType(function.__code__, function.__globals__ | constants)
+    stamp = numba.__version__, sys.version, Path(function.__code__.co_filename).stat().st_mtime_ns
+    copy.__qualname__ = f"{name}_{zlib.crc32(repr(stamp).encode()):08x}"
+    return copy
 
 
 def admit(functions: Iterable[Callable[..., Any]]) -> None:

@@ -73,7 +73,7 @@ def _checked(lookup: Lookup) -> Lookup:
     return Lookup(lookup.updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
 
 
-_guarded: dict[str, Guarded] = {}
+_guarded: dict[tuple[object, ...], Guarded] = {}
 
 
 def guarded(rule: Rule) -> Guarded:
@@ -83,7 +83,8 @@ def guarded(rule: Rule) -> Guarded:
     if "random" in snapshot.names:
         raise InputError("A rule cannot draw random numbers, or its run could not be replayed. Use the coin.")
     fingerprint = hashlib.sha256(repr(snapshot.parts).encode()).hexdigest()
-    if fingerprint not in _guarded:
+    key = fingerprint, *snapshot.places
+    if key not in _guarded:
 
         def checked(tables: Tables, coin: int, *options: float) -> Lookup:
             return _checked(look_up(tables, coin, *options))
@@ -91,8 +92,8 @@ def guarded(rule: Rule) -> Guarded:
         unchecked = sorted(snapshot.names & UNCHECKED)
         obstacle = f"it uses `{unchecked[0]}`, which checks no index" if unchecked else ""
         functions: list[Any] = [*snapshot.copies.values(), _checked, checked]
-        _guarded[fingerprint] = Guarded(rule, checked, functions, fingerprint, snapshot.is_lasting, obstacle)
-    return _guarded[fingerprint]
+        _guarded[key] = Guarded(rule, checked, functions, fingerprint, snapshot.is_lasting, obstacle)
+    return _guarded[key]
 
 
 def _is_steady(module: str) -> bool:
@@ -105,6 +106,7 @@ class _Snapshot:
     def __init__(self) -> None:
         self.copies: dict[Any, FunctionType] = {}
         self.parts: list[object] = []
+        self.places: list[object] = []  # They matter to messages, but not to compiled code.
         self.names: set[str] = set()
         self.is_lasting = True
 
@@ -124,7 +126,8 @@ class _Snapshot:
 
     def _read(self, code: CodeType) -> list[str]:
         """Note some code, and give the names in it."""
-        self.parts += [code.co_code, code.co_names, code.co_varnames, code.co_filename, list(code.co_lines())]
+        self.parts += [code.co_code, code.co_names, code.co_varnames]
+        self.places += [code.co_filename, *code.co_lines()]
         self.parts += [repr(each) for each in code.co_consts if not isinstance(each, CodeType)]
         names = [
             *code.co_names,

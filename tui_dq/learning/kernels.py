@@ -16,6 +16,7 @@ _PACKAGE = Path(__file__).parent.parent
 _SOURCES = sorted([_PACKAGE / "compilable.py", *_PACKAGE.glob("learning/*.py"), *_PACKAGE.glob("world/*.py")])
 _SOURCE_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
 _kernels: dict[Algorithm, Kernel] = {}
+_by_name: dict[str, Kernel] = {}  # Copies of one rule in several files share a kernel.
 _refusals: dict[Algorithm, str] = {}
 _compiling = threading.Lock()
 
@@ -42,6 +43,16 @@ def refusal(algorithm: Algorithm) -> str:
     return _refusals.get(algorithm, "")
 
 
+def would_be_slow(algorithm: Algorithm) -> bool:
+    """Whether `compile_kernel` would have to compile, where a disk cache filled first could spare it that."""
+    from tui_dq.learning import compiler
+
+    rule = algorithm.look_up
+    can_be_cached = not isinstance(rule, Guarded) or (rule.is_lasting and not rule.obstacle)
+    is_settled = algorithm in _kernels or algorithm in _refusals
+    return can_be_cached and not is_settled and not compiler.is_cached(_kernel, _name(algorithm))
+
+
 def compile_kernel(algorithm: Algorithm, example: tuple[Any, ...]) -> None:
     """Compile for arguments like `example`, or load from the disk cache."""
     with _compiling:
@@ -49,25 +60,34 @@ def compile_kernel(algorithm: Algorithm, example: tuple[Any, ...]) -> None:
             return
         from tui_dq.learning import compiler
 
+        def kernel(look_up: Any, cache: bool) -> Kernel:
+            name, acts_on, tables, actions = (
+                _name(algorithm),
+                algorithm.acts_on,
+                algorithm.tables,
+                algorithm.actions,
+            )
+            if name not in _by_name:
+                constants = {"LOOK_UP": look_up, "ACTS_ON": acts_on, "TABLES": tables, "ACTIONS": actions}
+                _by_name[name] = compiler.compile_with(_kernel, constants, name, example, cache)
+            return _by_name[name]
+
         rule = algorithm.look_up
         if not isinstance(rule, Guarded):
-            _kernels[algorithm] = compiler.compile_with(
-                _kernel, *_setting(algorithm, rule, rule.__name__), example
-            )
+            _kernels[algorithm] = kernel(rule, cache=True)
         elif rule.obstacle:
             _refusals[algorithm] = rule.obstacle
         else:
             compiler.admit(rule.functions)
             try:
-                setting = _setting(algorithm, rule.checked, rule.fingerprint)
-                _kernels[algorithm] = compiler.compile_with(_kernel, *setting, example, rule.is_lasting)
+                _kernels[algorithm] = kernel(rule.checked, rule.is_lasting)
             except Exception as error:
                 _refusals[algorithm] = compiler.in_brief(error, rule.functions[0].__code__.co_filename)
 
 
-def _setting(algorithm: Algorithm, look_up: Any, identity: str) -> tuple[dict[str, Any], str]:
-    """A kernel's constants, and a name that changes whenever its code would."""
-    acts_on, tables, actions = algorithm.acts_on, algorithm.tables, algorithm.actions
-    constants = {"LOOK_UP": look_up, "ACTS_ON": acts_on, "TABLES": tables, "ACTIONS": actions}
-    digest = hashlib.sha256(repr((_SOURCE_DIGEST, identity, acts_on.__name__, tables, actions)).encode())
-    return constants, f"kernel_{digest.hexdigest()[:24]}"
+def _name(algorithm: Algorithm) -> str:
+    """A name that changes whenever the kernel's code would."""
+    rule = algorithm.look_up
+    identity = rule.fingerprint if isinstance(rule, Guarded) else rule.__name__
+    facts = _SOURCE_DIGEST, identity, algorithm.acts_on.__name__, algorithm.tables, algorithm.actions
+    return f"kernel_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"

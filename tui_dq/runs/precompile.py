@@ -2,9 +2,9 @@
 
 import atexit
 import gc
-import importlib
 import subprocess
 import sys
+from contextlib import ExitStack
 
 from tui_dq.learning import kernels
 from tui_dq.level.read import parse_level
@@ -13,6 +13,8 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.runs.team import Team
 from tui_dq.world.world import World
+
+MOST_PROCESSES = 2
 
 
 def compile_aside(team: Team) -> None:
@@ -34,15 +36,22 @@ def compile_aside(team: Team) -> None:
 
 
 def _wait_for_cache(team: Team) -> None:
-    members = team.members
-    labels = ",".join(member.learner.label for member in members if not kernels.compiled(member.algorithm))
-    # -P keeps files in the current folder from being imported.
-    command = [sys.executable, "-P", "-m", __name__, labels, str(members[0].algorithm.actions)]
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        atexit.register(process.kill)
-        importlib.import_module("tui_dq.learning.compiler")
-    atexit.unregister(process.kill)
+    labels = list(
+        {
+            each.algorithm: each.learner.label
+            for each in team.members
+            if kernels.would_be_slow(each.algorithm)
+        }.values()
+    )
+    quiet, actions = subprocess.DEVNULL, str(team.members[0].algorithm.actions)
+    count = min(len(labels), MOST_PROCESSES)
+    with ExitStack() as processes:
+        for share in (labels[first::count] for first in range(count)):
+            # -P keeps files in the current folder from being imported.
+            command = [sys.executable, "-P", "-m", __name__, ",".join(share), actions]
+            process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
+            processes.callback(atexit.unregister, atexit.register(process.kill))
+            processes.enter_context(process)
 
 
 def _fill_cache(labels: str, actions: int) -> None:

@@ -13,11 +13,12 @@ from tui_dq.errors import InputError
 from tui_dq.learning.learner import RULE_FILE, options_in, rule_files_in, split_labels
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rule_files import load_rule
+from tui_dq.learning.rules import RULES
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, parse_level
 from tui_dq.level.schema import MAX_FILE_BYTES
 from tui_dq.level.syntax import parse_toml
-from tui_dq.level.wording import listed, printable
+from tui_dq.level.wording import listed, printable, quoted
 from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
@@ -113,6 +114,12 @@ def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, i
         raise InputError(f"{name} needs {wanted}. {mend}")
     settings, events = _with_files(saved, dict(zip(needed, given, strict=True)))
     settings = replace(settings, rules=tuple(each for each in rules if isinstance(each, Rule)))
+    known = {*RULES, *(rule.name.lower() for rule in settings.rules)}
+    names = (options_in(label)[0] for label in split_labels(settings.learners))
+    if unknown := [each for each in names if each.isidentifier() and each.lower() not in known]:
+        raise InputError(
+            f"{name} needs the rule {quoted(unknown[0])}, which is not built in. From Python, give it to read_run."
+        )
     for file in given:
         load_rule(file)  # A fault in it is no damage to the run.
     with _as_damage(name):
