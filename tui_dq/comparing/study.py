@@ -34,7 +34,7 @@ class Study:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
         self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
-        self._solution, self.comparison = solution, Comparison(plan, solution, "")
+        self.comparison = Comparison(plan, solution, "")
         self._pending: deque[list[tuple[Task, Future[list[Batch]]]]] = deque()
         self.notes: list[str] = []  # on the user's own rules
         self._cancelled = threading.Event()
@@ -74,7 +74,8 @@ class Study:
 
     def _prepare(self, plan: Plan) -> Comparison:
         _check_episodes_end(plan)
-        known = self._solution if (plan.world, plan.gamma) == (self.plan.world, self.plan.gamma) else None
+        last = self.comparison  # In a sweep of α or ε, one solution serves every value.
+        known = last.solution if (plan.world, plan.gamma) == (last.plan.world, last.plan.gamma) else None
         try:
             return Comparison(plan, known or solver.solve(plan.world, plan.gamma), "")
         except NoFiniteAnswer as error:

@@ -1,0 +1,104 @@
+"""Every feature through every interface, on a small and a large level that nothing was tuned on."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import tui_dq
+from benchmarks.playground import wait_until_open
+from benchmarks.programs import command_ms, open_app
+from benchmarks.table import Row
+from benchmarks.terminal import Terminal, now
+from tui_dq.editing.random_level import random_level
+
+SEED = 2027
+SIZES = (11, 17), (180, 240)
+
+
+def levels(folder: Path) -> Iterator[tuple[str, Path]]:
+    for height, width in SIZES:
+        path = folder / f"untuned-{width}x{height}.toml"
+        path.write_text(random_level(SEED, height, width), "utf-8")
+        yield f"{width}×{height}", path
+
+
+def timed(work: Callable[[], object]) -> float:
+    began = now()
+    work()
+    return now() - began
+
+
+def from_python(folder: Path) -> Iterator[Row]:
+    for size, path in levels(folder):
+        for name, work in _python_work(path, folder / "untuned.dqrun").items():
+            yield Row(f"Python, {size}: {name}", timed(work), "ms")
+
+
+def _python_work(path: Path, saved: Path) -> dict[str, Callable[[], object]]:
+    world = tui_dq.load(path)
+    run = tui_dq.Run(world, solution=tui_dq.solve(world))
+    tui_dq.compare(world, runs=2, steps=2)  # to compile
+    return {
+        "load": lambda: tui_dq.load(path),
+        "solve": lambda: tui_dq.solve(tui_dq.load(path)),
+        "1,000 single steps": lambda: [run.step_once() for _ in range(1000)],
+        "go to step 5 million": lambda: run.go_to(5_000_000),
+        "go back to 3 million": lambda: run.go_to(3_000_000),
+        "save and reopen": lambda: (tui_dq.save_run(run, saved), tui_dq.read_run(saved)),
+        "compare 1,000 runs of 10,000 steps": lambda: tui_dq.compare(world, steps=10_000),
+    }
+
+
+def from_commands(folder: Path) -> Iterator[Row]:
+    for size, path in levels(folder):
+        for command in (
+            "solve",
+            "trace --steps 5000",
+            "compare --steps 10000",
+            "compare --steps 10000 --runs 100 --sweep alpha",
+        ):
+            name, *flags = command.split()
+            yield Row(f"Command, {size}: `{command}`", command_ms(name, path, *flags), "ms")
+        side = int(size.partition("×")[0])
+        (lake := folder / "lake.txt").write_text(
+            "\n".join(["S" + "F" * (side - 1), *["F" * (side - 1) + "H"] * side, "F" * (side - 1) + "G"])
+        )
+        yield Row(
+            f"Command, {side}×{side + 2}: `import frozenlake`", command_ms("import", "frozenlake", lake), "ms"
+        )
+    yield Row("Command: `check-rule inverse`", command_ms("check-rule", "inverse"), "ms")
+
+
+def on_screen(folder: Path) -> Iterator[Row]:
+    for size, path in levels(folder):
+        with open_app("play", path, cache=folder / "untuned-cache") as app:
+            yield Row(f"Screen, {size}: first frame", app.time_to_first("step 0"), "ms")
+            wait_until_open(app)
+            _answer(app, "g", "Go to")
+            _answer(app, "100k\r", r"step 100,000  paused")  # This compiles.
+            app.wait_until_idle()
+            for name, keys, shown in (
+                ("step", " ", r"step 100,001\b"),
+                ("step back", "b", r"step 100,000\b"),
+                ("another view", "v", r"error against Q\*"),
+                ("why, to its conclusion", "y", r"It goes|No update had"),
+                ("back from it", "\x1b", "paused"),
+                ("compare, to its first curves", "c", "Start value"),
+                ("back from it", "\x1b", "paused"),
+                ("open the editor", "e", "Tiles"),
+            ):
+                took = _answer(app, keys, shown)
+                if keys != "\x1b":
+                    yield Row(f"Screen, {size}: {name}", took, "ms")
+                app.rest(300)
+    with open_app("learn", "2", cache=folder / "untuned-cache") as app:
+        app.wait_for("typed in")
+        app.wait_until_idle()
+        yield Row("Screen: a lesson's next page", _answer(app, " ", "Which action"), "ms")
+
+
+def _answer(app: Terminal, keys: str, shown: str) -> float:
+    sent = app.send(keys)
+    return app.wait_for(shown).arrived - sent
+
+
+MEASURES = [from_python, from_commands, on_screen]
