@@ -5,6 +5,7 @@ import pytest
 from screens import playing
 
 from tui_dq.app.playground import guide
+from tui_dq.runs.saved import save_run
 from tui_dq.teaching.lesson import bundled_lessons, read_lesson
 
 
@@ -158,3 +159,11 @@ async def test_a_teacher_writes_a_lesson_on_a_run_saved_in_the_app(tmp_path, mon
     (tmp_path / "lesson.toml").write_text(text)
     async with learning(tmp_path / "lesson.toml") as user:
         assert words(user) == "Step 9 paid -1.00 [/] {so}." and "[b]Mine" in user.text
+
+
+async def test_a_prediction_has_a_wrong_choice_while_every_entry_is_still_zero(tmp_path, new_run):
+    save_run(new_run("maze"), tmp_path / "new.dqrun")
+    page = "run = 'new.dqrun'\nstep = 1\npredict = '2.lookup'\ntext = 'Which?'\nanswer = 'That.'"
+    (tmp_path / "lesson.toml").write_text(f"title = 'Early'\n[[pages]]\n{page}")
+    async with learning(tmp_path / "lesson.toml") as user:
+        assert words(user) == "Which? 1 0.00 2 1.00"

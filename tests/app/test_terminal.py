@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from tui_dq.editing.recovery import copies_left
+from tui_dq.runs.saved import save_run
 
 termios = pytest.importorskip("termios", reason="Pseudo-terminals are POSIX only.")
 
@@ -205,3 +206,11 @@ def test_a_draft_outlives_a_killed_editor(tmp_path):
         terminal.sees("unsaved", after="\r")
         terminal.send("\x13")
         terminal.until(lambda: path.read_text() == "map = 'S#.G'\n")
+
+
+def test_saving_a_reopened_run_suggests_its_own_file(tmp_path, monkeypatch, new_run):
+    monkeypatch.chdir(tmp_path)
+    save_run(new_run("casino"), "kept.dqrun")
+    with running("play", "kept.dqrun") as terminal:
+        terminal.sees("truly worth")
+        terminal.sees("kept.dqrun", after="\x13")

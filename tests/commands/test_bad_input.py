@@ -85,3 +85,8 @@ def test_the_app_refuses_to_open_without_a_terminal(cli):
     output, errors = process.communicate()
     assert (process.returncode, output) == (2, b"")
     assert errors.startswith(b"Error: The app needs a terminal")
+
+
+def test_a_flag_of_play_with_no_command_points_to_play(cli):
+    assert_refused(cli("--seed", 3), "Put play before it")
+    assert "play" not in cli("--speed").stderr

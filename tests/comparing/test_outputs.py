@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import tui_dq
 from tui_dq import __version__
 
 QUICK = ("--runs", 5, "--steps", 20, "--points", 4)
@@ -106,7 +107,7 @@ def test_a_figure_has_the_format_of_its_name(cli, tmp_path, name, magic, flags):
 
 def test_a_figure_without_matplotlib_says_how_to_get_it(refusal, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "pip install '.[figure]'" in refusal("casino", "--figure", tmp_path / "a.svg")
+    assert "-m pip install matplotlib" in refusal("casino", "--figure", tmp_path / "a.svg")
 
 
 @pytest.mark.parametrize(
@@ -130,3 +131,11 @@ def test_a_folder_that_cannot_be_written_in_is_refused(refusal, monkeypatch, tmp
     # A folder's mode does not stop root.
     monkeypatch.setattr(os, "access", lambda path, mode: path != tmp_path)
     assert "cannot be written in" in refusal("casino", "--csv", tmp_path / "a.csv")
+
+
+def test_a_figures_long_title_wraps_into_even_lines():
+    for letters in range(1, 60, 8):
+        world = tui_dq.loads(f"name = '{'a' * letters}'\nmap = 'S.G'")
+        figure = tui_dq.compare(world, runs=6, steps=20).figure()
+        lengths = [len(line) for line in figure.get_suptitle().splitlines()]
+        assert max(lengths) <= 105 and min(lengths) > max(lengths) / 2

@@ -1,5 +1,7 @@
 """A comparison or a sweep as a figure for a slide. Only this module imports Matplotlib."""
 
+import shlex
+import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -42,7 +44,7 @@ def check_figure(path: Path | None = None) -> None:
         import matplotlib  # noqa: F401
     except ImportError:
         raise InputError(
-            "Figures need Matplotlib. In the project's folder, run: pip install '.[figure]'"
+            f"Figures need Matplotlib. Run: {shlex.quote(sys.executable)} -m pip install matplotlib"
         ) from None
 
 

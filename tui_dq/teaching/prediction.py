@@ -46,6 +46,8 @@ def prediction_of(record: Record, asked: str) -> Prediction:
     values = [record.looked_up, *mistakes]
     if asked == "new":
         values = [record.new, *map(record.new_with, mistakes), record.target]
+    if len(set(values)) == 1:  # Early in a run every mistake gives the same number.
+        values.append(values[0] + 1)
     texts = list(dict.fromkeys(number(value, 3 if asked == "new" else 2) for value in values))[:MOST_CHOICES]
     choices = sorted(texts, key=float)
     return Prediction(choices, choices.index(texts[0]))

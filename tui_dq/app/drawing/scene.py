@@ -28,7 +28,7 @@ class Scene:
     shown: range  # the learners whose updates are on screen
     problem: str  # why there can be no Q*, if that is so
     is_slow: bool
-    is_asking: bool  # A lesson wants the next phase predicted, so the rows show before their marks.
+    is_asking: bool  # A lesson's page has a prediction, so the rows show before their marks.
     is_guided: bool  # A lesson is open, and has keys of its own.
 
     @property

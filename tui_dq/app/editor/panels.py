@@ -25,7 +25,7 @@ from tui_dq.app.maps.sheets import caption_of
 from tui_dq.comparing.charts import curve_chart
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.verdict import Verdict
+from tui_dq.comparing.verdict import Verdict, to_margin
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review
@@ -157,11 +157,11 @@ def _figures(comparison: Comparison, verdict: Verdict, ink: Ink) -> Block:
     block = []
     for measure, label in SHORT.items():
         if duel := verdict.duels.get(measure):
-            as_text = percent if duel.by_rank else number
             label = "Ahead on seeds" if duel.by_rank else label.format(comparison.plan.horizon.axis)
             line = [Segment(label.ljust(20), ink.dim)]
             for learner, mean in enumerate((duel.baseline_mean, duel.challenger_mean)):
-                line += [badge(learner, ink), Segment(f" {as_text(mean):<10}", ink.learner(learner))]
+                figure = percent(mean) if duel.by_rank else to_margin(mean, duel.difference.margin)
+                line += [badge(learner, ink), Segment(f" {figure:<10}", ink.learner(learner))]
             winner = ink.learner(duel.outcome > 0, bold=True) if duel.outcome else ink.dim
             block.append([*line, Segment(OUTCOMES[duel.outcome] + " wins" * bool(duel.outcome), winner)])
     return block

@@ -10,6 +10,7 @@ class DraftPlayground(ClosesOnce, Playground):
 
     def action_edit(self) -> None:
         self.stage.pause()
+        self.app.clear_notifications()
         self.leave(self.dismiss)
 
     def action_escape(self) -> None:

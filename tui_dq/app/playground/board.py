@@ -75,7 +75,7 @@ class Board:
 
     def scene(self, problem: str = "") -> Scene:
         run, pages, ink = self._session.run, self._pages(), ink_of(self._screen.app)
-        is_asking = self.caption is not None and self.caption.is_asking
+        is_asking = self.caption is not None and self.caption.prediction is not None
         shown = pages[self._page % len(pages)]
         return Scene(
             run,
