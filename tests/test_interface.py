@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -74,3 +75,15 @@ def test_rendering_truncation_and_bad_actions():
 
 def test_a_missing_extra_is_named():
     assert ".[gym]" in python("import sys; sys.modules['gymnasium'] = None; import tui_dq.gym").stderr
+
+
+def test_numpy_numbers_serve_as_settings(tmp_path):
+    world = tui_dq.load("casino")
+    plain = tui_dq.Run(world, tui_dq.Settings(seed=3, gamma=0.5))
+    run = tui_dq.Run(world, tui_dq.Settings(seed=np.int64(3), gamma=np.float32(0.5)))
+    for each in (plain, run):
+        each.go_to(np.int64(20))
+    tui_dq.save_run(run, tmp_path / "run.dqrun")
+    assert tui_dq.read_run(tmp_path / "run.dqrun")[0].settings == plain.settings
+    assert (run.tables(1) == plain.tables(1)).all()
+    assert "10 seeds" in tui_dq.compare(world, runs=np.int64(10), steps=np.int64(50)).verdict

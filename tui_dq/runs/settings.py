@@ -2,7 +2,9 @@
 
 from typing import Any, Literal
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from tui_dq.errors import InputError
 from tui_dq.learning.learner import Learner, options_in, parse_learners, parse_number
@@ -27,6 +29,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def for_another_level(self) -> "Settings":
         """The same learners and seed, with α, ε and γ left to the level."""
         return Settings(learners=self.learners, experience=self.experience, seed=self.seed)
+
+    def __post_init__(self) -> None:
+        # NumPy's numbers would overflow in the draws, and could not be saved.
+        for name in self.__struct_fields__:
+            if isinstance(value := getattr(self, name), np.generic):
+                force_setattr(self, name, value.item())
 
     def learning(self, level: Level) -> LearningSection:
         own = level.learning
