@@ -118,7 +118,7 @@ def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, i
     names = (options_in(label)[0] for label in split_labels(settings.learners))
     if unknown := [each for each in names if each.isidentifier() and each.lower() not in known]:
         raise InputError(
-            f"{name} needs the rule {quoted(unknown[0])}, which is not built in. From Python, give it to read_run."
+            f"{name} needs the rule {quoted(unknown[0])}, which is not built in. Give it to read_run."
         )
     for file in given:
         load_rule(file)  # A fault in it is no damage to the run.
