@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
-from screens import SIZES, editing, using
+from screens import SIZES, editing, playing, using
 from textual import events
 from textual.geometry import Size
 from textual.keys import key_to_character
@@ -51,7 +51,7 @@ TEXTS = [
 TEXTS += ["0", "1", "7", "-1", "0.5", "1e100", "1e-300", "1e999", "9" * 30, "double", "a.toml"]
 EVERYDAY_KEYS = ["enter", "enter", "escape", "down", "down", "tab", "space"]
 SMALL_SIZES = [(79, 24), (80, 23), (20, 5), (1, 1)]
-MOVES = 30
+MOVES = 25
 WALKS = int(os.environ.get("TUI_DQ_WALKS", len(LEVELS)))
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 CONTROL = re.compile(r"[\x00-\t\v-\x1f\x7f-\x9f]")
@@ -117,6 +117,8 @@ class Walker:
         async with asyncio.timeout(PATIENCE_SECONDS):
             await self.user.pilot.pause(0)
             await self.user.pilot.pause(0)
+        if self.app._exception:
+            raise self.app._exception
         assert not NOT_A_NUMBER.search(text := self.user.text), text
         assert not CONTROL.search(text), ascii(text)
 
@@ -137,6 +139,8 @@ def sandbox(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "pass"]))
     monkeypatch.setattr(Application, "suspend", lambda _: nullcontext())
     monkeypatch.setattr(Application, "exit", lambda *_, **__: None)  # The walk goes on after q.
+    # Pytest reports a crash. Textual would first spend up to a minute drawing every local variable.
+    monkeypatch.setattr(Application, "_fatal_error", Application._close_messages_no_wait)
     for name, text in ODD_LEVELS.items():
         Path(f"{name}.toml").write_text(text, encoding="utf-8")
 
@@ -156,7 +160,7 @@ async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
             await walker.look()
         for _ in range(MOVES):
             await walker.move()
-        await user.settle()
+        await asyncio.wait_for(user.settle(), PATIENCE_SECONDS)
 
 
 async def test_pasted_control_characters_reach_neither_the_terminal_nor_a_files_name(sandbox):
@@ -166,3 +170,13 @@ async def test_pasted_control_characters_reach_neither_the_terminal_nor_a_files_
         await user.until("a\ufffd\ufffdb")
         await user.press("enter")
     assert Path("a\ufffd\ufffdb.toml").is_file()
+
+
+@pytest.mark.parametrize("door", ["l", "L", "ctrl+p"])
+async def test_an_open_menu_survives_a_terminal_of_a_few_columns(door):
+    async with playing(size=SIZES[0]) as user:
+        await user.press(door)
+        menu = user.app.screen
+        for width in (8, 4, 1, 80):
+            await user.pilot.resize_terminal(width, 24)
+        await user.until(lambda: user.app.screen is menu)

@@ -34,7 +34,11 @@ ANYWHERE = "Anywhere"
 
 class Application(App[None]):
     TITLE = "tui-dq"
-    CSS = "ToastRack { dock: top; align: right top; margin-top: 1; } Toast { padding: 0 1; max-width: 80%; }"
+    CSS = """
+    ToastRack { dock: top; align: right top; margin-top: 1; }
+    Toast { padding: 0 1; max-width: 80%; }
+    OptionList { min-width: 12; }  /* It crashes if it has no column to wrap its lines in. */
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen", ANYWHERE),
         key("t", "toggle_theme", "theme", "Switch between dark and light", ANYWHERE, show=False),
