@@ -31,15 +31,15 @@ def bands_in_words(spread: bool) -> str:
 def curve_chart(comparison: Comparison, name: str, spread: bool = False) -> Chart:
     """Each learner's mean, in its 95% interval or, with `spread`, among the middle 80% of the runs."""
     plan, truth, series = comparison.plan, comparison.truth_of(name), []
-    spread &= name != "wrong_first_action"  # In one run it is mostly 0 or 1, so its spread says nothing.
+    is_share = name == "wrong_first_action"
+    spread &= not is_share  # In one run a share is mostly 0 or 1, so its spread says nothing.
     for learner, results in enumerate(comparison.results):
         curve = results.curves[name]
         mean, margin = curve.mean, curve.margin
-        series.append(
-            Series(
-                learner, plan.x, mean, *(results.spread(name) if spread else (mean - margin, mean + margin))
-            )
-        )
+        low, high = results.spread(name) if spread else (mean - margin, mean + margin)
+        if is_share:
+            low, high = low.clip(0, 1), high.clip(0, 1)
+        series.append(Series(learner, plan.x, mean, low, high))
     notes = {"bias": "mean of cells", "error": "RMS", "wrong_first_action": "95% band"}
     note = f"true {number(truth)}" if name == "start_value" and truth is not None else notes.get(name, "")
     return Chart(CURVES[name], note, plan.horizon.axis, (0, plan.horizon.length), series, truth)

@@ -115,7 +115,9 @@ def cursor_in_words(review: Review, brush: Brush) -> str:
 def draw_result(review: Review, width: int, height: int, ink: Ink) -> Block:
     if review.result:
         return _result(review, width, height, ink)
-    waiting = "Learning…" if review.advice else "Checking the level…"
+    waiting = (
+        "Learning… The first time, this takes a few seconds." if review.advice else "Checking the level…"
+    )
     words = "Mend the error to see who wins." if review.error else review.no_result or waiting
     return [_title(width, ink, ""), *wrapped(words, width, ink.dim)]
 
