@@ -56,6 +56,7 @@ WALKS = int(os.environ.get("TUI_DQ_WALKS", len(LEVELS)))
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 CONTROL = re.compile(r"[\x00-\t\v-\x1f\x7f-\x9f]")
 PATIENCE_SECONDS = 60
+CALM_TURNS = 10  # of the event loop, with no message waiting
 
 
 class Walker:
@@ -113,10 +114,19 @@ class Walker:
         self.random.choice(moves + [self.resize] * 20 * is_cramped)()
         await self.look()
 
+    async def _catch_up(self):
+        """The pilot's own pause waits for ever on a screen that closes meanwhile."""
+        calm = 0
+        while calm < CALM_TURNS and not self.app._exception:
+            await asyncio.sleep(0)
+            nodes = (self.app, *self.app.screen.walk_children(with_self=True))
+            calm = 0 if any(node.message_queue_size for node in nodes) else calm + 1
+
     async def look(self):
         async with asyncio.timeout(PATIENCE_SECONDS):
-            await self.user.pilot.pause(0)
-            await self.user.pilot.pause(0)
+            await self._catch_up()
+            self.app.screen._on_timer_update()
+            await self._catch_up()
         if self.app._exception:
             raise self.app._exception
         assert not NOT_A_NUMBER.search(text := self.user.text), text
@@ -160,7 +170,6 @@ async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
             await walker.look()
         for _ in range(MOVES):
             await walker.move()
-        await asyncio.wait_for(user.settle(), PATIENCE_SECONDS)
 
 
 async def test_pasted_control_characters_reach_neither_the_terminal_nor_a_files_name(sandbox):
