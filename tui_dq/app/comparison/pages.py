@@ -8,6 +8,7 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
 from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.drawing.text import Block, centred, padded, side_by_side, space, width_of
 from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, spread_chart, sweep_charts
@@ -18,6 +19,7 @@ from tui_dq.world.world import Cell
 
 CHART_WIDTH, CHART_HEIGHT = 36, 9
 ROOMY_WIDTH, ROOMY_HEIGHT, DETAILS_HEIGHT = 170, 46, 10
+SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.WORTH)
 
 
 @dataclass
@@ -50,7 +52,9 @@ def draw_page(
     pages = _pages(result, choices, width, room, ink)
     name, draw = pages[choices.page % len(pages)]
     where = f"{name} {choices.page % len(pages) + 1}/{len(pages)}"
-    return where + f", verdict {shown + 1}/{count}: tab" * (count > 1), [*padded(draw(), room), [], *below]
+    if count > 1:
+        where += f", verdict {shown + 1}/{count}: tab"
+    return where, [*padded(draw(), room), [], *below]
 
 
 def _pages(
@@ -67,39 +71,29 @@ def _pages(
     def grid(some: list[Chart]) -> Block:
         return [*padded(draw_charts(some, across, width, height - 1, ink), height - 1), legend]
 
+    def each_run(comparison: Comparison) -> Block:
+        finals = [measure for measure in measures_of(comparison) if measure in SPREAD_MEASURES]
+        return grid([spread_chart(comparison, measure) for measure in finals[:across]])
+
+    def bias_map(comparison: Comparison) -> Block:
+        maps = draw_bias_maps(comparison, width, height, ink, choices.middle)
+        return _in_the_middle(maps, width, height, ink)
+
+    def table() -> Block:
+        return _in_the_middle(_table(result, choices.first_row, width, height, ink), width, height, ink)
+
     pages: list[tuple[str, Callable[[], Block]]] = [
         ("curves", partial(grid, charts[first : first + count])) for first in range(0, len(charts), count)
     ]
     if isinstance(result, Comparison):
-        finals = [
-            measure
-            for measure in measures_of(result)
-            if measure in (Measure.START_ERROR, Measure.EARNED, Measure.WORTH)
-        ]
-        pages.append(
-            ("each run", lambda: grid([spread_chart(result, measure) for measure in finals[:across]]))
-        )
-        pages.append(
-            (
-                "bias map",
-                lambda: _in_the_middle(
-                    draw_bias_maps(result, width, height, ink, choices.middle), width, height, ink
-                ),
-            )
-        )
-    pages.append(
-        (
-            "table",
-            lambda: _in_the_middle(_table(result, choices.first_row, width, height, ink), width, height, ink),
-        )
-    )
-    return pages
+        pages += [("each run", partial(each_run, result)), ("bias map", partial(bias_map, result))]
+    return [*pages, ("table", table)]
 
 
 def _table(result: Comparison | Sweep, first_row: int, width: int, height: int, ink: Ink) -> Block:
     heading, *rows = draw_summary(result, width, ink)
-    first_row = max(0, min(first_row, len(rows) - height + 2))
-    more = [[Segment("↑ ↓ for more rows", ink.dim)]] * (len(rows) > height - 1)
+    first_row = clamp(first_row, 0, len(rows) - height + 2)
+    more = [[Segment("↑ ↓ for more rows", ink.dim)]] if len(rows) > height - 1 else []
     return [heading, *rows[first_row : first_row + height - 1 - len(more)], *more]
 
 

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region
-from textual.screen import Screen
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.comparison.dialogs import PlanForm, SweepForm, seed_menu
 from tui_dq.app.comparison.pages import Choices, draw_page
+from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.drawing.status import draw_bar, settings_in_brief
 from tui_dq.app.drawing.text import Block, wrapped
+from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
@@ -32,7 +34,7 @@ REDRAW_SECONDS = 0.08
 BAR = 10
 
 
-class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
+class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
     """It may hand back a run to open: its settings, and a step."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,15 +63,11 @@ class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
         yield from (self._status, self._page, KeyFooter())
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
         self._ticker = self.set_interval(REDRAW_SECONDS, self.draw)
         self._begin(self.study)
 
     def on_unmount(self) -> None:
         self.study.cancel()
-
-    def on_resize(self) -> None:
-        self.draw()
 
     def _begin(self, study: Study) -> None:
         async def work() -> None:
@@ -94,8 +92,7 @@ class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
 
     def _draw(self) -> None:
         (width, height), ink, study, plan = self.app.size, ink_of(self.app), self.study, self.study.plan
-        margin = int(width >= 100)
-        region = Region(margin, 1 + margin, width - 2 * margin, height - 2 - margin)
+        region = page_region(width, height)
         where = ""
         block: Block
         with study.lock:
@@ -149,38 +146,34 @@ class CompareScreen(ClosesOnce, Screen[tuple[Settings, int] | None]):
         row, column = choices.middle or world.cell(int(world.starts[0]))
         choices.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
         rows = len(self.study.sweep.values) * len(self.study.plan.learners) if self.study.sweep else 0
-        choices.first_row = max(0, min(choices.first_row + down, rows))
+        choices.first_row = clamp(choices.first_row + down, 0, rows)
         self.draw()
 
     def action_settings(self) -> None:
-        def apply(plan: Plan | None) -> None:
-            if plan is not None:
-                try:
-                    self._again(plan, self.study.sweep.text if self.study.sweep else None)
-                except InputError:  # The sweep makes no sense with the new settings.
-                    self._again(plan, None)
+        def apply(plan: Plan) -> None:
+            try:
+                self._again(plan, self.study.sweep.text if self.study.sweep else None)
+            except InputError:  # The sweep makes no sense with the new settings.
+                self._again(plan, None)
 
-        self.app.push_screen(PlanForm(self.study.plan), apply)
+        ask(self, PlanForm(self.study.plan), apply)
 
     def action_sweep(self) -> None:
-        def apply(text: str | None) -> None:
-            if text is not None:
-                self._choices.page = 0
-                self._again(self.study.plan, text or None)
+        def apply(text: str) -> None:
+            self._choices.page = 0
+            self._again(self.study.plan, text or None)
 
-        self.app.push_screen(SweepForm(self.study.plan, self.study.sweep), apply)
+        ask(self, SweepForm(self.study.plan, self.study.sweep), apply)
 
     def action_seeds(self) -> None:
-        def open_run(choice: tuple[int, int] | None) -> None:
-            if choice is not None:
-                self.dismiss((replace(self.study.plan.settings, seed=choice[0]), choice[1]))
+        def open_run(choice: tuple[int, int]) -> None:
+            seed, step = choice
+            self.dismiss((replace(self.study.plan.settings, seed=seed), step))
 
         with self.study.lock:
             if isinstance(self.study.result, Comparison) and self.study.has_results:
-                self.app.push_screen(seed_menu(self.study.result), open_run)
+                ask(self, seed_menu(self.study.result), open_run)
+            elif self.study.sweep:
+                self.notify("A sweep keeps no runs. Press w and vary nothing.")
             else:
-                self.notify(
-                    "A sweep keeps no runs. Press w and vary nothing."
-                    if self.study.sweep
-                    else "No run is done yet."
-                )
+                self.notify("No run is done yet.")

@@ -6,6 +6,7 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.charts import draw_charts, draw_legend
 from tui_dq.app.drawing.ink import Ink, style
+from tui_dq.app.drawing.spacing import margin_at
 from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.comparing.charts import bands_in_words, curve_chart, spread_chart, sweep_charts
@@ -33,7 +34,7 @@ class Caption:
 
     def draw(self, width: int, ink: Ink) -> Block:
         """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
-        margin = " " * (width >= 100)
+        margin = " " * margin_at(width)
         inner = width - 2 * len(margin)
         title = draw_bar(self.title, [], ["{} of {}".format(*self.place)], width, ink)
         words = wrapped(self.text or "…", min(inner, WIDEST_TEXT), ink.text) + self._question(ink)
@@ -45,16 +46,13 @@ class Caption:
             return []
         choices, right = self.prediction.choices, self.prediction.right
         if self.guess is None:
-            return [
-                [
-                    each
-                    for index, choice in enumerate(choices, 1)
-                    for each in (Segment(f" {index} ", ink.cursor), Segment(f" {choice}   ", ink.bold))
-                ]
-            ]
+            line: Line = []
+            for index, choice in enumerate(choices, 1):
+                line += [Segment(f" {index} ", ink.cursor), Segment(f" {choice}   ", ink.bold)]
+            return [line]
         if self.guess == right:  # In quotes, since "It is right" would read as praise.
             return [[Segment(f'Yes, it is "{choices[right]}".', ink.key)]]
-        said = f'You said "{choices[self.guess]}". ' * (self.guess >= 0)
+        said = f'You said "{choices[self.guess]}". ' if self.guess >= 0 else ""
         return [[Segment(f'{said}It is "{choices[right]}".', ink.warning if said else ink.key)]]
 
     def _keys(self, width: int, ink: Ink) -> Line:
@@ -63,11 +61,9 @@ class Caption:
         if self.prediction is not None and self.is_asking:
             hints = {f"1-{len(self.prediction.choices)}": "predict"} | hints | {"space": "show me"}
         key, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
-        line = [
-            each
-            for name, words in hints.items()
-            for each in (Segment(f" {name}", key), Segment(f" {words} ", plain))
-        ]
+        line: Line = []
+        for name, words in hints.items():
+            line += [Segment(f" {name}", key), Segment(f" {words} ", plain)]
         return [*line, Segment(" " * (width - width_of(line)), plain)]
 
     def draw_exhibit(self, width: int, height: int, ink: Ink) -> Block:
@@ -81,9 +77,8 @@ class Caption:
             else:
                 known = [name for name in self.charts if name in result.results[0].curves]
                 charts = [curve_chart(result, name) for name in known]
-                charts += [spread_chart(result, Measure.WORTH)] * (
-                    "policy_worth" in self.charts or not charts
-                )
+                if "policy_worth" in self.charts or not charts:
+                    charts.append(spread_chart(result, Measure.WORTH))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
         legend = centred(draw_legend(study.plan.learners, bands_in_words(False), width, ink), width, ink)
         return [*padded(draw_charts(charts, across, width, height - 1, ink), height - 1), legend]

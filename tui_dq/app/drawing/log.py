@@ -12,11 +12,14 @@ from tui_dq.runs.numbers import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED
 
+HEADING_LINES = 2
+
 
 def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
-    """The learner and record of each line under the two lines of headings."""
+    """The learner and record of each line under the headings."""
     steps = islice(reversed(scene.run.replay.recent), int(scene.reached < Phase.WRITE), RECORDED)
-    return list(islice((each for records in steps for each in enumerate(records)), max(height - 2, 0)))
+    lines = (line for records in steps for line in enumerate(records))
+    return list(islice(lines, max(height - HEADING_LINES, 0)))
 
 
 def draw_log(scene: Scene, width: int, height: int) -> Block:

@@ -3,6 +3,7 @@
 from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.drawing.text import Block
 from tui_dq.runs.run import Run
 
@@ -20,7 +21,7 @@ def _span(run: Run, width: int) -> int:
 def step_at(run: Run, x: int, width: int) -> int:
     """The step under a column. A column with an event gives the event's."""
     span = _span(run, width)
-    column = max(0, min(x - len(LEFT), span - 1))
+    column = clamp(x - len(LEFT), 0, span - 1)
     on_it = (event.step for event in run.events if _column(run, event.step, span) == column)
     return next(on_it, round(column * run.furthest / (span - 1)))
 
@@ -35,7 +36,6 @@ def draw_timeline(run: Run, width: int, ink: Ink) -> Block:
     cells = (
         [Segment("━", ink.dim)] * now + [Segment("┃", ink.key)] + [Segment("╌", ink.faint)] * (span - now - 1)
     )
-    scale = (span - 1) / max(run.furthest, 1)
-    for column in {round(event.step * scale) for event in run.events}:
+    for column in {_column(run, event.step, span) for event in run.events}:
         cells[column] = Segment("◈", ink.key if column == now else ink.warning)
     return [[Segment(LEFT, ink.dim), *cells, Segment(_right(run), ink.dim)]]

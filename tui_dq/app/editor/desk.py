@@ -8,6 +8,7 @@ from pathlib import Path
 from textual.screen import Screen
 
 from tui_dq.app.background import in_background, start_task
+from tui_dq.app.telling import telling
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.recovery import Keeper
@@ -45,14 +46,9 @@ class Desk:
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something that may change the draft, or may be refused."""
-        try:
+        with telling(self.screen):
             action()
-        except InputError as error:
-            self.complain(str(error))
         self.update()
-
-    def complain(self, words: str) -> None:
-        self.screen.notify(words, severity="error", markup=False, timeout=10)
 
     def update(self) -> None:
         """Call after anything that may have changed the draft or its file."""
@@ -79,7 +75,8 @@ class Desk:
         except InputError as error:
             if not self._has_warned:
                 self._has_warned = True
-                self.complain(f"No recovery copy can be kept, so save often. {error}")
+                words = f"No recovery copy can be kept, so save often. {error}"
+                self.screen.notify(words, severity="error", markup=False, timeout=10)
 
     def _begin(self, review: Review) -> None:
         if not review.is_cancelled:

@@ -6,6 +6,7 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.charts import draw_charts, draw_verdicts
 from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.spacing import first_around
 from tui_dq.app.drawing.text import (
     Block,
     Line,
@@ -34,7 +35,7 @@ from tui_dq.runs.numbers import number, percent, place
 
 DIGITS = "1234567890"
 CHART_WIDTH, VERDICT_WIDTH = 36, 72
-OUTCOMES = {1: "Double Q", 0: "no clear gap", -1: "Q"}
+OUTCOMES = {1: "Double Q wins", 0: "no clear gap", -1: "Q wins"}
 SHORT = {
     Measure.START_ERROR: "Start value off by",
     Measure.EARNED: "Reward per {}",
@@ -44,7 +45,7 @@ SHORT = {
 
 def first_swatch(chosen: int, count: int, height: int) -> int:
     """The palette scrolls to keep the tile in hand in view."""
-    return max(min(chosen - (height - 1) // 2, count - (height - 1)), 0)
+    return first_around(chosen, height - 1, count)
 
 
 @lru_cache(maxsize=4)
@@ -165,5 +166,5 @@ def _figures(comparison: Comparison, verdict: Verdict, ink: Ink) -> Block:
                 figure = percent(mean) if duel.by_rank else to_margin(mean, duel.difference.margin)
                 line += [badge(learner, ink), Segment(f" {figure:<10}", ink.learner(learner))]
             winner = ink.learner(duel.outcome > 0, bold=True) if duel.outcome else ink.dim
-            block.append([*line, Segment(OUTCOMES[duel.outcome] + " wins" * bool(duel.outcome), winner)])
+            block.append([*line, Segment(OUTCOMES[duel.outcome], winner)])
     return block

@@ -11,10 +11,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
-from textual.screen import Screen
 
 from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.drawing.spacing import margin_at
 from tui_dq.app.drawing.status import draw_bar
+from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.editor import files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.desk import Desk
@@ -50,7 +51,7 @@ TOOLS = {
 }
 
 
-class Editor(ClosesOnce, Screen[Path | None]):
+class Editor(ClosesOnce, DrawnScreen[Path | None]):
     """It hands back the file that holds the draft, if one does."""
 
     AUTO_FOCUS = ""
@@ -110,7 +111,6 @@ class Editor(ClosesOnce, Screen[Path | None]):
         yield from (*self._panels.values(), self._canvas, self._canvas.beside, self._source, self._footer)
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
         self.desk.update()
         self.call_after_refresh(files.offer_recovery, self.desk, self.desk.draft.path)
 
@@ -118,9 +118,6 @@ class Editor(ClosesOnce, Screen[Path | None]):
         self.desk.review.cancel()
         with suppress(InputError):  # The user was told at the first edit.
             self.desk.keeper.keep()
-
-    def on_resize(self) -> None:
-        self.draw()
 
     def on_screen_resume(self) -> None:
         self.draw()
@@ -138,13 +135,12 @@ class Editor(ClosesOnce, Screen[Path | None]):
     def _draw(self) -> None:
         (width, height), ink = self.app.size, ink_of(self.app)
         draft, review, brush, source = self.desk.draft, self.desk.review, self.desk.brush, self._source
-        margin = int(width >= 100)
-        whole = Region(margin, 1 + margin, max(width - 2 * margin, 40), max(height - 2 - margin, 16))
+        whole = page_region(width, height)
         upper, result = whole.split_horizontal(-max(6, min(height // 4, 13)))
         upper, notes = upper.split_horizontal(-(2 + (height >= 30)))
         if review.error:  # There is no result, so the error may have its room.
             notes, result = notes.union(result).split_horizontal(-2)
-        side, right = upper.split_vertical(whole.width // 2 if source.display else 25 + 3 * margin)
+        side, right = upper.split_vertical(whole.width // 2 if source.display else 25 + 3 * margin_at(width))
         tools, canvas = right.shrink((0, 0, 0, 2)).split_horizontal(1)
 
         state = "unsaved" if draft.is_unsaved else "saved" if draft.own_path and draft.on_disk else ""
@@ -281,25 +277,25 @@ class Editor(ClosesOnce, Screen[Path | None]):
                 self.notify(problem.text, severity="warning", markup=False)
 
     def action_tile(self) -> None:
-        self.desk.attempt(partial(forms.ask_tile, self.desk))
+        forms.ask_tile(self.desk)
 
     def action_actions(self) -> None:
-        self.desk.attempt(partial(forms.ask_actions, self.desk))
+        forms.ask_actions(self.desk)
 
     def action_new_tile(self) -> None:
         forms.ask_new_tile(self.desk)
 
     def action_size(self) -> None:
-        self.desk.attempt(partial(forms.ask_size, self.desk))
+        forms.ask_size(self.desk)
 
     def action_world(self) -> None:
-        self.desk.attempt(partial(forms.ask_keys, self.desk, "World", WORLD))
+        forms.ask_keys(self.desk, "World", WORLD)
 
     def action_learning(self) -> None:
-        self.desk.attempt(partial(forms.ask_keys, self.desk, "Learning", LEARNING))
+        forms.ask_keys(self.desk, "Learning", LEARNING)
 
     def action_about(self) -> None:
-        self.desk.attempt(partial(forms.ask_keys, self.desk, "Name", ABOUT))
+        forms.ask_keys(self.desk, "Name", ABOUT)
 
     def action_save(self) -> None:
         files.save(self.desk)
@@ -325,11 +321,6 @@ class Editor(ClosesOnce, Screen[Path | None]):
     def action_compare(self) -> None:
         from tui_dq.app.comparison.screen import CompareScreen
 
-        def compare() -> None:
-            world = self._world()
-            screen = CompareScreen(
-                Plan(world, self._settings, Horizon.of(world.level)), self.desk.review.solution
-            )
-            ask(self, screen, lambda choice: self._play(*choice))
-
-        self.desk.attempt(compare)
+        world = self._world()
+        plan = Plan(world, self._settings, Horizon.of(world.level))
+        ask(self, CompareScreen(plan, self.desk.review.solution), lambda choice: self._play(*choice))

@@ -8,11 +8,12 @@ from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region
-from textual.screen import Screen
 
 from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, Card
+from tui_dq.app.drawing.spacing import clamp, first_around, margin_at
 from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawing.text import Block, fit, heading, padded, side_by_side, wrapped
+from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.explain import drawing
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
@@ -35,7 +36,7 @@ class Question:
     line: int = 0
 
 
-class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
+class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
     """It may hand back a step and a cell to go to, with the question to ask again on coming back."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -63,14 +64,10 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
         yield from (self._status, self._page, KeyFooter())
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
         self._ask(self._question)
 
     def on_unmount(self) -> None:
         self.driver.stop()
-
-    def on_resize(self) -> None:
-        self.draw()
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
         if click.panel is self._page and click.y in self._lines and click.x < self._list_width:
@@ -98,30 +95,22 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
 
     def _draw(self) -> None:
         (width, height), ink, run, entry = self.app.size, ink_of(self.app), self._run, self._question.entry
-        chosen = max(min(self._question.line, len(self._places()) - 1), 0)
+        chosen = clamp(self._question.line, 0, len(self._places()) - 1)
         facts = [
             f"step {run.step:,}",
             f"{run.learners[entry.learner].label}: {entry.name(run)} = {number(entry.value(run))}",
         ]
         self._status.place(Region(0, 0, width, 1))
-        self._status.show(
-            draw_bar(
-                run.world.level.name,
-                facts,
-                [self.driver.activity + "…"] * bool(self.driver.activity),
-                width,
-                ink,
-            )
-        )
-        margin = int(width >= 100)
-        region = Region(margin, 1 + margin, width - 2 * margin, height - 2 - margin)
+        extras = [f"{self.driver.activity}…"] if self.driver.activity else []
+        self._status.show(draw_bar(run.world.level.name, facts, extras, width, ink))
+        region = page_region(width, height)
         top_height, map_width = max(region.height * 2 // 5, region.height - 21, 8), region.width // 3
         its_chain = self._chain if self._question.shows_chain else None
         world = drawing.draw_chain_map(run, entry, its_chain, chosen, map_width, top_height, ink)
         history = drawing.draw_history(
             run, entry, self._history, region.width - map_width - GAP, top_height, ink
         )
-        block = padded(side_by_side(world, map_width + GAP, history, ink), top_height + margin)
+        block = padded(side_by_side(world, map_width + GAP, history, ink), top_height + margin_at(width))
         room = region.height - len(block)
         has_card = its_chain is not None and region.width >= 76 + CARD_WIDTH and room >= CARD_HEIGHT
         list_width = min(region.width - CARD_WIDTH - GAP, 110) if has_card else region.width
@@ -144,17 +133,16 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
                 its_chain.conclusion, width, ink.bold
             )
             lesson = wrapped(drawing.LESSON, width, ink.dim)
-            notes += lesson * (len(notes) + len(lesson) + min(len(rows), 4) + 3 <= height)
+            if len(notes) + len(lesson) + min(len(rows), 4) + 3 <= height:
+                notes += lesson
         else:
-            title, (columns, *rows) = (
-                "The updates that moved it most",
-                drawing.moves_table(self._history, ink),
-            )
+            title = "The updates that moved it most"
+            columns, *rows = drawing.moves_table(self._history, ink)
             notes = (
                 [] if rows or self.driver.activity else wrapped("No update has moved it.", width, ink.bold)
             )
         room = max(height - len(notes) - 2 - bool(notes), 1)
-        first = max(0, min(chosen - room // 2, len(rows) - room))
+        first = first_around(chosen, room, len(rows))
         shown = range(first, min(first + room, len(rows)))
         self._list_width = width
         self._lines = {top + 2 + index - first: index for index in shown}
@@ -164,8 +152,9 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
             else rows[index]
             for index in shown
         ]
-        more = f"{chosen + 1} of {len(rows)}" * (len(rows) > room)
-        return [heading(title, width, ink, more), *[columns] * bool(rows), *lines, [], *notes]
+        more = f"{chosen + 1} of {len(rows)}" if len(rows) > room else ""
+        table = [columns, *lines] if rows else []
+        return [heading(title, width, ink, more), *table, [], *notes]
 
     def action_jump(self) -> None:
         if places := self._places():
@@ -173,7 +162,7 @@ class ExplainScreen(ClosesOnce, Screen[tuple[Question, int, Cell] | None]):
             self.dismiss((self._question, *places[min(self._question.line, len(places) - 1)]))
 
     def action_line(self, change: int) -> None:
-        line = max(0, min(self._question.line + change, len(self._places()) - 1))
+        line = clamp(self._question.line + change, 0, len(self._places()) - 1)
         self._question = replace(self._question, line=line)
         self.draw()
 

@@ -1,6 +1,7 @@
 """A level's map by itself."""
 
 from tui_dq.app.drawing.ink import Ink
+from tui_dq.app.drawing.spacing import first_around
 from tui_dq.app.drawing.text import Block, centred
 from tui_dq.app.maps.arrangement import CellSize
 from tui_dq.app.maps.sheets import Visitors, Window, draw_world
@@ -19,10 +20,7 @@ def draw_preview(
     size = CellSize(cell_width, max(1, min(height // world.height, cell_width // 2, 7)))
     rows, columns = min(world.height, height), min(world.width, width)
     row, column = middle or world.cell(int(world.starts[0]))
-    top, left = (
-        max(0, min(row - rows // 2, world.height - rows)),
-        max(0, min(column - columns // 2, world.width - columns)),
-    )
+    top, left = first_around(row, rows, world.height), first_around(column, columns, world.width)
     return [
         centred(line, width, ink)
         for line in draw_world(Window(world, top, left, rows, columns), size, marks or {}, None, ink)

@@ -6,6 +6,7 @@ from enum import Enum
 from textual.geometry import Region
 
 from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
+from tui_dq.app.drawing.spacing import clamp, margin_at
 from tui_dq.app.drawing.updates import CARD_GAP
 
 SIDE_WIDTH, WIDEST_CARD = 32, 52
@@ -34,9 +35,9 @@ def lay_out(
     width: int, height: int, learners: int, focus: Focus, is_slow: bool, has_cursor: bool, has_timeline: bool
 ) -> Layout:
     """With a cursor, the inspector is sure of a place."""
-    margin = int(width >= 100)
+    margin = margin_at(width)
     body = Region(margin, 1 + (height >= 40), width - 2 * margin, height - 2 - (height >= 40) - has_timeline)
-    card_height = CARD_HEIGHT + (SENTENCE_LINES - 1) * is_slow
+    card_height = CARD_HEIGHT + SENTENCE_LINES - 1 if is_slow else CARD_HEIGHT
     across = max(1, min(learners, (body.width + CARD_GAP) // (CARD_WIDTH + CARD_GAP)))
     bands = max(1, min(-(-learners // across), (body.height - SHORTEST_MAPS) // card_height))
     across = min(across, -(-learners // bands))
@@ -47,7 +48,7 @@ def lay_out(
 
     gap = int(height >= 34)
     if focus is Focus.ALL and above.height >= SHORTEST_MAPS + SHORTEST_CURVES + 2:
-        tall = max(SHORTEST_CURVES, min(above.height * 3 // 8, TALLEST_CURVES))
+        tall = clamp(above.height * 3 // 8, SHORTEST_CURVES, TALLEST_CURVES)
         regions["curves"] = Region(body.x, body.bottom - tall, body.width, tall)
         if body.width >= 4 * SPLIT_WIDTH:
             regions["curves"], regions["split"] = regions["curves"].split_vertical(-SPLIT_WIDTH)
@@ -84,7 +85,7 @@ def lay_out(
 
 def lay_out_lesson(above: Layout, width: int, height: int, caption_height: int, has_charts: bool) -> Layout:
     """A lesson's words go at the bottom. Its charts, if it has any, take all the room above."""
-    regions, margin = above.regions, int(width >= 100)
+    regions, margin = above.regions, margin_at(width)
     if has_charts:
         exhibit = Region(margin, 1 + margin, width - 2 * margin, height - caption_height - 1 - 2 * margin)
         regions = {"status": regions["status"], "exhibit": exhibit}

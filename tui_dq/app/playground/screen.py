@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.events import Key
-from textual.screen import Screen
 
-from tui_dq.app.drawing.log import logged
+from tui_dq.app.drawing.log import HEADING_LINES, logged
 from tui_dq.app.drawing.timeline import step_at
+from tui_dq.app.drawn_screen import DrawnScreen
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
 from tui_dq.app.playground import files, interventions, learners, switching, time_travel
@@ -23,7 +23,7 @@ RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
 
 
-class Playground(Screen[None]):
+class Playground(DrawnScreen[None]):
     # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
@@ -82,14 +82,10 @@ class Playground(Screen[None]):
         yield from self.board.compose()
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.draw())
         self.stage.go_to(self._opening)
         self.draw.now()
         self.call_after_refresh(self.stage.solve)
         self.call_after_refresh(self.reloader.follow)
-
-    def on_resize(self) -> None:
-        self.draw()
 
     def on_screen_resume(self) -> None:
         self.call_later(self.reloader.catch_up)
@@ -101,10 +97,11 @@ class Playground(Screen[None]):
             self.board.click_map(click.x, click.y)
         elif click.panel.id == "timeline":
             self.stage.jump_to(step_at(run, click.x, size.width))
-        elif click.panel.id == "log" and 0 <= click.y - 2 < len(
-            lines := logged(self.board.scene(), size.height)
-        ):
-            self.stage.jump_to(lines[click.y - 2][1].step)
+        elif click.panel.id == "log":
+            lines, line = logged(self.board.scene(), size.height), click.y - HEADING_LINES
+            if 0 <= line < len(lines):
+                _, record = lines[line]
+                self.stage.jump_to(record.step)
         self.draw()
 
     def leave(self, then: Callable[[], object]) -> None:

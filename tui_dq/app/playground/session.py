@@ -2,6 +2,7 @@
 
 import time
 
+from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.playground.driver import Job
 from tui_dq.runs.narration import Phase
 from tui_dq.runs.run import Run
@@ -45,7 +46,7 @@ class Session:
         self.hold_at(Phase.ACT if self.is_slow else Phase.WRITE)
 
     def change_speed(self, notches: int) -> None:
-        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + notches, len(SPEEDS) - 1))]
+        self.speed = SPEEDS[clamp(SPEEDS.index(self.speed) + notches, 0, len(SPEEDS) - 1)]
 
     def play(self) -> Job:
         owed, last = 1.0, time.perf_counter()

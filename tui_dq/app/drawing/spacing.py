@@ -1,0 +1,18 @@
+"""The sums that every layout needs."""
+
+WIDTH_FOR_MARGIN = 100
+
+
+def margin_at(width: int) -> int:
+    """A narrow terminal has no column to spare."""
+    return 1 if width >= WIDTH_FOR_MARGIN else 0
+
+
+def clamp(value: int, lowest: int, highest: int) -> int:
+    """`lowest` wins if the two cross, as they do for the places in an empty list."""
+    return max(lowest, min(value, highest))
+
+
+def first_around(middle: int, shown: int, count: int) -> int:
+    """Where a window on `shown` of `count` things begins, to centre `middle` as nearly as it can."""
+    return clamp(middle - shown // 2, 0, count - shown)
