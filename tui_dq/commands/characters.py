@@ -29,15 +29,9 @@ def stand_in(character: str) -> str:
     if plain := next((plain for plain, fancy in STAND_INS.items() if character in fancy), None):
         return plain
     if 0 <= (dots := ord(character) - BRAILLE) < 256:
-        return (
-            ":"
-            if dots & TOP_DOTS and dots & BOTTOM_DOTS
-            else "'"
-            if dots & TOP_DOTS
-            else "."
-            if dots & BOTTOM_DOTS
-            else "-"
-        )
+        if dots & TOP_DOTS:
+            return ":" if dots & BOTTOM_DOTS else "'"
+        return "." if dots & BOTTOM_DOTS else "-"
     kind = unicodedata.name(character, "")
     if kind.startswith("BOX DRAWINGS") or "BLOCK" in kind:
         return "+" if kind.startswith("BOX") else "#"

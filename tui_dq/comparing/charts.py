@@ -83,7 +83,8 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
         differences = zip(*(stop.differences[measure] for stop in stops), strict=True)
         series = [_banded(learner, x, each, measure.sign) for learner, each in enumerate(differences, 1)]
         noun = {Measure.START_ERROR: "estimates", Measure.EARNED: "reward", Measure.WORTH: "policy"}[measure]
-        leads += [Chart(f"Lead in {noun}", f"over {first}", sweep.words, x_range, series, 0.0)] * bool(series)
+        if series:
+            leads.append(Chart(f"Lead in {noun}", f"over {first}", sweep.words, x_range, series, 0.0))
     return levels + leads
 
 

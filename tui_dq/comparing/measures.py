@@ -69,10 +69,8 @@ class Duel:
         by_rank = not (np.isfinite(ours).all() and np.isfinite(theirs).all())
         if by_rank:
             differ = ~np.isclose(ours, theirs, rtol=ROUNDING, atol=0)
-            is_ahead, is_behind = (
-                measure.sign * ours > measure.sign * theirs,
-                measure.sign * ours < measure.sign * theirs,
-            )
+            is_ahead = measure.sign * ours > measure.sign * theirs
+            is_behind = measure.sign * ours < measure.sign * theirs
             ours, theirs = 1.0 * (differ & is_ahead), 1.0 * (differ & is_behind)
         difference, means = Estimate.of(ours - theirs), (float(ours.mean()), float(theirs.mean()))
         scale = max(*map(abs, means), abs(comparison.true_start_value or 0) * (measure.sign < 0))

@@ -28,14 +28,11 @@ def summary(comparison: Comparison, with_spread: bool) -> Table:
     def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
         cells = [title]
         for values in map(finite, by_learner):
-            spread = (
-                " to ".join(map(number, np.percentile(values, SPREAD))) if with_spread and len(values) else ""
-            )
-            cells.append(
-                with_margin(Estimate.of(values)) + f"  ({spread})" * bool(spread)
-                if len(values)
-                else "endless"
-            )
+            cell = with_margin(Estimate.of(values)) if len(values) else "endless"
+            if with_spread and len(values):
+                low, high = np.percentile(values, SPREAD)
+                cell += f"  ({number(low)} to {number(high)})"
+            cells.append(cell)
         return cells
 
     results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
@@ -43,7 +40,8 @@ def summary(comparison: Comparison, with_spread: bool) -> Table:
     table.append(row("Start value", [each.final("start_value") for each in results]))
     for measure in measures_of(comparison):
         values = [measure.of(comparison, each) for each in results]
-        table.append(row(measure.title(comparison) + ", if finite" * (not np.isfinite(values).all()), values))
+        caveat = "" if np.isfinite(values).all() else ", if finite"
+        table.append(row(measure.title(comparison) + caveat, values))
     endless = [each.final("never_ends") for each in results]
     table.append(
         ["Policies that may never end", *(f"{int(each.sum()):,} of {len(each):,}" for each in endless)]
@@ -198,11 +196,10 @@ def _curve_rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
 
 def write_csv(result: Comparison | Sweep, file: IO[str]) -> None:
     """One row for each number, and on every row what made it."""
-    plan, rows = (
-        (result.base, _sweep_rows(result))
-        if isinstance(result, Sweep)
-        else (result.plan, _curve_rows(result))
-    )
+    if isinstance(result, Sweep):
+        plan, rows = result.base, _sweep_rows(result)
+    else:
+        plan, rows = result.plan, _curve_rows(result)
     facts = provenance(plan)
     facts |= facts.pop("settings") | {
         "runs": plan.runs,

@@ -84,11 +84,8 @@ class Study:
     def _fill(self, comparison: Comparison, jobs: int, compile: Callable[[Team], None]) -> None:
         plan, solution, pending = comparison.plan, comparison.solution, self._pending
         gauge = gauge_for(plan.world, solution, STEP if plan.horizon.axis == "step" else EPISODES, plan.x)
-        extent, batches, free_cores = (
-            Extent.of(plan.world, solution),
-            plan.batches(),
-            threading.Semaphore(jobs),
-        )
+        extent, batches = Extent.of(plan.world, solution), plan.batches()
+        free_cores = threading.Semaphore(jobs)
         compile(team := Team(plan.world, plan.learners, False, gauge, []))
         self.notes = notes_on(team)
 

@@ -115,14 +115,15 @@ class Sweep:
         answers = []
         for index, label in enumerate(others):
             words = {1: f"{label} is ahead", -1: f"{first} is ahead", 0: NO_DIFFERENCE}
-            pair = f"{label} against {first}: " * (len(others) > 1)
+            pair = f"{label} against {first}: " if len(others) > 1 else ""
             for question, (measure, *_) in QUESTIONS.items():
                 where: dict[int, list[str]] = {}
                 for stop in self.stops:
                     if measure in stop.outcomes:
                         where.setdefault(stop.outcomes[measure][index], []).append(f"{stop.value:g}")
                 parts = [f"{words[outcome]} at {listed(values, 'and')}" for outcome, values in where.items()]
-                answers += [(question, pair + "; ".join(parts) + ".")] * bool(parts)
+                if parts:
+                    answers.append((question, pair + "; ".join(parts) + "."))
         return answers
 
 

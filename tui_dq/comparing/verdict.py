@@ -54,7 +54,8 @@ def to_margin(value: float, margin: float) -> str:
 
 def with_margin(estimate: Estimate) -> str:
     margin = estimate.margin if estimate.margin > ROUNDING * abs(estimate.mean) else 0.0
-    return to_margin(estimate.mean, margin) + f"±{to_margin(margin, margin)}" * (margin > 0)
+    mean = to_margin(estimate.mean, margin)
+    return f"{mean}±{to_margin(margin, margin)}" if margin > 0 else mean
 
 
 def _verdict(comparison: Comparison, challenger: Results) -> Verdict:
@@ -68,21 +69,19 @@ def _verdict(comparison: Comparison, challenger: Results) -> Verdict:
     for (question, measures), text in zip(QUESTIONS.items(), texts, strict=True):
         outcomes = {duels[measure].outcome for measure in measures if measure in duels} - {0}
         answers.append(Answer(question, sum(outcomes), text))
-        mixed += [question.lower()] * (len(outcomes) > 1)
+        if len(outcomes) > 1:
+            mixed.append(question.lower())
     return Verdict(challenger, _headline(comparison, challenger, answers, mixed), answers, duels)
 
 
 def _headline(comparison: Comparison, challenger: Results, answers: list[Answer], mixed: list[str]) -> str:
     ours, theirs = challenger.learner, comparison.results[0].learner
-    won, lost = (
-        [each.question.lower() for each in answers if each.outcome == outcome] for outcome in (1, -1)
-    )
-    is_the_second_table = (theirs.label, ours.label) == ("q", "double")
-    subject, wins, loses = (
-        ("the second table", "paid off", "lost")
-        if is_the_second_table
-        else (ours.label, f"beat {theirs.label}", f"lost to {theirs.label}")
-    )
+    won = [each.question.lower() for each in answers if each.outcome == 1]
+    lost = [each.question.lower() for each in answers if each.outcome == -1]
+    if (theirs.label, ours.label) == ("q", "double"):
+        subject, wins, loses = "the second table", "paid off", "lost"
+    else:
+        subject, wins, loses = ours.label, f"beat {theirs.label}", f"lost to {theirs.label}"
     parts = [f"{verb} on {listed(which, 'and')}" for verb, which in ((wins, won), (loses, lost)) if which]
     opening = f"After {comparison.plan.horizon}, over {counted(comparison.runs, 'seed')}"
     if comparison.runs == 1:
@@ -138,10 +137,11 @@ def _policy(comparison: Comparison, duel: Duel) -> str:
     opening = f"that of {duel.winner} is better" if duel.winner else NO_DIFFERENCE
     figures = f"ahead on seeds: {_figures(duel)}" if duel.by_rank else f"worth {_figures(duel)}"
     valued = len(duel.baseline.final("worth"))
-    notes = [f"first {valued:,} seeds"] * (valued < comparison.runs)
-    notes += (
-        [] if comparison.true_start_value is None else [f"the best is {number(comparison.true_start_value)}"]
-    )
+    notes = []
+    if valued < comparison.runs:
+        notes.append(f"first {valued:,} seeds")
+    if comparison.true_start_value is not None:
+        notes.append(f"the best is {number(comparison.true_start_value)}")
     text = f"{opening} ({'; '.join([figures, *notes])})."
     endless = [
         f"{counted(int(np.sum(each.final('never_ends'))), 'run')} of {each.learner.label}"

@@ -51,12 +51,22 @@ def _name(character: str, tile: Tile, is_target: bool) -> str:
 
 
 def tile_in_words(tile: Tile) -> str:
-    gusts = " or ".join(map(str, dict.fromkeys(tile.gusts)))
-    parts = ["cannot be entered"] * tile.wall + ["episodes begin here"] * tile.start
-    parts += [] if tile.reward is None else [f"pays {reward_in_brief(tile.reward)}"]
-    parts += ["ends the episode"] * tile.end + [f"sends the agent to {tile.to}"] * bool(tile.to)
-    parts += [] if tile.slip is None else [f"{percent(tile.slip)} of moves slip"]
-    parts += [f"pushes {tile.wind} by {gusts}"] * bool(tile.wind)
+    parts = []
+    if tile.wall:
+        parts.append("cannot be entered")
+    if tile.start:
+        parts.append("episodes begin here")
+    if tile.reward is not None:
+        parts.append(f"pays {reward_in_brief(tile.reward)}")
+    if tile.end:
+        parts.append("ends the episode")
+    if tile.to:
+        parts.append(f"sends the agent to {tile.to}")
+    if tile.slip is not None:
+        parts.append(f"{percent(tile.slip)} of moves slip")
+    if tile.wind:
+        gusts = " or ".join(map(str, dict.fromkeys(tile.gusts)))
+        parts.append(f"pushes {tile.wind} by {gusts}")
     if tile.actions:
         rewards = dict.fromkeys(reward_in_brief(each.reward) for each in tile.actions if each.reward)
         count = counted(sum(each.count for each in tile.actions), "action")

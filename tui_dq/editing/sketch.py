@@ -66,7 +66,7 @@ class Sketch:
         return cls(True, text[: span.start], (), text[span.end :], quote)._drawn(inside, literal, has_comma)
 
     def _drawn(self, inside: str, literal: str, comma_is_a_tile: bool) -> Self:
-        separators = BLANKS + "," * (not comma_is_a_tile)
+        separators = BLANKS if comma_is_a_tile else BLANKS + ","
         lines = LINE.findall(inside)
         drawn = [number for number, line in enumerate(lines) if line.strip(separators + MARGIN)]
         if not drawn or drawn[-1] - drawn[0] >= MAX_SIDE or max(map(len, lines)) > 8 * MAX_SIDE:
@@ -105,7 +105,7 @@ class Sketch:
         """The text as TOML with an empty map, which is quick to read whatever the map's size."""
         if not self.is_toml:
             return f"{self.head}map = ''{self.newline}"
-        return self.head + "''" * bool(self.quote) + self.tail
+        return self.head + ("''" if self.quote else "") + self.tail
 
     def with_settings(self, settings: str) -> Self:
         """A bare map becomes TOML."""

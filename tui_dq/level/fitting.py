@@ -63,16 +63,16 @@ WANTED = {"map": "the rows, one to a line, between ''' and '''", "alpha": RATE, 
 def fit(value: object, section: type[Fitted], key: Key = ()) -> Fitted:
     """Make a `section` from the `value` found at `key`."""
     kind = _kind_of(section)
-    value = _folded(value, kind, key)
+    folded: Any = _folded(value, kind, key)
     try:
-        return msgspec.convert(value, section)
+        return msgspec.convert(folded, section)
     except msgspec.ValidationError as error:
         # The message ends with the way to the value, such as `$.actions[0].count`.
         for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at `$")[2]):
             kind = _fields(_option(kind, kinds.StructType).cls)[name] if name else _item(kind)
             key = (*key, name or int(index))
-            value = value[key[-1]]  # type: ignore[index]
-        raise _misfit(value, kind, key) from None
+            folded = folded[key[-1]]
+        raise _misfit(folded, kind, key) from None
 
 
 def label(key: Key) -> str:

@@ -143,7 +143,7 @@ def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
         cause, rise = max(writes, key=lambda write: write[1], default=(0, 0.0))
         # The value looked up is the one last written, which is often a small change to one raised before.
         last = [writes[0][0]] if writes and chain.links and (writes[0][0] != cause or rise <= 0) else []
-        for step in last + [cause] * (rise > 0):
+        for step in [*last, cause] if rise > 0 else last:
             yield from seek(scout, step - 1)
             record = scout.step_once()[entry.learner]
             split = record.split(run.solution) if run.solution else None
@@ -153,7 +153,7 @@ def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
             return f"{name} was typed in as {number(typed[0].value)} at step {typed[0].step:,}."
         if rise <= 0:
             first, moved = number(run.learners[entry.learner].initial), "raised" if sign > 0 else "lowered"
-            lately = " lately" * (len(writes) >= REMEMBERED)
+            lately = " lately" if len(writes) >= REMEMBERED else ""
             return f"No update had {moved} {name}{lately}. Its first value was {first}."
         paid = signed(record.move.reward)
         if split and sign * split.luck > max(sign * split.lookup, 1e-9 * abs(record.update.target)):

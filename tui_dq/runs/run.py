@@ -79,10 +79,11 @@ class Run:
 
     def tables(self, learner: int) -> Floats:
         """A learner's values by entry and table: a live view, not a copy."""
-        return self.team.members[learner].values[0]  # type: ignore[no-any-return]
+        return self.team.members[learner].values[0, :]
 
     def update_counts(self, learner: int) -> NDArray[np.int64]:
-        return self.team.members[learner].memory.updates.reshape(self.world.entries, -1)  # type: ignore[no-any-return]
+        counts: NDArray[np.int64] = self.team.members[learner].memory.updates
+        return counts.reshape(self.world.entries, -1)
 
     def position(self, learner: int) -> int:
         return self._tally(learner, STATE)

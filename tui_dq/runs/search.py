@@ -107,7 +107,7 @@ class Goal:
 
 def episode_end(run: Run) -> Goal:
     return Goal(
-        "an episode ends", _any("over"), "Episodes never end on this level." * (not run.world.can_end)
+        "an episode ends", _any("over"), "" if run.world.can_end else "Episodes never end on this level."
     )
 
 
@@ -122,17 +122,21 @@ def goals(run: Run, cell: Cell) -> list[Goal]:
     has_two = any(learner.tables > 1 for learner in run.learners)
     return [
         Goal(
-            "the learners act differently in the same cell", _part_ways, "Only one learner acts." * acts_alone
+            "the learners act differently in the same cell",
+            _part_ways,
+            "Only one learner acts." if acts_alone else "",
         ),
         Goal(
             f"the cell {place(cell)} is updated",
             updates_cell,
-            "That cell has no entries." * (state == NO_STATE),
+            "That cell has no entries." if state == NO_STATE else "",
         ),
         episode_end(run),
         Goal("a greedy action changes", _any("turned")),
         Goal(
-            "A and B disagree on the argmax", _any("disputed"), "No learner has two tables." * (not has_two)
+            "A and B disagree on the argmax",
+            _any("disputed"),
+            "" if has_two else "No learner has two tables.",
         ),
     ]
 

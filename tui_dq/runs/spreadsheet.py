@@ -31,10 +31,8 @@ def tables_writer(run: Run) -> Callable[[Path], None]:
             for learner, (values, counts) in zip(learners, copies, strict=True):
                 for table, name in enumerate(learner.table_names):
                     for state in range(world.states):
-                        row, opening = (
-                            world.row(state),
-                            (step, as_cell(learner.label), name, *world.cell(state)),
-                        )
+                        row = world.row(state)
+                        opening = step, as_cell(learner.label), name, *world.cell(state)
                         true_q = truth.q[row].tolist() if truth else repeat("")
                         columns = (
                             map(as_cell, world.action_names(state)),

@@ -54,12 +54,14 @@ class Member:
     @property
     def values(self) -> NDArray[np.float64]:
         """By lane, entry and table."""
-        return self.memory.values.reshape(-1, self.world.entries, self.learner.tables)  # type: ignore[no-any-return]
+        values: NDArray[np.float64] = self.memory.values
+        return values.reshape(-1, self.world.entries, self.learner.tables)
 
     @property
     def samples(self) -> NDArray[np.float64]:
         """By lane, the numbers of a sample, and mark."""
-        return self.gauge.samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)  # type: ignore[no-any-return]
+        samples: NDArray[np.float64] = self.gauge.samples
+        return samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)
 
     def advance(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> None:
         kernel, began = kernels.compiled(self.algorithm), self.memory.tally[:, STEP].copy()
@@ -74,10 +76,8 @@ class Member:
         """A user's rule failed. Compiled code knows no line, so take that step again, interpreted."""
         lane = int(np.argmax((taken < steps) & (self.memory.tally[:, SAMPLES] < self.gauge.mark_count)))
         step, one = int(self.memory.tally[lane, STEP]) + 1, slice(lane, lane + 1)
-        memory, gauge = (
-            Memory(*(array[one] for array in self.memory)),
-            self.gauge._replace(samples=self.gauge.samples[one]),
-        )
+        memory = Memory(*(array[one] for array in self.memory))
+        gauge = self.gauge._replace(samples=self.gauge.samples[one])
         try:
             loop.advance(
                 self.algorithm,

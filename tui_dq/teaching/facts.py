@@ -88,7 +88,9 @@ OF_A_SWEEP = {"first_error": 0, "last_error": -1}
 
 
 def check_text(text: str, learners: int, has_update: bool, study: Study | None) -> None:
-    shared, own = [*OF_THE_RUN], [*OF_A_LEARNER, *[*OF_AN_UPDATE, "true_lookup"] * has_update]
+    shared, own = [*OF_THE_RUN], [*OF_A_LEARNER]
+    if has_update:
+        own += [*OF_AN_UPDATE, "true_lookup"]
     if study is not None:
         shared += ["runs", "horizon"] if study.sweep else OF_A_COMPARISON
         own += OF_A_SWEEP if study.sweep else OF_MANY_SEEDS

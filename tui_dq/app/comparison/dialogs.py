@@ -60,7 +60,9 @@ class SweepForm(Form[str]):
             return ""
         if tile and knob != "actions":
             raise InputError("Only a sweep of actions takes a tile.")
-        return Sweep(self._plan, knob + f":{tile}" * bool(tile) + f"={values}" * bool(values)).text
+        if tile:
+            knob += f":{tile}"
+        return Sweep(self._plan, f"{knob}={values}" if values else knob).text
 
 
 def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:

@@ -95,10 +95,8 @@ class Form(Dialog[Answer]):
             else Input(field.value, field.placeholder, name=field.name, compact=True)
             for field in fields
         }
-        self._hint, self._problem = (
-            Static(classes="hint"),
-            Static(Content(printable(problem)), classes="problem"),
-        )
+        self._hint = Static(classes="hint")
+        self._problem = Static(Content(printable(problem)), classes="problem")
 
     def answer(self, texts: dict[str, str]) -> Answer:
         """What the fields' texts mean. An InputError keeps the form open."""
@@ -114,7 +112,7 @@ class Form(Dialog[Answer]):
     def on_descendant_focus(self) -> None:
         if self.focused is not None and self.focused.name in self._fields:
             field = self._fields[self.focused.name]
-            self._hint.update(Content("← → choose. " * bool(field.choices) + field.hint))
+            self._hint.update(Content(f"← → choose. {field.hint}" if field.choices else field.hint))
 
     def on_input_submitted(self) -> None:
         self.action_submit()

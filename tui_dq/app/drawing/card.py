@@ -44,11 +44,8 @@ class Card:
     ) -> Block:
         """The whole update, or in slow mode as far as `phase`. `standing` is shown if a line is left."""
         record, ink, shown = self.record, self.ink, Phase.WRITE if phase is None else phase
-        title = [
-            badge(self.index, ink),
-            Segment(f" {record.learner.title}", ink.learner(self.index, bold=True)),
-        ]
-        cut_off = " cut off" * record.truncated
+        title = self._title()
+        cut_off = " cut off" if record.truncated else ""
         ending = first_fit(
             self.width - width_of(title) - 3,
             ([Segment(f"{word} {record.episode:,}{cut_off}")] for word in ("episode", "ep")),
@@ -73,10 +70,6 @@ class Card:
     def draw_brief(self) -> Block:
         """The update in half the lines, for when many learners share a small screen."""
         record, ink, update = self.record, self.ink, self.record.update
-        title = [
-            badge(self.index, ink),
-            Segment(f" {record.learner.title}", ink.learner(self.index, bold=True)),
-        ]
         rows = self._rows.draw(Phase.WRITE)
         looked = (
             [rows[1], rows[3]]
@@ -89,12 +82,16 @@ class Card:
             Segment(f"{{{number(update.new, 3)}}}", ink.chip[Role.WRITE]),
         ]
         return [
-            ruled(title, self.width, ink, "cut off" * record.truncated),
+            ruled(self._title(), self.width, ink, "cut off" if record.truncated else ""),
             self._move()[0],
             *looked,
             self._target(),
             written,
         ]
+
+    def _title(self) -> Line:
+        name = Segment(f" {self.record.learner.title}", self.ink.learner(self.index, bold=True))
+        return [badge(self.index, self.ink), name]
 
     def _move(self) -> Block:
         record = self.record
@@ -119,7 +116,7 @@ class Card:
             "",
         ]
         if record.is_coin_forced or not tosses:
-            wordings = ["forced" * record.is_coin_forced]
+            wordings = ["forced" if record.is_coin_forced else ""]
         elif len(names) == 2:
             wordings[:1] = [
                 f"{heads} {counts[0]} {tails} {counts[1]}"

@@ -101,11 +101,10 @@ class Ink:
         self.role = {role: style(colour, scheme.paper) for role, colour in colours.items()}
         self.chip = {role: style(scheme.paper, colour, bold=True) for role, colour in colours.items()}
         self.chips = {*self.chip.values(), *map(self.badge, range(len(scheme.learners)))}
-        cold, hot = (
-            (_blended(scheme.cold), _blended(scheme.hot))
-            if true_colour
-            else ([f"color({n})" for n in shades] for shades in (scheme.cold_256, scheme.hot_256))
-        )
+        if true_colour:
+            cold, hot = _blended(scheme.cold), _blended(scheme.hot)
+        else:
+            cold, hot = _numbered(scheme.cold_256), _numbered(scheme.hot_256)
         self._heat = [*cold[:0:-1], *hot]
 
     def heat(self, shade: int) -> str:
@@ -152,6 +151,9 @@ def _mix(first: str, second: str, share: float) -> str:
 
 def _blended(stops: tuple[str, ...]) -> list[str]:
     half = SHADES // 2
-    return [_mix(stops[stop], stops[stop + 1], step / half) for stop in (0, 1) for step in range(half)] + [
-        stops[2]
-    ]
+    shades = [_mix(stops[stop], stops[stop + 1], step / half) for stop in (0, 1) for step in range(half)]
+    return [*shades, stops[2]]
+
+
+def _numbered(colours: tuple[int, ...]) -> list[str]:
+    return [f"color({colour})" for colour in colours]

@@ -38,13 +38,12 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
     state, tile = int(run.world.state_grid[cell]), run.world.tile(cell)
     title = f"Cell {place(cell)}"
     if state == NO_STATE:
-        what = (
-            "A wall"
-            if tile.wall
-            else "Landing here ends the episode"
-            if tile.end
-            else f"It sends the agent to {tile.to}"
-        )
+        if tile.wall:
+            what = "A wall"
+        elif tile.end:
+            what = "Landing here ends the episode"
+        else:
+            what = f"It sends the agent to {tile.to}"
         return [
             heading(title, width, ink),
             *wrapped(f"{what}, so no table has a row for it.", width, ink.dim),

@@ -63,7 +63,8 @@ def plot(
         dots = (top - np.interp(across, x[known], y[known])) / (top - bottom) * (4 * rows - 1)
         return np.where(inside, np.rint(dots), np.nan)
 
-    codes, owners, tints = np.zeros((rows, columns), int), *np.full((2, rows, columns), EMPTY)
+    codes = np.zeros((rows, columns), int)
+    owners, tints = np.full((2, rows, columns), EMPTY)
     endings: dict[int, int] = {}
     if truth:
         line = heights(truth.x, truth.y)
@@ -90,11 +91,9 @@ def plot(
 
     if ink.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)
-        codes, owners, tints = (
-            np.where(bare, BAND_DOT, codes),
-            np.where(bare, tints, owners),
-            np.full_like(tints, EMPTY),
-        )
+        codes = np.where(bare, BAND_DOT, codes)
+        owners = np.where(bare, tints, owners)
+        tints = np.full_like(tints, EMPTY)
 
     labels = {0: top, rows - 1: bottom}
     if bottom < 0 < top:
@@ -132,10 +131,8 @@ def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np
     before = np.concatenate([line[:1], line[:-1]])
     before = np.where(np.isnan(before), line, before + np.sign(line - before))
     known = ~np.isnan(line)
-    tops, ends = (
-        np.where(known, np.minimum(top, before), 0),
-        np.where(known, np.maximum(bottom, before) + 1, 0),
-    )
+    tops = np.where(known, np.minimum(top, before), 0)
+    ends = np.where(known, np.maximum(bottom, before) + 1, 0)
     within = np.stack([tops, ends]).astype(int)[:, None] - 4 * np.arange(rows)[:, None]
     first, end = np.minimum(np.maximum(within, 0), 4)
     codes: NDArray[np.int64] = LEFT_DOTS[end[:, ::2]] - LEFT_DOTS[first[:, ::2]]

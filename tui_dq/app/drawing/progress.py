@@ -67,6 +67,9 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
         ("start ", " error ", " policy "),
         ("start ", " err ", " policy "),
     ]
-    notice = [Segment("No reward seen yet. ", ink.warning)] * (not run.has_seen_reward(learner))
-    choices = [notice + line(*labels) for labels in labellings]
-    return first_fit(width, choices + [choices[-1][:3]] * len(notice))
+    if run.has_seen_reward(learner):
+        return first_fit(width, (line(*labels) for labels in labellings))
+    notice = Segment("No reward seen yet. ", ink.warning)
+    choices = [[notice, *line(*labels)] for labels in labellings]
+    only_the_start = choices[-1][:3]
+    return first_fit(width, [*choices, only_the_start])

@@ -37,7 +37,8 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
         ]
         now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
         for row, latest, average in zip(rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
-            row.append(Segment((_figure(latest) * (scene.reached >= Phase.EVALUATE)).rjust(column), ink.text))
+            figure = _figure(latest) if scene.reached >= Phase.EVALUATE else ""
+            row.append(Segment(figure.rjust(column), ink.text))
             row.append(Segment(_figure(average).rjust(column), ink.learner(learner, bold=True)))
     if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
         return [
@@ -49,7 +50,9 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
             ),
         ]
     notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, ink.dim)]
-    return [title, names, *rows, *[[], *notes] * (len(notes) + 7 <= height)]
+    table = [title, names, *rows]
+    with_notes = [*table, [], *notes]
+    return with_notes if len(with_notes) <= height else table
 
 
 def _figure(value: float) -> str:

@@ -23,11 +23,9 @@ def space(width: int, ink: Ink) -> Segment:
 
 
 def cut(text: str, width: int) -> str:
-    return (
-        text
-        if cell_len(text) <= width
-        else set_cell_size(text, max(width - 1, 0)).rstrip() + "…" * (width > 0)
-    )
+    if cell_len(text) <= width:
+        return text
+    return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
 
 
 def shortened(name: str, width: int) -> str:
@@ -71,7 +69,7 @@ def wrapped(text: str, width: int, style: Style) -> Block:
     for word in (part for whole in text.split() for part in chop_cells(whole, width)):
         if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:
             lines.append("")
-        lines[-1] += " " * bool(lines[-1]) + word
+        lines[-1] += f" {word}" if lines[-1] else word
     return [[Segment(line, style)] for line in lines]
 
 

@@ -20,18 +20,15 @@ def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, widt
         return [] if run.step else _welcome(scene, width, height)
     card_width = (width + CARD_GAP) // across - CARD_GAP
     is_brief = len(scene.shown) > across * (height // CARD_HEIGHT)
-    cards = [
-        Card(run.records[learner], learner, run.solution, card_width, ink).draw_brief()
-        if is_brief
-        else Card(run.records[learner], learner, run.solution, card_width, ink).draw(
-            scene.phase,
-            run.tosses(learner),
-            standing(scene, learner, worths[learner], card_width),
-            scene.is_slow,
-            scene.is_asking,
-        )
-        for learner in scene.shown
-    ]
+
+    def draw_card(learner: int) -> Block:
+        card = Card(run.records[learner], learner, run.solution, card_width, ink)
+        if is_brief:
+            return card.draw_brief()
+        figures = standing(scene, learner, worths[learner], card_width)
+        return card.draw(scene.phase, run.tosses(learner), figures, scene.is_slow, scene.is_asking)
+
+    cards = [draw_card(learner) for learner in scene.shown]
     rows = (
         beside(cards[first : first + across], card_width, CARD_GAP, ink)
         for first in range(0, len(cards), across)

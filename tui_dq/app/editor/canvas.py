@@ -78,10 +78,13 @@ def _cell(character: str, tile: Tile | None, sign: str, size: CellSize, is_curso
     paper = paper_of(tile, ink)
     width, height = inner(size)
     is_plain = character == FLOOR or tile.wall
-    name = "·" * (size.width < 4 or height == 1) if character == FLOOR else shown
+    name = shown
+    if character == FLOOR:
+        name = "·" if size.width < 4 or height == 1 else ""
     lines = [[Segment(name, style(ink.scheme.faint if is_plain else ink.scheme.text, paper, not is_plain))]]
     if sign and cell_len(name) < width:
-        lines[0] = lines[0] * (character != FLOOR)
+        if character == FLOOR:
+            lines[0].clear()
         lines[0].append(Segment(sign, style(ink.scheme.warning, paper, bold=True)))
     if height > 1 and 0 < cell_len(caption := caption_of(tile)) <= width:
         lines += [[Segment(caption, style(ink.scheme.dim, paper))]]
@@ -194,13 +197,13 @@ class Canvas(Panel):
             panel.show([title, *([space(self._inset, ink), *line] for line in block)])
 
         if self.view is View.VALUES:
-            values = _values(review, review.solution is None, brush.cursor, frame, ink) or self._tiles(
-                review, brush, frame, ink
-            )
-            show(self, _values_title(review, each, ink), values)
+            values = _values(review, review.solution is None, brush.cursor, frame, ink)
+            show(self, _values_title(review, each, ink), values or self._tiles(review, brush, frame, ink))
             return
         is_whole = (frame.rows, frame.columns) == (rows, columns)
-        note = "v shows Q*" * (not is_both) if is_whole else f"from {place(frame[:2])}"
+        note = "" if is_both else "v shows Q*"
+        if not is_whole:
+            note = f"from {place(frame[:2])}"
         show(self, heading("Level", each, ink, note), self._tiles(review, brush, frame, ink))
         if is_both:
             blank = [[Segment(" " * span, ink.on(ink.scheme.floor))]] * (tall - 1)

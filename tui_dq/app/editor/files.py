@@ -98,8 +98,10 @@ def offer_recovery(desk: Desk, path: Path | None) -> None:
         for file, copy in copies.items():
             when = time.strftime("%d %b %H:%M:%S", time.localtime(copy.time))
             words = f"Recover {printable(copy.name)}, as it was on {when}"
-            choices[words + f" ({len(choices) + 1})" * (words in choices)] = partial(recover, file)
-        choices |= {"Not now": _nothing, f"Discard {'them' if copies.keys() - {file} else 'it'}": discard}
+            if words in choices:
+                words += f" ({len(choices) + 1})"
+            choices[words] = partial(recover, file)
+        choices |= {"Not now": _nothing, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
         choose(desk.screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
 
 

@@ -126,11 +126,8 @@ class Atlas:
             groups = groups_of(scene, learners)[: max(width // (NARROWEST_MAP + GROUP_GAP) - 1, 1)]
             counts = tuple(len(group.layers) for group in groups)
             plan = arrange(counts, world.height, world.width, numbers_across(world), width, height)
-            if (plan.rows, plan.columns, plan.most_maps) == (
-                world.height,
-                world.width,
-                max(counts, default=1),
-            ):
+            is_whole = (plan.rows, plan.columns) == (world.height, world.width)
+            if is_whole and plan.most_maps == max(counts, default=1):
                 break
         return groups, plan
 
@@ -157,7 +154,7 @@ def _visitors(scene: Scene) -> Visitors:
             record = records[learner]
             if record.episode == run.records[learner].episode and record.state != here:
                 way = record.slipped or record.action
-                arrow = ARROWS[way] if run.world.has_moves[record.move.state] else ALL_TIED  # type: ignore[index]
+                arrow = ARROWS[way] if run.world.has_moves[record.move.state] else ALL_TIED
                 paths.setdefault(record.state, {})[learner] = (
                     arrow,
                     style(ink.learner_colour(learner), ink.scheme.floor, True),
@@ -186,12 +183,12 @@ def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
     if position == 0:
         learner = scene.run.learners[group.learner]
         short = learner.title.removesuffix("-learning")
-        words = (f" {learner.title}: ", f" {short}: " * (short != layer.name) or " ", " ")
+        words = (f" {learner.title}: ", " " if short == layer.name else f" {short}: ", " ")
         name = first_fit(width, ([badge(group.learner, ink), Segment(word, colour), *name] for word in words))
     is_last = position == min(len(group.layers), plan.most_maps) - 1
     if is_last and position < len(group.layers) - 1:
         name.append(Segment(f" +{len(group.layers) - 1 - position}", ink.dim))
-    rule = (width if is_last else plan.map_width(1)) - width_of(name) - 1
+    rule = width - width_of(name) - 1
     return [*name, Segment(" " + "─" * rule, colour)] if rule > 0 else name
 
 

@@ -1,7 +1,7 @@
 """One cell of a map, at any size. Cells are cached by what they show."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -10,10 +10,10 @@ from rich.style import Style
 from tui_dq.app.drawing.ink import Ink, Role, style
 from tui_dq.app.drawing.text import Line, shortened, width_of
 from tui_dq.app.maps.arrangement import CellSize, Detail
-from tui_dq.level.schema import OFFSETS
+from tui_dq.level.schema import OFFSETS, Direction
 
 # These are one column wide in every locale, which ↑ and ▲ are not.
-ARROWS = dict(zip(OFFSETS, "▴▸▾◂◹◿◺◸∘", strict=True))
+ARROWS: dict[str, str] = dict(zip(OFFSETS, "▴▸▾◂◹◿◺◸∘", strict=True))
 ALL_TIED, SOME_TIED, OWN_ACTION = "·", "+", "∗"
 Drawn = tuple[tuple[Segment, ...], ...]
 
@@ -137,23 +137,24 @@ def actions_cell(
         longest = max(len(entry.text) for entry in entries) + 2
         name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
         for entry in entries:
-            name = set_cell_size(shortened(entry.name, name_width), name_width) + " " * (
-                longest - len(entry.text) - 2
-            )
+            name = set_cell_size(shortened(entry.name, name_width), name_width)
+            name += " " * (longest - len(entry.text) - 2)
             lines.append([Segment(f" {name} ", ink.on(paper, entry.is_greedy)), *number(entry)])
         if hidden:
             lines.append([Segment(f"+{hidden} more", plain)])
         return framed(lines, size, paper, is_cursor, ink)
 
-    at = {OFFSETS[entry.name]: number(entry) for entry in entries}  # type: ignore[index]
-    greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]  # type: ignore[index]
+    at = {OFFSETS[cast(Direction, entry.name)]: number(entry) for entry in entries}
+    greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]
     arrow = ALL_TIED if len(greedy) == len(entries) > 1 else greedy[0] if len(greedy) == 1 else SOME_TIED
     at.setdefault((0, 0), [Segment(arrow, ink.on(paper, bold=True))])
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]
         side = (width - width_of(parts[1])) // 2
         line = spread(parts, [side, width - 2 * side, side]) if parts[0] or parts[2] else parts[1]
-        lines += [line] + [[]] * (height >= 7 and down < 1)
+        lines.append(line)
+        if height >= 7 and down < 1:
+            lines.append([])
     return framed(lines, size, paper, is_cursor, ink)
 
 

@@ -65,7 +65,10 @@ def caption_of(tile: Tile) -> str:
     """A few characters on what is special about a tile."""
     rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
     words = [reward_in_brief(each) for each in rewards if each is not None]
-    words += [f"→{tile.to}"] * (tile.to is not None) + [ARROWS[tile.wind or "stay"]] * (tile.wind is not None)
+    if tile.to is not None:
+        words.append(f"→{tile.to}")
+    if tile.wind is not None:
+        words.append(ARROWS[tile.wind])
     return " ".join(words)
 
 

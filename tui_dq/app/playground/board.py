@@ -75,19 +75,17 @@ class Board:
 
     def scene(self, problem: str = "") -> Scene:
         run, pages, ink = self._session.run, self._pages(), ink_of(self._screen.app)
-        is_asking = self.caption is not None and self.caption.prediction is not None
-        shown = pages[self._page % len(pages)]
         return Scene(
-            run,
-            ink,
-            self.view,
-            self.cursor,
-            self._session.phase,
-            shown,
-            problem,
-            self._session.is_slow,
-            is_asking,
-            self.caption is not None,
+            run=run,
+            ink=ink,
+            view=self.view,
+            cursor=self.cursor,
+            phase=self._session.phase,
+            shown=pages[self._page % len(pages)],
+            problem=problem,
+            is_slow=self._session.is_slow,
+            is_asking=self.caption is not None and self.caption.prediction is not None,
+            is_guided=self.caption is not None,
         )
 
     def _pages(self) -> list[range]:
@@ -95,7 +93,8 @@ class Board:
         learners, cards = len(self._session.run.learners), self.layout.cards
         firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
         has_overview = cards < learners <= 2 * cards and not self._session.is_slow
-        return [range(learners)] * has_overview + [range(first, first + cards) for first in firsts]
+        pages = [range(first, first + cards) for first in firsts]
+        return [range(learners), *pages] if has_overview else pages
 
     def next_view(self) -> None:
         self.view = after(self.view)

@@ -115,10 +115,8 @@ class Guide:
         phase = Phase[(stop.page.phase or "write").upper()]
         if stop.page.predict is not None:
             learner, asked = self._asked()
-            self._prediction, phase = (
-                prediction_of(stage.run.records[learner], asked),
-                Phase(REVEALED_BY[asked] - 1),
-            )
+            self._prediction = prediction_of(stage.run.records[learner], asked)
+            phase = Phase(REVEALED_BY[asked] - 1)
         stage.session.hold_at(phase)
         if (study := stop.study(stage.run)) is not None:
             self._study = study

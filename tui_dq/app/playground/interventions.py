@@ -27,7 +27,7 @@ def ask_what(stage: Stage) -> None:
         "Change α, ε or the coin rule from here on": partial(_ask_change, stage),
     }
     most = max(run.learners, key=lambda learner: learner.tables)
-    for table in most.table_names * (most.tables > 1):
+    for table in most.table_names if most.tables > 1 else ():
         choices[f"Force the next coin to say {table}"] = partial(intervene, stage, ForceCoin(run.step, table))
     if run.events:
         choices[f"Go to or remove one of {counted(len(run.events), 'event')}"] = partial(_ask_event, stage)
@@ -54,7 +54,7 @@ def intervene(stage: Stage, event: Event) -> None:
         add()
         return
     later = sum(each.step > run.step for each in run.events)
-    lost = f", and its {counted(later, 'later event')} will be removed" * (later > 0)
+    lost = f", and its {counted(later, 'later event')} will be removed" if later else ""
     question = (
         f"This run has been to step {run.furthest:,}. All after step {run.step:,} will be replaced{lost}."
     )

@@ -57,9 +57,8 @@ def _ask_rule(stage: Stage) -> None:
         else:
             _apply(stage, _checked(stage, [*labels, name]))
 
-    rows = [[name, rule.summary] for name, rule in RULES.items()] + [
-        [OWN_FILE, "Your own rule, written in Python."]
-    ]
+    rows = [[name, rule.summary] for name, rule in RULES.items()]
+    rows.append([OWN_FILE, "Your own rule, written in Python."])
     ask(stage.screen, Menu("Add a learner", rows, [row[0] for row in rows]), add)
 
 
@@ -81,14 +80,12 @@ def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
 def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
     name, given = options_in(learner.label)
     usual = {"tables": learner.rule.tables, **learner.rule.options}
-    fields = [
-        Field(option, option, learner.coin if option in given else "fair", choices=tuple(COINS))
-        if option == "coin"
-        else Field(
-            option, option, given.get(option, ""), HINTS.get(option, ""), str(usual.get(option, "the run's"))
-        )
-        for option in learner.option_names
-    ]
+
+    def field(option: str) -> Field:
+        if option == "coin":
+            return Field(option, option, learner.coin if option in given else "fair", choices=tuple(COINS))
+        placeholder = str(usual.get(option, "the run's"))
+        return Field(option, option, given.get(option, ""), HINTS.get(option, ""), placeholder)
 
     def answer(texts: dict[str, str]) -> Settings:
         labels = _labels(stage)
@@ -100,6 +97,7 @@ def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
         labels[index : index + 1] = [":".join([name, *chosen])]
         return _checked(stage, labels)
 
+    fields = [field(option) for option in learner.option_names]
     ask(stage.screen, Prompt(f"Options of {name}", fields, answer), partial(_apply, stage))
 
 

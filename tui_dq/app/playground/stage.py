@@ -148,5 +148,7 @@ class Stage:
             state = f"{activity} (esc stops)"
         elif self.is_driving:
             state = "driving: arrows, enter (esc stops)"
+        if self.driver.is_compiling:
+            state += ", compiling"
         worths = self.truth.worths(session.run, bool(activity), self.draw)
-        self.board.draw(state + ", compiling" * self.driver.is_compiling, self.truth.problem, worths)
+        self.board.draw(state, self.truth.problem, worths)

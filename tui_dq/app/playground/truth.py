@@ -72,10 +72,8 @@ class Truth:
         return (values == best[:, self.world.state_of_entry]).tobytes()
 
     def _value(self, values: Floats, policies: object) -> None:
-        self._worths, self._valued = (
-            solver.greedy_worth(self.world, self.gamma, values).start_value.tolist(),
-            policies,
-        )
+        self._worths = solver.greedy_worth(self.world, self.gamma, values).start_value.tolist()
+        self._valued = policies
 
     async def _value_aside(self, work: Callable[[], None], when_known: Callable[[], None]) -> None:
         await in_background(work)
