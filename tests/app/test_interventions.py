@@ -77,6 +77,14 @@ async def test_an_intervention_is_marked_kept_on_replay_and_removable(act):
         assert removed == user.text != changed
 
 
+async def test_an_event_halfway_between_two_columns_shares_the_column_of_its_step():
+    async with playing(at=51) as user:
+        await force_the_coin(user)
+        await user.go(102)
+        await user.go(51)
+        assert "◈" in user.timeline and "┃" not in user.timeline
+
+
 async def test_bad_values_are_explained_and_leave_no_event():
     async with playing() as user:
         await intervene(user, "Type a value")
