@@ -61,14 +61,14 @@ def compile_kernel(algorithm: Algorithm, example: tuple[Any, ...]) -> None:
         from tui_dq.learning import compiler
 
         def kernel(look_up: Any, cache: bool) -> Kernel:
-            name, acts_on, tables, actions = (
-                _name(algorithm),
-                algorithm.acts_on,
-                algorithm.tables,
-                algorithm.actions,
-            )
+            name = _name(algorithm)
             if name not in _by_name:
-                constants = {"LOOK_UP": look_up, "ACTS_ON": acts_on, "TABLES": tables, "ACTIONS": actions}
+                constants = {
+                    "LOOK_UP": look_up,
+                    "ACTS_ON": algorithm.acts_on,
+                    "TABLES": algorithm.tables,
+                    "ACTIONS": algorithm.actions,
+                }
                 _by_name[name] = compiler.compile_with(_kernel, constants, name, example, cache)
             return _by_name[name]
 

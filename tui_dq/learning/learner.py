@@ -62,8 +62,9 @@ class Learner:
 
     @property
     def option_names(self) -> list[str]:
-        adjustable = ["tables"] * ("tables" in self.rule.at_least)
-        return ["alpha", "epsilon", "initial", *["coin"] * (self.tables > 1), *adjustable, *self.rule.options]
+        coin = ["coin"] if self.tables > 1 else []
+        tables = ["tables"] if "tables" in self.rule.at_least else []
+        return ["alpha", "epsilon", "initial", *coin, *tables, *self.rule.options]
 
     def algorithm(self, actions: int) -> Algorithm:
         acts_on = rows.mean if self.rule.acts_on == "mean" else rows.minimum

@@ -60,9 +60,8 @@ def tables_at(
     algorithm: Algorithm, world: Dynamics, memory: Memory, state: int, draws: int, tie: int
 ) -> Tables:
     first = state * algorithm.actions if algorithm.actions else world.first_entry[state]
-    return Tables(
-        memory.values, algorithm.tables, algorithm.actions, first, actions_in(world, state), draws, tie
-    )
+    count = actions_in(world, state)
+    return Tables(memory.values, algorithm.tables, algorithm.actions, first, count, draws, tie)
 
 
 @compilable
@@ -74,7 +73,8 @@ def act(algorithm: Algorithm, parameters: Parameters, world: Dynamics, memory: M
     if explored:
         action = pick(draws, ACTION, actions_in(world, state))
     else:
-        action = algorithm.acts_on(tables_at(algorithm, world, memory, state, draws, ACTION)).argmax()
+        here = tables_at(algorithm, world, memory, state, draws, ACTION)
+        action = algorithm.acts_on(here).argmax()
     return move_by(world, state, action, explored, draws)
 
 
@@ -105,14 +105,12 @@ def learn(
     """Move one entry of one table towards `reward + γ × lookup`."""
     if move.next == END:
         # Nothing is looked up at an ending. The rule, shown the last cell, only says which table learns.
-        said = algorithm.look_up(
-            tables_at(algorithm, world, memory, move.state, draws, TIE), coin, *parameters.options
-        )
+        here = tables_at(algorithm, world, memory, move.state, draws, TIE)
+        said = algorithm.look_up(here, coin, *parameters.options)
         lookup = Lookup(said.updated, said.selector, 0, said.evaluator, 0.0)
     else:
-        lookup = algorithm.look_up(
-            tables_at(algorithm, world, memory, move.next, draws, TIE), coin, *parameters.options
-        )
+        there = tables_at(algorithm, world, memory, move.next, draws, TIE)
+        lookup = algorithm.look_up(there, coin, *parameters.options)
     target = move.reward + parameters.gamma * lookup.value
 
     entry = (world.first_entry[move.state] + move.action) * algorithm.tables + lookup.updated.index
