@@ -93,8 +93,10 @@ class Draft(History):
         if self.present.is_toml and not is_toml(path.name):
             raise InputError("This level is written in TOML, so its name must end in .toml.")
         if path.parent == user_levels_folder():
-            with suppress(OSError):  # Saving then says why.
+            try:
                 path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise InputError(f"Cannot make the folder {str(path.parent)!r}: {error.strerror}.") from None
         save_text(path, self.text)
         self._name, self.path = path.name, path
         self.saved_text = self.on_disk = self.text
