@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -86,16 +87,14 @@ def stretches_back(first: int, last: int) -> Iterator[tuple[int, int]]:
         last, span = last - span, span * 4
 
 
-def _any(field: str) -> Condition:
-    return lambda tapes: np.logical_or.reduce([tape[field] for tape in tapes])
+def _any(matches: Callable[[Tape], NDArray[np.bool_]]) -> Condition:
+    """A step matches if it does on any learner's tape."""
+    return lambda tapes: np.logical_or.reduce([matches(tape) for tape in tapes])
 
 
 def _part_ways(tapes: list[Tape]) -> NDArray[np.bool_]:
     first = tapes[0]
-    parted: NDArray[np.bool_] = np.logical_or.reduce(
-        [(tape["state"] == first["state"]) & (tape["action"] != first["action"]) for tape in tapes]
-    )
-    return parted
+    return _any(lambda tape: (tape["state"] == first["state"]) & (tape["action"] != first["action"]))(tapes)
 
 
 @dataclass(frozen=True)
@@ -107,17 +106,15 @@ class Goal:
 
 def episode_end(run: Run) -> Goal:
     return Goal(
-        "an episode ends", _any("over"), "" if run.world.can_end else "Episodes never end on this level."
+        "an episode ends",
+        _any(itemgetter("over")),
+        "" if run.world.can_end else "Episodes never end on this level.",
     )
 
 
 def goals(run: Run, cell: Cell) -> list[Goal]:
-    """What can be run until. A step matches if it does for any learner."""
+    """What can be run until."""
     state, acts_alone = int(run.world.state_grid[cell]), run.team.shared or len(run.learners) == 1
-
-    def updates_cell(tapes: list[Tape]) -> NDArray[np.bool_]:
-        updated: NDArray[np.bool_] = np.logical_or.reduce([tape["state"] == state for tape in tapes])
-        return updated
 
     has_two = any(learner.tables > 1 for learner in run.learners)
     return [
@@ -128,14 +125,14 @@ def goals(run: Run, cell: Cell) -> list[Goal]:
         ),
         Goal(
             f"the cell {place(cell)} is updated",
-            updates_cell,
+            _any(lambda tape: tape["state"] == state),
             "That cell has no entries." if state == NO_STATE else "",
         ),
         episode_end(run),
-        Goal("a greedy action changes", _any("turned")),
+        Goal("a greedy action changes", _any(itemgetter("turned"))),
         Goal(
             "A and B disagree on the argmax",
-            _any("disputed"),
+            _any(itemgetter("disputed")),
             "" if has_two else "No learner has two tables.",
         ),
     ]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask, choose
 from tui_dq.app.playground.stage import Stage
-from tui_dq.app.playground.switching import switch
+from tui_dq.app.playground.switching import apply_settings
 from tui_dq.learning.learner import COINS, Learner, options_in, split_labels
 from tui_dq.learning.rules import RULES
 from tui_dq.runs.settings import Settings
@@ -36,11 +36,6 @@ def _checked(stage: Stage, labels: list[str]) -> Settings:
     return settings
 
 
-def _apply(stage: Stage, settings: Settings) -> None:
-    if settings != stage.run.settings:
-        switch(stage, stage.run.world, settings)
-
-
 def _ask_rule(stage: Stage) -> None:
     def add(name: str) -> None:
         labels = _labels(stage)
@@ -51,11 +46,11 @@ def _ask_rule(stage: Stage) -> None:
                 [Field("file", "File", hint=hint, placeholder="mine.py")],
                 lambda texts: _checked(stage, [*labels, texts["file"]]),
             )
-            ask(stage.screen, prompt, partial(_apply, stage))
+            ask(stage.screen, prompt, partial(apply_settings, stage))
         elif name in labels:  # A twin needs an option to set it apart.
             _ask_options(stage, len(labels), stage.run.learners[labels.index(name)])
         else:
-            _apply(stage, _checked(stage, [*labels, name]))
+            apply_settings(stage, _checked(stage, [*labels, name]))
 
     rows = [[name, rule.summary] for name, rule in RULES.items()]
     rows.append([OWN_FILE, "Your own rule, written in Python."])
@@ -64,7 +59,7 @@ def _ask_rule(stage: Stage) -> None:
 
 def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
     def keep(labels: list[str]) -> None:
-        _apply(stage, _checked(stage, labels))
+        apply_settings(stage, _checked(stage, labels))
 
     others = [label for label in _labels(stage) if label != learner.label]
     choices: dict[str, Callable[[], object]] = {
@@ -98,7 +93,7 @@ def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
         return _checked(stage, labels)
 
     fields = [field(option) for option in learner.option_names]
-    ask(stage.screen, Prompt(f"Options of {name}", fields, answer), partial(_apply, stage))
+    ask(stage.screen, Prompt(f"Options of {name}", fields, answer), partial(apply_settings, stage))
 
 
 def show_source(stage: Stage) -> None:

@@ -30,6 +30,12 @@ def switch(stage: Stage, world: World | Level, settings: Settings, step: int = 0
     guard_events(stage, open_run)
 
 
+def apply_settings(stage: Stage, settings: Settings) -> None:
+    """Start again with these, unless they are the ones in use."""
+    if settings != stage.run.settings:
+        switch(stage, stage.run.world, settings)
+
+
 def next_seed(stage: Stage) -> None:
     settings = stage.run.settings
     switch(stage, stage.run.world, replace(settings, seed=(settings.seed + 1) % (MAX_SEED + 1)))
@@ -65,12 +71,8 @@ def ask_level(stage: Stage) -> None:
 def ask_settings(stage: Stage) -> None:
     from tui_dq.app.dialogs.settings import SettingsForm
 
-    def apply(settings: Settings) -> None:
-        if settings != run.settings:
-            switch(stage, run.world, settings)
-
     run = stage.run
-    ask(stage.screen, SettingsForm(run.world, run.settings), apply)
+    ask(stage.screen, SettingsForm(run.world, run.settings), partial(apply_settings, stage))
 
 
 def compare(stage: Stage) -> None:
