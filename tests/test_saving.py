@@ -1,10 +1,11 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
 from tui_dq.errors import InputError
-from tui_dq.saving import replacing, save_text
+from tui_dq.saving import check_not_input, replacing, save_text
 
 
 @pytest.fixture
@@ -62,3 +63,11 @@ def test_a_link_stays_a_link_and_a_private_file_private(old):
     (link := old.parent / "link").symlink_to(old)
     save_text(link, "new")
     assert (link.is_symlink(), old.read_text(), old.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+@pytest.mark.parametrize("spelling", ["old.txt", "./old.txt", "gone/../old.txt", "hard"])
+def test_an_input_is_refused_as_an_output(old, here, spelling):
+    os.link(old, "hard")
+    with pytest.raises(InputError, match=r"would replace an input.*old\.txt"):
+        check_not_input(Path(spelling), [None, "other.txt", old])
+    check_not_input(Path("new.txt"), [None, "other.txt", old])

@@ -1,14 +1,40 @@
-"""Writes a file so that it is either all new or untouched."""
+"""Writes a file so that it is either all new or untouched, and never over an input."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import stat
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from tui_dq.errors import InputError
+
+
+def check_not_input(output: Path, inputs: Iterable[Path | str | int | None]) -> None:
+    """Refuse an output that is one of the inputs, which are paths or file descriptors. None is skipped."""
+    for each in inputs:
+        if each is not None and is_same_file(output, each):
+            name = "standard input" if isinstance(each, int) else repr(str(each))
+            raise InputError(f"Writing {str(output)!r} would replace an input, {name}. Choose another name.")
+
+
+def is_same_file(path: Path, other: Path | str | int) -> bool:
+    """Whether both are one regular file, or would be once written, under any spelling or link."""
+    try:
+        status = os.stat(other)  # noqa: PTH116 (it may be a descriptor)
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.stat(os.path.realpath(path)))  # noqa: PTH116
+    except FileNotFoundError:
+        return not isinstance(other, int) and _full_name(path) == _full_name(other)
+    except (OSError, ValueError):
+        return False
+
+
+def _full_name(path: Path | str) -> str:
+    name = os.path.realpath(path)
+    return name.casefold() if sys.platform in ("win32", "darwin") else name
 
 
 @contextmanager
