@@ -208,12 +208,16 @@ def test_undiscounted_values_are_the_limit_of_discounted_ones(seed):
         assert trouble in str(refusal)
         return
     earned, unended = oracle.follow(oracle.table_of(solution.policy), 1)
-    assert earned == pytest.approx(solution.values, rel=1e-6, abs=1e-6)
+    finite = np.isfinite(solution.values)
+    assert finite[solution.reachable].all()
+    assert earned[finite] == pytest.approx(solution.values[finite], rel=1e-6, abs=1e-6)
     rival_earned, rival_unended = oracle.follow(oracle.table_of(nearly.policy), 1)
     rival_ends = rival_unended < 1e-9
+    assert finite[rival_ends & (np.abs(nearly.values) < 1e4)].all()
+    rival_ends &= finite
     assert np.all(rival_earned[rival_ends] <= earned[rival_ends] + 1e-6)
     assert np.all(unended[rival_ends & np.isclose(rival_earned, earned)] < 1e-9)
-    if np.all(oracle.rewards <= 0) or np.all(oracle.rewards >= 0):
+    if finite.all() and (np.all(oracle.rewards <= 0) or np.all(oracle.rewards >= 0)):
         assert solution.q == pytest.approx(oracle.value_iteration(1, oracle.rewards), abs=1e-6)
 
 

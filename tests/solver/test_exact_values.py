@@ -98,8 +98,8 @@ b = { actions = [{ name = "back", reward = -1, to = "a" }] }
     ("rows", "rules", "tiles", "cell", "words"),
     [
         ("S.+G", "", '"+" = { reward = 1e-9 }', (0, 1), "pays for ever"),
-        ("S#+", "", '"+" = { reward = 1e100 }', (0, 2), "pays for ever"),
-        ("SG#.", "step_reward = -1", "", (0, 3), "costs for ever"),
+        ("S#+", "", '"+" = { reward = 1e100, start = true }', (0, 2), "pays for ever"),
+        ("SG#S", "step_reward = -1", "", (0, 3), "costs for ever"),
         ("GSt", "step_reward = -1", 't = { actions = [{ name = "wait", to = "stay" }] }', (0, 2), "costs"),
         ("GSab", "", SWING, (0, 2), "never settle"),
     ],

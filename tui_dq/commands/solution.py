@@ -1,24 +1,28 @@
 """A solution as `solve` prints it."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from tui_dq.runs.numbers import factor, number
 from tui_dq.solver import Solution
 from tui_dq.world.world import NO_STATE, World
 
+NO_VALUE = "none"
+
 
 def as_dict(world: World, solution: Solution) -> dict[str, Any]:
-    q, first = solution.q.tolist(), world.first_entry.tolist()
+    q, first = _numbers(solution.q), world.first_entry.tolist()
     cells = []
     for state, (value, best) in enumerate(
-        zip(solution.values.tolist(), solution.policy.tolist(), strict=True)
+        zip(_numbers(solution.values), _policy(world, solution), strict=True)
     ):
-        names = world.action_names(state)
-        row = dict(zip(names, q[first[state] : first[state + 1]], strict=True))
-        cells.append({"cell": world.cell(state), "value": value, "policy": names[best], "q": row})
+        row = dict(zip(world.action_names(state), q[first[state] : first[state + 1]], strict=True))
+        cells.append({"cell": world.cell(state), "value": value, "policy": best, "q": row})
     return {
         "level": world.level.name,
         "gamma": solution.gamma,
@@ -31,10 +35,22 @@ def in_words(world: World, solution: Solution) -> Iterator[str]:
     worth = number(solution.start_value, 5)
     yield f"{world.level.name}: at γ = {factor(solution.gamma)} the start is worth {worth}"
     yield "\nValues"
-    yield from _on_the_map(world, [number(value, 3) for value in solution.values.tolist()])
+    values = _numbers(solution.values)
+    yield from _on_the_map(world, [NO_VALUE if value is None else number(value, 3) for value in values])
     yield "\nAn optimal policy"
-    policy = solution.policy.tolist()
-    yield from _on_the_map(world, [world.action_names(state)[best] for state, best in enumerate(policy)])
+    yield from _on_the_map(world, [best or NO_VALUE for best in _policy(world, solution)])
+    if None in values:
+        yield f"\n{NO_VALUE}: the cell has no finite value, and no start leads to it."
+
+
+def _numbers(values: NDArray[np.float64]) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def _policy(world: World, solution: Solution) -> list[str | None]:
+    """By state, the name of the best action, if the state has a value."""
+    pairs = zip(solution.policy.tolist(), np.isnan(solution.values).tolist(), strict=True)
+    return [None if is_nan else world.action_names(state)[best] for state, (best, is_nan) in enumerate(pairs)]
 
 
 def _on_the_map(world: World, by_state: list[str]) -> Iterator[str]:

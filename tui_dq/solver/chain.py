@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import dtrsv
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
@@ -15,20 +14,19 @@ UNDERFLOW = 1e-305  # Smaller numbers lose digits, and are slow.
 MOST_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
 REFINEMENTS = 5
 BIG_HUB = 2000  # links
-LEAST_CHANCE = 1e-200  # of leaving a loop, so that the greatest reward cannot overflow
-
-# OpenBLAS takes its buffer at its first call, and if memory is short by then it retries for ever.
-dtrsv(np.eye(2), np.ones(2))
+LEAST_PIVOT = 1e-200  # so that the greatest reward cannot overflow
+LARGEST = 1e300  # Elimination cuts episodes short before their steps or their rewards add up to this.
 
 
 class Returns(NamedTuple):
     values: Floats
     sizes: Floats  # the values if every reward were positive, to which rounding is proportional
+    too_slow: Mask  # Episodes from here were cut short, so these values, and any that use them, are wrong.
 
 
 def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> Returns:
     """What each node earns until it leaves the `live` nodes. Where nothing discounts, it must do so."""
-    totals = np.zeros((2, len(live)))
+    totals = np.zeros((3, len(live)))
     if rewards[live].any():
         origins, number = owners(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
         kept = np.flatnonzero(live[origins] & live[steps.indices] & (origins != steps.indices))
@@ -39,7 +37,8 @@ def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> R
         leaks = (1 - discounts + discounts * (steps @ ~live))[live]
         totals[:, live] = _by_factoring(moves, leaks, rewards[live])
         totals[np.abs(totals) < UNDERFLOW] = 0
-    return Returns(*totals)
+    values, sizes, cut_short = totals
+    return Returns(values, sizes, cut_short > ROUNDING)
 
 
 def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns) -> Floats:
@@ -50,23 +49,20 @@ def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns
 
 
 def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
-    """Values and sizes, given the chances of moving to another node and of leaking out of them all."""
+    """Values, sizes and chances of being cut short, from the chances of moving on and of leaking out."""
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
-    diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_CHANCE
+    diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_PIVOT
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
     # Minimum degree halves the work on a grid, but takes quadratic time over a big hub.
     has_hub = max(np.diff(system.indptr).max(), np.diff(moves.indptr).max()) > BIG_HUB
-    try:
-        factors = splu(
-            system,
-            "COLAMD" if has_hub else "MMD_AT_PLUS_A",
-            diag_pivot_thresh=0,
-            relax=1,
-            panel_size=1,
-            options={"SymmetricMode": True},
-        )
-    except RuntimeError as error:  # This is how SuperLU reports some of its failures to allocate.
-        raise MemoryError if "alloc" in str(error).lower() else error from None
+    factors = splu(
+        system,
+        "COLAMD" if has_hub else "MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        relax=1,
+        panel_size=1,
+        options={"SymmetricMode": True},
+    )
     values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T).T
     origins = owners(moves.indptr)
     for _ in range(REFINEMENTS):
@@ -76,7 +72,7 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
         values += correction
         if np.all(np.abs(correction) <= 1e-9 * sizes + UNDERFLOW):
             break
-    totals = np.array([values, sizes])
+    totals = np.array([values, sizes, np.zeros_like(values)])
     # Everything leaks out in the end. If the factors say otherwise, it takes too long for them to tell.
     doubtful = ~(np.abs(1 - leaked) < MOST_SHORTFALL)
     if doubtful.any():
@@ -88,8 +84,10 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
 
 def _by_elimination(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
     """The same, slowly, but with no subtraction of chances (Grassmann, Taksar and Heyman 1985)."""
-    terms = np.column_stack([rewards, np.abs(rewards), leaks])
-    totals = np.zeros((len(leaks), 2))
+    # A tiny chance of stopping at every step keeps each total finite.
+    cut = np.full(len(leaks), max(np.abs(rewards).max(), 1) / LARGEST)
+    terms = np.column_stack([rewards, np.abs(rewards), cut, leaks + cut])
+    totals = np.zeros((len(leaks), 3))
     left = np.arange(len(leaks))
     shuffle = np.random.default_rng(0)
     rounds = []
@@ -100,10 +98,10 @@ def _by_elimination(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
         stays = np.zeros(len(left), bool)
         stays[np.where(links[origins] > links[targets], origins, targets)] = True
         onward = moves[~stays][:, stays]
-        leaving = np.maximum(terms[~stays, 2] + onward.sum(axis=1), LEAST_CHANCE)
+        leaving = terms[~stays, 3] + onward.sum(axis=1)
         onward.data /= np.repeat(leaving, np.diff(onward.indptr))
         earned = terms[~stays] / leaving[:, None]
-        rounds.append((left[~stays], left[stays], onward, earned[:, :2]))
+        rounds.append((left[~stays], left[stays], onward, earned[:, :3]))
         staying = moves[stays]
         inward = staying[:, ~stays]
         moves = staying[:, stays] + inward @ onward

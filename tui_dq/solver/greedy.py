@@ -56,7 +56,8 @@ def _worth(model: Model, gamma: float, choices: Matrix) -> tuple[Floats, Mask]:
     unbounded = gamma == 1 and np.any(endless & live)
     loops = closed_loops(steps) if unbounded else np.zeros_like(live)
     returns = evaluate(steps, model.discounts(gamma)[nodes], rewards, live & ~loops)
-    worth = without_rounding(*returns)[nodes == model.start]
+    worth = without_rounding(returns.values, returns.sizes)[nodes == model.start]
+    worth[in_run(returns.too_slow)] = np.nan
     if unbounded:
         signs = loop_signs(steps, rewards, loops, returns)
         pays, costs = in_run(signs > 0), in_run(signs < 0)

@@ -23,7 +23,7 @@ class PolicyIteration:
         self._discounts = model.discounts(gamma)
         self._entry_discounts = self._discounts[model.node_of_entry]
         self._ended = model.only(model.end)
-        self.values, self.sizes = self._evaluate(policy)
+        self.values, self.sizes, self.too_slow = self._evaluate(policy)
         self._improve()
 
     def q(self, values: Floats) -> Floats:
@@ -46,7 +46,7 @@ class PolicyIteration:
             if np.array_equal(before, self.policy):
                 return
             self._undo_endless(before)
-            self.values, self.sizes = self._evaluate(self.policy)
+            self.values, self.sizes, self.too_slow = self._evaluate(self.policy)
             # Rounding alone could swap equal actions for ever.
             if not np.any(self.values > highest + self._margins(self.values)):
                 return
@@ -97,12 +97,13 @@ class PolicyIteration:
         trial = head_for(self.model, targets, costs, trial)
         endless = self._endless(trial)
         trial[endless] = self.policy[endless]
-        values, sizes = self._evaluate(trial)
+        values, sizes, too_slow = self._evaluate(trial)
         # Taking the better of two policies at each node is at least as good as either.
         better = values > self.values + ROUNDING * sizes + self._margins(self.values)
         changed = int(np.count_nonzero(better & (trial != self.policy)))
         self.policy[better] = trial[better]
         self.values, self.sizes = np.where(better, [values, sizes], [self.values, self.sizes])
+        self.too_slow = np.where(better, too_slow, self.too_slow)
         return changed > 4 * len(nodes)
 
     def _endless(self, policy: Indices) -> Mask:

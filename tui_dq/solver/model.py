@@ -5,6 +5,7 @@ ending has one entry, which pays nothing and takes no time. Hubs keep many porta
 needing a chance for every pair.
 """
 
+from copy import copy
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -58,6 +59,13 @@ class Model:
         sizes = _reward_sizes(world)
         means = without_rounding(world.reward_means, sizes)[dynamics.reward]
         self.rewards = without_rounding(self.mean_of_outcomes(means), self.mean_of_outcomes(np.abs(means)))
+
+    def with_entries(self, sources: Indices) -> "Model":
+        """A copy in which each entry pays and leads as the entry that `sources` gives it."""
+        model = copy(self)
+        model.slips, model.rewards = self.slips[sources], self.rewards[sources]
+        model.all_steps = model.steps_by(np.ones(self.entries, bool))
+        return model
 
     def only(self, node: int) -> Mask:
         mask: Mask = np.arange(self.nodes) == node

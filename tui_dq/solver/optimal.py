@@ -14,30 +14,69 @@ TIE = 1e-12  # as a share of the sizes of the two values
 PAYS = "a loop through {} pays for ever. Set γ below 1, or make the loop pay nothing."
 COSTS = "{} is in a trap that costs for ever. Set γ below 1, or give it a way out."
 UNSETTLED = "{} is in a loop whose rewards never settle on a total. Set γ below 1, or give it a way out."
+TOO_SLOW = (
+    "the best policy from {} takes too many steps to end for its rewards to be added up. "
+    "Set γ below 1, or make the ending easier to reach."
+)
+
+
+class NoValue(Exception):
+    """Some nodes have no finite value. If they are `avoidable`, a node that leads to them may have one."""
+
+    def __init__(self, cause: str, nodes: Mask, avoidable: bool) -> None:
+        self.cause, self.nodes, self.avoidable = cause, nodes, avoidable
 
 
 def solve(world: World, gamma: float) -> Solution:
-    model = model_of(world)
-    free = lasting(model, model.rewards == 0)
-    resting = nodes_with(model, free)
-    try:
-        if gamma == 1:
-            _refuse_traps(world, model, ~reaching(model.all_steps, resting))
-        best = PolicyIteration(model, gamma, model.rewards, _first_policy(model, resting))
-    except PayingLoop as loop:
-        raise _no_answer(world, PAYS, loop.nodes) from None
-    q = without_rounding(best.q(best.values), best.q_sizes())[: world.entries]
-    values = np.maximum.reduceat(q, world.first_entry[:-1])
+    """Entries that have no finite value, and that no start leads to, are left out until the rest solve."""
+    whole = model = model_of(world)
+    finite, sources = np.ones(whole.entries, bool), np.arange(whole.entries)
+    while True:
+        free = lasting(model, model.rewards == 0)
+        try:
+            best = _optimum(model, gamma, nodes_with(model, free), whole.reachable)
+            break
+        except NoValue as trouble:
+            if (reached := trouble.nodes & whole.reachable).any():
+                cell = world.cell(int(np.argmax(reached)))
+                message = f"At γ = 1 there is no finite answer: {trouble.cause.format(list(cell))}"
+                raise NoFiniteAnswer(message, cell) from None
+            lost = trouble.nodes if trouble.avoidable else reaching(whole.all_steps, trouble.nodes)
+        finite = lasting(whole, finite & ~lost[whole.node_of_entry])
+        sources = _substitutes(whole, finite)
+        model = whole.with_entries(sources)
+    q = np.where(finite, without_rounding(best.q(best.values), best.q_sizes()), np.nan)[: world.entries]
+    values = np.fmax.reduceat(q, world.first_entry[:-1])
     optimal = _ties(best)
+    policy = (sources[_shown_policy(best, optimal, free)] - whole.first_entry[:-1])[: world.states]
     return Solution(
         gamma=gamma,
         q=q,
         values=values,
-        optimal=optimal[: world.entries],
-        policy=(_shown_policy(best, optimal, free) - model.first_entry[:-1])[: world.states].astype(np.intp),
-        reachable=model.reachable[: world.states],
+        optimal=(optimal & finite)[: world.entries],
+        policy=np.where(np.isnan(values), 0, policy).astype(np.intp),
+        reachable=whole.reachable[: world.states],
         start_value=float(values[world.starts].mean()),
     )
+
+
+def _optimum(model: Model, gamma: float, resting: Mask, reachable: Mask) -> PolicyIteration:
+    try:
+        if gamma == 1:
+            _refuse_traps(model, ~reaching(model.all_steps, resting), reachable)
+        best = PolicyIteration(model, gamma, model.rewards, _first_policy(model, resting))
+    except PayingLoop as loop:
+        raise NoValue(PAYS, loop.nodes, avoidable=False) from None
+    if best.too_slow.any():
+        raise NoValue(TOO_SLOW, best.too_slow, avoidable=bool(np.all(best.values[best.too_slow] < 0)))
+    return best
+
+
+def _substitutes(model: Model, kept: Mask) -> Indices:
+    """By entry: itself if it is kept, or else a kept entry of its node, or else the one that stops."""
+    entries = np.arange(model.entries)
+    first_kept = np.minimum.reduceat(np.where(kept, entries, model.stop), model.first_entry[:-1])
+    return np.where(kept, entries, first_kept[model.node_of_entry])
 
 
 def _first_policy(model: Model, resting: Mask) -> Indices:
@@ -72,21 +111,17 @@ def _shown_policy(best: PolicyIteration, optimal: Mask, free: Mask) -> Indices:
     return head_for(model, ended, costs, policy)
 
 
-def _refuse_traps(world: World, model: Model, trapped: Mask) -> None:
+def _refuse_traps(model: Model, trapped: Mask, reachable: Mask) -> None:
     """Say what goes wrong among nodes that can neither end nor rest, if there are any."""
     if not trapped.any():
         return
     inside = trapped[model.node_of_entry]
     # If one may stop anywhere, only a paying loop has no answer, and a loop that breaks even is optimal.
     best = PolicyIteration(model, 1.0, model.rewards * inside, np.full(model.nodes, model.stop))
+    if not (trapped & reachable).any():
+        raise NoValue(COSTS, trapped, avoidable=True)
     breaks_even = best.q(best.values) + TIE * best.q_sizes() >= best.values[model.node_of_entry]
-    even = lasting(model, inside & breaks_even)
+    even = lasting(model, inside & breaks_even & reachable[model.node_of_entry])
     if even.any():
-        raise _no_answer(world, UNSETTLED, closed_loops(model.steps_by(even)) & nodes_with(model, even))
-    raise _no_answer(world, COSTS, closed_loops(model.all_steps) & trapped)
-
-
-def _no_answer(world: World, trouble: str, nodes: Mask) -> NoFiniteAnswer:
-    reachable = nodes & model_of(world).reachable
-    cell = world.cell(int(np.argmax(reachable if reachable.any() else nodes)))
-    return NoFiniteAnswer(f"At γ = 1 there is no finite answer: {trouble.format(list(cell))}", cell)
+        raise NoValue(UNSETTLED, closed_loops(model.steps_by(even)) & nodes_with(model, even), avoidable=True)
+    raise NoValue(COSTS, closed_loops(model.all_steps) & trapped, avoidable=True)

@@ -10,6 +10,8 @@ from tui_dq.errors import InputError
 
 @dataclass(frozen=True)
 class Solution:
+    """Where no start leads, `q` and `values` are NaN if they are not finite, and `policy` is then 0."""
+
     gamma: float
     q: NDArray[np.float64]  # by entry
     values: NDArray[np.float64]  # by state
@@ -23,12 +25,12 @@ class Solution:
 class Worth:
     """How good the greedy policies of several runs are."""
 
-    start_value: NDArray[np.float64]  # by run; at γ = 1 it may be infinite, or NaN if it never settles
+    start_value: NDArray[np.float64]  # by run; at γ = 1 it may be infinite, or NaN if it has no total
     never_ends: NDArray[np.bool_]  # by run: there is some chance of never reaching an ending
 
 
 class NoFiniteAnswer(InputError):
-    """At γ = 1, a loop pays or a trap costs for ever, or rewards never settle."""
+    """At γ = 1, a loop pays or a trap costs for ever, rewards never settle, or an episode is too long."""
 
     def __init__(self, message: str, cell: tuple[int, int]) -> None:
         super().__init__(message)

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Line, right, shortened
+from tui_dq.app.drawing.text import Line, right, shortened, value_text
 from tui_dq.runs.numbers import number
 
 LONGEST_NAME = 12
@@ -64,7 +64,7 @@ class Columns:
         line: Line = []
         owed = 0  # A closing bracket takes the space before the next number.
         for action, width in self.widths.items():
-            text = number(row.value(action))
+            text = value_text(number, row.value(action))
             room = self._gaps[action] + width - len(text) - owed
             (opening, closing), style = row.marks.get(action, (("", ""), plain))
             line += [Segment(" " * (room - len(opening)), plain), Segment(opening + text + closing, style)]
@@ -76,7 +76,7 @@ class Columns:
         room = width - 1
         nearby = range(max(focus - width, 0), min(focus + width, len(self._names)))
         for action in sorted(nearby, key=lambda each: abs(each - focus)):
-            texts = [len(number(row.value(action))) for row in self._rows]
+            texts = [len(value_text(number, row.value(action))) for row in self._rows]
             needed = max([min(cell_len(self._names[action]), longest), 4, *texts])
             if widths and needed + 1 > room:
                 break

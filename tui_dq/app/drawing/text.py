@@ -1,6 +1,7 @@
 """Lines of styled text. Text in a segment is never read as markup, so users' text is safe in them."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -12,6 +13,11 @@ from tui_dq.level.schema import OFFSETS
 
 Line = list[Segment]
 Block = list[Line]
+
+
+def value_text(as_text: Callable[[float], str], value: float) -> str:
+    """A cell that no start leads to may have no true value, and so no error either."""
+    return "none" if math.isnan(value) else as_text(value)
 
 
 def width_of(line: Line) -> int:

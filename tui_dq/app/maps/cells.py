@@ -146,7 +146,7 @@ def actions_cell(
 
     at = {OFFSETS[cast(Direction, entry.name)]: number(entry) for entry in entries}
     greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]
-    arrow = ALL_TIED if len(greedy) == len(entries) > 1 else greedy[0] if len(greedy) == 1 else SOME_TIED
+    arrow = ALL_TIED if len(greedy) == len(entries) > 1 else SOME_TIED if len(greedy) > 1 else "".join(greedy)
     at.setdefault((0, 0), [Segment(arrow, ink.on(paper, bold=True))])
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]

@@ -83,6 +83,7 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
 def truth_layer(solution: Solution) -> Layer:
     def sheet(patch: Patch) -> Sheet:
         chosen = np.arange(patch.entries.shape[1]) == solution.policy[patch.states, None]
+        chosen[np.isnan(solution.values[patch.states])] = False
         return Sheet(solution.values[patch.states], solution.q[patch.entries], chosen)
 
     return Layer("Q*", sheet, {})

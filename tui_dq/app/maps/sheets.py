@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 
 import numpy as np
 from rich.style import Style
 
 from tui_dq.app.drawing.ink import SHADES, Ink
-from tui_dq.app.drawing.text import Block
+from tui_dq.app.drawing.text import Block, value_text
 from tui_dq.app.maps.arrangement import CellSize, Detail
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, tile_cell, value_cell
 from tui_dq.app.maps.layers import Marks, Patch, Sheet
@@ -115,6 +115,7 @@ def draw_sheet(
     ink: Ink,
 ) -> Block:
     world, patch, cells = window.world, window.patch, _tiles(window, size, cursor, ink)
+    as_text = partial(value_text, as_text)
     # Any value but 0 gets some colour, so that the first faint news of a reward can be seen spreading.
     sizes = np.ceil(np.minimum(np.nan_to_num(np.abs(sheet.cells) / scale), 1) * SHADES)
     shades = np.copysign(sizes, sheet.cells).astype(int).tolist()
@@ -158,7 +159,7 @@ def _label(world: World, state: int, action: int) -> str:
 def _policies(world: World, patch: Patch, sheet: Sheet, detail: Detail) -> list[str]:
     """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
     if sheet.greedy is None:  # With no policy to show, a cell too small for its number shows its sign.
-        return ["" if detail else SIGNS[sign] for sign in np.sign(np.nan_to_num(sheet.cells)).tolist()]
+        return ["" if detail else SIGNS.get(sign, "") for sign in np.sign(sheet.cells).tolist()]
     moves = sheet.greedy[:, :MOVE_BITS]
     codes = (moves @ (1 << np.arange(moves.shape[1]))).tolist()
     arrows = {
@@ -168,7 +169,7 @@ def _policies(world: World, patch: Patch, sheet: Sheet, detail: Detail) -> list[
     if len(world.level.world.moves) > 1:
         arrows[2 ** len(world.level.world.moves) - 1] = ALL_TIED
     policies = [arrows[code] for code in codes]
-    for row in np.flatnonzero(~world.has_moves[patch.states]).tolist():
+    for row in np.flatnonzero(~world.has_moves[patch.states] & sheet.greedy.any(axis=1)).tolist():
         greedy, names = sheet.greedy[row], world.action_names(patch.states[row])
         policies[row] = ALL_TIED if greedy.sum() == len(names) > 1 else names[greedy.argmax()]
     return policies
