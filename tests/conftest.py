@@ -76,6 +76,15 @@ class Command:
         return subprocess.Popen(command, env=environment, **streams)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix: needs POSIX, and is skipped on Windows")
+
+
+def pytest_runtest_setup(item):
+    if os.name != "posix" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX")
+
+
 @pytest.fixture(autouse=True)
 def user_folders(tmp_path_factory):
     """Each test, and every process that it starts, has user folders of its own."""
@@ -97,7 +106,7 @@ def level_file(tmp_path_factory):
 
     def save(text, name="level.toml"):
         path = tmp_path_factory.mktemp("level") / name
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="")
         return str(path)
 
     return save

@@ -24,7 +24,10 @@ def shown_on(page):
 def with_fewer_runs(arguments):
     if arguments[:1] != ["compare"]:
         return arguments
-    return [*arguments, "--runs", str(MOST_RUNS)]  # The last one counts.
+    if "--runs" in arguments:
+        position = arguments.index("--runs")
+        arguments = arguments[:position] + arguments[position + 2 :]
+    return [*arguments, "--runs", str(MOST_RUNS)]
 
 
 def run_line(words):
@@ -38,7 +41,8 @@ def run_line(words):
         assert program == "tui-dq"
         result = CliRunner().invoke(main, with_fewer_runs(arguments), input=text, catch_exceptions=False)
         text = result.stdout
-        assert (result.exit_code == 0 and text) or "The app needs a terminal" in result.stderr, (
+        has_output = text or ("-o" in arguments and Path(arguments[arguments.index("-o") + 1]).stat().st_size)
+        assert (result.exit_code == 0 and has_output) or "The app needs a terminal" in result.stderr, (
             f"{shlex.join(words)}\n{result.stderr}"
         )
     if target:

@@ -1,6 +1,7 @@
 """Writes a file so that it is either all new or untouched, and never over an input."""
 
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -11,6 +12,13 @@ from pathlib import Path
 from typing import TextIO
 
 from tui_dq.errors import InputError
+
+DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/(\d{1,9})")
+STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
+
+
+class SaveError(InputError):
+    """A file could not be written."""
 
 
 def check_not_input(output: Path, inputs: Iterable[Path | str | int | None]) -> None:
@@ -32,6 +40,10 @@ def is_same_file(path: Path, other: Path | str | int) -> bool:
         return False
 
 
+def _cannot_save(path: Path, cause: object) -> SaveError:
+    return SaveError(f"Cannot save {str(path)!r}: {getattr(cause, 'strerror', None) or cause}.")
+
+
 def _full_name(path: Path | str) -> str:
     name = os.path.realpath(path)
     return name.casefold() if sys.platform in ("win32", "darwin") else name
@@ -44,9 +56,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
     try:
         target = Path(os.path.realpath(path))  # A link stays a link.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError(
-                f"Cannot save {str(path)!r}: it is {'read-only' if target.is_file() else 'not a file'}."
-            )
+            raise _cannot_save(path, "it is read-only" if target.is_file() else "it is not a file")
         draft = target.parent / f".tui-dq-{secrets.token_hex(6)}.tmp"
         with draft.open("x", encoding="utf-8", newline="") as file:
             yield file
@@ -56,7 +66,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
             shutil.copymode(target, draft)
         draft.replace(target)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot save {str(path)!r}: {getattr(error, 'strerror', None) or error}.") from None
+        raise _cannot_save(path, error) from None
     finally:
         if draft is not None:
             with suppress(OSError, ValueError):
@@ -66,3 +76,33 @@ def replacing(path: Path) -> Iterator[TextIO]:
 def save_text(path: Path, text: str) -> None:
     with replacing(path) as file:
         file.write(text)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace a file whole, or write into a stream, which cannot be replaced."""
+    if not is_stream(path):
+        with replacing(path) as file:
+            file.buffer.write(data)
+        return
+    descriptor = _descriptor(path)
+    try:
+        # Opening /dev/stdout anew would empty a file that it is redirected to.
+        with path.open("wb") if descriptor is None else open(descriptor, "wb", closefd=False) as stream:
+            stream.write(data)
+    except BrokenPipeError:
+        pass  # The reader has all that it wants.
+    except OSError as error:
+        raise _cannot_save(path, error) from None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path names a device, a pipe, or an open descriptor such as /dev/stdout."""
+    try:
+        return _descriptor(path) is not None or not stat.S_ISREG(path.stat().st_mode)
+    except (OSError, ValueError):
+        return False
+
+
+def _descriptor(path: Path) -> int | None:
+    match = DESCRIPTOR.fullmatch(str(path))
+    return int(match[1]) if match else STANDARD_STREAMS.get(str(path))

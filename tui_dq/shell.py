@@ -22,6 +22,11 @@ def command_line(words: Iterable[str]) -> str:
     return f"& {line}" if line.startswith(('"', "'")) else line  # A quoted program needs the call operator.
 
 
+def as_argument(name: str) -> list[str]:
+    """The words that give a command a name, which must not be taken for a flag."""
+    return ["--", name] if name.startswith("-") else [name]
+
+
 def _for_cmd(word: str) -> str:
     if word.count("%") < 2:
         return _double_quoted(word)

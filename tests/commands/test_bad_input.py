@@ -90,3 +90,30 @@ def test_the_app_refuses_to_open_without_a_terminal(cli):
 def test_a_flag_of_play_with_no_command_points_to_play(cli):
     assert_refused(cli("--seed", 3), "Put play before it")
     assert "play" not in cli("--speed").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "flag"),
+    [
+        ("compare casino --runs 1 --sweep alpha --sweep epsilon", "--sweep"),
+        ("compare casino --runs=1 --runs 2", "--runs"),
+        ("trace casino --learners q --learners double", "--learners"),
+        ("play --at 1 casino --at 2", "--at"),
+        ("solve casino --gamma 0.5 --gamma 0.9", "--gamma"),
+        ("check-rule q --meant q --meant double", "--meant"),
+        ("rule-template -o a.py --output b.py", "--output"),
+    ],
+)
+def test_a_repeated_flag_is_refused(cli, here, arguments, flag):
+    assert_refused(cli(*arguments.split()), f"{flag} is given more than once")
+
+
+def test_a_repeat_that_loses_nothing_is_allowed(cli):
+    assert cli.output("solve", "casino", "--json", "--json") == cli.output("solve", "casino", "--json")
+
+
+@pytest.mark.parametrize("flags", ["--alpha 1/n0.8", "--epsilon 1/N.5", "--learners q:alpha=1/n0.8"])
+def test_a_power_that_lost_its_caret_is_named(cli, flags):
+    result = cli("trace", "casino", *flags.split())
+    assert_refused(result, "caret")
+    assert "quotes" in result.stderr

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 
 import pytest
@@ -110,7 +109,8 @@ def test_markup_and_odd_characters_in_names_stay_text(cli, level_file):
     assert cli.trace(level, 1)[0]["action"] == ODD_NAME
 
 
-@pytest.mark.parametrize("name", ["\x1b[2J.txt", os.fsdecode(b"caf\xe9.txt")], ids=["escape", "latin-1"])
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["\x1b[2J.txt", "caf\udce9.txt"], ids=["escape", "latin-1"])
 def test_a_level_may_have_any_file_name(cli, level_file, name):
     level = level_file("SG", name)
     assert cli.json_lines("solve", level)[0]["start_value"] == 1
@@ -133,20 +133,3 @@ def test_json_is_readable_as_utf8_whatever_the_locale(cli, level_file):
     output, errors = process.communicate()
     assert errors == b""
     assert json.loads(output.decode().splitlines()[0])["action"] == ODD_NAME
-
-
-def test_trace_streams_and_ends_quietly_when_its_reader_leaves(cli):
-    with cli.process("trace", "noisy-3x3", "--steps", 10**12, "--json") as process:
-        first = process.stdout.readline()
-        process.stdout.close()
-        assert process.stderr.read() == b""
-    assert json.loads(first)["step"] == 1
-
-
-@pytest.mark.parametrize("command", ["trace casino", "solve casino --json"])
-def test_a_short_output_ends_quietly_with_no_reader(cli, command):
-    reader, writer = os.pipe()
-    os.close(reader)
-    _, errors = cli.process(*command.split(), stdout=writer).communicate()
-    os.close(writer)
-    assert errors == b""

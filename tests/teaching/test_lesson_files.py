@@ -1,9 +1,13 @@
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
+from tui_dq.level.catalog import bundled_levels
 from tui_dq.teaching.lesson import bundled_lessons
 
+SAVED_RUN = bundled_lessons()[0].parent / "runs" / "by-hand-heads.dqrun"
 FIRST = "run = 'run.dqrun'\n"
 
 
@@ -28,7 +32,7 @@ FIRST = "run = 'run.dqrun'\n"
     ],
 )
 def test_a_fault_in_a_lesson_is_named_with_its_line(cli, tmp_path, page, cause):
-    shutil.copy(bundled_lessons()[0].parent / "runs" / "by-hand-heads.dqrun", tmp_path / "run.dqrun")
+    shutil.copy(SAVED_RUN, tmp_path / "run.dqrun")
     (tmp_path / "lesson.toml").write_text(f"title = 'Mine'\n[[pages]]\n{page}")
     result = cli("learn", tmp_path / "lesson.toml")
     assert result.exit_code == 2 and "lesson.toml:" in result.stderr and cause in result.stderr
@@ -36,3 +40,59 @@ def test_a_fault_in_a_lesson_is_named_with_its_line(cli, tmp_path, page, cause):
 
 def test_an_unknown_lesson_is_refused(cli):
     assert "number from 1 to 6" in cli("learn", "9").stderr
+
+
+PAGE = "[[pages]]\n" + FIRST + "text = 'x'\n"
+WHOLE = "title = 'Mine'\n" + PAGE
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("", 1, 'The lesson has no "title"'),
+        (PAGE, 1, 'The lesson has no "title"'),
+        ("title = 'Mine'", 1, 'The lesson has no "pages"'),
+        ("title = 'Mine'\npages = []", 2, "at least one [[pages]]"),
+        (WHOLE + "[[pages]]\nstep = 1", 5, 'Page 2 has no "text"'),
+        ("titel = 'Mine'\n" + PAGE, 1, 'Did you mean "title"?'),
+        ("name = 'Mine'\n" + PAGE, 1, "title, pages or about"),
+        ("text = 'x'\n" + WHOLE, 1, "Put text under [[pages]]"),
+        (WHOLE + "title = 'x'", 5, "Put title at the top"),
+        (WHOLE + "steps = 3", 5, "Put steps in a page's compare"),
+        (WHOLE + "gamma = 0.5", 5, '"gamma" is unknown'),
+        (WHOLE + "compare = { rnus = 3 }", 5, 'Did you mean "runs"?'),
+        (WHOLE.replace("[[pages]]", "[pages]"), 2, "[[pages]]"),
+        ("title = 'Mine'\npages = ['x']", 2, "[[pages]]"),
+        (WHOLE + "compare = true", 5, "{ runs = 500 }"),
+        (WHOLE + "cursor = ['a', 1]", 5, "whole number"),
+        (WHOLE + "step = '3'", 5, "Leave out the quotes"),
+        ("title = 3\n" + PAGE, 1, "text in quotes"),
+        ("```toml\n" + WHOLE + "```", 1, "Markdown"),
+        ("Some notes", 1, "A lesson is a TOML file"),
+    ],
+)
+def test_a_missing_or_mistyped_key_is_named_with_its_line(cli, here, text, line, cause):
+    shutil.copy(SAVED_RUN, "run.dqrun")
+    Path("lesson.toml").write_text(text)
+    result = cli("learn", "lesson.toml")
+    assert result.exit_code == 2 and f"lesson.toml:{line}: " in result.stderr and cause in result.stderr
+
+
+def test_learn_says_what_kind_of_file_it_was_given(cli, level_file):
+    for path, kind in [
+        (bundled_levels()["cliff"], "a level"),
+        (level_file("S.G", "bare.txt"), "a level"),
+        (SAVED_RUN, "a saved run"),
+    ]:
+        result = cli("learn", path)
+        assert result.exit_code == 2
+        assert re.search(rf":\d+: This is {kind}, not a lesson.*tui-dq play ", result.stderr)
+
+
+@pytest.mark.parametrize("command", ["play", "solve", "trace", "compare"])
+@pytest.mark.parametrize("name", ["lesson.toml", "lesson.txt"])
+def test_a_lesson_given_as_a_level_points_to_learn(cli, here, command, name):
+    Path(name).write_text(WHOLE)
+    result = cli(command, name)
+    assert result.exit_code == 2
+    assert f"{name}:2: This is a lesson, not a level. Open it with: tui-dq learn {name}" in result.stderr

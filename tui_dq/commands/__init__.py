@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
-import os
-import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from tui_dq.commands.levels import levels
 from tui_dq.commands.play import play
 from tui_dq.commands.rules import check_rule, rule_template
 from tui_dq.commands.solve import solve
+from tui_dq.commands.streams import output_errors, replace_closed_streams
 from tui_dq.commands.trace import trace
 from tui_dq.errors import OUT_OF_MEMORY, InputError
 
@@ -28,21 +28,18 @@ class BadInput(click.ClickException):
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
-            super().invoke(ctx)
-            sys.stdout.flush()
+            with output_errors():
+                super().invoke(ctx)
         except InputError as error:
-            raise BadInput(str(error)) from None
+            raise _as_click_error(error, ctx.invoked_subcommand) from None
         except MemoryError:
             raise BadInput(OUT_OF_MEMORY) from None
-        except OSError as error:
-            # Python flushes once more as it exits, which would fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if not isinstance(error, BrokenPipeError):
-                raise click.ClickException(str(error)) from None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        replace_closed_streams()
         try:
-            return super().parse_args(ctx, args)
+            with output_errors():  # --help and --version print here
+                return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
             if any(error.option_name in each.opts for each in play.params):
                 ctx.fail(f"{error.option_name} belongs to a command. Put play before it.")
@@ -54,10 +51,34 @@ class Commands(click.Group):
 
             if args[0] in bundled_levels() or Path(args[0]).is_file():
                 ctx.fail(f"{args[0]!r} is a level, not a command. Put play before it.")
-        return super().resolve_command(ctx, args)
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), arguments)
+        return name, command, arguments
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+
+def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
+    """Of a flag that takes one value, Click would keep the last and ignore the others."""
+    _, _, given = context.command.make_parser(context).parse_args(list(arguments))
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+            context.fail(f"{option.opts[-1]} is given more than once. Keep one of them.")
+
+
+def _as_click_error(error: InputError, command: str | None) -> click.ClickException:
+    from tui_dq.level.error import LevelError
+    from tui_dq.saving import SaveError
+
+    if isinstance(error, SaveError):
+        return click.ClickException(str(error))
+    if isinstance(error, LevelError) and command in ("play", "solve", "trace", "compare"):
+        from tui_dq.teaching.mistaken_files import explain_as_level
+
+        error = explain_as_level(error)
+    return BadInput(str(error))
 
 
 @click.group(

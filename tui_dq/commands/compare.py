@@ -1,15 +1,15 @@
-import os
+import io
 from pathlib import Path
 from typing import Any
 
 import click
 
 import tui_dq
+from tui_dq.commands.files import OUTPUT, STANDARD_OUTPUT, check_outputs, write_output
 from tui_dq.commands.options import json_option, print_notes, run_options, settings_from
 from tui_dq.errors import InputError
 
 COUNT = click.IntRange(min=1)
-OUTPUT = click.Path(dir_okay=False, writable=True, allow_dash=True, path_type=Path)
 
 
 @click.command()
@@ -58,12 +58,10 @@ def compare(
 
     world = tui_dq.load(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
-    prints_csv = csv == Path("-")
+    prints_csv = csv == STANDARD_OUTPUT
     if as_json and prints_csv:
         raise InputError("--json and --csv - would both go to standard output. Give --csv a file.")
-    for path in (None if prints_csv else csv, figure):
-        if path is not None:
-            _check_folder(path)
+    check_outputs([csv, figure], report.input_files(plan))
     if figure is not None:
         check_figure(figure)
 
@@ -72,8 +70,8 @@ def compare(
     print_notes(study.notes)
     result = study.result
     if csv is not None:
-        with click.open_file(str(csv), "w", encoding="utf-8") as file:
-            report.write_csv(result, file)
+        report.write_csv(result, table := io.StringIO())
+        write_output(csv, table.getvalue())
     if figure is not None:
         draw_figure(result, figure, spread)
     if as_json:
@@ -82,11 +80,3 @@ def compare(
         )
     elif not prints_csv:
         comparison.print_result(result, spread, level, flags)
-
-
-def _check_folder(path: Path) -> None:
-    """Refuse before the work, which a failure to write after it would lose. Click checks existing files."""
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
-    if not path.exists() and not os.access(path.parent, os.W_OK):
-        raise InputError(f"The folder {str(path.parent)!r} cannot be written in.")

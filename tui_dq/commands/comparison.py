@@ -1,6 +1,5 @@
 """A comparison as `compare` runs and prints it."""
 
-import shlex
 import sys
 from concurrent.futures import Future, wait
 from functools import partial
@@ -20,6 +19,7 @@ from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.study import Study
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.level.wording import printable
+from tui_dq.shell import as_argument, command_line
 from tui_dq.threads import start_thread
 
 WIDEST, PIPED_WIDTH = 150, 110
@@ -87,7 +87,7 @@ def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], ink: Ink) 
         for name, value in (flags | {"seed": seed, "at": step}).items()
         if value is not None
     ]
-    command = shlex.join(["tui-dq", "play", *given, *["--"] * level.startswith("-"), level])
+    command = command_line(["tui-dq", "play", *given, *as_argument(level)])
     return [
         *draw_table(table, ink),
         [Segment("To open the last of them: ", ink.dim), Segment(printable(command), ink.text)],

@@ -9,9 +9,14 @@ from rich.console import Console
 PIPE_WIDTH = 200
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit 1.
+
+
 def console() -> Console:
     """A console that takes text as text, and hardly wraps lines that go to a pipe."""
-    return Console(
+    return _Console(
         markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else PIPE_WIDTH
     )
 

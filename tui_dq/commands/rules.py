@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tui_dq.commands.files import check_outputs, output_options, write_starting_file
 from tui_dq.errors import InputError
 
 if TYPE_CHECKING:
@@ -13,9 +14,12 @@ if TYPE_CHECKING:
 
 
 @click.command("rule-template")
-def rule_template() -> None:
-    """Print Double Q-learning as a rule file, for --learners q,mine.py."""
-    click.echo((Path(__file__).parent.parent / "learning" / "template.py").read_text("utf-8"), nl=False)
+@output_options
+def rule_template(output: Path, force: bool) -> None:
+    """Print Double Q-learning as a rule file. Write it with -o mine.py, and name that in --learners."""
+    template = Path(__file__).parent.parent / "learning" / "template.py"
+    check_outputs([output], [template])
+    write_starting_file(output, template.read_text("utf-8"), force)
 
 
 @click.command("check-rule")

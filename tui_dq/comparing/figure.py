@@ -1,6 +1,6 @@
 """A comparison or a sweep as a figure for a slide. Only this module imports Matplotlib."""
 
-import shlex
+import io
 import sys
 import textwrap
 from pathlib import Path
@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, sweep_charts
-from tui_dq.comparing.report import provenance_in_words
+from tui_dq.comparing.report import input_files, provenance_in_words
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import verdicts
 from tui_dq.errors import InputError
 from tui_dq.runs.curves import Series
+from tui_dq.saving import check_not_input, write_bytes
+from tui_dq.shell import command_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,9 +45,8 @@ def check_figure(path: Path | None = None) -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        raise InputError(
-            f"Figures need Matplotlib. Run: {shlex.quote(sys.executable)} -m pip install matplotlib"
-        ) from None
+        install = command_line([sys.executable, "-m", "pip", "install", "matplotlib"])
+        raise InputError(f"Figures need Matplotlib. Run: {install}") from None
 
 
 def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bool = False) -> "Figure":
@@ -83,7 +84,9 @@ def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bo
         )
         legend.set_title(_in_even_lines(note, 190))
         if path is not None:
-            figure.savefig(path, dpi=150)
+            check_not_input(path, input_files(plan))
+            figure.savefig(image := io.BytesIO(), format=path.suffix[1:].lower(), dpi=150)
+            write_bytes(path, image.getvalue())
     return figure
 
 

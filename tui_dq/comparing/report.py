@@ -1,9 +1,9 @@
 """A comparison or a sweep as data: a summary table, JSON and tidy CSV."""
 
 import csv
-import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from tui_dq.comparing.verdict import verdicts, with_margin
 from tui_dq.level.rates import parse_rate
 from tui_dq.runs.numbers import number
 from tui_dq.runs.spreadsheet import as_cell
+from tui_dq.shell import command_line
 
 Table = list[list[str]]
 
@@ -68,6 +69,11 @@ def seed_and_step(comparison: Comparison, results: Results, run: int) -> tuple[i
     return comparison.plan.settings.seed + run, int(results.final("steps")[run])
 
 
+def input_files(plan: Plan) -> list[Path | None]:
+    """The level's file and each learner's, where they have one."""
+    return [plan.world.level.path, *(learner.file for learner in plan.learners)]
+
+
 def provenance(plan: Plan) -> dict[str, Any]:
     """What it takes to get the same numbers again."""
     level, learning = plan.world.level, plan.settings.learning(plan.world.level)
@@ -85,7 +91,7 @@ def provenance(plan: Plan) -> dict[str, Any]:
 def provenance_in_words(plan: Plan) -> str:
     facts = provenance(plan)
     flags = [word for name, value in facts["settings"].items() for word in (f"--{name}", str(value))]
-    return f"tui-dq {__version__}, level {facts['level']}, {shlex.join(flags)} --seed {facts['seed']}"
+    return f"tui-dq {__version__}, level {facts['level']}, {command_line(flags)} --seed {facts['seed']}"
 
 
 def _heading(plan: Plan) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from tui_dq.errors import InputError
 
 MAX_POWER = 5
 DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+(?:\.\d*)?|\.\d+))?", re.IGNORECASE)
+WITHOUT_CARET = re.compile(r"1/n(\d*\.?\d+)", re.IGNORECASE)
 
 
 class Rate(NamedTuple):
@@ -28,6 +29,11 @@ def parse_rate(name: str, value: float | str) -> Rate:
         if power > MAX_POWER:
             raise InputError(f"{name} is {value}, but the power of n can be at most {MAX_POWER}.")
         return Rate(1.0, power)
+    if power_alone := WITHOUT_CARET.fullmatch(str(value).strip()):
+        raise InputError(
+            f"{name} is {value!r}, with no caret (^) before the power. cmd.exe drops a caret "
+            f'that is outside double quotes, so write "1/n^{power_alone[1]}" with the quotes.'
+        )
     try:
         if 0 <= float(value) <= 1:
             return Rate(float(value))

@@ -98,8 +98,8 @@ def check_text(text: str, learners: int, has_update: bool, study: Study | None) 
         learner, name = match.groups()
         if name is not None and name not in (shared if learner is None else own):
             near = nearest(name, shared if learner is None else own)
-            mend = f"Did you mean {near}?" if near else "See docs/lessons.md, or write {{ and }} for braces."
-            raise InputError(f"{quoted(match[0])} stands for nothing on this page. {mend}")
+            fix = f"Did you mean {near}?" if near else "See docs/lessons.md, or write {{ and }} for braces."
+            raise InputError(f"{quoted(match[0])} stands for nothing on this page. {fix}")
         if learner is not None and not 1 <= int(learner) <= learners:
             raise InputError(
                 f"{quoted(match[0])} names a learner, but they are numbered from 1 to {learners}."

@@ -3,58 +3,25 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
 
-from msgspec import Meta
-
-from tui_dq.comparing.plan import DEFAULT_RUNS, Horizon, Plan
+from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import CURVES
 from tui_dq.comparing.study import Study
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import bundled_folder
 from tui_dq.level.error import Fault, LevelError
-from tui_dq.level.files import read_text
-from tui_dq.level.fitting import fit
+from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.positions import line_of
-from tui_dq.level.schema import Count, Section
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.wording import listed, nearest, printable, quoted
-from tui_dq.runs.curves import MAX_STEP
 from tui_dq.runs.run import Run
 from tui_dq.runs.saved import read_run
 from tui_dq.teaching.facts import check_text
+from tui_dq.teaching.mistaken_files import explain_as_lesson
 from tui_dq.teaching.prediction import parse_prediction
+from tui_dq.teaching.schema import Page, fit_lesson
 
-MAX_TEXT = 600
-Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 CHARTS = (*CURVES, "policy_worth")
-
-
-class ManySeeds(Section, frozen=True):
-    runs: Count = DEFAULT_RUNS
-    steps: Count | None = None
-    episodes: Count | None = None
-    sweep: str | None = None
-    charts: tuple[str, ...] = ("start_value", "reward_per_step")
-
-
-class Page(Section, frozen=True):
-    text: Text
-    run: str | None = None
-    step: Annotated[int, Meta(ge=0, le=MAX_STEP)] | None = None
-    phase: Literal["act", "coin", "select", "evaluate", "write"] | None = None
-    view: Literal["values", "error", "difference", "counts", "truth"] = "values"
-    panel: Literal["all", "maps", "curves", "log", "split"] = "all"
-    cursor: tuple[int, ...] | None = None
-    predict: str | None = None
-    answer: Text = ""
-    compare: ManySeeds | None = None
-
-
-class _LessonFile(Section, frozen=True):
-    title: Annotated[str, Meta(max_length=60)]
-    pages: tuple[Page, ...]
-    about: Text = ""
 
 
 @dataclass(frozen=True)
@@ -99,11 +66,16 @@ def find_lesson(number_or_path: str) -> Path:
 
 
 def read_lesson(path: Path) -> Lesson:
-    text = read_text(path)
     try:
-        file = fit(parse_toml(text, str(path)), _LessonFile)
-        if not file.pages:
-            raise Fault("A lesson needs at least one [[pages]].", ("pages",))
+        return _parse_lesson(read_text(path), path)
+    except LevelError as error:
+        raise explain_as_lesson(error) from None
+
+
+def _parse_lesson(text: str, path: Path) -> Lesson:
+    check_plain_text(text, str(path))
+    try:
+        file = fit_lesson(parse_toml(text, str(path)))
         return Lesson(_plain(file.title), _plain(file.about), _stops(file.pages, path.parent), path)
     except Fault as fault:
         raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None

@@ -1,0 +1,76 @@
+"""The files that commands write: --csv, --figure and -o."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from tui_dq.commands.options import Command
+from tui_dq.errors import InputError
+
+OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, allow_dash=True, path_type=Path)
+STANDARD_OUTPUT = Path("-")
+
+
+def output_options(command: Command) -> Command:
+    output = click.option(
+        "-o", "--output", type=OUTPUT, default="-", metavar="FILE", help="Write FILE instead of printing."
+    )
+    force = click.option("--force", is_flag=True, help="Let -o replace a file that holds something else.")
+    return output(force(command))
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | str | int | None]) -> None:
+    """Refuse, before the work, outputs that could not be written or would replace an input or each other."""
+    from tui_dq.saving import check_not_input, is_same_file, is_stream
+
+    paths = [path for path in outputs if path is not None and path != STANDARD_OUTPUT]
+    for index, path in enumerate(paths):
+        check_not_input(path, inputs)
+        others: dict[str, Path | int] = {repr(str(other)): other for other in paths[:index]}
+        if not is_stream(path):
+            _check_folder(path)
+            others |= {"standard output": 1, "standard error": 2}
+        for name, other in others.items():
+            if is_same_file(path, other):
+                raise InputError(f"{str(path)!r} and {name} are the same file. Give each output its own.")
+
+
+def _check_folder(path: Path) -> None:
+    """A file is replaced by a new one made beside it. Click checks the file itself."""
+    if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
+    if not os.access(folder := Path(os.path.realpath(path)).parent, os.W_OK):
+        raise InputError(f"The folder {str(folder)!r} cannot be written in.")
+
+
+def write_output(path: Path, text: str) -> None:
+    from tui_dq.saving import write_bytes
+
+    if path == STANDARD_OUTPUT:
+        sys.stdout.buffer.write(text.encode())
+    else:
+        write_bytes(path, text.encode())
+
+
+def write_starting_file(path: Path, text: str, force: bool) -> None:
+    """Write a file that the user will edit, so that repeating the command cannot undo the edits."""
+    if not force and path != STANDARD_OUTPUT and _holds_something_else(path, text.encode()):
+        raise InputError(
+            f"{str(path)!r} already exists and holds something else, so it was left as it is. "
+            "Choose another name, or add --force to replace it."
+        )
+    write_output(path, text)
+
+
+def _holds_something_else(path: Path, data: bytes) -> bool:
+    from tui_dq.saving import is_stream
+
+    if is_stream(path) or not os.path.exists(path):  # noqa: PTH110
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(data) + 1) not in (b"", data)
+    return True

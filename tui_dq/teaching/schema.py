@@ -1,0 +1,86 @@
+"""The keys of a lesson file, and what to say when one is missing or misplaced."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+from msgspec.structs import fields
+
+from tui_dq.comparing.plan import DEFAULT_RUNS
+from tui_dq.level.error import Fault, Key
+from tui_dq.level.fitting import fit
+from tui_dq.level.schema import MAX_SIDE, Count, Section
+from tui_dq.level.wording import listed, nearest, quoted
+from tui_dq.runs.curves import MAX_STEP
+
+MAX_TEXT = 600
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+
+
+class ManySeeds(Section, frozen=True):
+    runs: Count = DEFAULT_RUNS
+    steps: Count | None = None
+    episodes: Count | None = None
+    sweep: str | None = None
+    charts: tuple[str, ...] = ("start_value", "reward_per_step")
+
+
+class Page(Section, frozen=True):
+    text: Text
+    run: str | None = None
+    step: Annotated[int, Meta(ge=0, le=MAX_STEP)] | None = None
+    phase: Literal["act", "coin", "select", "evaluate", "write"] | None = None
+    view: Literal["values", "error", "difference", "counts", "truth"] = "values"
+    panel: Literal["all", "maps", "curves", "log", "split"] = "all"
+    cursor: tuple[Annotated[int, Meta(ge=0, le=MAX_SIDE - 1)], ...] | None = None
+    predict: str | None = None
+    answer: Text = ""
+    compare: ManySeeds | None = None
+
+
+class LessonFile(Section, frozen=True):
+    title: Annotated[str, Meta(max_length=60)]
+    pages: tuple[Page, ...]
+    about: Text = ""
+
+
+PLACES: dict[type[Section], str] = {
+    LessonFile: "at the top of the file, above the first [[pages]]",
+    Page: "under [[pages]]",
+    ManySeeds: "in a page's compare, as in compare = { runs = 500 }",
+}
+EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
+
+
+def fit_lesson(document: dict[str, Any]) -> LessonFile:
+    """`fit` checks the values. The keys are checked first, since its advice on them is for levels."""
+    pages = _checked_keys(document, LessonFile, "The lesson", ())["pages"]
+    if not (pages and isinstance(pages, list) and all(isinstance(page, dict) for page in pages)):
+        raise Fault("A lesson needs at least one [[pages]]. Begin each page with that line.", ("pages",))
+    for index, page in enumerate(pages):
+        seeds = _checked_keys(page, Page, f"Page {index + 1}", ("pages", index)).get("compare", {})
+        key = ("pages", index, "compare")
+        if not isinstance(seeds, dict):
+            raise Fault("compare must be a table, as in compare = { runs = 500 }.", key)
+        _checked_keys(seeds, ManySeeds, "compare", key)
+    return fit(document, LessonFile)
+
+
+def _checked_keys(table: dict[str, Any], section: type[Section], subject: str, key: Key) -> dict[str, Any]:
+    """The table with its keys in lower case, if none is unknown or missing."""
+    for written in table:
+        if written.lower() not in section.__struct_fields__:
+            raise Fault(_unknown_key(written, section), (*key, written))
+    lowered = {written.lower(): value for written, value in table.items()}
+    for field in fields(section):
+        if field.required and field.name not in lowered:
+            raise Fault(f'{subject} has no "{field.name}". Add {EXAMPLES[field.name]} on a line.', key)
+    return lowered
+
+
+def _unknown_key(written: str, section: type[Section]) -> str:
+    name, known = written.lower(), section.__struct_fields__
+    guess = f' Did you mean "{near}"?' if (near := nearest(name, known)) else ""
+    for other, place in PLACES.items():
+        if name in other.__struct_fields__:
+            return f"The key {quoted(written)} does not belong here. Put {name} {place}.{guess}"
+    return f"The key {quoted(written)} is unknown.{guess or f' Remove it, or use {listed(known)}.'}"
