@@ -58,6 +58,7 @@ def test_a_read_only_file_is_kept(old, monkeypatch):
     assert old.read_text() == "old"
 
 
+@pytest.mark.posix
 def test_a_link_stays_a_link_and_a_private_file_private(old):
     old.chmod(0o600)
     (link := old.parent / "link").symlink_to(old)

@@ -15,9 +15,13 @@ ROOT = Path(__file__).parent.parent
 MOST_RUNS = 20
 
 
-def shown_on(page):
+def shell_lines(page):
     blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
-    lines = (shlex.split(line, comments=True) for block in blocks for line in block.splitlines())
+    return [line for block in blocks for line in block.splitlines()]
+
+
+def shown_on(page):
+    lines = (shlex.split(line, comments=True) for line in shell_lines(page))
     return [words for words in lines if "tui-dq" in words]
 
 
@@ -54,6 +58,13 @@ PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) 
 
 def test_the_readme_is_among_the_pages_that_show_commands():
     assert ROOT / "README.md" in PAGES and len(PAGES) > 5
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/comparing.md", "docs/lessons.md", "docs/saved-runs.md"])
+def test_the_commands_on_a_page_suit_powershell(page):
+    for line in shell_lines(ROOT / page):
+        unquoted = re.sub(r"""'.*?'|".*?"|#.*""", "", line)
+        assert not re.search(r"[,^<>&$]", unquoted), line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -29,19 +29,21 @@ def as_argument(name: str) -> list[str]:
 
 def _for_cmd(word: str) -> str:
     if word.count("%") < 2:
-        return _double_quoted(word)
+        return _quoted_if_needed(word)
     # %NAME% is expanded even between quotes, and a caret escapes only outside them.
-    return "^%".join(_double_quoted(part) if part else "" for part in word.split("%"))
+    return "^%".join(_in_double_quotes(part) if part else "" for part in word.split("%"))
 
 
 def _for_powershell(word: str) -> str:
     if ACTIVE_IN_POWERSHELL_QUOTES.search(word):
         return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
-    return _double_quoted(word)
+    return _quoted_if_needed(word)
 
 
-def _double_quoted(word: str) -> str:
-    if PLAIN_ON_WINDOWS.fullmatch(word):
-        return word
+def _quoted_if_needed(word: str) -> str:
+    return word if PLAIN_ON_WINDOWS.fullmatch(word) else _in_double_quotes(word)
+
+
+def _in_double_quotes(word: str) -> str:
     # Backslashes are escapes only before a quote.
     return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

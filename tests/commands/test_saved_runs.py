@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -9,12 +10,14 @@ QUOTED = (
     "name = \"a \\\"b\\\" \\\\ ''' é\"\nabout = '''say \"\"\"\\n\"\"\"'''\nmap = '''\nS\\\"\n..G\n'''\n"
     "[tiles]\n'\\' = { slip = 0.5 }\n'\"' = { reward = { mean = 0, sd = 1 } } # \"\""
 )
+# Windows allows no quote, backslash or control character in a file's name.
+ODD_NAME = 'it\'s "odd" \\ [b]é\x1b\n.toml' if os.name == "posix" else "it's [b]é.toml"
 LEVELS = {
     "quoted.toml": QUOTED,
     "WINDOWS.TOML": "\ufeff" + QUOTED.replace("\n", "\r\n"),
     "bare.txt": "\n  S.H\n  ..G",
     "tabs": "\ufeffS\t.\tH\r\n.\t.\tG\r\n",
-    'it\'s "odd" \\ [b]é\x1b\n.toml': QUOTED,
+    ODD_NAME: QUOTED,
     "map.dqrun.txt": "S.G\r..H\r",
 }
 

@@ -1,6 +1,5 @@
 import os
 import signal
-import sys
 
 import pytest
 
@@ -40,7 +39,7 @@ def test_a_learner_that_never_leaves_a_loop_is_stopped(refusal, level_file, monk
     assert "may never end it" in refusal(level, "--runs 2 --episodes 50 --epsilon 0")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.posix
 def test_ctrl_c_stops_a_long_comparison_without_a_traceback(cli):
     screen, terminal = os.openpty()
     process = cli.process("compare", "casino", "--steps", 10**10, stderr=terminal, env={"TERM": "xterm"})

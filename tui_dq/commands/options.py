@@ -25,7 +25,7 @@ _RUN_OPTIONS = [
     click.option(
         "--learners",
         metavar="LIST",
-        help="Rules or rule files, with any options: q,double:alpha=0.2,mine.py.  [default: q,double]",
+        help='Rules or rule files, with any options: "q,double:alpha=0.2,mine.py".  [default: q,double]',
     ),
     click.option(
         "--experience",
@@ -34,7 +34,7 @@ _RUN_OPTIONS = [
     ),
     gamma_option,
     click.option(
-        "--alpha", metavar="RATE", help="Step size: a number, 1/n or 1/n^p.  [default: the level's]"
+        "--alpha", metavar="RATE", help='Step size: a number, 1/n or "1/n^p".  [default: the level\'s]'
     ),
     click.option(
         "--epsilon", metavar="RATE", help="Chance of exploring, in the same forms.  [default: the level's]"
