@@ -47,6 +47,11 @@ def test_compare_never_writes_over_its_level_or_rule(refused, work, name, link):
     assert "would replace an input" in refused(*endless, "--figure", "link.svg")
 
 
+def test_compare_never_writes_over_a_module_that_its_rule_may_import(refused):
+    Path("helpers.py").write_text("SCALE = 2")
+    assert "an input" in refused(*COMPARE, "casino", "--learners", "mine.py", "--csv", "helpers.py")
+
+
 def test_a_figure_from_python_never_replaces_its_level(work):
     os.link("mine.toml", "link.svg")
     with pytest.raises(tui_dq.InputError, match="would replace an input"):

@@ -70,8 +70,10 @@ def seed_and_step(comparison: Comparison, results: Results, run: int) -> tuple[i
 
 
 def input_files(plan: Plan) -> list[Path | None]:
-    """The level's file and each learner's, where they have one."""
-    return [plan.world.level.path, *(learner.file for learner in plan.learners)]
+    """The level's file, the rule files, and the modules beside those, which a rule may import."""
+    rules = [learner.file for learner in plan.learners if learner.file]
+    modules = [module for rule in rules for module in rule.resolve().parent.glob("*.py")]
+    return [plan.world.level.path, *rules, *modules]
 
 
 def provenance(plan: Plan) -> dict[str, Any]:
