@@ -26,7 +26,7 @@ def steps_against_the_drift(length):
     return sum(300 * (297**cell - 1) // 296 for cell in range(1, length + 1))
 
 
-@pytest.mark.parametrize(("length", "reward"), [(151, 1), (125, 1), (500, 1e-100), (90, 1e100)])
+@pytest.mark.parametrize(("length", "reward"), [(151, 1), (125, 1), (500, 1e-6), (90, 1e100)])
 def test_a_value_too_large_to_compute_is_refused(cli, level_file, length, reward):
     rules = DRIFT.format(reward)
     result = cli("solve", level_file(undiscounted(corridor(length), rules)))
@@ -46,6 +46,20 @@ def test_a_huge_policy_value_is_exact(level_file, length):
     left = np.tile([0.0, 0, 0, 1], (1, world.states))
     value = greedy_worth(world, 1, left).start_value[0]
     assert value == pytest.approx(steps_against_the_drift(length), rel=1e-11)
+
+
+@pytest.mark.parametrize("length", [8, 100])
+def test_a_huge_optimal_value_is_exact_and_the_policy_earns_it(cli, level_file, length):
+    (answer,) = cli.json_lines("solve", level_file(undiscounted(corridor(length), DRIFT.format(1))))
+    assert answer["start_value"] == pytest.approx(steps_against_the_drift(length), rel=1e-11)
+    assert {cell["policy"] for cell in answer["cells"][1:]} == {"left"}
+
+
+def test_a_policy_that_rounding_keeps_from_improving_is_not_called_optimal(cli, level_file):
+    # Policy iteration stalls at 1.01e16. With 120 digits it goes on to 4.19e16.
+    result = cli("solve", level_file(undiscounted("#S.......... #.#..#...... ......G.....", DRIFT.format(1))))
+    assert result.exit_code == 2
+    assert "too many steps" in result.stderr
 
 
 @pytest.mark.parametrize("reward", [1, 0, -1])

@@ -5,6 +5,7 @@ import numpy as np
 from tui_dq.solver.chain import UNDERFLOW
 from tui_dq.solver.graphs import Indices, Mask, closed_loops, reaching
 from tui_dq.solver.iteration import PayingLoop, PolicyIteration
+from tui_dq.solver.long_episodes import check_long_episodes
 from tui_dq.solver.model import Model, model_of, without_rounding
 from tui_dq.solver.routes import MOST_COST, head_for, lasting, nodes_with, sure_to_end
 from tui_dq.solver.solution import NoFiniteAnswer, Solution
@@ -30,11 +31,12 @@ class NoValue(Exception):
 def solve(world: World, gamma: float) -> Solution:
     """Entries that have no finite value, and that no start leads to, are left out until the rest solve."""
     whole = model = model_of(world)
-    finite, sources = np.ones(whole.entries, bool), np.arange(whole.entries)
+    finite: Mask = np.ones(whole.entries, bool)
+    sources: Indices = np.arange(whole.entries)
     while True:
         free = lasting(model, model.rewards == 0)
         try:
-            best = _optimum(model, gamma, nodes_with(model, free), whole.reachable)
+            best, is_long = _optimum(model, gamma, nodes_with(model, free), whole.reachable)
             break
         except NoValue as trouble:
             if (reached := trouble.nodes & whole.reachable).any():
@@ -48,7 +50,9 @@ def solve(world: World, gamma: float) -> Solution:
     q = np.where(finite, without_rounding(best.q(best.values), best.q_sizes()), np.nan)[: world.entries]
     values = np.fmax.reduceat(q, world.first_entry[:-1])
     optimal = _ties(best)
-    policy = (sources[_shown_policy(best, optimal, free)] - whole.first_entry[:-1])[: world.states]
+    # Over a long episode, actions that tie to within rounding can earn very different totals.
+    shown = np.where(is_long, best.policy, _shown_policy(best, optimal, free))
+    policy = (sources[shown] - whole.first_entry[:-1])[: world.states]
     return Solution(
         gamma=gamma,
         q=q,
@@ -60,7 +64,8 @@ def solve(world: World, gamma: float) -> Solution:
     )
 
 
-def _optimum(model: Model, gamma: float, resting: Mask, reachable: Mask) -> PolicyIteration:
+def _optimum(model: Model, gamma: float, resting: Mask, reachable: Mask) -> tuple[PolicyIteration, Mask]:
+    """An optimal policy, and the nodes from which its episodes are very long."""
     try:
         if gamma == 1:
             _refuse_traps(model, ~reaching(model.all_steps, resting), reachable)
@@ -69,7 +74,13 @@ def _optimum(model: Model, gamma: float, resting: Mask, reachable: Mask) -> Poli
         raise NoValue(PAYS, loop.nodes, avoidable=False) from None
     if best.too_slow.any():
         raise NoValue(TOO_SLOW, best.too_slow, avoidable=bool(np.all(best.values[best.too_slow] < 0)))
-    return best
+    is_long = np.zeros(model.nodes, bool)
+    for among in (reachable, ~reachable) if gamma == 1 else ():
+        found, doubtful = check_long_episodes(best, among)
+        if doubtful.any():
+            raise NoValue(TOO_SLOW, doubtful, avoidable=bool(np.all(best.values[doubtful] < 0)))
+        is_long |= found
+    return best, is_long
 
 
 def _substitutes(model: Model, kept: Mask) -> Indices:
