@@ -14,6 +14,7 @@ from tui_dq.importing.convert import import_map
 from tui_dq.importing.formats import FORMATS
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level
+from tui_dq.shell import command_line
 from tui_dq.solver import solve
 from tui_dq.world.world import World
 
@@ -97,7 +98,7 @@ def test_a_lake_is_read_however_it_was_pasted(text):
         ("frozenlake", "SFF\nF F\nFFG", 2, "A space is not a cell"),
         ("frozenlake", "FF\nFG", 1, "no start"),
         ("frozenlake", '["SF",\n"FG"', 2, "not closed"),
-        ("frozenlake", '["SF"]\n["FG"]', 2, "follows the list"),
+        ("frozenlake", '["SF"]\n["FG"]', 2, "second map"),
         ("frozenlake", '[\n__import__("os")]', 2, "does not belong"),
         ("frozenlake", "S.\n*G", 1, "tui-dq import mushroomrl"),
         ("frozenlake", "S\n" * 513, 513, "limit"),
@@ -132,7 +133,7 @@ def test_the_map_may_come_from_standard_input(file):
 )
 def test_another_tools_map_is_given_the_command_that_imports_it(cli, level_file, name, text):
     path = level_file(text, "map.txt")
-    assert f"tui-dq import {name} {path}" in cli("solve", path).stderr
+    assert command_line(["tui-dq", "import", name, path, "-o", "map.toml"]) in cli("solve", path).stderr
     assert parse_level(cli.output("import", name, path), "a.toml").rows
 
 

@@ -31,7 +31,7 @@ MAPS = [
     ("S,,G", 0, (0, 1), "A comma is not a cell"),
     ("S. \n .G", 1, (1, 0), "looks like a cell"),
     ("S . G\n.   .\n. . .", 1, None, "not spaced like the others"),
-    ("# my maze\nS.G", 0, (0, 1), '"#" is a wall'),
+    ("# my maze\nS.G", 0, None, '"#" is a wall'),
     ("S;G", 0, (0, 1), "a comma between them"),
     ("S,G,", 0, (0, 1), "none at its ends"),
     ("S.\n...\n..G", 0, (0, 1), "This row is 2 wide, but the map is 3 wide"),

@@ -1,20 +1,19 @@
 """Writes another tool's map as a commented level."""
 
 import re
-from collections.abc import Iterator
 from string import ascii_letters
 
+from tui_dq.importing.finding import find_map
 from tui_dq.importing.formats import FORMATS, Format
-from tui_dq.importing.lists import Row, is_list, listed_rows
-from tui_dq.level.drawing import BLANKS, parse_map
+from tui_dq.importing.parameters import read_parameters
+from tui_dq.importing.printed import SEPARATORS, Row
+from tui_dq.level.drawing import parse_map
 from tui_dq.level.error import Fault, LevelError
 from tui_dq.level.files import check_plain_text
 from tui_dq.level.foreign import NUMBER, format_of
-from tui_dq.level.positions import NEWLINE
 from tui_dq.level.schema import BUILT_IN_TILES, MAX_MAGNITUDE, MAX_SIDE
 from tui_dq.level.wording import character_name, quoted
 
-SEPARATORS = BLANKS + ","
 LETTERS = ascii_letters + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x250))))
 EXIT_CHARACTERS = [letter for letter in LETTERS if letter not in BUILT_IN_TILES]
 
@@ -25,7 +24,9 @@ def import_map(format_name: str, text: str, filename: str) -> str:
     source, text = FORMATS[format_name], text.removeprefix("\ufeff")
     exits: dict[float, str] = {}
     try:
-        rows = _rows(source, listed_rows(text) if is_list(text) else _plain_rows(text), exits)
+        found, tokens = find_map(source, text)
+        rows = _rows(source, found, exits)
+        settings = source.settings(read_parameters(tokens, source.parameters))
     except LevelError as error:
         other = format_of(text)
         hint = f" It looks like a map for: tui-dq import {other}" if other not in (None, format_name) else ""
@@ -36,19 +37,10 @@ def import_map(format_name: str, text: str, filename: str) -> str:
         for reward, character in exits.items()
     )
     heading = f'# A map from {source.title}, with its dynamics. Here "." is floor.'
-    return f"{heading}\nmap = '''\n{drawing}\n'''\n\n{source.settings}{tiles}"
+    return f"{heading}\nmap = '''\n{drawing}\n'''\n\n{settings}{tiles}"
 
 
-def _plain_rows(text: str) -> Iterator[Row]:
-    """The lines from the first that is drawn on to the last."""
-    body = text.rstrip(SEPARATORS + "\r\n")
-    has_begun = False
-    for line, content in enumerate(NEWLINE.split(body), 1):
-        if has_begun := has_begun or bool(content.strip(SEPARATORS)):
-            yield line, content
-
-
-def _rows(source: Format, given: Iterator[Row], exits: dict[float, str]) -> tuple[str, ...]:
+def _rows(source: Format, given: list[Row], exits: dict[float, str]) -> tuple[str, ...]:
     lines, drawn = [], list[str]()
     for line, row in given:
         if len(drawn) == MAX_SIDE:
@@ -63,7 +55,7 @@ def _rows(source: Format, given: Iterator[Row], exits: dict[float, str]) -> tupl
     try:
         return parse_map("\n".join(drawn), {*BUILT_IN_TILES, *exits.values()})
     except Fault as fault:
-        # The mend has to name this format's floor.
+        # The fix has to name this format's floor.
         reason = fault.reason.replace('"."', quoted(next(iter(source.cells))))
         raise LevelError(reason, "", lines[fault.map_line]) from None
 
@@ -73,7 +65,7 @@ def _redrawn(source: Format, row: str | list[str], exits: dict[float, str]) -> s
     if isinstance(row, str) and not source.has_exits:
         return re.sub(f"[^{SEPARATORS}]", lambda cell: _character(source, cell[0], exits), row)
     if isinstance(row, str):
-        row = [word.strip() for word in row.split(",")] if "," in row else row.split()
+        row = source.cells_of(row)
     if not row:
         raise Fault("This row of the map is empty. Remove it.")
     if len(row) > MAX_SIDE:

@@ -1,6 +1,19 @@
 """What each tool's characters mean, and the dynamics that come with them."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tui_dq.level.schema import MAX_COUNT, MAX_MAGNITUDE
+
+Values = dict[str, tuple[float, ...]]  # by parameter
+
+
+class Parameter(NamedTuple):
+    default: tuple[float, ...]
+    expected: str
+    allows: Callable[[float], bool]
 
 
 @dataclass(frozen=True)
@@ -8,17 +21,51 @@ class Format:
     title: str
     cells: dict[str, str]  # the level's character for each of the tool's cells, floor first
     legend: str
-    settings: str  # TOML, ending inside [tiles]
+    settings: Callable[[Values], str]  # TOML, ending inside [tiles]
+    parameters: dict[str, Parameter] = field(default_factory=dict)  # by the tool's name for each
     has_exits: bool = False  # Cells are words, and a number is an exit that pays it.
 
+    def cells_of(self, row: str) -> list[str]:
+        if not self.has_exits:
+            return re.findall(r"[^\s,]", row)
+        return [word.strip() for word in row.split(",")] if "," in row else row.split()
 
-FROZEN_LAKE = """\
+
+def _chance(default: float) -> Parameter:
+    return Parameter((default,), "a number from 0 to 1, such as 0.5", lambda value: 0 <= value <= 1)
+
+
+def _is_reward(value: float) -> bool:
+    return abs(value) <= MAX_MAGNITUDE
+
+
+FROZEN_LAKE_PARAMETERS = {
+    "is_slippery": Parameter((1,), "True or False", lambda value: value in (0, 1)),
+    "success_rate": _chance(1 / 3),
+    "reward_schedule": Parameter((1, 0, 0), "three numbers, such as (1, 0, 0)", _is_reward),
+    "max_episode_steps": Parameter(
+        (100,), "a whole number from 1", lambda value: 1 <= value <= MAX_COUNT and value.is_integer()
+    ),
+}
+CS188_PARAMETERS = {
+    "discount": _chance(0.9),
+    "noise": _chance(0.2),
+    "livingReward": Parameter((0,), "a number, such as -0.1", _is_reward),
+}
+
+
+def _frozen_lake(values: Values) -> str:
+    goal, hole, floor = values["reward_schedule"]
+    # Counting in thirds gives exactly the 2 / 3 of the bundled lakes.
+    slip = (3 - 3 * values["success_rate"][0]) / 3 if values["is_slippery"][0] else 0
+    return f"""\
 [world]
-# As with is_slippery=True: a move goes ahead or to either side, a third of the time each.
-slip = 0.6666666666666666
+# The chance that a move goes to one of its sides: 2/3 with is_slippery=True, and 0 with False.
+slip = {slip}
 slip_to = "sides"
-# FrozenLake-v1's limit. FrozenLake8x8-v1 allows 200.
-max_steps = 100
+step_reward = {floor}
+# FrozenLake-v1 allows 100 steps, and FrozenLake8x8-v1 allows 200.
+max_steps = {values["max_episode_steps"][0]:.0f}
 
 [learning]
 # Gymnasium sets no discount. This is a usual choice.
@@ -26,23 +73,26 @@ gamma = 0.99
 
 [tiles]
 # The goal and the holes end the episode.
-G = { reward = 1 }
-H = { reward = 0 }
+G = {{ reward = {goal} }}
+H = {{ reward = {hole} }}
 """
 
-CS188 = """\
+
+def _cs188(values: Values) -> str:
+    return f"""\
 [world]
 # The gridworld's noise and living reward.
-slip = 0.2
+slip = {values["noise"][0]}
 slip_to = "sides"
-step_reward = 0
+step_reward = {values["livingReward"][0]}
 
 [learning]
-gamma = 0.9
+gamma = {values["discount"][0]}
 
 [tiles]
 # An exit has one action, which pays its number and ends the episode.
 """
+
 
 MUSHROOM_RL = """\
 [world]
@@ -62,19 +112,24 @@ H = { reward = -1 }
 
 FORMATS = {
     "frozenlake": Format(
-        "Gymnasium's FrozenLake", {"F": ".", "S": "S", "H": "H", "G": "G"}, "S, F, H or G", FROZEN_LAKE
+        "Gymnasium's FrozenLake",
+        {"F": ".", "S": "S", "H": "H", "G": "G"},
+        "S, F, H or G",
+        _frozen_lake,
+        FROZEN_LAKE_PARAMETERS,
     ),
     "cs188": Format(
         "Berkeley's CS188 gridworld",
         {"_": ".", " ": ".", "#": "#", "S": "S"},
         "_, #, S or a number such as -0.5, with spaces between the cells",
-        CS188,
+        _cs188,
+        CS188_PARAMETERS,
         has_exits=True,
     ),
     "mushroomrl": Format(
         "MushroomRL's grid world",
         {".": ".", "S": "S", "G": "G", "#": "#", "*": "H"},
         "S, G, ., # or *",
-        MUSHROOM_RL,
+        lambda _: MUSHROOM_RL,
     ),
 }

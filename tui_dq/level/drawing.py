@@ -25,10 +25,18 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
     lines = lines[first : len(lines) - drawn[::-1].index(True)]
     try:
         _check_height(lines)
-        _check_characters(lines, tiles, separators)
-        rows = without_separators([line.strip(BLANKS) for line in lines], separators)
+        _check_blank_lines(lines, separators)
+        try:
+            _check_spaces_as_floor(lines, separators)
+            rows = without_separators([line.strip(BLANKS) for line in lines], separators)
+        except Fault:
+            # A title or a wrong separator explains uneven spacing, but its cells cannot be counted.
+            if not _is_rectangle(lines):
+                _check_characters([re.sub(f"[{separators}]", "", line) for line in lines], tiles, False)
+            raise
+        _check_margins(lines, rows)
+        _check_characters(rows, tiles, True)
         _check_widths(rows)
-        _check_margins(lines)
     except Fault as fault:
         fault.map_line += first
         raise
@@ -44,20 +52,42 @@ def _check_height(lines: list[str]) -> None:
         raise _fault(f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", MAX_SIDE)
 
 
-def _check_characters(lines: list[str], tiles: Collection[str], separators: str) -> None:
-    dropped = str.maketrans("", "", separators)
+def _check_blank_lines(lines: list[str], separators: str) -> None:
     for row, line in enumerate(lines):
-        cells = line.translate(dropped)
-        if not cells:
+        if not line.strip(separators):
             raise _fault('There is a blank line inside the map. Remove it, or draw its floor as ".".', row)
+
+
+def _check_characters(rows: list[str], tiles: Collection[str], has_columns: bool) -> None:
+    for row, cells in enumerate(rows):
         for character in dict.fromkeys(cells):
             if character not in tiles:
-                column = cells.index(character)
-                reason = f"{character_name(character)} at cell [{row}, {column}] is not a tile."
-                raise _fault(f"{reason} {_mend(character, cells, tiles)}", row, column)
+                column = cells.index(character) if has_columns else None
+                place = f" at cell [{row}, {column}]" if has_columns else ""
+                reason = f"{character_name(character)}{place} is not a tile."
+                raise _fault(f"{reason} {_advice(character, cells, tiles)}", row, column)
 
 
-def _mend(character: str, cells: str, tiles: Collection[str]) -> str:
+def _is_rectangle(lines: list[str]) -> bool:
+    return len(lines) > 1 and len(set(map(len, lines))) == 1
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(BLANKS))
+
+
+def _check_spaces_as_floor(lines: list[str], separators: str) -> None:
+    """Spaces are meant as floor if they fill out a rectangle that has a row with no gaps."""
+    bodies = [line.strip(BLANKS) for line in lines]
+    has_solid_row = any(len(body) > 1 and set(body).isdisjoint(separators) for body in bodies)
+    if _is_rectangle(lines) and has_solid_row and any(" " in body for body in bodies):
+        margin = min(map(_indent, lines))
+        row = next(row for row, line in enumerate(lines) if " " in line[margin:].rstrip(BLANKS))
+        reason = 'A space is not a cell. Draw floor as ".", in place of each space in the map.'
+        raise _fault(reason, row, lines[row].index(" ", margin) - margin)
+
+
+def _advice(character: str, cells: str, tiles: Collection[str]) -> str:
     if not is_visible(character):
         return "Remove it."
     if re.match("#.*[a-z]{2}", cells[:MAX_SIDE]):
@@ -106,11 +136,13 @@ def _check_widths(rows: list[str]) -> None:
             raise _fault(f'{reason}, with "." for floor.', row, min(width - 1, usual))
 
 
-def _check_margins(lines: list[str]) -> None:
-    """Uneven indentation is harmless, unless its spaces fill out a rectangle and so look like floor."""
-    indents = [len(line) - len(line.lstrip(BLANKS)) for line in lines]
-    if len(set(indents)) > 1 and len(set(map(len, lines))) == 1:
-        reason = (
-            'This row begins with a space that looks like a cell. Draw floor as ".", or line the rows up.'
-        )
-        raise _fault(reason, indents.index(max(indents)), 0)
+def _check_margins(lines: list[str], rows: list[str]) -> None:
+    """Uneven indentation is harmless, unless it fills out a rectangle or a short row, as floor would."""
+    indents, widths = list(map(_indent, lines)), list(map(len, rows))
+    widest = max(widths)
+    margin = min(indent for indent, width in zip(indents, widths, strict=True) if width == widest)
+    is_rectangle = _is_rectangle(lines)
+    for row, (indent, width) in enumerate(zip(indents, widths, strict=True)):
+        if (is_rectangle and indent > min(indents)) or (width < widest and indent > margin):
+            reason = "This row begins with a space that looks like a cell."
+            raise _fault(f'{reason} Draw floor as ".", or line the rows up.', row, 0)

@@ -1,33 +1,64 @@
 """Recognises other tools' maps, only to suggest the command that imports them."""
 
+import os
 import re
-import shlex
+from itertools import chain, count
+from pathlib import PurePath
 
 from tui_dq.level.wording import printable
+from tui_dq.shell import command_line
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 SAMPLE = 20_000  # characters
 PUNCTUATION = re.compile(r"""\A\W*\w+["']?\s*[=:]|b?["']|[\[\](),\ufeff]""")
+# What Gymnasium prints beside a map: colours (whose escape character copying may lose), the last action,
+# and the legend in its manual.
+ANNOTATION = re.compile(r"[\x1b←]?\[[0-9;]{1,20}m|\((?:Left|Down|Right|Up)\)|\([SFHG]: [a-z ,]{1,60}\)")
+QUOTED_CELLS = re.compile(r"""("{3}|'{3}|["'])([SFHG.#*_\s]++)\1""")
+TEST_FILE_GRID = re.compile(r'^grid: *"{3}', re.MULTILINE)
 
 
 def format_of(text: str) -> str | None:
-    words = PUNCTUATION.sub(" ", text[:SAMPLE]).split()
+    sample = ANNOTATION.sub("", text[:SAMPLE])
+    if TEST_FILE_GRID.search(sample):
+        return "cs188"
+    return _format_of_words(PUNCTUATION.sub(" ", sample).split(), is_cut=len(text) > SAMPLE)
+
+
+def _format_in_program(text: str) -> str | None:
+    words = ["_" if cells == " " else cells for _, cells in QUOTED_CELLS.findall(text[:SAMPLE])]
+    return _format_of_words(" ".join(words).split(), is_cut=False)
+
+
+def _format_of_words(words: list[str], is_cut: bool) -> str | None:
     characters = set("".join(words))
     if "F" in characters and characters <= set("SFHG"):
         return "frozenlake"
     if "*" in characters and characters <= set("SG.#*"):
         return "mushroomrl"
     # The sample may have cut the last word short.
-    whole = set(words[:-1] if len(text) > SAMPLE else words) - {"#", "S"}
+    whole = set(words[:-1] if is_cut else words) - {"#", "S"}
     if whole and len(words) > 1 and all(word == "_" or re.fullmatch(NUMBER, word) for word in whole):
         return "cs188" if "_" in whole or "S" in words else None
     return None
 
 
-def import_mend(text: str, filename: str | None) -> str:
+def import_advice(text: str, filename: str | None) -> str:
     """A sentence to add to an error, or nothing. Without a `filename`, the map is only a part of its file."""
-    if (name := format_of(text)) is None:
+    name = format_of(text)
+    if name is None and filename is not None and not filename.lower().endswith(".toml"):
+        name = _format_in_program(text)
+    if name is None:
         return ""
     if filename is None:
-        return f" If this is a {name} map, save its rows as a file and run: tui-dq import {name} FILE"
-    return f" If this is a {name} map, run: tui-dq import {name} {printable(shlex.quote(filename))}"
+        command = command_line(["tui-dq", "import", name, "FILE", "-o", "NAME.toml"])
+        return f" If this is a {name} map, save its rows as a file and run: {command}"
+    command = command_line(["tui-dq", "import", name, filename, "-o", _unused_name(filename)])
+    return f" If this is a {name} map, run: {printable(command)}"
+
+
+def _unused_name(filename: str) -> str:
+    """A level's file name in the current folder, so that following the advice replaces nothing."""
+    stem = PurePath(filename).stem
+    names = chain([f"{stem}.toml"], (f"{stem}-{number}.toml" for number in count(2)))
+    return next(name for name in names if not os.path.lexists(name))

@@ -11,7 +11,7 @@ from tui_dq.level.error import Fault
 from tui_dq.level.error import LevelError as LevelError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.fitting import fit
-from tui_dq.level.foreign import import_mend
+from tui_dq.level.foreign import import_advice
 from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
 from tui_dq.level.syntax import parse_toml
@@ -31,7 +31,7 @@ def parse_level(text: str, filename: str) -> Level:
     try:
         return _parse(text, filename)
     except LevelError as error:
-        error.reason += import_mend(text, filename)
+        error.reason += import_advice(text, filename)
         raise
 
 
@@ -44,7 +44,7 @@ def _parse(text: str, filename: str) -> Level:
     except Fault as fault:
         line = line_of(text, fault.key, fault.map_line) if is_toml else fault.map_line + 1
         if is_toml and document and not document.tiles and fault.key == ("map",):
-            fault.reason += import_mend(document.map, None)
+            fault.reason += import_advice(document.map, None)
         raise LevelError(fault.reason, filename, line, fault.cell) from None
 
 

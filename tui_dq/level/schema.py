@@ -13,6 +13,7 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_GUSTS = 100
 MAX_CELL_GUSTS = 1_000_000  # over the whole map, of the wind strengths that each cell lists
 MAX_MAGNITUDE = 1e100
+MAX_COUNT = 10**15  # of steps or episodes
 MAX_KEYS_AND_VALUES = 400_000
 MAX_DEPTH = 10  # of keys within keys; a level needs 7
 MAX_WORD = 500  # characters in a number, a rate or an action's name
@@ -34,7 +35,7 @@ OUTCOMES = ("end", "stay")  # what an action's `to` can be, besides a character
 
 Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
-Count = Annotated[int, Meta(ge=1, le=10**15)]
+Count = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
 Strength = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
 Magnitude = Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)]
 Word = Annotated[str, Meta(max_length=MAX_WORD)]
