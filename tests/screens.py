@@ -72,6 +72,15 @@ class User:
                 await self._drain()
         await self.settle()
 
+    async def burst(self, *keys):
+        """Send the keys all at once, as a fast typist or a slow connection does."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else key_to_character(key)))
+        while self.app.is_running and (self.app.message_queue_size or not self.app.input_queue.is_idle):
+            await asyncio.sleep(0.002)
+        if self.app.is_running:
+            await self.settle()
+
     async def type(self, text):
         await self.press(*text)
 
@@ -109,8 +118,11 @@ class User:
         """Handle the waiting messages, and those that they set off."""
         await self.pilot.pause(0)
         await self.pilot.pause(0)
-        while any(
-            node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
+        while self.app.is_running and (
+            not self.app.input_queue.is_idle
+            or any(
+                node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
+            )
         ):
             await self.pilot.pause(0)
 

@@ -214,3 +214,98 @@ def test_saving_a_reopened_run_suggests_its_own_file(tmp_path, monkeypatch, new_
     with running("play", "kept.dqrun") as terminal:
         terminal.sees("truly worth")
         terminal.sees("kept.dqrun", after="\x13")
+
+
+def test_keys_typed_before_the_first_frame_and_bad_mouse_reports_keep_their_order():
+    with running() as terminal:
+        terminal.sees("step 124 ", after="g123\r ")
+        for step, noise in enumerate(
+            [b"\x1b[MC\x84\x28", b"\x1b[<32;NaN;NaNM", b"\xff\xc3", b"\x1b[M \xc3\xa9"]
+        ):
+            os.write(terminal.keyboard, b"g2%b%d\r" % (noise, step))
+            terminal.sees(f"step 2{step} ")
+        terminal.sees("step 57 ", after="l\x1bg56\r\x10\x1b[6~\x1b ")
+        terminal.send("\x11")
+        assert terminal.status() == 0 and terminal.is_restored()
+
+
+def test_the_app_draws_on_the_terminal_when_errors_go_to_a_file(tmp_path):
+    log = tmp_path / "log.txt"
+    redirect = f"import os; os.dup2(os.open({str(log)!r}, os.O_WRONLY | os.O_CREAT), 2); "
+    with running(program=("-c", redirect + CRASHES_ON_T[1])) as terminal:
+        terminal.sees("paused")
+        terminal.send("t")
+        assert terminal.status() == 1 and terminal.is_restored()
+    assert "ZeroDivisionError" in log.read_text() and "\x1b" not in log.read_text()
+
+
+def patched(code):
+    """The command, after some code has changed the app. Unmounting the playground makes a file."""
+    return (
+        "-c",
+        f"""
+import ctypes, pathlib, threading
+from tui_dq.app import background, shutdown
+from tui_dq.app.application import Application
+from tui_dq.app.drawn_screen import DrawnScreen
+from tui_dq.__main__ import start
+def fail(error): raise error
+def stick(wait): pathlib.Path("stuck").touch(); wait()
+DrawnScreen.on_unmount = lambda _: pathlib.Path("unmounted").touch()
+shutdown.PATIENCE_SECONDS = 0.3
+{code}
+start()""",
+    )
+
+
+ON_T = "Application.action_toggle_theme = lambda app: "
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "words"),
+    [
+        (ON_T + "threading.Thread(target=lambda: 1 / 0).start()", 1, "ZeroDivisionError"),
+        (ON_T + "(app.panic('Gave up'), app.exit(), fail(KeyError()))", 1, "KeyError"),
+        ("DrawnScreen.on_mount = lambda _: fail(BrokenPipeError())", 1, "BrokenPipeError"),
+        (ON_T + "fail(MemoryError())", 2, "not enough memory"),
+        (
+            ON_T + "background.start_task(app, background.in_background(lambda: fail(MemoryError())))",
+            2,
+            "not enough memory",
+        ),
+    ],
+    ids=["thread", "then exit", "load", "memory in an action", "memory in a worker"],
+)
+def test_no_crash_exits_0(code, status, words, here):
+    with running(program=patched(code)) as terminal:
+        terminal.until(lambda: ALTERNATE_SCREEN.encode() in terminal.received)
+        terminal.until(lambda: terminal.modes() >= {"2004"} or terminal.process.poll() is not None)
+        terminal.send("t")
+        assert terminal.status() == status and terminal.is_restored()
+        assert words in terminal.text() and ("Traceback" in terminal.text()) == (status == 1)
+
+
+@pytest.mark.parametrize(("way", "status"), [("\x03", 130), (signal.SIGTERM, 143), ("close", 129)])
+def test_a_stuck_app_still_ends_and_unmounts_its_screens(way, status, here):
+    with running(program=patched(ON_T + "stick(threading.Event().wait)")) as terminal:
+        terminal.sees("paused")
+        terminal.send("t")
+        terminal.until((here / "stuck").exists)
+        if way == "close":
+            with open(os.devnull) as nothing:  # noqa: PTH123
+                os.dup2(nothing.fileno(), terminal.keyboard)
+            assert terminal.process.wait(60) == status
+        else:
+            (terminal.send if isinstance(way, str) else terminal.process.send_signal)(way)
+            assert terminal.status() == status and terminal.is_restored()
+    assert (here / "unmounted").exists()
+
+
+def test_a_signal_ends_an_app_that_is_stuck_in_compiled_code(here):
+    sleep_for_ever = "lambda: list(map(ctypes.CDLL(None).sleep, [60] * 100))"
+    with running(program=patched(f"{ON_T}stick({sleep_for_ever})")) as terminal:
+        terminal.sees("paused")
+        terminal.send("t")
+        terminal.until((here / "stuck").exists)
+        terminal.process.terminate()
+        assert terminal.status() == 143 and terminal.is_restored()

@@ -1,23 +1,27 @@
 """The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
 
-import asyncio
-import signal
 import sys
+import threading
+import traceback
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.console import RenderableType
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.events import Event, Paste
 from textual.screen import Screen
 
 from tui_dq.app.drawing.ink import DARK, LIGHT
+from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
 from tui_dq.app.playground.stage import Stage
 from tui_dq.app.room import mind_room
+from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.telling import telling
+from tui_dq.app.terminal import TerminalDriver
 from tui_dq.app.themes import theme_of
 from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
@@ -28,7 +32,6 @@ if TYPE_CHECKING:
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
-STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP")
 ANYWHERE = "Anywhere"
 
 
@@ -51,13 +54,17 @@ class Application(App[None]):
             show=False,
             priority=True,
         ),
-        key("q", "leave", "quit", "Quit. Only q asks about unsaved work", ANYWHERE),
-        key("ctrl+c", "quit", "quit", priority=True),
+        key("q", "leave", "quit", "Quit, asking about unsaved work", ANYWHERE),
+        key("ctrl+q", "leave", "quit", priority=True),
+        key("ctrl+c", "copy_or_quit", "copy or quit", priority=True),
     ]
 
     def __init__(self, opening: "Run | Draft", at: Destination | int = 0) -> None:
         """It opens on the playground for a run, and on the editor for a draft."""
-        super().__init__()
+        super().__init__(driver_class=TerminalDriver)
+        self.input_queue, self.shutdown = InputQueue(self, self._crash), Shutdown(self)
+        self._error: BaseException | None = None
+        self._has_crashed = False
         self._opening, self._at = opening, at
         self.when_open: Callable[[Stage], None] = lambda _: None
         for scheme in (DARK, LIGHT):
@@ -76,8 +83,11 @@ class Application(App[None]):
             self.when_open(first.stage)
         self.screen_change_signal.subscribe(self, lambda _: mind_room(self))
         mind_room(self)
+        self.input_queue.start()
 
     async def on_event(self, event: Event) -> None:
+        if self.input_queue.holds(event):
+            return
         if isinstance(event, Paste):  # A field would draw control characters, and the terminal obey them.
             event.text = HIDDEN.sub("\ufffd", event.text)
         await super().on_event(event)
@@ -87,20 +97,36 @@ class Application(App[None]):
             self.call_later(mind_room, self)
 
     def on_load(self) -> None:
-        """Being told to stop is one more way to quit, so that the terminal is put back."""
-        loop = asyncio.get_running_loop()
+        if not self.is_headless:
+            self.shutdown.catch_signals()
+            threading.excepthook = lambda failure: self._crash(failure.exc_value)
 
-        def stop(number: int, _: object) -> None:
-            loop.call_soon_threadsafe(partial(self.exit, return_code=128 + number))
+    def _crash(self, error: BaseException | None) -> None:
+        """End the app, unmounting its screens. `run_to_exit` reports the first error."""
+        if isinstance(error, Stuck):
+            super().panic()
+        else:
+            self._error = self._error or error
+            self.panic()
 
-        for name in STOP_SIGNALS if not self.is_headless else ():
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), stop)
+    def _fatal_error(self) -> None:
+        """Textual calls this for any uncaught error. Its own report draws every local variable, slowly."""
+        self._crash(sys.exception())
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._has_crashed = True
+        super().panic(*renderables)
 
     def run_to_exit(self) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         self.run()
-        sys.exit(self.return_code)
+        if isinstance(self._error, MemoryError):
+            raise self._error
+        if self._error is not None:
+            traceback.print_exception(self._error)
+        if self._has_crashed:
+            sys.exit(1)
+        sys.exit(self.return_code if self.shutdown.status is None else self.shutdown.status)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for entry in key_guide(screen):
@@ -115,13 +141,21 @@ class Application(App[None]):
 
     def action_leave(self) -> None:
         """Each screen with something to lose, from the top down, may ask before passing the quitting on."""
-        if self.screen.is_modal:
+        while self.screen.is_modal:
             self.screen.dismiss()
         leave: Callable[[], object] = self.exit
         for screen in self.screen_stack:
             if hasattr(screen, "leave"):
                 leave = partial(screen.leave, leave)
         leave()
+
+    def action_copy_or_quit(self) -> None:
+        self.shutdown.ctrl_c_handled()
+        if text := getattr(self.focused, "selected_text", ""):
+            self.copy_to_clipboard(text)
+            self.notify("Copied.", timeout=2)
+        else:
+            self.shutdown.request(0)
 
     def action_toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"

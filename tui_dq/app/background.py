@@ -7,7 +7,6 @@ from typing import Any, TypeVar, cast
 from textual.dom import DOMNode
 from textual.worker import Worker
 
-from tui_dq.errors import OUT_OF_MEMORY
 from tui_dq.threads import start_thread
 
 Result = TypeVar("Result")
@@ -15,14 +14,7 @@ Result = TypeVar("Result")
 
 def start_task(owner: DOMNode, work: Callable[[], Awaitable[None]]) -> Worker[None]:
     """Run on the event loop, until `owner` leaves the screen."""
-
-    async def guarded() -> None:
-        try:
-            await work()
-        except MemoryError:
-            owner.app.notify(OUT_OF_MEMORY, severity="error", timeout=20)
-
-    return owner.run_worker(cast(Any, guarded))
+    return owner.run_worker(cast(Any, work))
 
 
 async def in_background(work: Callable[[], Result]) -> Result:

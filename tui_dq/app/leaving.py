@@ -7,8 +7,11 @@ from textual.screen import Screen
 
 
 class ClosesOnce:
-    """A second Enter may be queued before the screen has gone, and would close the one below or crash."""
+    """Dismissing a screen that is not on top would close another one, or crash."""
 
     def dismiss(self, result: Any = None) -> AwaitComplete:
+        """Textual awaits what a callback returns, and a screen that awaits its own removal crashes."""
         screen = cast(Screen[Any], self)
-        return Screen.dismiss(screen, result) if screen.app.screen_stack[-1:] == [screen] else AwaitComplete()
+        if screen.app.screen_stack[-1:] == [screen]:
+            Screen.dismiss(screen, result)
+        return AwaitComplete()

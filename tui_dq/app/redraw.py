@@ -6,7 +6,6 @@ from collections.abc import Callable
 from textual.message_pump import MessagePump
 
 from tui_dq.app.room import has_room
-from tui_dq.errors import OUT_OF_MEMORY
 
 FRAME_SECONDS = 1 / 60
 
@@ -18,7 +17,6 @@ class Redraw:
         self._owner, self._draw = owner, draw
         self.is_pending = False
         self._next_at = 0.0
-        self._has_run_out = False
 
     def __call__(self) -> None:
         if not self.is_pending:
@@ -31,13 +29,8 @@ class Redraw:
 
     def now(self) -> None:
         self.is_pending = False
-        try:
-            if has_room(self._owner.app):
-                self._draw()
-        except MemoryError:
-            if not self._has_run_out:
-                self._has_run_out = True
-                self._owner.app.notify(OUT_OF_MEMORY, severity="error", timeout=20)
+        if has_room(self._owner.app):
+            self._draw()
         self._next_at = time.perf_counter() + FRAME_SECONDS
 
     def _flush(self) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from textual.dom import DOMNode
 
-from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.errors import InputError
 
 
 @contextmanager
@@ -14,5 +14,3 @@ def telling(node: DOMNode) -> Iterator[None]:
         yield
     except InputError as error:
         node.app.notify(str(error), severity="error", markup=False, timeout=10)
-    except MemoryError:
-        node.app.notify(OUT_OF_MEMORY, severity="error")

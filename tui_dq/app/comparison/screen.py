@@ -24,7 +24,7 @@ from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.study import Study
-from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.errors import InputError
 from tui_dq.runs.numbers import counted
 from tui_dq.runs.precompile import compile_aside
 from tui_dq.runs.settings import Settings
@@ -76,8 +76,6 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
                 await in_background(partial(study.run, None, compile_aside))
             except InputError as error:
                 problem = str(error)
-            except MemoryError:
-                problem = OUT_OF_MEMORY
             if study is self.study:
                 for note in study.notes:
                     self.notify(note, severity="warning", markup=False, timeout=10)

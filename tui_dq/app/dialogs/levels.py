@@ -15,7 +15,6 @@ from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.text import Block, heading, wrapped
 from tui_dq.app.maps.preview import draw_preview
 from tui_dq.app.panel import Panel, ink_of
-from tui_dq.errors import OUT_OF_MEMORY
 from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
@@ -78,8 +77,6 @@ class LevelPicker(Dialog[Level]):
             except LevelError as error:
                 title = heading("This level does not load", width, ink)
                 self._preview.show([title, *wrapped(str(error), width, ink.warning)])
-            except MemoryError:
-                self._preview.show(wrapped(OUT_OF_MEMORY, width, ink.warning))
 
 
 def _describe(path: Path, width: int, height: int, ink: Ink) -> Block:
