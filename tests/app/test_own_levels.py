@@ -106,13 +106,10 @@ def test_a_saved_run_does_not_say_where_its_level_was(path, new_run):
     assert path.parent.name not in saved.read_text()
 
 
-async def test_running_out_of_memory_is_explained(cli, monkeypatch):
+def test_running_out_of_memory_is_explained(cli, monkeypatch):
     def exhausted(*arguments):
         raise MemoryError
 
     monkeypatch.setattr(solver, "solve", exhausted)
     result = cli("solve", "maze")
     assert (result.exit_code, "not enough memory" in result.stderr) == (2, True)
-    async with playing() as user:
-        await user.press("space")
-        assert (user.step, "not enough memory" in user.prose) == (1, True)

@@ -96,11 +96,6 @@ class Application(App[None]):
         if self.screen_stack:
             self.call_later(mind_room, self)
 
-    def on_load(self) -> None:
-        if not self.is_headless:
-            self.shutdown.catch_signals()
-            threading.excepthook = lambda failure: self._crash(failure.exc_value)
-
     def _crash(self, error: BaseException | None) -> None:
         """End the app, unmounting its screens. `run_to_exit` reports the first error."""
         if isinstance(error, Stuck):
@@ -119,6 +114,7 @@ class Application(App[None]):
 
     def run_to_exit(self) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+        threading.excepthook = lambda failure: self._crash(failure.exc_value)
         self.run()
         if isinstance(self._error, MemoryError):
             raise self._error

@@ -28,12 +28,12 @@ class Shutdown:
     def __init__(self, app: App[Any]) -> None:
         self._app = app
         self.status: int | None = None
-        self.restore_terminal: Callable[[], None] = lambda: None
         self._ctrl_c_presses = self._ctrl_c_handled = 0
         self._is_stuck = False
 
-    def catch_signals(self) -> None:
-        self._loop = asyncio.get_running_loop()
+    def install(self, restore_terminal: Callable[[], None]) -> None:
+        """Catch the signals. Only an app on a real terminal does."""
+        self._loop, self._restore_terminal = asyncio.get_running_loop(), restore_terminal
         signal.signal(signal.SIGINT, self._on_signal)
         signal.signal(signal.SIGTERM, self._on_signal)
         if sys.platform != "win32":
@@ -89,7 +89,7 @@ class Shutdown:
             time.sleep(PATIENCE_SECONDS)
             if not answered.is_set() and self._loop.is_running():
                 self._interrupt()
-        _start(self.restore_terminal).join(PATIENCE_SECONDS)
+        _start(self._restore_terminal).join(PATIENCE_SECONDS)
         os._exit(status)
 
     def _interrupt(self) -> None:

@@ -46,7 +46,7 @@ class TerminalDriver(PlatformDriver):
     def __init__(self, app: Any, **options: Any) -> None:
         super().__init__(app, **options)
         self._shutdown = cast("Application", app).shutdown
-        self._shutdown.restore_terminal = self._restore
+        self._shutdown.install(self._restore)
         if sys.platform != "win32":  # There Textual draws on standard error, which may be a file.
             output = io.BufferedWriter(_Output(1, "w", closefd=False))
             self._file = io.TextIOWrapper(output, sys.stdout.encoding, sys.stdout.errors)
