@@ -1,14 +1,18 @@
 """The public Python interface, and Gymnasium."""
 
+import copy
+import pickle
 import subprocess
 import sys
 import warnings
 from pathlib import Path
 
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from rule_files import looking_up, write
 
 import tui_dq
 import tui_dq.gym
@@ -87,3 +91,99 @@ def test_numpy_numbers_serve_as_settings(tmp_path):
     assert tui_dq.read_run(tmp_path / "run.dqrun")[0].settings == plain.settings
     assert (run.tables(1) == plain.tables(1)).all()
     assert "10 seeds" in tui_dq.compare(world, runs=np.int64(10), steps=np.int64(50)).verdict
+
+
+COPIERS = [
+    copy.deepcopy,
+    lambda each: pickle.loads(pickle.dumps(each)),
+    lambda each: pickle.loads(cloudpickle.dumps(each)),
+]
+
+
+def rollout(env, steps=60):
+    seen = []
+    for step in range(steps):
+        state, reward, terminated, truncated, info = env.step(step % 3)
+        seen.append((state, reward, info["cell"]))
+        if terminated or truncated:
+            env.reset()
+    return seen
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copied_environment_behaves_as_the_original(copier, fairground):
+    env = gymnasium.make("tui-dq/level-v0", level=fairground)
+    env.reset(seed=1)
+    rollout(env, 5)
+    assert rollout(copier(env)) == rollout(env)
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copied_run_or_result_behaves_as_the_original(copier, here):
+    @tui_dq.rule(tables=1)
+    def halved(tables, coin):
+        return tui_dq.Lookup(tables[0], tables[0], 0, tables[0], tables[0].max() / 2)
+
+    file = write(here, looking_up("half(other[best])", "def half(x): return x / 2\n"))
+    world = tui_dq.load("noisy-3x3")
+    run = tui_dq.Run(world, tui_dq.Settings(learners=["weighted", halved, file]), tui_dq.solve(world))
+    run.go_to(100)
+    twin = copier(run)
+    twin.go_to(300)
+    assert run.step == 100
+    for step in (300, 40):
+        run.go_to(step)
+        twin.go_to(step)
+        assert [each.as_dict() for each in copier(twin.records)] == [each.as_dict() for each in run.records]
+        assert twin.error(2) == run.error(2)
+    comparison = tui_dq.compare("casino", runs=10, episodes=5)
+    study = copier(tui_dq.Study(comparison.plan))
+    study.run()
+    assert copier(comparison).verdict == study.comparison.verdict == comparison.verdict
+
+
+def test_gymnasiums_own_step_limit_and_generator_are_obeyed():
+    def length(name="frozen-lake", **options):
+        env = gymnasium.make(f"tui-dq/{name}-v0", **options)
+        env.reset(seed=0)
+        return next(step for step in range(1, 999) if env.step(0)[3])  # Up never leaves the top row.
+
+    assert (length(), length(max_episode_steps=500), length(max_episode_steps=7)) == (100, 500, 7)
+    assert length("level", level="frozen-lake", max_steps=500) == 500
+
+    def after_assigning(seed, earlier_steps):
+        env = gymnasium.make("tui-dq/noisy-3x3-v0")
+        assert env.reset(seed=0)[1]["cell"] == (2, 0)
+        rollout(env, earlier_steps)
+        env.np_random = np.random.default_rng(seed)
+        env.reset()
+        return rollout(env)
+
+    assert after_assigning(1, 3) == after_assigning(1, 9) != after_assigning(2, 3)
+
+
+def test_names_lists_and_round_floats_serve_as_arguments():
+    settings = tui_dq.Settings(learners=["q", "double"])
+    assert settings == tui_dq.Settings()
+    assert "10 seeds" in tui_dq.compare("casino", settings, runs=1e1, steps=5e1).verdict
+    assert tui_dq.solve("cliff").start_value == -13
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: tui_dq.Settings(learners=None),
+        lambda: tui_dq.Settings(seed=1.5),
+        lambda: tui_dq.Settings(rules=[len]),
+        lambda: tui_dq.Run("casino", "q,double"),
+        lambda: tui_dq.Run("casino", tui_dq.Settings(gamma=[1])),
+        lambda: tui_dq.Run("casino", tui_dq.Settings(alpha=[1])),
+        lambda: tui_dq.Run("casino").go_to(2.5),
+        lambda: tui_dq.compare(3),
+        lambda: tui_dq.compare("casino", runs="many"),
+        lambda: tui_dq.compare("casino", jobs=-1),
+    ],
+)
+def test_a_wrong_argument_is_an_input_error(call):
+    with pytest.raises(tui_dq.InputError):
+        call()

@@ -30,7 +30,8 @@ _HOMES = {
     "errors": "InputError",
     "learning.rule": "rule",
     "learning.rows": "Lookup Row Tables",
-    "runs.run": "Record Run Settings World",
+    "runs.run": "Record Run Settings",
+    "world.world": "World",
     "runs.saved": "read_run save_run",
     "solver": "NoFiniteAnswer Solution",
 }

@@ -7,8 +7,6 @@ import sys
 import threading
 from contextlib import suppress
 
-from tui_dq.memory import reserve_less
-
 
 def start() -> None:
     status: int | None = None
@@ -25,7 +23,8 @@ def start() -> None:
     # at exit, would add a fifth to a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    reserve_less()
+    # Nothing here multiplies dense matrices, so OpenBLAS's threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from tui_dq.commands import main
 

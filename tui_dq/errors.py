@@ -1,4 +1,4 @@
-"""The one kind of error that is the user's to mend."""
+"""The one kind of error that is the user's to fix."""
 
 OUT_OF_MEMORY = "There is not enough memory for this. Use a smaller map, or fewer actions, learners or jobs."
 

@@ -1,24 +1,24 @@
 """Levels as Gymnasium environments. Importing this registers them."""
 
 from functools import partial
-from os import PathLike
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.api import load
 from tui_dq.level.catalog import bundled_levels
+from tui_dq.level.read import read_level
+from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.world.draws import MAX_SEED, draws_at
 from tui_dq.world.dynamics import END, opened, start_state, take
-from tui_dq.world.world import World
+from tui_dq.world.world import NO_LIMIT, Cell
 
 try:
     import gymnasium
     from gymnasium.spaces import Discrete
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "tui_dq.gym needs Gymnasium. In the project's folder, run: pip install '.[gym]'"
+        'tui_dq.gym needs Gymnasium. In the project\'s folder, run: pip install ".[gym]"'
     ) from error
 
 AGENT = "@"
@@ -33,9 +33,14 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (as Gymnasium has it)
 
     def __init__(
-        self, level: str | PathLike[str] | World = "noisy-3x3", render_mode: str | None = None
+        self,
+        level: WorldOrLevel = "noisy-3x3",
+        render_mode: str | None = None,
+        max_steps: int | Literal["level"] | None = "level",
     ) -> None:
-        self.world = world = level if isinstance(level, World) else load(level)
+        """`max_steps` replaces the level's step limit. With None, only a wrapper truncates episodes."""
+        self.world = world = load(level)
+        self._max_steps = world.dynamics.max_steps if max_steps == "level" else max_steps or NO_LIMIT
         self.render_mode, self._dynamics = render_mode, opened(world.dynamics, 0)
         self._counts: list[int] = [*np.diff(world.first_entry).tolist(), 0]
         most = max(self._counts)
@@ -43,18 +48,23 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self._masks = {count: (np.arange(most) < count).astype(np.int8) for count in set(self._counts)}
         self._most, self._has_masks = most, not world.common_actions
         self._state = world.states
-        self._stream = self._steps = self._last_step = self._outcome = 0
+        self._stream = self._steps = self._steps_left = self._outcome = 0
+        self._stream_source: np.random.Generator | None = None
+        self._cells: dict[int, Cell] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_dynamics": None}  # Its views cannot be copied.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _dynamics=opened(state["world"].dynamics, 0))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or self._steps == 0:
-            self._stream, self._steps = int(self.np_random.integers(MAX_SEED)), 0
-        self._steps += 1
-        self._last_step = self._steps + self._dynamics.max_steps
-        self._state = start_state(self._dynamics, draws_at(self._stream, self._steps))
-        return self._state, {"action_mask": self.action_masks()} if self._has_masks else {}
+        self._steps_left = self._max_steps
+        self._state = start_state(self._dynamics, self._next_draws())
+        return self._state, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         count = self._counts[self._state]
@@ -64,19 +74,12 @@ class LevelEnv(gymnasium.Env[Any, Any]):
             raise gymnasium.error.InvalidAction(
                 f"The action is {action}, and must be from 0 to {self._most - 1}."
             )
-        self._steps += 1
-        draws = draws_at(self._stream, self._steps)
+        self._steps_left -= 1
+        draws = self._next_draws()
         self._outcome, reward, state = take(self._dynamics, self._state, int(action) % count, draws)
         terminated = state == END
         self._state = self.world.states if terminated else state
-        truncated = not terminated and self._steps >= self._last_step
-        return (
-            self._state,
-            reward,
-            terminated,
-            truncated,
-            {"action_mask": self.action_masks()} if self._has_masks else {},
-        )
+        return self._state, reward, terminated, not terminated and self._steps_left <= 0, self._info()
 
     def action_masks(self) -> NDArray[np.int8]:
         """Which actions the present cell has."""
@@ -85,17 +88,39 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         if self.render_mode != "ansi":
             return None
-        world = self.world
-        row, column = world.landing(self._outcome) if self._state == world.states else world.cell(self._state)
-        rows = list(world.level.rows)
+        (row, column), rows = self._cell(), list(self.world.level.rows)
         rows[row] = rows[row][:column] + AGENT + rows[row][column + 1 :]
         return "\n".join(rows) + "\n"
 
+    def _next_draws(self) -> int:
+        """A new `np_random`, whether seeded by `reset` or assigned, begins a new stream."""
+        if self.np_random is not self._stream_source:
+            self._stream_source = self.np_random
+            self._stream, self._steps = int(self.np_random.integers(MAX_SEED)), 0
+        self._steps += 1
+        return draws_at(self._stream, self._steps)
 
-# The environment checks its own order of calls, so it needs none of Gymnasium's wrappers.
+    def _cell(self) -> Cell:
+        if self._state == self.world.states:
+            return self.world.landing(self._outcome)
+        if self._state not in self._cells:
+            self._cells[self._state] = self.world.cell(self._state)
+        return self._cells[self._state]
+
+    def _info(self) -> dict[str, Any]:
+        if self._has_masks:
+            return {"cell": self._cell(), "action_mask": self.action_masks()}
+        return {"cell": self._cell()}
+
+
+# The environment checks its own order of calls, so it needs no wrapper for that.
 _register = partial(
     gymnasium.register, entry_point=f"{__name__}:LevelEnv", order_enforce=False, disable_env_checker=True
 )
 _register("tui-dq/level-v0")
 for _name, _path in bundled_levels().items():
-    _register(f"tui-dq/{_name}-v0", kwargs={"level": str(_path)})
+    _register(
+        f"tui-dq/{_name}-v0",
+        kwargs={"level": str(_path), "max_steps": None},
+        max_episode_steps=read_level(_path).world.max_steps,
+    )

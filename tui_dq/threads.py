@@ -1,7 +1,6 @@
 """Threads that never hold up quitting."""
 
 import threading
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
@@ -18,12 +17,7 @@ def start_thread(work: Callable[[], Result]) -> Future[Result]:
         try:
             future.set_result(work())
         except Exception as error:
-            if isinstance(error, MemoryError):
-                traceback.clear_frames(error.__traceback__)  # They hold what used it up.
             future.set_exception(error)
 
-    try:
-        threading.Thread(target=run, daemon=True).start()
-    except RuntimeError:  # There is no room for its stack.
-        future.set_exception(MemoryError())
+    threading.Thread(target=run, daemon=True).start()
     return future

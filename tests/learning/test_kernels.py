@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import tui_dq
-from tui_dq.learning import kernels
+from tui_dq.jit import kernels
+from tui_dq.jit.cache import MOST_KERNELS, CachedKernel
 from tui_dq.learning.schedule import TABLE_SIZE
 
 LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
@@ -21,7 +22,8 @@ def tiny(algorithm, answer, world, gauges, memories, lead, tape, in_full, steps)
 RUN_IT = """
 import numpy as np
 from tui_dq.compilable import compilable
-from tui_dq.learning import kernels, rows, rules, step
+from tui_dq.jit import kernels
+from tui_dq.learning import rows, rules, step
 
 kernels.advance = compilable(rules.tiny)
 algorithm, arguments = step.Algorithm(rules.q.look_up, rows.mean, 1, 4), (np.zeros(1, int), *[0] * 7)
@@ -83,16 +85,36 @@ def test_a_tape_holds_what_the_records_say(new_run, fairground, monkeypatch, exp
             assert {name: frame[name] for name in expected} == expected
 
 
-def test_an_edit_to_the_rules_never_runs_as_it_was_cached(tmp_path):
+def test_the_disk_cache_survives_damage_and_never_runs_or_keeps_an_old_engine(tmp_path):
     package, cache = tmp_path / "tui_dq", tmp_path / "cache"
     shutil.copytree(Path(tui_dq.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?", "app"))
 
-    def append_and_run(answer):
+    def edit(answer):
         with (package / "learning" / "rules.py").open("a") as rules:
             rules.write(TINY_LOOP.format(answer))
+
+    def run():
         environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
         return int(subprocess.check_output([sys.executable, "-c", RUN_IT], cwd=tmp_path, env=environment))
 
-    assert append_and_run(1) == 1
-    assert list(cache.rglob("*.nbc"))
-    assert append_and_run(2) == 2
+    edit(1)
+    assert run() == 1
+    for pattern, padding in (("*.nbi", b""), ("*.nbc", b"\0")):
+        (file,) = cache.rglob(pattern)
+        whole = file.read_bytes()
+        file.write_bytes(whole[:200] + padding * (len(whole) - 200))
+        assert run() == 1
+    edit(2)
+    assert run() == 2
+    assert len(list(cache.rglob("*.nbc"))) == 1
+
+
+def test_the_disk_cache_keeps_the_kernels_used_last(tmp_path):
+    cached = [CachedKernel(tmp_path, "engine", str(number)) for number in range(MOST_KERNELS + 2)]
+    for age, kernel in enumerate(cached):
+        (file := tmp_path / f"kernels.{kernel.name}-1.nbc").touch()
+        os.utime(file, (age, age))
+    cached[0].record_use()
+    assert cached[0].is_whole()
+    left = {file.name for file in tmp_path.glob("*.nbc")}
+    assert left == {f"kernels.{kernel.name}-1.nbc" for kernel in [cached[0], *cached[3:]]}

@@ -1,6 +1,6 @@
 """What the tests of time travel share."""
 
-from tui_dq.learning import kernels
+from tui_dq.jit import kernels
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
 from tui_dq.runs.run import Run
 

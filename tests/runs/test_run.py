@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
 from tui_dq.errors import InputError
-from tui_dq.learning import kernels
+from tui_dq.jit import kernels
 from tui_dq.runs import checkpoints, search
 from tui_dq.runs.replay import RECORDED
 

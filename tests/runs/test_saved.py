@@ -84,7 +84,7 @@ def test_a_file_cut_short_at_any_byte_is_refused(path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version = 1", "version = 2\nnovelty = 1", "Upgrade tui-dq"),
+        ("version = 1", "version = 3\nnovelty = 1", "Upgrade tui-dq"),
         ("version = 1", "version = 0", "no saved run"),
         ("tui-dq run", "something else", "no saved run"),
         ("step = 100", "step = -1", "no step"),

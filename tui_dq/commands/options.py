@@ -56,7 +56,7 @@ def open_run(level_or_run: str, rule_files: Sequence[str], flags: dict[str, Any]
     from tui_dq.level.catalog import find_level
     from tui_dq.level.read import read_level
     from tui_dq.runs.run import Run
-    from tui_dq.runs.saved import is_saved_run, read_run
+    from tui_dq.runs.saved import is_saved_run, open_saved_run
     from tui_dq.world.world import World
 
     path = find_level(level_or_run)
@@ -66,7 +66,10 @@ def open_run(level_or_run: str, rule_files: Sequence[str], flags: dict[str, Any]
         return Run(World(read_level(path)), settings_from(flags)), None
     if given := [f"--{name}" for name, value in flags.items() if value is not None]:
         raise InputError(f"A saved run brings its own settings. Leave out {' and '.join(given)}.")
-    return read_run(path, rule_files)
+    run, step = open_saved_run(path, rule_files)
+    if run.changed_rules:
+        print_notes([run.changed_rules])
+    return run, step
 
 
 def print_notes(notes: list[str]) -> None:

@@ -13,7 +13,7 @@ from tui_dq.learning.gauge import SAMPLE_SIZE
 from tui_dq.learning.learner import Learner
 from tui_dq.level.schema import Level
 from tui_dq.runs.numbers import counted
-from tui_dq.runs.settings import Settings
+from tui_dq.runs.settings import Settings, whole_number
 from tui_dq.runs.team import check_size
 from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.world import World
@@ -45,8 +45,8 @@ class Horizon:
         if steps is None and episodes is None:
             steps, episodes = level.compare.steps, level.compare.episodes
         if episodes is not None:
-            return cls("episode", episodes)
-        return cls("step", DEFAULT_STEPS if steps is None else steps)
+            return cls("episode", whole_number("episodes", episodes))
+        return cls("step", DEFAULT_STEPS if steps is None else whole_number("steps", steps))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +18,12 @@ from tui_dq.comparing.sweep import Sweep
 from tui_dq.errors import InputError
 from tui_dq.learning.memory import EPISODES, STEP
 from tui_dq.runs.curves import Extent
+from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.notes import notes_on
-from tui_dq.runs.settings import DEFAULTS, Settings
+from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
 from tui_dq.runs.team import Team, gauge_for
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.threads import start_thread
-from tui_dq.world.world import World
 
 
 def cores() -> int:
@@ -53,11 +54,20 @@ class Study:
         share = (self.comparison.runs + under_way / len(self.plan.teams)) / self.plan.runs
         return min((len(self.sweep.stops) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy has the results so far, and none of the work under way."""
+        return {name: getattr(self, name) for name in ("plan", "sweep", "comparison", "notes")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(vars(Study(state["plan"])) | state)
+
     def cancel(self) -> None:
         self._cancelled.set()
 
     def run(self, jobs: int | None = None, compile: Callable[[Team], None] = Team.compile) -> None:
         """Results are gathered in the order of their seeds, so they do not depend on `jobs`."""
+        if jobs is not None and (jobs := whole_number("jobs", jobs)) < 1:
+            raise InputError(f"The number of jobs is {jobs}. It must be at least 1.")
         try:
             for plan in map(self.sweep.plan_at, self.sweep.values) if self.sweep else [self.plan]:
                 comparison = self._prepare(plan)
@@ -108,7 +118,7 @@ class Study:
 
 
 def compare(
-    world: World,
+    world: WorldOrLevel,
     settings: Settings = DEFAULTS,
     *,
     runs: int = DEFAULT_RUNS,
@@ -118,7 +128,9 @@ def compare(
     jobs: int | None = None,
 ) -> Comparison:
     """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long."""
-    study = Study(Plan(world, settings, Horizon.of(world.level, steps, episodes), runs, points))
+    world = load(world)
+    runs, points = whole_number("runs", runs), whole_number("points", points)
+    study = Study(Plan(world, checked(settings), Horizon.of(world.level, steps, episodes), runs, points))
     study.run(jobs)
     return study.comparison
 

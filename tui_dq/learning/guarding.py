@@ -1,23 +1,22 @@
-"""Readies a user's rule to run: its answers are checked, its errors located and its code fingerprinted."""
+"""Readies a user's rule to run: its answers are checked, its time is limited and its errors are located."""
 
-import hashlib
-import secrets
 from dataclasses import dataclass
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from tui_dq.errors import InputError
-from tui_dq.learning.rows import Lookup, Row, Table, Tables
+from tui_dq.learning.frozen import FrozenFunction
+from tui_dq.learning.rows import Computed, Lookup, Row, Table, Tables
 from tui_dq.learning.rule import LookUp, Rule
 from tui_dq.learning.rule_files import located
+from tui_dq.learning.time_limit import call_within
 
 LARGEST_LOOKUP = 1e150  # Its square still fits in a float.
-STEADY_MODULES = ("math", "numpy", "tui_dq", "builtins")
+LONGEST_CALL_SECONDS = 2
 # These reach memory without a check of the index, which only interpreted code then makes.
 UNCHECKED = {"at", "value", "values", "Table", "Tables"}
-THIS_PROCESS = secrets.token_hex(8)
 
 
 class RuleError(InputError):
@@ -35,20 +34,32 @@ class RuleError(InputError):
 class Guarded:
     """Call it as the rule. `checked` is the same for the compiler, which needs all of `functions`."""
 
-    rule: Rule
+    frozen: FrozenFunction
     checked: LookUp
-    functions: list[FunctionType]
-    fingerprint: str
-    is_lasting: (
-        bool  # whether the fingerprint covers all that the rule reads, and so holds in other processes
-    )
-    obstacle: str  # why it must not be compiled, if so
+    identity: object  # equal for two rules only if they compile to the same code
+
+    @property
+    def functions(self) -> list[FunctionType]:
+        functions: list[Any] = [*self.frozen.copies.values(), _checked, self.checked]
+        return functions
+
+    @property
+    def is_cacheable(self) -> bool:
+        """Whether its identity holds in other processes too."""
+        return not self.frozen.unknown
+
+    @property
+    def obstacle(self) -> str:
+        """Why it must not be compiled, if so."""
+        unchecked = sorted(self.frozen.names & UNCHECKED)
+        return f"it uses `{unchecked[0]}`, which checks no index" if unchecked else ""
 
     def __call__(self, tables: Tables, coin: int, *options: float) -> Lookup:
-        code = self.functions[0].__code__
+        function = self.frozen.function
         try:
-            return _checked(_well_formed(self.functions[0](tables, coin, *options)))
+            return _checked(_well_formed(call_within(LONGEST_CALL_SECONDS, function, tables, coin, *options)))
         except (Exception, SystemExit) as error:
+            code = function.__code__
             raise RuleError(located(error, code.co_filename, code.co_firstlineno + 1)) from None
 
 
@@ -57,15 +68,28 @@ def _well_formed(lookup: Any) -> Lookup:
         raise InputError(f"The rule returned {type(lookup).__name__}. It must return a Lookup(...).")
     if not isinstance(lookup.updated, Table):
         raise InputError("`updated` must be one table's row, such as tables[coin].")
-    if not isinstance(lookup.selector, Row) or not isinstance(lookup.evaluator, Row):
-        raise InputError("`selector` and `evaluator` must be rows, such as tables[0] or tables.mean().")
     if not isinstance(lookup.selected, int | np.integer):
         raise InputError("`selected` must be the number of an action, such as row.argmax().")
-    return lookup
+    if not isinstance(lookup.value, int | float | np.number | np.bool_) and np.ndim(lookup.value):
+        raise InputError("`value` must be one number, such as row[best].")
+    selector, evaluator = (_as_row(row, lookup.updated) for row in (lookup.selector, lookup.evaluator))
+    return Lookup(lookup.updated, selector, lookup.selected, evaluator, lookup.value)
+
+
+def _as_row(row: Any, like: Row) -> Row:
+    if isinstance(row, Row):
+        return row
+    if isinstance(row, np.ndarray | list | tuple) and np.shape(row) == (len(like),):
+        return Computed(like.tables, [float(value) for value in row])
+    raise InputError(
+        "`selector` and `evaluator` must be rows, such as tables[0] or tables.mean(), "
+        "or arrays with a value for each action."
+    )
 
 
 def _checked(lookup: Lookup) -> Lookup:
-    if not 0 <= lookup.selected < len(lookup.updated):
+    # Compiled, this also makes sure that all three are rows.
+    if not 0 <= lookup.selected < min(lookup.selector.tables.actions, lookup.evaluator.tables.actions):
         raise IndexError("`selected` is no action of the cell")
     if not abs(lookup.value) <= LARGEST_LOOKUP:
         raise OverflowError("`value` has overflowed, or is not a number")
@@ -73,89 +97,26 @@ def _checked(lookup: Lookup) -> Lookup:
     return Lookup(lookup.updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
 
 
-_guarded: dict[tuple[object, ...], Guarded] = {}
+_guarded: dict[object, Guarded] = {}
 
 
-def guarded(rule: Rule) -> Guarded:
-    """The same object for as long as the rule's code, and all that it reads, stay the same."""
-    snapshot = _Snapshot()
-    look_up = snapshot.copy(rule.look_up)
-    if "random" in snapshot.names:
+def guarded(rule: Rule, options: tuple[float, ...]) -> Guarded:
+    """The same object for as long as the rule's code, what it reads and its options' types are the same."""
+    frozen = FrozenFunction(rule.look_up)
+    if "random" in frozen.names:
         raise InputError("A rule cannot draw random numbers, or its run could not be replayed. Use the coin.")
-    fingerprint = hashlib.sha256(repr(snapshot.parts).encode()).hexdigest()
-    key = fingerprint, *snapshot.places
+    # The table below keeps the unknown objects alive, so their ids are never used again.
+    identity = frozen.digest, *map(id, frozen.unknown), *(type(option).__name__ for option in options)
+    # Where the code stands matters to messages, though not to compiled code.
+    key = (
+        identity,
+        *((copy.__code__.co_filename, copy.__code__.co_firstlineno) for copy in frozen.copies.values()),
+    )
     if key not in _guarded:
+        look_up = frozen.function
 
         def checked(tables: Tables, coin: int, *options: float) -> Lookup:
             return _checked(look_up(tables, coin, *options))
 
-        unchecked = sorted(snapshot.names & UNCHECKED)
-        obstacle = f"it uses `{unchecked[0]}`, which checks no index" if unchecked else ""
-        functions: list[Any] = [*snapshot.copies.values(), _checked, checked]
-        _guarded[key] = Guarded(rule, checked, functions, fingerprint, snapshot.is_lasting, obstacle)
+        _guarded[key] = Guarded(frozen, checked, identity)
     return _guarded[key]
-
-
-def _is_steady(module: str) -> bool:
-    return module.partition(".")[0] in STEADY_MODULES
-
-
-class _Snapshot:
-    """Copies of a function and its helpers, with their globals frozen as Numba would freeze them."""
-
-    def __init__(self) -> None:
-        self.copies: dict[Any, FunctionType] = {}
-        self.parts: list[object] = []
-        self.places: list[object] = []  # They matter to messages, but not to compiled code.
-        self.names: set[str] = set()
-        self.is_lasting = True
-
-    def copy(self, function: Any) -> FunctionType:
-        if function not in self.copies:
-            space = {"__name__": __name__, "__builtins__": function.__builtins__}
-            copy = FunctionType(function.__code__, space, None, function.__defaults__, function.__closure__)
-            copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
-            for name in (names := self._read(function.__code__)):
-                if name in function.__globals__:
-                    space[name] = value = self._note(function.__globals__[name])
-                    if isinstance(value, ModuleType) and not _is_steady(value.__name__):
-                        self._note(tuple(vars(value).get(each) for each in names))  # as in config.SHARE
-            self._note((function.__defaults__, *(function.__kwdefaults__ or {}).items()))
-            self._note(tuple(cell.cell_contents for cell in function.__closure__ or ()))
-        return self.copies[function]
-
-    def _read(self, code: CodeType) -> list[str]:
-        """Note some code, and give the names in it."""
-        self.parts += [code.co_code, code.co_names, code.co_varnames]
-        self.places += [code.co_filename, *code.co_lines()]
-        self.parts += [repr(each) for each in code.co_consts if not isinstance(each, CodeType)]
-        names = [
-            *code.co_names,
-            *(name for each in code.co_consts if isinstance(each, CodeType) for name in self._read(each)),
-        ]
-        self.names.update(names)
-        return names
-
-    def _note(self, value: Any) -> Any:
-        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None) or ""
-        owner = type(getattr(value, "__self__", value))
-        if {"random", "_random"} & {*home.split("."), *owner.__module__.split(".")}:
-            self.names.add("random")  # whatever name it goes by
-        if isinstance(
-            value, ModuleType | type | FunctionType | BuiltinFunctionType | np.ufunc
-        ) and _is_steady(home):
-            self.parts.append((home, value.__name__))
-        elif isinstance(value, FunctionType):
-            return self.copy(value)
-        elif value is None or isinstance(value, int | float | str | np.generic):
-            self.parts.append(repr(value))
-        elif isinstance(value, np.ndarray) and value.dtype != object:
-            self.parts += [value.dtype, value.shape, value.tobytes()]
-            return value.copy()
-        elif isinstance(value, tuple):
-            for each in value:
-                self._note(each)
-        else:
-            self.parts.append((THIS_PROCESS, id(value)))
-            self.is_lasting = False
-        return value

@@ -1,5 +1,6 @@
 """A learner: a rule with its settings, as written in `--learners`."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -66,11 +67,18 @@ class Learner:
         tables = ["tables"] if "tables" in self.rule.at_least else []
         return ["alpha", "epsilon", "initial", *coin, *tables, *self.rule.options]
 
+    @property
+    def rule_digest(self) -> str:
+        """Of a user's rule: its file, helpers and constants. Empty for a built-in rule."""
+        if self.is_built_in:
+            return ""
+        texts = self.rule.source.splitlines(), guarded(self.rule, self.options).frozen.digest
+        return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
+
     def algorithm(self, actions: int) -> Algorithm:
         acts_on = rows.mean if self.rule.acts_on == "mean" else rows.minimum
-        return Algorithm(
-            self.rule.look_up if self.is_built_in else guarded(self.rule), acts_on, self.tables, actions
-        )
+        look_up = self.rule.look_up if self.is_built_in else guarded(self.rule, self.options)
+        return Algorithm(look_up, acts_on, self.tables, actions)
 
     def parameters(self) -> Parameters:
         alpha, epsilon = self.alpha, self.epsilon
@@ -110,7 +118,8 @@ class Learner:
             lowest = self.rule.at_least.get(_one_of("option", name, self.option_names), -MAX_MAGNITUDE)
             if name != "tables":
                 own = dict(zip(self.rule.options, self.options, strict=True))
-                changes = {"options": tuple((own | {name: parse_number(name, value, lowest)}).values())}
+                own[name] = self.rule.option_value(name, parse_number(name, value, lowest))
+                changes = {"options": tuple(own.values())}
             elif (tables := parse_number(name, value, max(lowest, 1), rows.MAX_TABLES)).is_integer():
                 changes = {name: int(tables)}
             else:
@@ -124,7 +133,7 @@ def parse_number(
     try:
         if low <= float(value) <= high:
             return float(value)
-    except ValueError:
+    except (ValueError, TypeError, OverflowError):
         pass
     raise InputError(f"{name} is {value!r}. Write a number from {low:g} to {high:g}.")
 

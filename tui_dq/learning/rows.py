@@ -1,14 +1,19 @@
 """What a rule sees: each table's row of action values at one cell, and rows made from them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tui_dq.compilable import Constant, compilable
+from tui_dq.learning.array_like import ArrayLike
 from tui_dq.world.draws import pick, scramble
 from tui_dq.world.dynamics import Flat
 
 MAX_TABLES = 16
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
 
 
 def table_names(count: int) -> str:
@@ -23,9 +28,13 @@ def _combined(how: str, names: str) -> str:
     return f"{how}({','.join(names) if len(names) == 2 else names if len(names) <= 5 else len(names)})"
 
 
+def _function_of(names: str) -> str:
+    return f"f({names})" if len(names) == 1 else _combined("f", names)
+
+
 @compilable
-@dataclass(slots=True)
-class Tables:
+@dataclass(slots=True, eq=False)
+class Tables(ArrayLike):
     """A learner's tables at one cell. `tables[0]` is the row of table A, and `len(tables)` counts them."""
 
     values: Flat  # by entry * count + table
@@ -39,7 +48,7 @@ class Tables:
     def __len__(self) -> int:
         return self.count
 
-    def __getitem__(self, index: int) -> "Table":
+    def checked_at(self, index: int) -> "Table":
         if not 0 <= index < self.count:
             raise IndexError("there is no table with that number")
         return Table(self, index)
@@ -60,8 +69,8 @@ class Tables:
         return Minimum(self)
 
 
-@dataclass(slots=True)
-class Row:
+@dataclass(slots=True, eq=False)
+class Row(ArrayLike):
     """One value for each of the cell's actions: `row[action]`."""
 
     tables: Tables
@@ -88,7 +97,7 @@ class Row:
     def __len__(self) -> int:
         return self.tables.fixed_actions or self.tables.actions
 
-    def __getitem__(self, action: int) -> float:
+    def checked_at(self, action: int) -> float:
         if not 0 <= action < len(self):
             raise IndexError("the cell has no action with that number")
         return self.at(action)
@@ -136,9 +145,36 @@ class Row:
         """`share` of this row, and the rest of the other."""
         return Blend(self.tables, self, other, float(share))
 
+    def __neg__(self) -> "Row":
+        return Arithmetic(self.tables, 0.0, SUBTRACT, self)
+
+    def __add__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, self, ADD, other)
+
+    def __radd__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, other, ADD, self)
+
+    def __sub__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, self, SUBTRACT, other)
+
+    def __rsub__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, other, SUBTRACT, self)
+
+    def __mul__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, self, MULTIPLY, other)
+
+    def __rmul__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, other, MULTIPLY, self)
+
+    def __truediv__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, self, DIVIDE, other)
+
+    def __rtruediv__(self, other: Any) -> "Row":
+        return Arithmetic(self.tables, other, DIVIDE, self)
+
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Table(Row):
     """The row of one table."""
 
@@ -157,7 +193,7 @@ class Table(Row):
 
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Mean(Row):
     @property
     def name(self) -> str:
@@ -171,7 +207,7 @@ class Mean(Row):
 
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Minimum(Row):
     @property
     def name(self) -> str:
@@ -185,7 +221,7 @@ class Minimum(Row):
 
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Others(Row):
     without: int
 
@@ -206,7 +242,7 @@ class Others(Row):
 
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Blend(Row):
     first: Row
     second: Row
@@ -229,12 +265,70 @@ class Blend(Row):
 
 
 @compilable
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Negated(Row):
     row: Row
 
     def at(self, action: int) -> float:
         return -self.row.at(action)
+
+
+def value_of(operand: Any, action: int) -> float:
+    """A number, or an action's value in a row or an array."""
+    return float(operand[action] if hasattr(operand, "__len__") else operand)
+
+
+@compilable
+@dataclass(slots=True, eq=False)
+class Arithmetic(Row):
+    """Such as `tables[0] + tables[1]` or `row / 2`, action by action."""
+
+    left: Any
+    operation: Constant
+    right: Any
+
+    @property
+    def name(self) -> str:
+        left, right = self.left, self.right
+        if isinstance(left, Table) and isinstance(right, Table):
+            return f"{left.name}{'+−×/'[self.operation]}{right.name}"
+        return _function_of(self.sources)
+
+    @property
+    def sources(self) -> str:
+        rows = [each for each in (self.left, self.right) if isinstance(each, Row)]
+        return "".join(sorted({name for row in rows for name in row.sources}))
+
+    def working(self, action: int, as_text: Callable[[float], str]) -> str:
+        left, right = (as_text(value_of(each, action)) for each in (self.left, self.right))
+        return f"{left} {'+−×/'[self.operation]} {right}"
+
+    def at(self, action: int) -> float:
+        left, right = value_of(self.left, action), value_of(self.right, action)
+        if self.operation == ADD:
+            return left + right
+        if self.operation == SUBTRACT:
+            return left - right
+        if self.operation == MULTIPLY:
+            return left * right
+        return left / right if right else left * math.copysign(math.inf, right)  # as NumPy divides
+
+
+@dataclass(slots=True, eq=False)
+class Computed(Row):
+    """Values that a rule has worked out by itself, in an array or a list."""
+
+    numbers: list[float]
+
+    @property
+    def name(self) -> str:
+        return _function_of(self.sources)
+
+    def working(self, action: int, as_text: Callable[[float], str]) -> str:
+        return ""
+
+    def at(self, action: int) -> float:
+        return self.numbers[action]
 
 
 @compilable

@@ -2,10 +2,12 @@
 
 import inspect
 import math
+import pickle
+import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from tui_dq.errors import InputError
 from tui_dq.learning.rows import MAX_TABLES, Lookup
@@ -34,7 +36,28 @@ class Rule:
     def options(self) -> dict[str, float]:
         """The function's parameters after the tables and the coin, with their defaults."""
         parameters = list(inspect.signature(self.look_up).parameters.values())[2:]
-        return {parameter.name: float(parameter.default) for parameter in parameters}
+        return {each.name: self.option_value(each.name, each.default) for each in parameters}
+
+    def option_value(self, name: str, value: float) -> float:
+        """An int where both the value and the option's default are whole, so that it can be an index."""
+        default = inspect.signature(self.look_up).parameters[name].default
+        is_whole = isinstance(default, int) and value == int(value) and abs(value) < 2**53
+        return int(value) if is_whole else float(value)
+
+    def __deepcopy__(self, memo: object) -> "Rule":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle finds a function by its name, which this one has given up to the rule."""
+        if self.look_up.__module__.startswith("tui_dq."):
+            return pkgutil.resolve_name, (f"{self.look_up.__module__}:{self.look_up.__name__}",)
+        import cloudpickle
+
+        return _unpickled_rule, (cloudpickle.dumps(vars(self)),)
+
+
+def _unpickled_rule(fields: bytes) -> Rule:
+    return Rule(**pickle.loads(fields))
 
 
 def rule(

@@ -1,8 +1,8 @@
 """What a user should be told about their own rules."""
 
-from contextlib import suppress
+from functools import lru_cache
 
-from tui_dq.learning import kernels
+from tui_dq.jit import kernels
 from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
 from tui_dq.level.wording import listed
@@ -16,12 +16,19 @@ def idle_note(learner: Learner) -> str:
     return f"{learner.label} never updates {listed(idle, 'and')}, whatever the coin says." if idle else ""
 
 
+@lru_cache(maxsize=64)  # An endless rule takes seconds to fail.
+def _idle_note_if_sound(learner: Learner) -> str:
+    try:
+        return idle_note(learner)
+    except RuleError:  # A run reports the error if it really meets it.
+        return ""
+
+
 def notes_on(team: Team) -> list[str]:
     notes = []
     for member in team.members:
         if not member.learner.is_built_in:
-            with suppress(RuleError):  # A run reports an error if it really meets it.
-                notes.append(idle_note(member.learner))
+            notes.append(_idle_note_if_sound(member.learner))
             if reason := kernels.refusal(member.algorithm):
                 notes.append(f"{member.learner.label} runs slowly, uncompiled: {reason}.")
     return list(filter(None, notes))

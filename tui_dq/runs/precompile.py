@@ -6,9 +6,8 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
-from tui_dq.learning import kernels
+from tui_dq.jit import kernels
 from tui_dq.level.read import parse_level
-from tui_dq.memory import is_capped
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.runs.team import Team
@@ -26,10 +25,6 @@ def compile_aside(team: Team) -> None:
     try:
         _wait_for_cache(team)
         team.compile()
-    except (ImportError, OSError):
-        if is_capped():  # LLVM's library does not fit.
-            raise MemoryError from None
-        raise
     finally:
         gc.freeze()
         gc.enable()

@@ -14,7 +14,7 @@ from tui_dq.world.dynamics import END
 from tui_dq.world.world import Cell, World
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Record:
     """Its rows are copies, made before the write, so a record stays true as the run goes on."""
 

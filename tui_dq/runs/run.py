@@ -12,12 +12,12 @@ from tui_dq.learning.memory import EPISODES, LUCK, REWARDED, SQUARED_ERROR, STAT
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.curves import MAX_STEP, RUN_MARKS, Extent, Floats, curves_of, points_until, root_mean_square
 from tui_dq.runs.events import MAX_EVENTS, Event, check_event
+from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
-from tui_dq.runs.settings import DEFAULTS, Settings
+from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
 from tui_dq.runs.team import Team, check_size, gauge_for
 from tui_dq.solver import Solution
-from tui_dq.world.world import World
 
 WORTH_COMPILING = 20_000
 
@@ -30,14 +30,15 @@ def check_step(step: int) -> None:
 class Run:
     def __init__(
         self,
-        world: World,
+        world: WorldOrLevel,
         settings: Settings = DEFAULTS,
         solution: Solution | None = None,
         events: Sequence[Event] = (),
     ) -> None:
         """With a solution, the run also measures its errors against Q*."""
-        self.world, self.settings = world, settings
-        self._first_learners = settings.learners_on(world.level)
+        self.world, self.settings = load(world), settings
+        self.changed_rules = ""  # of a reopened run: a sentence on the rules that differ from the saved ones
+        self._first_learners = checked(settings).learners_on(self.world.level)
         self.gamma = self._first_learners[0].gamma
         self._furthest = 0
         self.check_events(events)
@@ -128,6 +129,7 @@ class Run:
 
     def go_to(self, step: int) -> None:
         """Go forwards or back to a step, compiling first if it is far."""
+        step = whole_number("The step", step)
         check_step(step)
         if self.replay.distance_to(step) > WORTH_COMPILING:
             self.team.compile()

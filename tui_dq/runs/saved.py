@@ -1,6 +1,7 @@
 """A run as a small TOML file: the level itself, the settings, the events and the step."""
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,20 +17,21 @@ from tui_dq.learning.rule_files import load_rule
 from tui_dq.learning.rules import RULES
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, parse_level
-from tui_dq.level.schema import MAX_FILE_BYTES
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.wording import listed, printable, quoted
 from tui_dq.runs.events import Change, Event, SetValue
+from tui_dq.runs.loading import MAX_RUN_BYTES
+from tui_dq.runs.loading import SUFFIX as SUFFIX
+from tui_dq.runs.loading import is_saved_run as is_saved_run
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
 from tui_dq.saving import save_text
 from tui_dq.world.world import World
 
-SUFFIX = ".dqrun"
-VERSION = 1  # It covers the layout below, and also the random stream and the arithmetic of a step.
-MAX_RUN_BYTES = 4 * MAX_FILE_BYTES
+# A version covers the layout below, and also the random stream and the arithmetic of a step.
+# Version 2 adds `rule_digests`. A run that needs none is saved as version 1, which every release opens.
+VERSION = 2
 ALWAYS_SAVED = ("learners", "experience", "seed")  # A default in place of one would be another run.
-OPENING = re.compile(r"\ufeff?(\s|#.*\n)*format\s*=\s*[\"']tui-dq run[\"']")
 
 
 class _SavedLevel(msgspec.Struct, forbid_unknown_fields=True):
@@ -42,16 +44,9 @@ class _SavedRun(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     version: int
     step: int
     settings: Settings
+    rule_digests: list[str] = []  # by learner; empty for a built-in rule
     events: list[Event] = []
     level: _SavedLevel
-
-
-def is_saved_run(path: Path) -> bool:
-    """By its name, or whatever its name by how it begins."""
-    try:
-        return path.suffix.lower() == SUFFIX or bool(OPENING.match(read_text(path, MAX_RUN_BYTES)[:1000]))
-    except LevelError:
-        return False  # Reading it as a level will say what is wrong, with a level's limits.
 
 
 def save_run(run: Run, path: str | Path) -> None:
@@ -63,12 +58,13 @@ def save_run(run: Run, path: str | Path) -> None:
             f"{key} = {tomlkit.item(value).as_string()}" for key, value in fields.items() if value is not None
         ]
 
-    level = run.world.level
+    level, digests = run.world.level, [learner.rule_digest for learner in run.learners]
     events = [f"    {{ {', '.join(pairs(msgspec.to_builtins(event)))} }}," for event in run.events]
     text = tomlkit.string(re.sub(r"\r\n?", "\n", level.text.removeprefix("\ufeff")), multiline=True)
     lines = [
         "# Open this with: tui-dq play FILE",
-        *pairs({"format": "tui-dq run", "version": VERSION, "step": run.step}),
+        *pairs({"format": "tui-dq run", "version": VERSION if any(digests) else 1, "step": run.step}),
+        *pairs({"rule_digests": digests} if any(digests) else {}),
         *(["events = [", *events, "]"] if events else []),
         "\n[settings]",
         *pairs(msgspec.structs.asdict(run.settings) | {"rules": None}),
@@ -83,8 +79,17 @@ def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, i
     """The run at step 0, and the step that it was saved at.
 
     A saved run never runs a file by itself. `rules` gives those that it needs: paths in the order of its
-    learners, and any rules made in this program.
+    learners, and any rules made in this program. A rule that has changed since the run was saved gives a
+    warning.
     """
+    run, step = open_saved_run(path, rules)
+    if run.changed_rules:
+        warnings.warn(run.changed_rules, stacklevel=2)
+    return run, step
+
+
+def open_saved_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, int]:
+    """As `read_run`, but it is for the caller to show `run.changed_rules`."""
     path = Path(path)
     name = printable(str(path))
     try:
@@ -106,12 +111,12 @@ def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, i
     given = [str(each) for each in rules if not isinstance(each, Rule)]
     if len(given) != len(needed) or not all(map(RULE_FILE.fullmatch, given)):
         wanted = f"the rule in {printable(listed(needed, 'and'))}" if needed else "no rule file"
-        mend = (
+        fix = (
             "A saved run never runs a file by itself: name each with --rule FILE."
             if needed
             else "Leave out --rule."
         )
-        raise InputError(f"{name} needs {wanted}. {mend}")
+        raise InputError(f"{name} needs {wanted}. {fix}")
     settings, events = _with_files(saved, dict(zip(needed, given, strict=True)))
     settings = replace(settings, rules=tuple(each for each in rules if isinstance(each, Rule)))
     known = {*RULES, *(rule.name.lower() for rule in settings.rules)}
@@ -123,7 +128,14 @@ def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, i
     for file in given:
         load_rule(file)  # A fault in it is no damage to the run.
     with _as_damage(name):
-        return Run(world, settings, None, events), saved.step
+        run = Run(world, settings, None, events)
+    digests = zip(run.learners, saved.rule_digests, strict=False)
+    if changed := dict.fromkeys(each.name for each, digest in digests if each.rule_digest != digest):
+        run.changed_rules = (
+            f"{printable(listed(changed, 'and'))} {'has' if len(changed) == 1 else 'have'} changed since "
+            f"{printable(path.name)} was saved, so this may be another run."
+        )
+    return run, saved.step
 
 
 @contextmanager

@@ -1,5 +1,9 @@
 """What, beside the level, decides a run."""
 
+import math
+import os
+from numbers import Real
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
@@ -8,10 +12,18 @@ from msgspec.structs import force_setattr
 
 from tui_dq.errors import InputError
 from tui_dq.learning.learner import Learner, options_in, parse_learners, parse_number
+from tui_dq.learning.rule import Rule
 from tui_dq.level.schema import LearningSection, Level
 from tui_dq.world.draws import MAX_SEED
 
 Experience = Literal["own", "shared"]
+
+
+def whole_number(name: str, value: object) -> int:
+    """A count from a program, where 1e6 and NumPy's integers serve too."""
+    if not isinstance(value, Real) or value % 1 != 0:
+        raise InputError(f"{name} is {value!r}. Write a whole number.")
+    return math.floor(value)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -35,6 +47,20 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         for name in self.__struct_fields__:
             if isinstance(value := getattr(self, name), np.generic):
                 force_setattr(self, name, value.item())
+        rules = self.rules if isinstance(self.rules, list | tuple) else [self.rules]
+        learners = self.learners if isinstance(self.learners, list | tuple) else [self.learners]
+        if not all(isinstance(each, Rule) for each in rules):
+            raise InputError("rules must hold functions that were made rules with @tui_dq.rule(...).")
+        if not all(isinstance(each, str | PathLike | Rule) for each in learners):
+            raise InputError(f'learners is {self.learners!r}. Write it like "q,double" or ["q", "double"].')
+        for name, rate in (("alpha", self.alpha), ("epsilon", self.epsilon)):
+            if not isinstance(rate, str | Real | None):
+                raise InputError(f'{name} is {rate!r}. Write a number, "1/n" or "1/n^p".')
+        labels = (each.name if isinstance(each, Rule) else os.fspath(each) for each in learners)
+        listed_rules = (each for each in learners if isinstance(each, Rule))
+        force_setattr(self, "learners", ",".join(labels))
+        force_setattr(self, "rules", tuple(dict.fromkeys([*rules, *listed_rules])))
+        force_setattr(self, "seed", whole_number("The seed", self.seed))
 
     def learning(self, level: Level) -> LearningSection:
         own = level.learning
@@ -62,3 +88,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 DEFAULTS = Settings()
+
+
+def checked(settings: object) -> Settings:
+    if not isinstance(settings, Settings):
+        raise InputError(
+            f'The settings are {settings!r}. Write them like tui_dq.Settings(learners="q,double").'
+        )
+    return settings

@@ -24,6 +24,10 @@ class Stepper:
         self._gauge = opened(member.gauge, 0)
         self._parameters = opened(member.parameters, 0)
 
+    def __reduce__(self) -> tuple[type["Stepper"], tuple[Member]]:
+        """A copy needs views of its own member's arrays."""
+        return Stepper, (self.member,)
+
     def become(self, learner: Learner) -> None:
         """Take on other settings of the same rule."""
         if learner != self.member.learner:

@@ -1,6 +1,7 @@
 """Learners in lockstep, over one seed or many."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
-from tui_dq.learning import kernels, loop
+from tui_dq.jit import kernels
+from tui_dq.learning import loop
 from tui_dq.learning.gauge import SAMPLE_SIZE, Gauge
 from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
@@ -64,41 +66,51 @@ class Member:
         return samples.reshape(-1, SAMPLE_SIZE, self.gauge.mark_count)
 
     def advance(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> None:
-        kernel, began = kernels.compiled(self.algorithm), self.memory.tally[:, STEP].copy()
-        try:
-            (kernel or partial(loop.advance, self.algorithm))(*self._arguments(steps, lead, tape, in_full))
-        except Exception as error:
-            if not self.learner.is_built_in:
-                self._explain(error, self.memory.tally[:, STEP] - began, steps, lead)
-            raise
+        kernel, ends = kernels.compiled(self.algorithm), self.memory.tally[:, STEP] + steps
+        if kernel is not None:
+            try:
+                kernel(*self._arguments(steps, lead, tape, in_full))
+                return
+            except Exception:
+                if self.learner.is_built_in:
+                    raise
+        for lane, end in enumerate(ends.tolist()):
+            self._finish_lane(lane, end - steps, end, lead, tape, in_full)
 
-    def _explain(self, error: Exception, taken: NDArray[np.int64], steps: int, lead: Tape) -> None:
-        """A user's rule failed. Compiled code knows no line, so take that step again, interpreted."""
-        lane = int(np.argmax((taken < steps) & (self.memory.tally[:, SAMPLES] < self.gauge.mark_count)))
-        step, one = int(self.memory.tally[lane, STEP]) + 1, slice(lane, lane + 1)
+    def _finish_lane(self, lane: int, begin: int, end: int, lead: Tape, tape: Tape, in_full: bool) -> None:
+        """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""
+        one, tally, kernel = slice(lane, lane + 1), self.memory.tally[lane], kernels.compiled(self.algorithm)
         memory = Memory(*(array[one] for array in self.memory))
         gauge = self.gauge._replace(samples=self.gauge.samples[one])
-        try:
-            loop.advance(
-                self.algorithm,
-                self.parameters,
-                self.world.dynamics,
-                gauge,
-                memory,
-                lead[one, taken[lane] :],
-                NO_TAPE,
-                False,
-                1,
-            )
-        except RuleError as located:
-            raise located.at(step) from None
-        raise RuleError(f"{self.learner.label}: {type(error).__name__}: {error}").at(step) from None
+
+        def take(advance: Callable[..., None], steps: int) -> None:
+            tapes = (each[one, tally[STEP] - begin :] for each in (lead, tape))
+            advance(self.parameters, self.world.dynamics, gauge, memory, *tapes, in_full, int(steps))
+
+        while tally[STEP] < end and tally[SAMPLES] < gauge.mark_count:
+            try:
+                take(partial(loop.advance, self.algorithm), 1 if kernel else end - tally[STEP])
+            except RuleError as error:
+                raise error.at(int(tally[STEP]) + 1) from None
+            if kernel is not None:
+                with suppress(Exception):
+                    take(kernel, end - tally[STEP])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The algorithm is made again, since compiled code is found by its identity."""
+        return _restored_member, (self.world, self.learner, self.gauge, self.memory)
 
     def compile(self) -> None:
         kernels.compile_kernel(self.algorithm, self._arguments(0, NO_TAPE, NO_TAPE, False))
 
     def _arguments(self, steps: int, lead: Tape, tape: Tape, in_full: bool) -> tuple[Any, ...]:
         return self.parameters, self.world.dynamics, self.gauge, self.memory, lead, tape, in_full, steps
+
+
+def _restored_member(world: World, learner: Learner, gauge: Gauge, memory: Memory) -> Member:
+    member = Member(world, learner, gauge, [])
+    member.gauge, member.memory = gauge, memory
+    return member
 
 
 class Team:
@@ -167,8 +179,13 @@ def gauge_for(world: World, solution: Solution | None, axis: int, marks: NDArray
         mark_count=len(marks),
         samples=None,
         states=states,
-        true_q=np.ascontiguousarray(solution.q) if solution else np.zeros(entries),
-        true_values=np.ascontiguousarray(solution.values) if solution else np.zeros(states),
+        true_q=_finite(solution.q) if solution else np.zeros(entries),
+        true_values=_finite(solution.values) if solution else np.zeros(states),
         suboptimal=(~solution.optimal).astype(np.uint8) if solution else np.zeros(entries, np.uint8),
         measured=solution.reachable.astype(np.uint8) if solution else np.zeros(states, np.uint8),
     )
+
+
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A state that cannot be reached may have no finite value. It is never measured."""
+    return np.where(np.isfinite(values), values, 0.0)

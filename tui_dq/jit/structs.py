@@ -1,24 +1,14 @@
-"""Compiles the marked plain Python with Numba. No other module imports it, and none imports this at once.
-
-Nothing here knows about learning. It gives Numba the two helpers whose compiled form differs from the
-interpreted one, and makes each marked dataclass a struct that lives in registers.
-"""
+"""The compiled forms of our data: bare pointers for arrays, and structs in registers for dataclasses."""
 
 import dataclasses
 import functools
 import inspect
 import operator
-import re
-import sys
-import textwrap
-import zlib
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from types import FunctionType
+from collections.abc import Callable
 from typing import Any
 
-import numba
-from numba import njit, typeof, types
+import numpy as np
+from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import CallableTemplate, infer_global
 from numba.extending import (
@@ -32,76 +22,27 @@ from numba.extending import (
     register_model,
 )
 
-from tui_dq.compilable import MARKED, Constant
-from tui_dq.level.wording import printable
+from tui_dq.compilable import Constant
+from tui_dq.learning.rows import value_of
 from tui_dq.world.draws import unsigned
 from tui_dq.world.dynamics import opened
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 INLINED = {**OPTIONS, "forceinline": True}
-OPERATORS: dict[str, Any] = {"__len__": len, "__getitem__": operator.getitem, "max": max, "min": min}
-_admitted: set[Callable[..., Any]] = set()
-
-
-def compile_with(
-    function: Callable[..., Any],
-    constants: dict[str, Any],
-    name: str,
-    example: tuple[Any, ...],
-    cache: bool = True,
-) -> Callable[..., Any]:
-    """Compile `function` for arguments like `example`, with `constants` among its globals.
-
-    Numba's disk cache notices changes only in the function's own file, so `name`, which names the cached
-    file, must change whenever anything that the function calls does.
-    """
-    while MARKED:
-        code = MARKED.pop()
-        if isinstance(code, type):
-            _register_struct(code)
-        else:
-            register_jitable(**INLINED)(code)
-    copy = _renamed(function, constants, name)
-    signature = tuple(typeof(argument) for argument in example)
-    try:
-        compiled: Callable[..., Any] = njit([signature], nogil=True, cache=cache, **OPTIONS)(copy)
-    except (RuntimeError, OSError):  # There is no folder that the cache may be written to.
-        compiled = njit([signature], nogil=True, **OPTIONS)(copy)
-    return compiled
-
-
-def is_cached(function: Callable[..., Any], name: str) -> bool:
-    """Whether `compile_with` would find this name on disk, and so be quick."""
-    copy = _renamed(function, {}, name)
-    try:
-        return any(Path(njit(cache=True)(copy).stats.cache_path).glob(f"*.{copy.__qualname__}-*.nbc"))
-    except RuntimeError:
-        return False
-
-
-def _renamed(function: Callable[..., Any], constants: dict[str, Any], name: str) -> FunctionType:
-    """The name also takes in all else that would make Numba throw a cached file away."""
-    copy = FunctionType(function.__code__, function.__globals__ | constants)
-    stamp = numba.__version__, sys.version, Path(function.__code__.co_filename).stat().st_mtime_ns
-    copy.__qualname__ = f"{name}_{zlib.crc32(repr(stamp).encode()):08x}"
-    return copy
-
-
-def admit(functions: Iterable[Callable[..., Any]]) -> None:
-    """Let compiled code call a user's functions. They may make arrays, and fail where Python would."""
-    for function in set(functions) - _admitted:
-        register_jitable(**INLINED | {"_nrt": True, "error_model": "python", "boundscheck": True})(function)
-        _admitted.add(function)
-
-
-def in_brief(error: Exception, path: str) -> str:
-    """What Numba could not compile, from its pages of explanation."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    lines = re.findall(rf'{re.escape(Path(path).name)}", line (\d+)', text)
-    causes = re.findall(r"Failed in nopython mode pipeline.*\n\s*(.+)", text) or text.splitlines()[:1]
-    cause = textwrap.shorten(causes[-1] if causes else type(error).__name__, 100, placeholder="…")
-    return printable(f"Numba cannot compile {f'line {lines[0]}' if lines else 'it'} ({cause})")
+# By the name of a struct's method: the functions that it implements, and the operator and its direction.
+FUNCTIONS: dict[str, list[Any]] = {
+    "__len__": [len],
+    "__neg__": [operator.neg],
+    "checked_at": [operator.getitem],
+    "max": [max, np.max, np.amax],
+    "min": [min, np.min, np.amin],
+}
+OPERATORS = {
+    f"__{prefix}{name}__": (getattr(operator, name), prefix == "r")
+    for name in ("add", "sub", "mul", "truediv")
+    for prefix in ("", "r")
+}
 
 
 def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
@@ -129,7 +70,14 @@ overload(opened, jit_options=INLINED)(lambda arrays, lane: lambda arrays, lane: 
 overload(unsigned, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
 
 
-def _register_struct(cls: type) -> None:
+@overload(value_of, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+def _value_of(operand: Any, action: Any) -> Any:
+    if isinstance(operand, types.Number | types.Boolean):
+        return lambda operand, action: float(operand)
+    return lambda operand, action: operand.at(action)
+
+
+def register_struct(cls: type) -> None:
     fields = dataclasses.fields(cls)
 
     class Struct(types.Type):  # type: ignore[misc]
@@ -164,10 +112,25 @@ def _register_struct(cls: type) -> None:
     for field in fields:
         make_attribute_wrapper(Struct, field.name, field.name)
     for name, method in inspect.getmembers(cls, inspect.isfunction):
+        for function in FUNCTIONS.get(name, ()):
+            overload(function, jit_options=INLINED, strict=False)(implementation(method))
         if name in OPERATORS:
-            overload(OPERATORS[name], jit_options=INLINED, strict=False)(implementation(method))
+            _register_operator(Struct, method, *OPERATORS[name])
         if not name.startswith("_"):
             overload_method(Struct, name, jit_options=INLINED, strict=False)(implementation(method))
+
+
+def _register_operator(struct: type, method: Callable[..., Any], function: Any, is_reflected: bool) -> None:
+    call = register_jitable(**INLINED)(method)
+
+    def implementation(left: Any, right: Any) -> Any:
+        if is_reflected and isinstance(left, types.Number) and isinstance(right, struct):
+            return lambda left, right: call(right, left)
+        if not is_reflected and isinstance(left, struct):
+            return lambda left, right: call(left, right)
+        return None
+
+    overload(function, jit_options=INLINED, strict=False)(implementation)
 
 
 def _stored_as(field: dataclasses.Field[Any], kind: Any) -> Any:
