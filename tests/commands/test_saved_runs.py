@@ -75,7 +75,7 @@ def test_a_saved_run_is_refused_where_it_does_not_fit(cli, saved, arguments, cau
 def test_a_newer_or_cut_file_gets_a_message(cli, saved, command):
     text = saved.read_text()
     for damaged, cause in (
-        (text.replace("version = 1", "version = 2"), "Upgrade"),
+        (text.replace("version = 1", "version = 3"), "Upgrade"),
         (text[:-50], "cut short"),
     ):
         saved.write_text(damaged)
