@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from screens import playing
 
 import tui_dq
 from tui_dq.solver import greedy_worth
@@ -116,3 +117,10 @@ def test_solve_says_which_cells_have_no_value(cli, level_file):
     assert lines[3].split() == ["-2.000", "-1.000", "G", "#", "none"]
     assert lines[6].split() == ["right", "right", "G", "#", "none"]
     assert "no finite value" in lines[-1]
+
+
+async def test_the_maps_show_no_number_for_a_cell_without_a_value(level_file):
+    async with playing(level_file(undiscounted(*POCKET))) as user:
+        await user.press("v")
+        await user.until("none")
+        assert "nan" not in user.text

@@ -23,11 +23,19 @@ def find_map(source: Format, text: str) -> tuple[list[Row], list[Token]]:
     elif STRING.search(text):
         tokens = scan(NEWLINE.sub("\n", text))
         candidates = list(candidates_in(_test_file_grid(tokens) or tokens))
-    elif ANNOTATION.search(text):
+    elif ANNOTATION.search(text) or _are_whole_maps(frames(lines)):
         tokens, candidates = [], frames(lines)
     else:
         return drawn_rows(lines), []
     return _only_map(source, candidates), tokens
+
+
+def _are_whole_maps(blocks: list[Candidate]) -> bool:
+    return len(blocks) > 1 and all(len(block.rows) > 1 and _has_start(block) for block in blocks)
+
+
+def _has_start(candidate: Candidate) -> bool:
+    return any("S" in row for _, row in candidate.rows)
 
 
 def _test_file_grid(tokens: list[Token]) -> list[Token]:
@@ -41,6 +49,9 @@ def _test_file_grid(tokens: list[Token]) -> list[Token]:
 def _only_map(source: Format, candidates: list[Candidate]) -> list[Row]:
     """The same map may appear many times. If none looks like a map, the largest is read for its errors."""
     maps = sorted((each for each in candidates if _looks_like_map(source, each)), key=lambda each: each.line)
+    if any(len(each.rows) > 1 and _has_start(each) for each in maps):
+        # Beside a whole map, "GH" or ["G", "H"] only lists some kinds of cell.
+        maps = [each for each in maps if _has_start(each) or not _is_one_line(_cells(source, each))]
     if not maps:
         maps = [each for each in candidates if len(each.rows) > 1 or each.error or len(candidates) == 1]
         maps = sorted(maps, key=lambda each: -len(each.rows))[:1]
@@ -54,6 +65,10 @@ def _only_map(source: Format, candidates: list[Candidate]) -> list[Row]:
             reason = f"This is a second map, after one on line {maps[0].line}. Keep only the one to import."
             raise LevelError(reason, "", each.line)
     return maps[0].rows
+
+
+def _is_one_line(cells: list[list[str]]) -> bool:
+    return len(cells) == 1 or all(len(row) == 1 for row in cells)
 
 
 def _cells(source: Format, candidate: Candidate) -> list[list[str]]:

@@ -7,7 +7,7 @@ from tui_dq.importing.formats import Parameter, Values
 from tui_dq.importing.tokens import Token
 from tui_dq.level.error import LevelError
 
-TRUTH_VALUES = {"True": 1.0, "False": 0.0}
+TRUTH_VALUES = {"True": 1.0, "False": 0.0, "true": 1.0, "false": 0.0}
 
 
 def read_parameters(tokens: list[Token], parameters: dict[str, Parameter]) -> Values:

@@ -56,7 +56,9 @@ def _is_row_of_cells(token: Token) -> bool:
 
 def _candidates(tokens: list[Token]) -> Iterator[Candidate]:
     for index, token in enumerate(tokens):
-        if token.kind == "string":
+        if rows := _split_rows(tokens[index : index + 2]):
+            found = [Candidate(token.line, rows)]
+        elif token.kind == "string":
             found = [Candidate(token.line, _string_rows(token))]
         elif _is_list_of_rows(token):
             found = [_listed_rows(token)]
@@ -86,6 +88,16 @@ def _is_operand(tokens: list[Token], index: int) -> bool:
         not token.is_first and ((token.kind, token.text) == ("group", "[") or REARRANGING.match(token.text))
         for token in tokens[index + 1 : index + 2]
     )
+
+
+def _split_rows(tokens: list[Token]) -> list[Row]:
+    """The rows of `"SF HG".split()`. Single cells are left as one row."""
+    match tokens:
+        case [Token(kind="string", text=text, line=line), Token(text=".split")] if "\n" not in text:
+            words = re.split(r"[\s,;/|]+|\\n", text.strip())
+            if all(len(word) > 1 for word in words):
+                return [(line, word) for word in words]
+    return []
 
 
 def _string_rows(token: Token) -> list[Row]:

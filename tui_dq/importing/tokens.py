@@ -14,15 +14,12 @@ MOST_TOKENS = 3 * MAX_SIDE**2
 MOST_NESTING = 50
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 WRAPPERS = {"list", "tuple", "np.str_", "np.bytes_"}  # These leave a string's characters as they are.
-STRING = "|".join(
-    [
-        *(rf"{quote}{{3}}(?:\\[\s\S]|[^\\{quote}]|{quote}(?!{quote}{{2}}))*+{quote}{{3}}" for quote in "\"'"),
-        *(rf"{quote}(?:\\.|[^\\\n{quote}])*+{quote}" for quote in "\"'"),
-    ]
-)
+LONG_STRING = "|".join(rf"{q}{{3}}(?:\\[\s\S]|[^\\{q}]|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'")
+SHORT_STRING = "|".join(rf"(?!{q}{{3}}){q}(?:\\.|[^\\\n{q}])*+{q}" for q in "\"'")
 TOKEN = re.compile(
-    rf"(?P<gap>(?:\s|#.*|\\\n)++)|[bBrRuU]{{0,2}}(?P<string>{STRING})|(?P<comma>,)"
-    rf"|(?P<number>(?:[-+] )?{NUMBER}(?:_[0-9]++)*+)(?![\w.])|(?P<word>[\w.]++)|(?P<symbol>==|.)"
+    rf"(?P<gap>(?:\s|#.*|\\\n)++)|[bBrRuU]{{0,2}}(?P<string>{LONG_STRING}|{SHORT_STRING})|(?P<comma>,)"
+    rf"|(?P<number>(?:[-+] )?{NUMBER}(?:_[0-9]++)*+)(?![\w.])|(?P<word>[\w.]++)"
+    r"""|(?P<symbol>==|["'].*|.)"""  # A quote that is not closed takes the rest of its line.
 )
 
 
@@ -45,6 +42,8 @@ def scan(text: str) -> list[Token]:
         found = match[kind]
         if count > MOST_TOKENS or len(nest) > MOST_NESTING:
             raise LevelError("This is too long or too deeply nested. Paste only the map.", "", line)
+        if kind == "symbol" and found.startswith(('"""', "'''")):
+            raise LevelError(f"The quotes are not closed. End the text with {found[:3]}.", "", line)
         if found == CLOSERS.get(nest[-1].text):
             nest.pop()
             _unwrap(nest[-1].items)
