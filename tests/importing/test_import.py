@@ -96,6 +96,7 @@ def test_a_lake_is_read_however_it_was_pasted(text):
         ("frozenlake", "\nSF\n#G", 3, '"#" is not a cell'),
         ("frozenlake", '[\n"SFF",\n"FFF",\n\n"FG"]', 5, 'with "F" for floor'),
         ("frozenlake", "SFF\nF F\nFFG", 2, "A space is not a cell"),
+        ("frozenlake", "\n", 1, "empty"),
         ("frozenlake", "FF\nFG", 1, "no start"),
         ("frozenlake", '["SF",\n"FG"', 2, "not closed"),
         ("frozenlake", '["SF"]\n["FG"]', 2, "second map"),

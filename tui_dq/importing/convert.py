@@ -50,8 +50,10 @@ def _rows(source: Format, given: list[Row], exits: dict[float, str]) -> tuple[st
             drawn.append(_redrawn(source, row, exits))
         except Fault as fault:
             raise LevelError(fault.reason, "", line) from None
+    if not drawn:
+        raise LevelError("The map is empty. Paste its rows.", "", 1)
     if not any("S" in row for row in drawn):
-        raise LevelError("The map has no start. Draw an S.", "", lines[0] if lines else 1)
+        raise LevelError("The map has no start. Draw an S.", "", lines[0])
     try:
         return parse_map("\n".join(drawn), {*BUILT_IN_TILES, *exits.values()})
     except Fault as fault:

@@ -10,7 +10,7 @@ from tui_dq.level.error import LevelError
 from tui_dq.level.foreign import NUMBER
 from tui_dq.level.schema import MAX_SIDE
 
-MOST_TOKENS = 3 * MAX_SIDE**2
+MOST_TOKENS = 5 * MAX_SIDE**2  # counting commas and gaps
 MOST_NESTING = 50
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 WRAPPERS = {"list", "tuple", "np.str_", "np.bytes_"}  # These leave a string's characters as they are.

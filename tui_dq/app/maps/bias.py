@@ -34,7 +34,8 @@ def draw_bias_maps(
     row, column = middle or world.cell(int(world.starts[0]))
     corner = follow(-rows, row, rows, world.height), follow(-columns, column, columns, world.width)
     window = Window(world, *corner, rows, columns)
-    biases = [results.bias_by_state[window.patch.states] for results in everyone]
+    states, reachable = window.patch.states, comparison.solution.reachable
+    biases = [np.where(reachable[states], results.bias_by_state[states], np.nan) for results in everyone]
     scale, span = scale_of(np.concatenate(biases)), min(max(columns * cell_width, 24), room)
     maps = []
     for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
