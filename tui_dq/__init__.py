@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tui_dq.solver import NoFiniteAnswer, Solution
     from tui_dq.world.world import World
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
     "Study", "Tables", "World", "compare", "load", "loads", "read_run", "rule", "save_run", "solve",

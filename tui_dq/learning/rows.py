@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from tui_dq.compilable import Constant, compilable
 from tui_dq.learning.array_like import ArrayLike
 from tui_dq.world.draws import pick, scramble
