@@ -1,4 +1,7 @@
-"""Seeded walks of keys, text, clicks, drags and resizes. Set TUI_DQ_WALKS=500 for a longer search."""
+"""Seeded walks of keys, text, clicks, drags and resizes.
+
+For a longer search, set TUI_DQ_WALKS to a count of seeds (500), or to the first and last (500-999, or 7-7).
+"""
 
 import asyncio
 import os
@@ -6,7 +9,8 @@ import random
 import re
 import shlex
 import sys
-from contextlib import nullcontext
+import traceback
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -33,8 +37,26 @@ B = { actions = [{ name = '[/]賭け', count = 3, reward = { mean = 0, sd = 1 },
 }
 LEVELS = [*bundled_levels(), *ODD_LEVELS]
 LEARNERS = ["q,double", "q", "double", "q,double,inverse", "double:coin=always-a,inverse:alpha=1/n,q:alpha=1"]
-# The keys that lead to each screen. Their number shares no factor with that of the levels.
-DOORS = ["", "c", "space y", "e", "e s", "L enter", "s space"]
+INTERVENE, RENAME = "i down down enter down 0 enter", "e i x enter"
+# The keys that lead to each screen and question, and words that it shows. At | the files change on disk.
+# The keys before ^ go to an earlier app, which ends without saving.
+DOORS = [
+    ("", ""),
+    ("c", "runs of"),
+    ("space y", ""),
+    ("e", "play"),
+    ("e s", "Text"),
+    ("L enter", ""),
+    ("s space", ""),
+    ("e p", "step 0"),
+    (f"{RENAME} q", "Unsaved changes"),
+    (f"{INTERVENE} n", "Unsaved interventions"),
+    (f"{RENAME} p {INTERVENE} e", "Unsaved interventions"),
+    ("ctrl+s a enter ctrl+s a enter", "Overwrite it"),
+    (f"space b {INTERVENE}", "Replace the future"),
+    (f"{RENAME} S a enter i y enter | ctrl+s", "Changed on disk"),
+    (f"{RENAME} ^ e", "Unsaved work"),
+]
 TEXTS = [
     "[/]",
     "[b]x",
@@ -51,8 +73,9 @@ TEXTS = [
 TEXTS += ["0", "1", "7", "-1", "0.5", "1e100", "1e-300", "1e999", "9" * 30, "double", "a.toml"]
 EVERYDAY_KEYS = ["enter", "enter", "escape", "down", "down", "tab", "space"]
 SMALL_SIZES = [(79, 24), (80, 23), (20, 5), (1, 1)]
-MOVES = 25
-WALKS = int(os.environ.get("TUI_DQ_WALKS", len(LEVELS)))
+MOVES = 16
+FIRST, _, LAST = os.environ.get("TUI_DQ_WALKS", str(max(len(LEVELS), len(DOORS)))).partition("-")
+SEEDS = range(int(FIRST), int(LAST) + 1) if LAST else range(int(FIRST))
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 CONTROL = re.compile(r"[\x00-\t\v-\x1f\x7f-\x9f]")
 PATIENCE_SECONDS = 60
@@ -74,6 +97,21 @@ class Walker:
         bound = sorted(self.app.screen.active_bindings)
         for _ in range(self.random.choice([1, 1, 2, 4])):
             self.send(self.random.choice(bound if self.random.random() < 0.7 else EVERYDAY_KEYS))
+
+    def burst(self):
+        """A key of this screen, and before it takes effect, keys for whatever it opens."""
+        self.send(self.random.choice(sorted(self.app.screen.active_bindings)))
+        for _ in range(self.random.randint(1, 3)):
+            self.random.choice([self.type, self.press, self.answer, self.answer, self.click])()
+
+    def answer(self):
+        moves = self.random.choices(["down", "down", "up", "pagedown"], k=self.random.randrange(4))
+        self.send(*moves, self.random.choice(["enter", "enter", "enter", "escape"]))
+
+    def change_files(self):
+        print("the levels change on disk")
+        for path in Path().glob("*.toml"):
+            path.write_bytes(path.read_bytes() + b"\n# changed\n")
 
     def type(self):
         text = self.random.choice(TEXTS)
@@ -109,18 +147,42 @@ class Walker:
         self.app.post_message(events.Resize(size, size))
 
     async def move(self):
-        moves = [self.press] * 9 + [self.type, self.click] * 2 + [self.drag, self.scroll, self.resize]
+        print("on", type(self.app.screen).__name__, getattr(self.app.screen, "heading", ""), end=": ")
+        moves = [self.press] * 7 + [self.burst] * 3 + [self.type, self.click] * 2
+        moves += [self.drag, self.scroll, self.resize, self.change_files]
+        if self.app.screen.is_modal:
+            moves += [self.answer] * 8
         is_cramped = self.app.size.width < 80 or self.app.size.height < 24
         self.random.choice(moves + [self.resize] * 20 * is_cramped)()
         await self.look()
 
+    async def follow(self, keys):
+        for index, part in enumerate(keys.split("|")):
+            if index:
+                self.change_files()
+            self.send(*part.split())
+            await self.look()
+
     async def _catch_up(self):
         """The pilot's own pause waits for ever on a screen that closes meanwhile."""
         calm = 0
-        while calm < CALM_TURNS and not self.app._exception:
-            await asyncio.sleep(0)
+        while calm < CALM_TURNS and self.app.is_running and not self.app._exception:
+            await asyncio.sleep(0 if self.app.input_queue.is_idle else 0.002)
             nodes = (self.app, *self.app.screen.walk_children(with_self=True))
-            calm = 0 if any(node.message_queue_size for node in nodes) else calm + 1
+            is_busy = not self.app.input_queue.is_idle or any(node.message_queue_size for node in nodes)
+            calm = 0 if is_busy else calm + 1
+
+    def report(self, error):
+        """What a replay may not show again, since timing differs."""
+        print(f"\nThe walk failed with {error!r}. The app's own error is {self.app._exception!r}.")
+        for screen in self.app.screen_stack:
+            waiting = [node for node in screen.walk_children(with_self=True) if node.message_queue_size]
+            print(screen, "focus:", screen.focused, "messages wait at:", waiting)
+        print("workers:", list(self.app.workers), "input is idle:", self.app.input_queue.is_idle)
+        for frame in sys._current_frames().values():
+            print("A thread is at:", *traceback.format_stack(frame, 6), sep="\n")
+        if self.app.screen_stack:
+            print(self.user.text)
 
     async def look(self):
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -129,6 +191,7 @@ class Walker:
             await self._catch_up()
         if self.app._exception:
             raise self.app._exception
+        assert self.app.is_running
         assert not NOT_A_NUMBER.search(text := self.user.text), text
         assert not CONTROL.search(text), ascii(text)
 
@@ -149,25 +212,39 @@ def sandbox(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "pass"]))
     monkeypatch.setattr(Application, "suspend", lambda _: nullcontext())
     monkeypatch.setattr(Application, "exit", lambda *_, **__: None)  # The walk goes on after q.
-    # Pytest reports a crash. Textual would first spend up to a minute drawing every local variable.
-    monkeypatch.setattr(Application, "_fatal_error", Application._close_messages_no_wait)
     for name, text in ODD_LEVELS.items():
         Path(f"{name}.toml").write_text(text, encoding="utf-8")
 
 
-@pytest.mark.parametrize("seed", range(WALKS))
+@asynccontextmanager
+async def walking(app, seed):
+    async with using(app, SIZES[0]) as user:
+        walker = Walker(user, seed)
+        try:
+            await walker.look()
+            yield walker
+        except Exception as error:
+            walker.report(error)
+            raise
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
     choose = random.Random(seed).choice
     name = LEVELS[seed % len(LEVELS)]
     level = load_level(f"{name}.toml" if name in ODD_LEVELS else name)
     settings = Settings(learners=choose(LEARNERS), experience=choose(["own", "shared"]), seed=seed)
-    print(name, settings)
-    async with using(Application(Run(World(level), settings), choose([0, 1, 300])), SIZES[0]) as user:
-        await user.rest()
-        walker = Walker(user, seed)
-        for key in DOORS[seed % len(DOORS)].split():
-            walker.send(key)
-            await walker.look()
+    at = choose([0, 1, 300])
+    door, words = DOORS[(seed % len(LEVELS) + seed // len(LEVELS)) % len(DOORS)]
+    earlier, _, keys = door.rpartition("^")
+    print(f"Replay with TUI_DQ_WALKS={seed}-{seed}.", name, settings, "at", at, "through", repr(door))
+    if earlier:
+        async with walking(Application(Run(World(level), settings)), seed) as walker:
+            await walker.follow(earlier)
+    async with walking(Application(Run(World(level), settings), at), seed) as walker:
+        await walker.user.rest()
+        await walker.follow(keys)
+        await walker.user.until(words)
         for _ in range(MOVES):
             await walker.move()
 

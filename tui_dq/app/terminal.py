@@ -21,7 +21,7 @@ if sys.platform == "win32":
 else:
     from textual.drivers.linux_driver import LinuxDriver as PlatformDriver
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1  # Also how long an escape waits for the rest of its sequence.
 MOUSE_OFF = "\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l"
 # An old-style report is three raw bytes, and some terminals send NaN for a position.
 BAD_MOUSE_REPORT = re.compile(rb"\x1b\[M[ -\xff][\0 -\xff]{2}|\x1b\[<?[-\d;]*NaN[-\d;Na]*[Mm]")
