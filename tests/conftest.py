@@ -10,12 +10,8 @@ from uuid import uuid4
 import pytest
 from click.testing import CliRunner
 
+import tui_dq
 from tui_dq.commands import main
-from tui_dq.level.catalog import load_level
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
-from tui_dq.solver import solve
-from tui_dq.world.world import World
 
 # Slip, gusts, a portal with two exits, two starts, a step limit, every kind of reward, and cells that differ.
 FAIRGROUND = """
@@ -119,16 +115,16 @@ def fairground(level_file):
 
 @pytest.fixture(scope="session")
 def new_run():
-    """A run at step 0 of a bundled level or a file, measured against the Q* of the level's own γ."""
+    """A run at step 0 of a bundled level or a file, measured against Q*."""
 
     @cache
-    def solved(level):
-        world = World(load_level(level))
-        return world, solve(world, world.level.learning.gamma)
+    def solved(level, gamma):
+        world = tui_dq.load(level)
+        return world, tui_dq.solve(world, gamma)
 
     def start(level, **settings):
-        world, solution = solved(level)
-        return Run(world, Settings(**settings), solution)
+        world, solution = solved(level, settings.get("gamma"))
+        return tui_dq.Run(world, tui_dq.Settings(**settings), solution)
 
     return start
 

@@ -179,6 +179,8 @@ def test_names_lists_and_round_floats_serve_as_arguments():
         lambda: tui_dq.Run("casino", tui_dq.Settings(gamma=[1])),
         lambda: tui_dq.Run("casino", tui_dq.Settings(alpha=[1])),
         lambda: tui_dq.Run("casino").go_to(2.5),
+        lambda: tui_dq.Run("casino", solution=tui_dq.solve("casino", gamma=0.5)),
+        lambda: tui_dq.Run("casino", solution=tui_dq.solve("jackpot")),
         lambda: tui_dq.compare(3),
         lambda: tui_dq.compare("casino", runs="many"),
         lambda: tui_dq.compare("casino", jobs=-1),
@@ -187,3 +189,13 @@ def test_names_lists_and_round_floats_serve_as_arguments():
 def test_a_wrong_argument_is_an_input_error(call):
     with pytest.raises(tui_dq.InputError):
         call()
+
+
+def test_an_error_can_come_back_from_another_process():
+    with pytest.raises(tui_dq.NoFiniteAnswer) as caught:
+        tui_dq.solve("five-by-five", gamma=1)
+    with pytest.raises(tui_dq.InputError) as unread:
+        tui_dq.loads("map = 'S?'")
+    for error in (caught.value, unread.value):
+        copied = pickle.loads(pickle.dumps(error))
+        assert (type(copied), str(copied), copied.cell) == (type(error), str(error), error.cell)

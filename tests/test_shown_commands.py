@@ -35,8 +35,7 @@ def with_fewer_runs(arguments):
 
 
 def run_line(words):
-    """As a shell would, for the little that the manual uses: `echo`, `|` and `>`."""
-    words, target = (words[:-2], words[-1]) if words[-2:-1] == [">"] else (words, None)
+    """As a shell would, for the little that the manual uses: `echo` and `|`."""
     text = ""
     for program, *arguments in (list(part) for is_pipe, part in groupby(words, "|".__eq__) if not is_pipe):
         if program == "echo":
@@ -49,8 +48,6 @@ def run_line(words):
         assert (result.exit_code == 0 and has_output) or "The app needs a terminal" in result.stderr, (
             f"{shlex.join(words)}\n{result.stderr}"
         )
-    if target:
-        Path(target).write_text(text, encoding="utf-8")
 
 
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if shown_on(page)]
@@ -60,9 +57,9 @@ def test_the_readme_is_among_the_pages_that_show_commands():
     assert ROOT / "README.md" in PAGES and len(PAGES) > 5
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/comparing.md", "docs/lessons.md", "docs/saved-runs.md"])
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_commands_on_a_page_suit_powershell(page):
-    for line in shell_lines(ROOT / page):
+    for line in shell_lines(page):
         unquoted = re.sub(r"""'.*?'|".*?"|#.*""", "", line)
         assert not re.search(r"[,^<>&$]", unquoted), line
 

@@ -33,6 +33,8 @@ def cores() -> int:
 class Study:
     def __init__(self, plan: Plan, sweep: str | None = None, solution: Solution | None = None) -> None:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
+        if solution is not None:
+            solution.check_is_for(plan.world, plan.gamma)
         self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
         self.comparison = Comparison(plan, solution, "")

@@ -130,9 +130,8 @@ def chain_of(run: Run, entry: Entry) -> tuple[Chain, Slices[None]]:
 
 def _truth(run: Run, entry: Entry) -> float:
     """Without Q*, high and low are measured from the first value."""
-    return (
-        float(run.solution.q[entry.index(run.world)]) if run.solution else run.learners[entry.learner].initial
-    )
+    truth = float(run.solution.q[entry.index(run.world)]) if run.solution else np.nan
+    return run.learners[entry.learner].initial if np.isnan(truth) else truth
 
 
 def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:

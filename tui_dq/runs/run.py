@@ -181,6 +181,8 @@ class Run:
             check_event(event, self.world, self._first_learners, self.settings.experience == "shared")
 
     def _begin(self, solution: Solution | None, events: Sequence[Event]) -> None:
+        if solution is not None:
+            solution.check_is_for(self.world, self.gamma)
         self.solution, self._extent = solution, Extent.of(self.world, solution)
         checkpoints = Checkpoints(check_size(self.world, self._first_learners))
         self.replay = Replay(self._team(), self.settings.seed, events, checkpoints)

@@ -61,6 +61,7 @@ def solve(world: World, gamma: float) -> Solution:
         policy=np.where(np.isnan(values), 0, policy).astype(np.intp),
         reachable=whole.reachable[: world.states],
         start_value=float(values[world.starts].mean()),
+        world_digest=world.digest,
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
+from tui_dq.world.world import World
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,17 @@ class Solution:
     policy: NDArray[np.intp]  # by state: an optimal action, chosen to reach an ending where that is optimal
     reachable: NDArray[np.bool_]  # by state: some actions lead here from a start
     start_value: float  # the mean over the starts
+    world_digest: str
+
+    def check_is_for(self, world: World, gamma: float) -> None:
+        """Errors measured against another Q* would be wrong in silence."""
+        if self.world_digest != world.digest:
+            raise InputError("The solution is that of another world. Give tui_dq.solve(world).")
+        if self.gamma != gamma:
+            raise InputError(
+                f"The solution is for γ = {self.gamma:.15g}, but the learners have γ = {gamma:.15g}. "
+                f"Give tui_dq.solve(world, gamma={gamma:.15g})."
+            )
 
 
 @dataclass(frozen=True)
@@ -35,3 +47,6 @@ class NoFiniteAnswer(InputError):
     def __init__(self, message: str, cell: tuple[int, int]) -> None:
         super().__init__(message)
         self.cell = cell
+
+    def __reduce__(self) -> tuple[type["NoFiniteAnswer"], tuple[str, tuple[int, int]]]:
+        return NoFiniteAnswer, (str(self), self.cell)

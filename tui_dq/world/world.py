@@ -1,5 +1,6 @@
 """Turns a level's drawing into an explicit table of outcomes."""
 
+import hashlib
 from functools import cached_property
 from typing import Any
 
@@ -92,6 +93,14 @@ class World:
 
     def action_names(self, state: int) -> list[str]:
         return self._action_names[self._kinds[self._places[state]]]
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two worlds only if their states, actions, chances and rewards are."""
+        digest = hashlib.sha256()
+        for field in self.dynamics._replace(max_steps=0):  # Q* ignores the step limit.
+            digest.update(np.ascontiguousarray(field).data)
+        return digest.hexdigest()
 
     @cached_property
     def all_action_names(self) -> set[str]:

@@ -27,7 +27,8 @@ def link_mark(index: int) -> str:
 
 
 def draw_history(run: Run, entry: Entry, history: History, width: int, height: int, ink: Ink) -> Block:
-    truth = float(run.solution.q[entry.index(run.world)]) if run.solution else None
+    exact = float(run.solution.q[entry.index(run.world)]) if run.solution else np.nan
+    truth = None if np.isnan(exact) else exact
     known = history.steps <= history.read_to
     # Each value holds until the next point, so a single update shows as a jump and not as a slope.
     x, y = np.repeat(history.steps[known], 2)[1:], np.repeat(history.values[known], 2)[:-1]
