@@ -1,3 +1,6 @@
+import re
+from functools import partial
+
 import pytest
 
 from tui_dq.editing.questions import (
@@ -105,6 +108,72 @@ def test_bad_answers_are_refused(answers):
         answer(Sketch.of("S.G", False), WORLD, **answers)
 
 
-def test_a_form_mends_one_fault_while_another_remains():
+def test_a_form_fixes_one_fault_while_another_remains():
     sketch = Sketch.of("map = '..G'\n[world]\nslip = 7\n", True)
     assert answer(sketch, WORLD, slip="0.7").text == "map = '..G'\n[world]\nslip = 0.7\n"
+
+
+MOVES = """[world]
+moves = [  # how to move
+    "right",  # on
+    "left",  # back
+    "stay"  # rest
+    # "down" is no use
+]  # no more
+"""
+
+
+@pytest.mark.parametrize(
+    ("moves", "lines"),
+    [
+        ("right left stay up", ['"right",  # on', '"left",  # back', '"stay",  # rest', '"up",']),
+        ("right stay", ['"right",  # on', "# back", '"stay",  # rest']),
+        ("left right stay", ['"left",  # back', '"right",  # on', '"stay",  # rest']),
+    ],
+)
+def test_a_list_keeps_its_lines_and_each_item_its_comment(moves, lines):
+    text = answer(Sketch.of(MAP + MOVES, True), WORLD, moves=moves).text
+    assert [line.strip() for line in text.splitlines()[3:]] == [
+        "moves = [  # how to move",
+        *lines,
+        '# "down" is no use',
+        "]  # no more",
+    ]
+
+
+COMMENTED = """[world.step_reward]  # 1
+# 2
+values = [
+  0,  # 3
+  1,  # 4
+]
+weights = [9, 1]  # 5
+[tiles.w]
+wind = 'up'  # 6
+wind_strength = [0,  # 7
+  1]  # 8
+[tiles.a]
+actions = [  # 9
+  { name = 'bet', to = 'end', reward = { values = [1,  # 10
+    2] } },  # 11
+  { name = 'wait', to = 'stay' },  # 12
+]
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *(partial(answer, questions=WORLD, step_reward=text) for text in ("", "3", "0 +- 1", "0, 2, 5")),
+        *(partial(answer, questions=tile_questions("w"), wind_strength=text) for text in ("2", "1 2 3")),
+        partial(answer, questions=tile_questions("w"), wind="none", wind_strength=""),
+        *(partial(answer, questions=action_questions("a", 0), reward=text) for text in ("", "1:2, 3:4")),
+        lambda sketch: without_action(sketch, "a", 1),
+        lambda sketch: without_action(without_action(sketch, "a", 0), "a", 0),
+    ],
+)
+def test_no_form_drops_a_comment(change):
+    before = Sketch.of(MAP + COMMENTED, True)
+    after = change(before)
+    assert parse_level(after.text, "x.toml").rows == ("S.aG",) and after.text != before.text
+    assert sorted(map(int, re.findall(r"# (\d+)", after.text))) == list(range(1, 13))

@@ -214,7 +214,7 @@ def without_action(sketch: Sketch, character: str, index: int) -> Sketch:
 
 
 def _check(sketch: Sketch, table: Key) -> None:
-    """Only this table, so that a fault elsewhere does not stop it from being mended."""
+    """Only this table, so that a fault elsewhere does not stop it from being fixed."""
     written = value_at(sketch, table[:2]) or {}
     match table:
         case ("tiles", str(character), *_):

@@ -8,8 +8,10 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import InlineTable
+from tomlkit.items import Array, InlineTable
 
+from tui_dq.editing.arrays import ArrayText
+from tui_dq.editing.comments import with_comments_of
 from tui_dq.editing.sketch import BOM, Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.error import Fault, Key, LevelError
@@ -27,7 +29,7 @@ def _document(settings: str) -> dict[str, Any]:
     try:
         return parse_toml(settings, "")
     except LevelError as error:
-        raise InputError(f"Mend the text first (press s). {error.reason}") from None
+        raise InputError(f"Fix the text first (press s). {error.reason}") from None
 
 
 def _spelling(table: Any, key: Key) -> Any:
@@ -66,17 +68,24 @@ def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
     _document(sketch.settings)
     settings = sketch.settings.removeprefix(BOM)
     is_mixed = len(set(NEWLINE.findall(settings))) > 1
+    if not is_mixed:
+        settings = NEWLINE.sub("\n", settings)
     try:
-        document = tomlkit.parse(settings if is_mixed else NEWLINE.sub("\n", settings))
+        document = tomlkit.parse(settings)
         _change(document, key, 0, changes)
-        text = tomlkit.dumps(document)
-        is_faithful = repr(_sorted(tomllib.loads(text))) == repr(_sorted(document.unwrap()))
+        text = with_comments_of(settings, tomlkit.dumps(document))
+        is_faithful = _meaning(tomllib.loads(text)) == _meaning(document.unwrap())
     except (TOMLKitError, tomllib.TOMLDecodeError):
         is_faithful = False
     if not is_faithful:
         raise InputError(UNUSUAL)
     text = text if is_mixed else text.replace("\n", sketch.newline)
     return sketch.with_settings(BOM * sketch.head.startswith(BOM) + text)
+
+
+def _meaning(document: dict[str, Any]) -> str:
+    """Neither the order of keys nor an empty section means anything."""
+    return repr(_sorted({name: value for name, value in document.items() if value != {}}))
 
 
 def _sorted(value: Any) -> Any:
@@ -89,7 +98,7 @@ def _change(table: Any, key: Key, depth: int, changes: Changes) -> None:
     """`table` is what the first `depth` parts of `key` lead to."""
     if depth < len(key) and isinstance(index := key[depth], int):
         if index == len(table):
-            table.append(_inline(changes) if isinstance(table, tomlkit.items.Array) else dict(changes))
+            table.append(dict(changes))
         elif changes:
             _change(table[index], key, depth + 1, changes)
         else:
@@ -100,7 +109,11 @@ def _change(table: Any, key: Key, depth: int, changes: Changes) -> None:
         for name, value in changes.items():
             _set(table, _spelling(table, (*key, name)), value)
     elif (name := _spelling(table, key[: depth + 1])) in table:
-        _change(table[name], key, depth + 1, changes)
+        inner, item = table[name], key[-1]
+        if isinstance(inner, Array) and isinstance(item, int) and (item == len(inner) or not changes):
+            table[name] = _added_or_removed(inner, item, changes)
+        else:
+            _change(inner, key, depth + 1, changes)
     else:
         fresh: Any = {name: value for name, value in changes.items() if value is not None}
         for part in reversed(key[depth + 1 :]):
@@ -113,12 +126,44 @@ def _change(table: Any, key: Key, depth: int, changes: Changes) -> None:
 
 
 def _set(table: Any, name: str, value: Any) -> None:
+    """A list, or a table of the same kind, is changed item by item, so that it keeps its layout."""
+    old = table.get(name)
     if value is None:
         table.pop(name, None)
+    elif isinstance(old, Array) and isinstance(value, list):
+        table[name] = _with_values(old, value)
+    elif isinstance(old, dict) and isinstance(value, Mapping) and value.keys() & map(str.lower, old):
+        for key, each in {**dict.fromkeys(map(str.lower, old)), **value}.items():
+            _set(old, _spelling(old, (key,)), each)
     elif isinstance(table, InlineTable) and name not in table:
         table.append(name, _inline(value))
     else:
         table[name] = _inline(value)
+
+
+def _with_values(array: Array, values: list[Any]) -> Any:
+    """An item's comments follow its value, except where numbers are changed in place."""
+    old: list[str | None] = list(map(repr, array.unwrap()))
+    is_in_place = len(values) == len(old) and not any(isinstance(value, str) for value in values)
+    items: list[tuple[int | None, str | None]] = []
+    for place, value in enumerate(values):
+        if is_in_place:
+            items.append((place, None if old[place] == repr(value) else _written(value)))
+        elif repr(value) in old:
+            index = old.index(repr(value))
+            old[index] = None
+            items.append((index, None))
+        else:
+            items.append((None, _written(value)))
+    return tomlkit.value(ArrayText(array.as_string()).rewritten(items))
+
+
+def _added_or_removed(array: Array, index: int, changes: Changes) -> Any:
+    """With `changes` as a new last item or, if there are none, without the item at `index`."""
+    items: list[tuple[int | None, str | None]] = [(each, None) for each in range(len(array)) if each != index]
+    if changes:
+        items.append((None, _written(changes)))
+    return tomlkit.value(ArrayText(array.as_string()).rewritten(items))
 
 
 def _inline(value: Any) -> Any:
