@@ -58,7 +58,7 @@ def test_the_quotes_change_when_they_cannot_hold_the_map(literal, character):
     assert tomllib.loads(sketch.text)["map"].split() == ["S.G", character * 3]
 
 
-def test_painting_mends_short_rows_and_stray_spaces():
+def test_painting_fixes_short_rows_and_stray_spaces():
     assert Sketch.of("S G.\n..\n", False).painted([(0, 1), (1, 3)], ".").text == "S.G.\n....\n"
 
 

@@ -1,6 +1,7 @@
 """What is allowed in a level, but probably not meant."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,12 @@ from numpy.typing import NDArray
 from tui_dq import solver
 from tui_dq.level.schema import Level, expected
 from tui_dq.level.wording import quoted
+from tui_dq.runs.numbers import percent
 from tui_dq.solver import Solution
 from tui_dq.world.world import Cell, World
+
+if TYPE_CHECKING:
+    from tui_dq.solver.endings import Chance
 
 HARDLY = 0.05  # A goal whose best chance is below this gets a warning.
 
@@ -23,28 +28,58 @@ class Caution:
 @dataclass(frozen=True)
 class Advice:
     warnings: tuple[Caution, ...]
-    chances: dict[str, float]  # by the character of each tile that ends episodes: the best chance of it
+    endings: str  # the best chance of each ending, in words, if the level has any
+    within: str  # the words that follow it if there is a step limit
 
 
 def advise(world: World, solution: Solution | None) -> Advice:
-    chances = solver.ending_chances(world)
-    warnings = []
-    for character, chance in chances.items():
-        if chance < HARDLY and _is_goal(world.level, character):
-            trouble = (
-                f"can hardly be reached: the best chance is {100 * chance:.2g}%. Widen the way, or slip less"
-                if chance
-                else "cannot be reached. Open a way to it"
-            )
-            warnings.append(Caution(f"The goal {quoted(character)} {trouble}.", _drawn(world, character)))
-    if not any(chances.values()) and world.level.world.max_steps is None:
+    from tui_dq.solver.endings import Chance, chances_within, reachable_within  # It imports SciPy.
+
+    limit = world.level.world.max_steps
+    if limit is None:
+        chances = {end: Chance(best, best, best) for end, best in solver.ending_chances(world).items()}
+        within = ""
+    else:
+        chances = chances_within(world, limit)
+        within = f" within the limit of {limit:,} {'step' if limit == 1 else 'steps'}"
+    warnings = [
+        Caution(f"The goal {quoted(end)} {_trouble(chance, within)}.", _drawn(world, end))
+        for end, chance in chances.items()
+        if chance.high < HARDLY and _is_goal(world.level, end)
+    ]
+    if limit is None and not any(chance.high for chance in chances.values()):
         text = "No ending is in reach, so an episode never ends. Draw a G within reach, or set max_steps."
         warnings.append(Caution(text, tuple(map(world.cell, world.starts.tolist()))))
     reachable = solver.reachable(world) if solution is None else solution.reachable
-    if cut_off := _cells((world.state_grid >= 0) & ~reachable[world.state_grid]):
-        which = f"Cell {list(cut_off[0])}" + (f" and {len(cut_off) - 1:,} more" if cut_off[1:] else "")
-        warnings.append(Caution(f"{which} cannot be reached from a start.", cut_off))
-    return Advice(tuple(warnings), chances)
+    warnings += _unreached(world, ~reachable, " from a start")
+    if limit is not None:
+        warnings += _unreached(world, reachable & ~reachable_within(world, limit), within)
+    endings = ", ".join(f"{end} {_in_words(chance)}" for end, chance in chances.items())
+    return Advice(tuple(warnings), f"Best chance of ending at {endings}" if endings else "", within)
+
+
+def _in_words(chance: "Chance") -> str:
+    low, high = percent(chance.low), percent(chance.high)
+    return high if low == high else f"between {low} and {high}"
+
+
+def _trouble(chance: "Chance", within: str) -> str:
+    """Why a goal is seldom reached, and what would help."""
+    if not chance.unlimited:
+        return "cannot be reached. Open a way to it"
+    if not chance.high:
+        return f"cannot be reached{within}. Raise max_steps"
+    figure = f"{'at most ' if chance.low < chance.high else ''}{100 * chance.high:.2g}%"
+    remedy = "Widen the way, or slip less" if chance.unlimited < HARDLY else "Raise max_steps"
+    return f"can hardly be reached{within}: the best chance is {figure}. {remedy}"
+
+
+def _unreached(world: World, states: NDArray[np.bool_], how: str) -> list[Caution]:
+    cells = _cells((world.state_grid >= 0) & states[world.state_grid])
+    if not cells:
+        return []
+    which = f"Cell {list(cells[0])}" + (f" and {len(cells) - 1:,} more" if cells[1:] else "")
+    return [Caution(f"{which} cannot be reached{how}.", cells)]
 
 
 def _is_goal(level: Level, character: str) -> bool:

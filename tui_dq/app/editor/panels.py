@@ -99,9 +99,11 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) 
     character, name, tile = brush.swatch
     held = [Segment(f"{character} {name}", ink.bold), Segment(f": {tile_in_words(tile)}. ", ink.text)]
     block.append(first_fit(width, [[*held, Segment("e", ink.key), Segment(" changes it", ink.dim)], held]))
-    if review.advice and review.advice.chances:
-        chances = ", ".join(f"{end} {percent(chance)}" for end, chance in review.advice.chances.items())
-        block.append([Segment(cut(f"Best chance of ending at {chances}", width), ink.dim)])
+    if review.advice and review.advice.endings:
+        endings, within = review.advice.endings, review.advice.within
+        line = [Segment(cut(endings, max(width - len(within), 1)) + within, ink.dim)]
+        # Below a warning there may be room for one line only, and this one explains the warning.
+        block.insert(-1 if review.problems else len(block), line)
     return block[:height]
 
 
@@ -110,6 +112,8 @@ def cursor_in_words(review: Review, brush: Brush) -> str:
     if world and review.solution and (state := world.state_grid[brush.cursor]) >= 0:
         best = world.action_names(state)[review.solution.policy[state]]
         words += f" worth {number(review.solution.values[state])}, best {best}"
+        if world.level.world.max_steps is not None:
+            words += " (no step limit)"
     return words
 
 
@@ -119,7 +123,7 @@ def draw_result(review: Review, width: int, height: int, ink: Ink) -> Block:
     waiting = (
         "Learning… The first time, this takes a few seconds." if review.advice else "Checking the level…"
     )
-    words = "Mend the error to see who wins." if review.error else review.no_result or waiting
+    words = "Fix the error to see who wins." if review.error else review.no_result or waiting
     return [_title(width, ink, ""), *wrapped(words, width, ink.dim)]
 
 
