@@ -193,3 +193,13 @@ def test_the_command_needs_a_terminal_and_a_file_that_is_text(cli, tmp_path, mon
         result = cli("edit", path)
         assert (result.exit_code, words in result.stderr) == (2, True)
     assert not (tmp_path / "new.toml").exists()
+
+
+async def test_painting_along_and_leaping_need_no_modified_arrows(tmp_path):
+    path = tmp_path / "wide.txt"
+    path.write_text("\n".join(["." * 12] * 12))
+    async with editing(path, (120, 50)) as user:
+        await user.press("2", "]", "}", "L", "J", "H", "[", "{", "K", "ctrl+s", "?")
+        assert "H J K L" in user.text and "[ ] { }" in user.text
+    lines = path.read_text().split()
+    assert (lines[0][0], lines[1][0], lines[10][-3:], lines[11][-3:]) == ("#", "#", ".##", ".##")

@@ -1,10 +1,9 @@
 """Each way of losing work."""
 
+import json
 import os
-import shlex
-import sys
-from contextlib import nullcontext
 
+import platformdirs
 import pytest
 from screens import editing, playing
 
@@ -55,7 +54,7 @@ async def test_discarded_work_is_gone_and_saved_work_is_played(path):
 async def test_a_draft_is_on_disk_while_the_editor_runs_and_outlives_ctrl_c(path):
     async with editing(path) as user:
         await user.press(*PAINT)
-        await user.until(lambda: [copy.text for copy in copies_left(path).values()] == [PAINTED])
+        await user.until(lambda: kept() == [PAINTED])
         await user.pilot.press("right", "space", "ctrl+c")
     async with editing(path) as user:
         await user.until("Unsaved work")
@@ -104,16 +103,59 @@ async def test_a_bare_map_that_gains_settings_is_saved_beside_the_original(tmp_p
     assert read_level(tmp_path / "bare.toml").rows == ("S~G",)
 
 
-@pytest.mark.parametrize("is_saved", [True, False])
-async def test_the_users_text_editor_gets_the_file_or_a_copy_of_the_draft(path, monkeypatch, is_saved):
-    script = "import sys; open(sys.argv[1], 'a').write('# outside')"
-    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", script]))
-    async with editing(path) as user:
-        monkeypatch.setattr(user.app, "suspend", nullcontext)
-        await user.press(*PAINT, *["ctrl+s"] * is_saved, "E")
-        assert user.app.screen.desk.draft.text == PAINTED + "# outside"
-        assert path.read_text() == (PAINTED + "# outside" if is_saved else TEXT)
-        monkeypatch.setenv("VISUAL", str(path.parent / "missing"))
-        await user.press("u", "E")
-        await user.until("Cannot run")
-        assert user.app.screen.desk.draft.text == PAINTED
+def drafts_folder():
+    return platformdirs.user_state_path("tui-dq", appauthor=False) / "drafts"
+
+
+def kept():
+    return sorted(json.loads(file.read_text())["text"] for file in drafts_folder().glob("*.json"))
+
+
+async def test_two_editors_of_one_file_each_keep_their_own_draft(path):
+    async with editing(path) as first:
+        await first.press(*PAINT)
+        await first.until(kept)
+        async with editing(path) as second:
+            assert "Unsaved work" not in second.text
+            await second.press("right", "right", "2", "space")
+        assert kept() == [PAINTED, TEXT.replace("S..G", "S.#G")]
+    assert not list(drafts_folder().glob("*.lock"))
+
+
+@pytest.mark.parametrize("answer", ["Discard", "Recover"])
+async def test_a_copy_from_0_1_that_two_editors_are_offered_is_not_lost(path, answer):
+    copy = {"name": path.name, "path": os.path.realpath(path), "text": PAINTED, "time": 1.7e9}
+    drafts_folder().mkdir(parents=True)
+    (drafts_folder() / "0123456789abcdef.json").write_text(
+        json.dumps(copy | {"saved_text": TEXT, "on_disk": TEXT})
+    )
+    async with editing(path) as first:
+        await first.until("Unsaved work")
+        async with editing(path) as second:
+            await second.until("Unsaved work")
+            await second.pick("Recover")
+        await first.pick(answer)
+        if answer == "Recover":
+            await first.press("n", "enter")
+            await first.pick("Discard")
+    assert kept() == [PAINTED]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "left"),
+    [
+        ([], ["escape"], [PAINTED]),
+        (["p"], ["escape"], [PAINTED]),
+        ([], [], [PAINTED]),
+        ([], ["down", "enter"], []),
+    ],
+)
+async def test_a_discarded_draft_is_kept_unless_the_app_really_quits(path, before, after, left):
+    async with playing(path) as user:
+        await user.press("d", "right")
+        await user.until("step 1")
+        await user.press("e", *PAINT, *before, "q")
+        await user.pick("Discard the changes")
+        await user.until("Unsaved interventions")
+        await user.pilot.press(*after)
+    assert kept() == left

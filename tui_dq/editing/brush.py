@@ -51,7 +51,7 @@ class Brush:
         """Paint or fill at the cursor, or set one end of a shape."""
         self._stroke = object()
         if not self._draft.present.rows:
-            raise InputError("There is no map to paint on. Press s to mend the text.")
+            raise InputError("There is no map to paint on. Press s to fix the text.")
         if self.tool is Tool.FILL:
             self._paint(flood(self._draft.present, self.cursor), self.swatch.character)
         elif self.tool.has_two_ends and self.anchor is None:

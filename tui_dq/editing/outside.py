@@ -1,45 +1,107 @@
-"""Hands a draft to the user's own text editor."""
+"""Files handed to the user's text editor, which may save them long after its command has returned."""
 
-import os
-import shlex
-import subprocess
+import json
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tui_dq.editing.draft import Draft
+import msgspec
+
+from tui_dq.editing.draft import Draft, is_toml
+from tui_dq.editing.recovery import DRAFTS, Copy
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.files import read_text
+from tui_dq.recovery import RecoveryCopy, orphans
 from tui_dq.saving import save_text
 
-
-def editor_command() -> list[str]:
-    line = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
-    try:
-        command = shlex.split(line.replace(os.sep, "/"))  # On Windows a backslash is no escape.
-    except ValueError as error:
-        raise InputError(f"Cannot read $VISUAL or $EDITOR: {error}.") from None
-    if not command:
-        raise InputError("Set $VISUAL or $EDITOR to your text editor, or press s to edit the text here.")
-    return command
+TEMPORARY_FILES = "temporary-files"
 
 
-def edit_outside(draft: Draft, command: list[str]) -> None:
-    """It gets the file itself if that holds the draft, and otherwise a copy. Undo reverses what it does."""
-    try:
+class TemporaryFile(msgspec.Struct, frozen=True):
+    """Where a temporary copy is, and the draft as it was when the two last agreed."""
+
+    path: str
+    draft: Copy
+
+    def remove(self) -> None:
+        """Text that never reached the draft becomes a recovery copy. A file that cannot be read stays."""
+        path = Path(self.path)
+        with suppress(InputError, OSError):
+            if path.exists() and (text := read_text(path)) != self.draft.text:
+                with closing(RecoveryCopy(DRAFTS)) as copy:
+                    copy.write(msgspec.structs.replace(self.draft, text=text, time=time.time()).as_json())
+            path.unlink(missing_ok=True)
+            path.parent.rmdir()
+
+
+def remove_temporary_files_left() -> None:
+    """Those of editors that were killed."""
+    for orphan in orphans(TEMPORARY_FILES):
+        with suppress(ValueError, msgspec.ValidationError):
+            msgspec.convert(json.loads(orphan.text), TemporaryFile).remove()
+        orphan.discard()
+
+
+class OutsideFile:
+    """The draft's own file if that holds the draft, and otherwise a temporary copy."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._record = draft, RecoveryCopy(TEMPORARY_FILES)
+        self._temporary: TemporaryFile | None = None
+        self._seen = draft.text  # what the file held when it was last looked at
         if draft.own_path and draft.on_disk == draft.text:
-            status = subprocess.call([*command, draft.own_path.absolute()])
-            draft.reload()
+            self.path, self._is_temporary = draft.own_path.absolute(), False
         else:
-            copy = Path(mkdtemp(prefix="tui-dq-")) / draft.name
-            save_text(copy, draft.text)
-            status = subprocess.call([*command, copy])
-            # If the copy cannot be read it stays, and the error says where.
-            draft.change(Sketch.of(read_text(copy), draft.present.is_toml))
-            copy.unlink()
-            if not any(copy.parent.iterdir()):
-                copy.parent.rmdir()
-    except OSError as error:
-        raise InputError(f"Cannot run {command[0]!r}: {error.strerror}. Check $VISUAL or $EDITOR.") from None
-    if status:
-        raise InputError(f"{command[0]!r} ended with status {status}.")
+            try:
+                self.path, self._is_temporary = Path(mkdtemp(prefix="tui-dq-")) / draft.name, True
+            except OSError as error:
+                raise InputError(f"Cannot make a temporary folder: {error.strerror}.") from None
+            save_text(self.path, draft.text)
+        self._agree()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the draft has changed since it and the file last agreed."""
+        return self._draft.text != self._agreed
+
+    @property
+    def _is_own(self) -> bool:
+        return self._draft.path is not None and self._draft.path.absolute() == self.path
+
+    def news(self) -> str | None:
+        """The file's text, if someone else has changed it since `take` or `pass_over`."""
+        if not self.path.exists() or (text := read_text(self.path)) == self._seen:
+            return None
+        if self._is_own and text == self._draft.on_disk:
+            self._seen = text
+            return None
+        return text
+
+    def take(self, text: str) -> None:
+        """Undo brings the draft back."""
+        if self._is_own:
+            self._draft.saved_text = self._draft.on_disk = text
+        self._draft.change(Sketch.of(text, is_toml(self.path.name)))
+        self._seen = text
+        self._agree()
+
+    def pass_over(self, text: str) -> None:
+        """If the text has replaced a saved draft, that is unsaved again, and saving it will ask."""
+        self._seen = text
+        if self._is_own:
+            self._draft.saved_text = text
+
+    def close(self) -> None:
+        if self._temporary:
+            self._temporary.remove()
+        self._record.discard()
+        self._record.close()
+
+    def _agree(self) -> None:
+        self._agreed = self._draft.text
+        if self._is_temporary:
+            self._temporary = TemporaryFile(str(self.path), Copy.of(self._draft))
+            with suppress(InputError):  # The user is told when the draft's own copy fails.
+                self._record.write(json.dumps(msgspec.to_builtins(self._temporary)))

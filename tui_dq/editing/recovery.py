@@ -1,24 +1,20 @@
-"""Copies of unsaved drafts, which outlive a killed terminal."""
+"""Recovery copies of unsaved drafts."""
 
 import json
 import os
-import secrets
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 import msgspec
-import platformdirs
 
 from tui_dq.editing.draft import Draft, is_toml
 from tui_dq.editing.sketch import Sketch
-from tui_dq.errors import InputError
-from tui_dq.saving import save_text
+from tui_dq.recovery import Orphan, RecoveryCopy, orphans
 
-
-def drafts_folder() -> Path:
-    return platformdirs.user_state_path("tui-dq", appauthor=False) / "drafts"
+DRAFTS = "drafts"
 
 
 def _whole(path: Path | None) -> str | None:
@@ -33,6 +29,13 @@ class Copy(msgspec.Struct, frozen=True):
     on_disk: str | None
     time: float
 
+    @classmethod
+    def of(cls, draft: Draft) -> Self:
+        return cls(draft.name, _whole(draft.path), draft.text, draft.saved_text, draft.on_disk, time.time())
+
+    def as_json(self) -> str:
+        return json.dumps(msgspec.to_builtins(self))
+
     def draft(self) -> Draft:
         """It remembers the file as it was then, so a later change on disk is still asked about."""
         path = Path(self.path) if self.path else None
@@ -42,42 +45,38 @@ class Copy(msgspec.Struct, frozen=True):
         return draft
 
 
-def copies_left(path: Path | None) -> dict[Path, Copy]:
-    """By where each is kept, newest first: those of this file, or with no file all of them."""
+def copies_left(path: Path | None) -> dict[Orphan, Copy]:
+    """The drafts that no editor has open, newest first: those of this file, or with no file all of them."""
     copies = {}
-    for file in drafts_folder().glob("*.json"):
-        with suppress(OSError, ValueError, msgspec.ValidationError):
-            copy = msgspec.convert(json.loads(file.read_bytes()), Copy)
+    for orphan in orphans(DRAFTS):
+        with suppress(ValueError, msgspec.ValidationError):
+            copy = msgspec.convert(json.loads(orphan.text), Copy)
             if path is None or copy.path == _whole(path):
-                copies[file] = copy
+                copies[orphan] = copy
     return dict(sorted(copies.items(), key=lambda item: -item[1].time))
 
 
 class Keeper:
     """Keeps a copy of a draft for as long as it is unsaved. Any thread may call it."""
 
-    def __init__(self, draft: Draft, file: Path | None = None) -> None:
-        self.draft, self.file = draft, file or drafts_folder() / f"{secrets.token_hex(8)}.json"
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.copy = draft, RecoveryCopy(DRAFTS)
         self._lock = threading.Lock()
-        self._unwanted: Sketch | None = None
 
     def keep(self) -> None:
         with self._lock:
-            draft = self.draft
-            try:
-                if draft.present is self._unwanted or not draft.is_unsaved:
-                    self.file.unlink(missing_ok=True)
-                    return
-                self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            except OSError as error:
-                raise InputError(f"Cannot use {str(self.file.parent)!r}: {error.strerror}.") from None
-            copy = Copy(
-                draft.name, _whole(draft.path), draft.text, draft.saved_text, draft.on_disk, time.time()
-            )
-            save_text(self.file, json.dumps(msgspec.structs.asdict(copy)))
+            if self.draft.is_unsaved:
+                self.copy.write(Copy.of(self.draft).as_json())
+            else:
+                self.copy.discard()
 
-    def discard(self) -> None:
-        """Let go of the draft as it stands. If it is changed after all, it is kept again."""
-        self._unwanted = self.draft.present
-        with suppress(InputError):
-            self.keep()
+    def close(self, is_abandoned: bool) -> None:
+        """Unsaved work is left to be recovered, unless it is abandoned."""
+        try:
+            if not is_abandoned:
+                self.keep()
+        finally:
+            with self._lock:
+                if is_abandoned:
+                    self.copy.discard()
+                self.copy.close()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,10 +12,12 @@ from tui_dq.app.background import in_background, start_task
 from tui_dq.app.telling import telling
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.draft import Draft
+from tui_dq.editing.outside import OutsideFile
 from tui_dq.editing.recovery import Keeper
 from tui_dq.editing.review import Review
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
+from tui_dq.recovery import Orphan
 
 KEEP_SECONDS = 0.2
 # A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
@@ -26,6 +29,7 @@ class Desk:
         self.screen, self.draw = screen, draw
         self.keeper, self.brush = Keeper(draft), Brush(draft)
         self.review = Review(draft.present, "")
+        self.outside_files: dict[Path, OutsideFile] = {}
         # Work in a thread cannot be stopped, so each kind runs once at a time.
         self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self._will_keep = self._has_warned = False
@@ -34,11 +38,21 @@ class Desk:
     def draft(self) -> Draft:
         return self.keeper.draft
 
-    def open(self, draft: Draft, copy: Path | None = None) -> None:
-        """Put the old draft away for good. `copy` is where the new one was recovered from."""
-        self.keeper.discard()
-        self.keeper, self.brush = Keeper(draft, copy), Brush(draft)
+    def open(self, draft: Draft, orphan: Orphan | None = None) -> None:
+        """Abandon the old draft. `orphan` is what the new one was recovered from."""
+        self.close(is_abandoned=True)
+        self.keeper, self.brush = Keeper(draft), Brush(draft)
+        if orphan:
+            with suppress(InputError):  # The orphan then stays, and the update warns.
+                self.keeper.copy.take_over(orphan)
         self.update()
+
+    def close(self, is_abandoned: bool) -> None:
+        self.review.cancel()
+        with suppress(InputError):  # The user was told at the first edit.
+            self.keeper.close(is_abandoned)
+        while self.outside_files:
+            self.outside_files.popitem()[1].close()
 
     def change(self, sketch: Sketch, stroke: object = None) -> None:
         self.draft.change(sketch, stroke)

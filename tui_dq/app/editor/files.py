@@ -3,11 +3,8 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-
-from textual.app import SuspendNotSupported
 
 from tui_dq.app.dialogs.form import Field, Prompt, whole_number
 from tui_dq.app.dialogs.levels import LevelPicker
@@ -16,11 +13,12 @@ from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.editor.forms import size_fields, size_from
 from tui_dq.editing.draft import Draft
-from tui_dq.editing.outside import edit_outside, editor_command
+from tui_dq.editing.outside import remove_temporary_files_left
 from tui_dq.editing.random_level import random_level
 from tui_dq.editing.recovery import Copy, copies_left
 from tui_dq.errors import InputError
 from tui_dq.level.wording import printable
+from tui_dq.recovery import Orphan
 
 Then = Callable[[], object]
 MOST_OFFERED = 9
@@ -77,30 +75,29 @@ def guard_draft(desk: Desk, then: Then) -> None:
         then()
 
 
-def _others_left(desk: Desk, path: Path | None) -> dict[Path, Copy]:
-    copies = [each for each in copies_left(path).items() if each[0] != desk.keeper.file]
-    return dict(copies[:MOST_OFFERED])
+def _on_offer(path: Path | None) -> dict[Orphan, Copy]:
+    remove_temporary_files_left()
+    return dict(list(copies_left(path).items())[:MOST_OFFERED])
 
 
 def offer_recovery(desk: Desk, path: Path | None) -> None:
     """Drafts that are passed over stay, to be offered again."""
 
-    def recover(file: Path) -> None:
-        guard_draft(desk, partial(desk.open, copies[file].draft(), file))
+    def recover(orphan: Orphan) -> None:
+        guard_draft(desk, partial(desk.open, copies[orphan].draft(), orphan))
 
     def discard() -> None:
-        for file in copies:
-            with suppress(OSError):
-                file.unlink()
+        for orphan in copies:
+            orphan.discard()
 
-    if copies := _others_left(desk, path):
+    if copies := _on_offer(path):
         choices: dict[str, Then] = {}
-        for file, copy in copies.items():
+        for orphan, copy in copies.items():
             when = time.strftime("%d %b %H:%M:%S", time.localtime(copy.time))
             words = f"Recover {printable(copy.name)}, as it was on {when}"
             if words in choices:
                 words += f" ({len(choices) + 1})"
-            choices[words] = partial(recover, file)
+            choices[words] = partial(recover, orphan)
         choices |= {"Not now": _nothing, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
         choose(desk.screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
 
@@ -134,15 +131,6 @@ def ask_new(desk: Desk) -> None:
         "A random level": lambda: ask(screen, Prompt("Random", [seed, *size_fields(7, 9)], random), begin),
         "A file": lambda: ask(screen, Prompt("Open", [path], file), begin),
     }
-    if _others_left(desk, None):
+    if _on_offer(None):
         choices["Unsaved work from before"] = partial(offer_recovery, desk, None)
     choose(screen, "Start from", choices)
-
-
-def open_outside(desk: Desk) -> None:
-    command = editor_command()
-    try:
-        with desk.screen.app.suspend():
-            desk.attempt(partial(edit_outside, desk.draft, command))
-    except SuspendNotSupported:
-        raise InputError("This terminal cannot be handed to another program. Press s instead.") from None

@@ -75,7 +75,7 @@ def ask_actions(desk: Desk) -> None:
     character = desk.brush.swatch.character
     sketch = with_tile(desk.draft.present, character)
     if value_at(sketch, ("tiles", character)) and character not in tiles_in(sketch.settings):
-        raise InputError(f"Mend tile {quoted(character)} first.")
+        raise InputError(f"Fix tile {quoted(character)} first.")
     actions, heading = tiles_in(sketch.settings)[character].actions, f"Actions of tile {character}"
 
     def edit(index: int) -> None:
@@ -131,6 +131,6 @@ def size_from(texts: dict[str, str]) -> tuple[int, int]:
 def ask_size(desk: Desk) -> None:
     sketch = desk.draft.present
     if not sketch.rows:
-        raise InputError("There is no map to resize. Press s to mend the text.")
+        raise InputError("There is no map to resize. Press s to fix the text.")
     fields = size_fields(sketch.height, sketch.width, "They come and go at the bottom and the right.")
     ask(desk.screen, Prompt("Size", fields, size_from), lambda size: desk.change(sketch.resized(*size)))

@@ -1,7 +1,6 @@
 """The editor's keys, and where its panels go."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -19,6 +18,7 @@ from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.editor import files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.desk import Desk
+from tui_dq.app.editor.outside import open_outside
 from tui_dq.app.editor.playing import DraftPlayground
 from tui_dq.app.editor.source import Source
 from tui_dq.app.footer import KeyFooter
@@ -31,7 +31,7 @@ from tui_dq.editing.draft import Draft
 from tui_dq.editing.questions import ABOUT, LEARNING, WORLD
 from tui_dq.editing.review import ERROR, WARNING
 from tui_dq.editing.shapes import Tool
-from tui_dq.errors import InputError
+from tui_dq.editing.sketch import Sketch
 from tui_dq.level.read import parse_level
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.level.wording import printable
@@ -57,8 +57,8 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
     AUTO_FOCUS = ""
     LEGEND: ClassVar[dict[str, str]] = {
         "~ -0.2±3": "A tile, with the mean and standard deviation of its reward",
-        "Q*": "Each cell's exact value, and ▴ ▸ ▾ ◂ a best move",
-        ERROR: "An error: the level cannot be played or solved until it is mended",
+        "Q*": "Each cell's exact value with no step limit, and ▴ ▸ ▾ ◂ a best move",
+        ERROR: "An error: the level cannot be played or solved until it is fixed",
         WARNING: "A warning: allowed, but probably not meant",
     }
     # The footer shows as many as fit, in this order.
@@ -83,6 +83,15 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         key("x,delete", "erase", "erase", "Erase, or drag with the right button", PAINT, show=False),
         key("up", "move('up')", "cursor", "Move; with shift paint, with ctrl leap", PAINT, show=False),
         *(key(way, f"move({way!r})", "cursor") for way in WAYS[1:]),
+        key("H", "trail('left')", "paint along", "Paint left, down, up, right", PAINT, show=False),
+        key("J", "trail('down')", "paint along", show=False),
+        key("K", "trail('up')", "paint along", show=False),
+        key("L", "trail('right')", "paint along", show=False),
+        key("[", f"move('left', {LEAP})", "leap", "Leap left, right, up, down", PAINT, show=False),
+        key("]", f"move('right', {LEAP})", "leap", show=False),
+        key("{", f"move('up', {LEAP})", "leap", show=False),
+        key("}", f"move('down', {LEAP})", "leap", show=False),
+        # macOS's Terminal cannot send all of these, so the keys above do the same.
         *(Binding(f"shift+{way}", f"trail({way!r})") for way in WAYS),
         *(Binding(f"ctrl+{way}", f"move({way!r}, {LEAP})") for way in WAYS),
         key("tab", "turn(1)", "next tile", "Take the next tile, or press its digit", PAINT, show=False),
@@ -95,7 +104,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         ),
         key("g", "go", "go to problem", "Go to the next error or warning", TRY, show=False),
         key("S", "save_as", "save as", "Save under another name", FILE, show=False),
-        key("E", "outside", "text editor", "Open it in $VISUAL or $EDITOR", FILE, show=False),
+        key("E", "outside", "text editor", "Open it in your text editor", FILE, show=False),
     ]
 
     def __init__(self, draft: Draft, settings: Settings | None = None) -> None:
@@ -106,18 +115,24 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         self._panels = {name: Panel(name) for name in ("status", "palette", "tools", "notes", "result")}
         self._canvas, self._source, self._typing = Canvas(), Source(), object()
         self._footer, self._visits = KeyFooter(), count()
+        self._discarded: Sketch | None = None  # A later question may still cancel the leaving.
 
     def compose(self) -> ComposeResult:
         yield from (*self._panels.values(), self._canvas, self._canvas.beside, self._source, self._footer)
 
     def on_mount(self) -> None:
         self.desk.update()
+        self.app.screen_change_signal.subscribe(self, lambda top: top.call_after_refresh(self._note_staying))
         self.call_after_refresh(files.offer_recovery, self.desk, self.desk.draft.path)
 
     def on_unmount(self) -> None:
-        self.desk.review.cancel()
-        with suppress(InputError):  # The user was told at the first edit.
-            self.desk.keeper.keep()
+        is_asking = any(screen.is_modal for screen in self.app.screen_stack)
+        self.desk.close(is_abandoned=self._discarded is self.desk.draft.present and not is_asking)
+
+    def _note_staying(self) -> None:
+        """If the app goes on with no question open, the leaving was cancelled."""
+        if self.app.return_code is None and self in self.app.screen_stack and not self.app.screen.is_modal:
+            self._discarded = None
 
     def on_screen_resume(self) -> None:
         self.draw()
@@ -193,9 +208,10 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
 
     def leave(self, then: Callable[[], object]) -> None:
         def go() -> None:
-            self.desk.keeper.discard()
+            self._discarded = self.desk.draft.present
             then()
 
+        self._discarded = None
         files.guard_draft(self.desk, go)
 
     def action_escape(self) -> None:
@@ -307,7 +323,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         files.ask_new(self.desk)
 
     def action_outside(self) -> None:
-        self.desk.attempt(partial(files.open_outside, self.desk))
+        self.desk.attempt(partial(open_outside, self.desk))
 
     def _world(self) -> World:
         return self.desk.review.world or World(parse_level(self.desk.draft.text, self.desk.draft.name))

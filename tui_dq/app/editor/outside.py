@@ -1,0 +1,68 @@
+"""Opens the draft in the user's text editor, and takes in what is saved there."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from textual.app import SuspendNotSupported
+
+from tui_dq.app.background import start_task
+from tui_dq.app.dialogs.menu import choose
+from tui_dq.app.editor.desk import Desk
+from tui_dq.app.telling import telling
+from tui_dq.editing.outside import OutsideFile
+from tui_dq.editing.text_editor import editor_command, run_editor
+from tui_dq.errors import InputError
+
+POLL_SECONDS = 0.2
+
+
+def open_outside(desk: Desk) -> None:
+    command, file = editor_command(), OutsideFile(desk.draft)
+    desk.outside_files[file.path] = file
+    start_task(desk.screen, partial(_watch, desk, file))
+    try:
+        # An error must not leave `suspend`, which would not take the terminal back.
+        with desk.screen.app.suspend(), telling(desk.screen):
+            run_editor(command, file.path)
+    except SuspendNotSupported:
+        raise InputError("This terminal cannot be handed to another program. Press s instead.") from None
+    with suppress(InputError):  # The watch reports it.
+        if (text := file.news()) is not None:
+            file.take(text)
+
+
+async def _watch(desk: Desk, file: OutsideFile) -> None:
+    """A text or an error counts once two polls in a row find it, since the file may be half written."""
+    earlier, told = None, ""
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        if desk.outside_files.get(file.path) is not file:
+            return
+        if desk.screen.app.screen is not desk.screen:  # An open form would write over the change.
+            continue
+        try:
+            text = file.news()
+        except InputError as error:
+            if earlier == str(error) != told:
+                told = str(error)
+                desk.screen.notify(told, severity="error", markup=False, timeout=10)
+            earlier = str(error)
+        else:
+            if text is not None and text == earlier:
+                _take_or_ask(desk, file, text)
+            earlier, told = text, ""
+
+
+def _take_or_ask(desk: Desk, file: OutsideFile, text: str) -> None:
+    take = partial(desk.attempt, partial(file.take, text))
+    if file.is_behind and text != desk.draft.text:
+        file.pass_over(text)
+        desk.keep_soon()
+        desk.draw()
+        choices = {"Keep the draft": lambda: None, "Load what was saved (undo brings the draft back)": take}
+        question = f"Your text editor has saved {file.path.name}, but the draft has changed here too."
+        choose(desk.screen, "Changed in both places", choices, question)
+    else:
+        take()
+        desk.screen.notify("Loaded what your text editor saved.")
