@@ -140,4 +140,4 @@ async def test_a_batch_file_is_found_and_gets_the_name_as_text(path, opening, mo
         monkeypatch.setenv("PATH", str(path.parent), prepend=os.pathsep)
         monkeypatch.setenv("VISUAL", "code --wait")
         await user.press("E")
-    assert opened() == path
+        assert (opened().name, opened().read_text()) == ("a&b__OS_;$(x).toml", TEXT)

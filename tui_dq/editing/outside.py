@@ -47,15 +47,18 @@ def remove_temporary_files_left() -> None:
 class OutsideFile:
     """The draft's own file if that holds the draft, and otherwise a temporary copy."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, unsafe: str) -> None:
+        """The name that is handed over has none of the characters in `unsafe`."""
         self._draft, self._record = draft, RecoveryCopy(TEMPORARY_FILES)
         self._temporary: TemporaryFile | None = None
         self._seen = draft.text  # what the file held when it was last looked at
-        if draft.own_path and draft.on_disk == draft.text:
-            self.path, self._is_temporary = draft.own_path.absolute(), False
+        own = draft.own_path.absolute() if draft.own_path else None
+        if own and draft.on_disk == draft.text and set(unsafe).isdisjoint(str(own)):
+            self.path, self._is_temporary = own, False
         else:
+            name = "".join("_" if character in unsafe else character for character in draft.name)
             try:
-                self.path, self._is_temporary = Path(mkdtemp(prefix="tui-dq-")) / draft.name, True
+                self.path, self._is_temporary = Path(mkdtemp(prefix="tui-dq-")) / name, True
             except OSError as error:
                 raise InputError(f"Cannot make a temporary folder: {error.strerror}.") from None
             save_text(self.path, draft.text)

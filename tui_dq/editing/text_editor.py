@@ -32,13 +32,22 @@ def editor_command() -> list[str]:
     return [os.path.normpath(program) if sys.platform == "win32" else program, *arguments]
 
 
+def unsafe_characters(command: list[str]) -> str:
+    """Those of a file's path that the command may act on, even between quotes."""
+    return "%!^" if _is_batch_file(command[0]) else ""
+
+
+def _is_batch_file(program: str) -> bool:
+    return sys.platform == "win32" and program.lower().endswith((".cmd", ".bat"))
+
+
 def run_editor(command: list[str], path: Path) -> None:
     """Wait for the command to return, which may be long before its window closes."""
     program, *arguments = command
     try:
         with _ignoring_keyboard_signals():
-            if sys.platform == "win32" and program.lower().endswith((".cmd", ".bat")):
-                # cmd.exe would act on % & ^ in a path, but does not expand a quoted variable's value again.
+            if _is_batch_file(program):
+                # cmd.exe would act on & or ( in a path, which Python quotes only if it has a space.
                 line = f'"%TUI_DQ_EDITOR%" {subprocess.list2cmdline(arguments)} "%TUI_DQ_FILE%"'
                 paths = {"TUI_DQ_EDITOR": program, "TUI_DQ_FILE": str(path)}
                 status = subprocess.call(line, shell=True, env=os.environ | paths)

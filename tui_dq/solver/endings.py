@@ -38,7 +38,7 @@ def chances_within(world: World, limit: int) -> dict[str, Chance]:
 def reachable_within(world: World, limit: int) -> Mask:
     """By state, whether some actions lead there from a start in `limit` steps."""
     model = model_of(world)
-    steps = dijkstra(_durations(model), indices=model.start)
+    steps = dijkstra(_durations(model), indices=[model.start], min_only=True)
     reachable: Mask = steps[: model.states] <= limit
     return reachable
 
@@ -116,7 +116,7 @@ def _steps_to_succeed(best: PolicyIteration) -> float:
 def _value_iteration(model: Model, rewards: Floats) -> Iterator[float]:
     """The start's best value within 1, 2, 3, ... steps."""
     values, states = np.zeros(model.nodes), model.states
-    hubs = model.ways[model.ways.shape[0] - (model.nodes - states) :]
+    hubs = model.steps_of(model.first_entry[states:-1])
     while True:
         q = model.mean_of_next(values) + rewards
         values = np.maximum.reduceat(q, model.first_entry[:-1])

@@ -1,6 +1,7 @@
 """Opens the draft in the user's text editor, and takes in what is saved there."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -11,14 +12,15 @@ from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.telling import telling
 from tui_dq.editing.outside import OutsideFile
-from tui_dq.editing.text_editor import editor_command, run_editor
+from tui_dq.editing.text_editor import editor_command, run_editor, unsafe_characters
 from tui_dq.errors import InputError
 
 POLL_SECONDS = 0.2
 
 
 def open_outside(desk: Desk) -> None:
-    command, file = editor_command(), OutsideFile(desk.draft)
+    command = editor_command()
+    file = OutsideFile(desk.draft, unsafe_characters(command))
     desk.outside_files[file.path] = file
     start_task(desk.screen, partial(_watch, desk, file))
     try:
@@ -60,7 +62,10 @@ def _take_or_ask(desk: Desk, file: OutsideFile, text: str) -> None:
         file.pass_over(text)
         desk.keep_soon()
         desk.draw()
-        choices = {"Keep the draft": lambda: None, "Load what was saved (undo brings the draft back)": take}
+        choices: dict[str, Callable[[], object]] = {
+            "Keep the draft": lambda: None,
+            "Load what was saved (undo brings the draft back)": take,
+        }
         question = f"Your text editor has saved {file.path.name}, but the draft has changed here too."
         choose(desk.screen, "Changed in both places", choices, question)
     else:

@@ -107,14 +107,15 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) 
     return block[:height]
 
 
-def cursor_in_words(review: Review, brush: Brush) -> str:
+def cursor_in_words(review: Review, brush: Brush) -> list[str]:
+    """For the status line, which drops later parts first."""
     world, words = review.world, f"cell {place(brush.cursor)}"
     if world and review.solution and (state := world.state_grid[brush.cursor]) >= 0:
         best = world.action_names(state)[review.solution.policy[state]]
         words += f" worth {number(review.solution.values[state])}, best {best}"
         if world.level.world.max_steps is not None:
-            words += " (no step limit)"
-    return words
+            return [words, "(no step limit)"]
+    return [words]
 
 
 def draw_result(review: Review, width: int, height: int, ink: Ink) -> Block:

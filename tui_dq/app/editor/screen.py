@@ -160,7 +160,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
 
         state = "unsaved" if draft.is_unsaved else "saved" if draft.own_path and draft.on_disk else ""
         facts = [state, f"{draft.present.width}×{draft.present.height}"]
-        extras = [panels.cursor_in_words(review, brush)]
+        extras = panels.cursor_in_words(review, brush)
         for name, region, block in (
             ("status", Region(0, 0, width, 1), draw_bar(printable(draft.name), facts, extras, width, ink)),
             ("palette", side, panels.draw_palette(brush.palette, brush.index, *side.size, ink)),
