@@ -2,10 +2,12 @@
 
 import csv
 import math
+import threading
 from collections.abc import Callable
 from itertools import repeat
 from pathlib import Path
 
+from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.saving import replacing
 
@@ -17,12 +19,15 @@ def as_cell(value: object) -> object:
     return "" if isinstance(value, float) and math.isnan(value) else value
 
 
-def tables_writer(run: Run) -> Callable[[Path], None]:
-    """Copy the tables now. What is returned writes them, with a row for each entry, while the run goes on."""
+def tables_writer(run: Run) -> Callable[[Path, threading.Event], None]:
+    """Copy the tables now. What is returned writes them, with a row for each entry, while the run goes on.
+
+    If its event is set meanwhile, it writes nothing.
+    """
     world, step, truth, learners = run.world, run.step, run.solution, run.learners
     copies = [(run.tables(index).copy(), run.update_counts(index).copy()) for index in range(len(learners))]
 
-    def write(path: Path) -> None:
+    def write(path: Path, cancelled: threading.Event) -> None:
         with replacing(path) as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(
@@ -31,6 +36,8 @@ def tables_writer(run: Run) -> Callable[[Path], None]:
             for learner, (values, counts) in zip(learners, copies, strict=True):
                 for table, name in enumerate(learner.table_names):
                     for state in range(world.states):
+                        if cancelled.is_set():
+                            raise InputError("The export was cancelled.")
                         row = world.row(state)
                         opening = step, as_cell(learner.label), name, *world.cell(state)
                         true_q = truth.q[row].tolist() if truth else repeat("")

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.worker import Worker
 
 from tui_dq.app.background import in_background, start_task
-from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.errors import InputError
 from tui_dq.runs.team import Team
 from tui_dq.threads import start_thread
 
@@ -30,7 +30,6 @@ class Driver:
         self.on_compiled = draw
         self.activity = ""
         self.is_compiling = False
-        self._can_compile = True
 
     def settle(self) -> None:
         """Wait for the slice under way. No other begins until the caller returns to the event loop."""
@@ -59,15 +58,11 @@ class Driver:
         async def work() -> None:
             from tui_dq.runs.precompile import compile_aside
 
-            try:
-                await in_background(partial(compile_aside, self._team()))
-            except MemoryError:
-                self._can_compile = False
-                self._owner.notify("There is not enough memory to compile, so steps will be slow.")
+            await in_background(partial(compile_aside, self._team()))
             self.is_compiling = False
             self.on_compiled()
 
-        if self._can_compile and not self.is_compiling and not self._team().is_compiled:
+        if not self.is_compiling and not self._team().is_compiled:
             self.is_compiling = True
             start_task(self._owner, work)
 
@@ -77,12 +72,6 @@ class Driver:
         except InputError as error:
             self._owner.notify(str(error), severity="warning", markup=False)
             return FINISHED
-        except MemoryError:
-            return self._run_out()
-
-    def _run_out(self) -> float:
-        self._owner.notify(OUT_OF_MEMORY, severity="error")
-        return FINISHED
 
     async def _drive(self, job: Job, rest: float | None) -> None:
         began = time.perf_counter()
@@ -92,10 +81,7 @@ class Driver:
             if time.perf_counter() - began > COMPILE_AFTER_SECONDS:
                 self.compile()
             self._slice = start_thread(partial(self._advance, job))
-            try:
-                rest = await asyncio.wrap_future(self._slice)
-            except MemoryError:
-                rest = self._run_out()
+            rest = await asyncio.wrap_future(self._slice)
             if rest == FINISHED:
                 self._worker, self.activity = None, ""
             self._draw()

@@ -4,25 +4,34 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tui_dq.app.background import in_background, start_task
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.playground.stage import Stage
-from tui_dq.errors import InputError
 from tui_dq.runs.saved import SUFFIX, save_run
-from tui_dq.runs.spreadsheet import tables_writer
-from tui_dq.saving import save_text
+from tui_dq.saving import check_not_input, save_text
 
 
 def _stem(stage: Stage) -> str:
     return f"{Path(stage.run.world.level.file_name).stem}-seed{stage.run.settings.seed}"
 
 
+def _check_not_input(stage: Stage, path: Path, *others: Path | None) -> None:
+    """Protect the levels, rules and lesson in use, and the file of any draft that is being played."""
+    drafts = [screen.desk.draft.path for screen in stage.screen.app.screen_stack if hasattr(screen, "desk")]
+    rules = [learner.file for learner in stage.run.learners if learner.file]
+    # A rule may import the modules beside it.
+    modules = [module for rule in rules for module in rule.resolve().parent.glob("*.py")]
+    lesson = stage.guide.files if stage.guide else []
+    check_not_input(path, [*stage.inputs, *modules, *drafts, *lesson, *others])
+
+
 def ask_save(stage: Stage, then: Callable[[], object] = lambda: None) -> None:
     def save(path: Path) -> None:
+        _check_not_input(stage, path)
         save_run(stage.run, path)
         stage.saved_events, stage.path = stage.run.events, path
-        stage.screen.call_later(then)
+        stage.draw()
+        stage.screen.app.call_later(then)
 
     stage.pause()
     ask_path(stage.screen, "Save the run", stage.path or Path(_stem(stage) + SUFFIX), save)
@@ -31,27 +40,23 @@ def ask_save(stage: Stage, then: Callable[[], object] = lambda: None) -> None:
 def ask_export(stage: Stage) -> None:
     screen = stage.screen
 
-    def export_tables(path: Path) -> None:
-        async def work() -> None:
-            try:
-                await in_background(partial(write, path))
-                screen.notify(f"Saved {str(path)!r}.", markup=False)
-            except InputError as error:
-                screen.notify(str(error), severity="error", markup=False, timeout=20)
+    def ask_file(heading: str, ending: str, write: Callable[[Path], None], quietly: bool = False) -> None:
+        def export(path: Path) -> None:
+            _check_not_input(stage, path, stage.path)
+            write(path)
 
-        write = tables_writer(stage.run)
-        start_task(screen, work)
+        suggestion = Path(f"{_stem(stage)}-step{stage.run.step}{ending}")
+        ask_path(screen, heading, suggestion, export, quietly)
 
     stage.pause()
     stage.paint()
     picture = screen.app.export_screenshot(title=stage.run.world.level.name, simplify=True)
-    name = f"{_stem(stage)}-step{stage.run.step}"
     exports = {
         "The tables, as CSV": partial(
-            ask_path, screen, "Export the tables", Path(f"{name}.csv"), export_tables, quietly=True
+            ask_file, "Export the tables", ".csv", partial(stage.exporter.export, stage.run), quietly=True
         ),
         "The screen, as SVG": partial(
-            ask_path, screen, "Export the screen", Path(f"{name}.svg"), partial(save_text, text=picture)
+            ask_file, "Export the screen", ".svg", partial(save_text, text=picture)
         ),
     }
     choose(screen, "Export", exports)
@@ -59,12 +64,13 @@ def ask_export(stage: Stage) -> None:
 
 def guard_events(stage: Stage, then: Callable[[], object]) -> None:
     """Do something that would lose the run's interventions, asking first if any are unsaved."""
-    if stage.run.events in ((), stage.saved_events):
+    if not stage.has_unsaved_events:
         then()
     else:
-        stage.pause()
+        if stage.is_playing:
+            stage.pause()
         choices: dict[str, Callable[[], object]] = {
-            "Save the run first": partial(ask_save, stage, then),
+            "Save the run first": partial(stage.commands.do, partial(ask_save, stage, then)),
             "Discard them": then,
             "Cancel": lambda: None,
         }

@@ -1,6 +1,7 @@
 """Leads the playground through a lesson, a page at a time."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_dq.app.background import in_background, start_task
@@ -52,6 +53,7 @@ class Guide:
         self._prediction: Prediction | None = None
         self._guess: int | None = None
         self._texts = "", ""
+        self._is_filled = False
         self._facts: dict[str, str] = {}
 
     @property
@@ -61,6 +63,18 @@ class Guide:
     @property
     def _is_asking(self) -> bool:
         return self._prediction is not None and self._guess is None
+
+    @property
+    def is_filling(self) -> bool:
+        """Whether the run is at the page's step, and the page is still to be filled in."""
+        stage = self._stage
+        if self._is_filled or self._opened is None:
+            return False
+        return stage.run is self._opened[1] and stage.run.step == self._stop.step and not stage.is_playing
+
+    @property
+    def files(self) -> list[Path]:
+        return [self._lesson.path, *(stop.path for stop in self._lesson.stops)]
 
     def turn(self, pages: int) -> None:
         """Going on from an open question shows its answer first."""
@@ -89,6 +103,7 @@ class Guide:
         stage.pause()
         self._drop_study()
         self._index, self._prediction, self._guess, self._texts = index, None, None, ("", "")
+        self._is_filled = False
         stop, opened = self._stop, self._opened
         if (
             opened is None
@@ -107,9 +122,9 @@ class Guide:
     def refresh(self) -> None:
         """Fill the page in, once the run is at its step and knows Q*. The reader may then wander off."""
         stage, stop = self._stage, self._stop
-        is_there = self._opened is not None and stage.run is self._opened[1] and stage.run.step == stop.step
-        if self._texts[0] or not is_there or stage.is_solving or stage.driver.activity:
+        if not self.is_filling or stage.is_solving or stage.driver.activity:
             return
+        self._is_filled = True
         self._facts = facts_of(stage.run, stop.page.text + stop.page.answer)
         self._texts = filled(stop.page.text, self._facts, None), filled(stop.page.answer, self._facts, None)
         phase = Phase[(stop.page.phase or "write").upper()]

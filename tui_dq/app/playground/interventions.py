@@ -142,7 +142,7 @@ def _ask_event(stage: Stage) -> None:
     def remove(index: int) -> None:
         step = stage.run.step
         stage.run.remove_event(index)
-        stage.go_to(step)
+        stage.replay_to(step)
 
     def ask_fate(index: int) -> None:
         fates = {

@@ -40,7 +40,7 @@ def _ask_rule(stage: Stage) -> None:
     def add(name: str) -> None:
         labels = _labels(stage)
         if name == OWN_FILE:
-            hint = "A Python file, which will be run. To begin one: tui-dq rule-template > mine.py"
+            hint = "A Python file, which will be run. To begin one: tui-dq rule-template -o mine.py"
             prompt = Prompt(
                 "Add your own rule",
                 [Field("file", "File", hint=hint, placeholder="mine.py")],

@@ -35,8 +35,8 @@ class Reloader:
         self.post_notice()
 
     def catch_up(self) -> None:
-        """Reload if a file has changed. That waits while another screen is on top, and may use the run."""
-        if self._is_due and self._stage.screen.app.screen is self._stage.screen:
+        """Reload if a file has changed. Call with the playground on top, and at rest."""
+        if self._is_due:
             self._is_due = False
             self._reload_rules()
             self._reload_level()
@@ -62,7 +62,7 @@ class Reloader:
             stage.open(run)
             stage.saved_events, stage.path = saved_events, path
             if not stage.is_playing:
-                stage.go_to(step)
+                stage.replay_to(step)
             stage.screen.notify("Reloaded the rule.", timeout=2)
 
     def _reload_level(self) -> None:
@@ -86,4 +86,4 @@ class Reloader:
 
     def _file_changed(self) -> None:
         self._is_due = True
-        self.catch_up()
+        self._stage.commands.wake()

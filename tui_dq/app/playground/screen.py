@@ -1,7 +1,8 @@
 """The playground's keys. Each hands over to the stage, the board, or the dialogs that it needs."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from functools import partial, wraps
+from typing import ClassVar, Concatenate, ParamSpec
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -13,6 +14,7 @@ from tui_dq.app.drawn_screen import DrawnScreen
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
 from tui_dq.app.playground import files, interventions, learners, switching, time_travel
+from tui_dq.app.playground.autosave import Autosave
 from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.stage import Stage
 from tui_dq.level.schema import OFFSETS, Direction
@@ -21,6 +23,19 @@ from tui_dq.runs.search import Destination, episode_end
 
 RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
+Arguments = ParamSpec("Arguments")
+
+
+def in_order(
+    action: Callable[Concatenate["Playground", Arguments], None],
+) -> Callable[Concatenate["Playground", Arguments], None]:
+    """Mark an action that depends on the step, so that it waits for a jump even if no key asked for it."""
+
+    @wraps(action)
+    def queued(screen: "Playground", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        screen.stage.commands.do(partial(action, screen, *arguments, **options))
+
+    return queued
 
 
 class Playground(DrawnScreen[None]):
@@ -77,6 +92,8 @@ class Playground(DrawnScreen[None]):
         self.board, self.draw = self.stage.board, self.stage.draw
         self.reloader = Reloader(self.stage)
         self.stage.on_open, self.stage.driver.on_compiled = self.reloader.follow, self.reloader.post_notice
+        self.autosave = Autosave(self.stage)
+        self.stage.on_rest, self.stage.on_draw = self._catch_up, self.autosave.note_changes
 
     def compose(self) -> ComposeResult:
         yield from self.board.compose()
@@ -87,10 +104,23 @@ class Playground(DrawnScreen[None]):
         self.call_after_refresh(self.stage.solve)
         self.call_after_refresh(self.reloader.follow)
 
+    def on_unmount(self) -> None:
+        self.stage.exporter.cancel()
+        self.autosave.close()
+
     def on_screen_resume(self) -> None:
-        self.call_later(self.reloader.catch_up)
         self.draw()
 
+    def _catch_up(self) -> None:
+        self.autosave.catch_up()
+        if self.stage.is_on_top:
+            self.reloader.catch_up()
+
+    def on_key(self, event: Key) -> None:
+        if not self.stage.commands.hold(event) and self.stage.guide and event.key in tuple("123456789"):
+            self.stage.guide.guess(int(event.key) - 1)
+
+    @in_order
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
         run, size = self.stage.run, click.panel.size
         if click.panel.id == "maps":
@@ -105,8 +135,13 @@ class Playground(DrawnScreen[None]):
         self.draw()
 
     def leave(self, then: Callable[[], object]) -> None:
-        files.guard_events(self.stage, then)
+        def discard_and_leave() -> None:
+            self.autosave.is_discarded = True
+            then()
 
+        self.stage.exporter.when_done(partial(files.guard_events, self.stage, discard_and_leave))
+
+    @in_order
     def action_step(self) -> None:
         if self.stage.guide:
             self.stage.guide.turn(1)
@@ -114,14 +149,16 @@ class Playground(DrawnScreen[None]):
             self.stage.pause()
             self.stage.session.step()
 
+    @in_order
     def action_back(self) -> None:
         if self.stage.guide:
             self.stage.guide.turn(-1)
         else:
-            self.stage.go_to(max(self.stage.destination - 1, 0))
+            self.stage.go_to(max(self.stage.run.step - 1, 0))
 
+    @in_order
     def action_play(self) -> None:
-        if self.stage.driver.activity:
+        if self.stage.is_playing:
             self.stage.pause()
         else:
             self.stage.play()
@@ -130,6 +167,7 @@ class Playground(DrawnScreen[None]):
         self.stage.session.change_speed(notches)
         self._keep_playing()
 
+    @in_order
     def action_slow(self) -> None:
         self.stage.session.toggle_slow()
         self._keep_playing()
@@ -140,9 +178,11 @@ class Playground(DrawnScreen[None]):
             self.stage.play()
         self.draw()
 
+    @in_order
     def action_finish(self) -> None:
         time_travel.search(self.stage, episode_end(self.stage.run), backwards=False)
 
+    @in_order
     def action_restart(self) -> None:
         self.stage.jump_to(0)
 
@@ -158,6 +198,7 @@ class Playground(DrawnScreen[None]):
         self.board.next_page()
         self.draw()
 
+    @in_order
     def action_arrow(self, direction: Direction) -> None:
         if self.stage.is_driving:
             interventions.drive(self.stage, direction)
@@ -166,6 +207,7 @@ class Playground(DrawnScreen[None]):
             self.board.move_cursor(*OFFSETS[direction])
             self.draw()
 
+    @in_order
     def action_action(self, change: int) -> None:
         self.stage.driver.settle()
         self.board.move_action(change)
@@ -181,68 +223,83 @@ class Playground(DrawnScreen[None]):
             self.board.put_cursor(None)
             self.draw()
 
+    @in_order
     def action_go(self) -> None:
         time_travel.ask_where(self.stage)
 
+    @in_order
     def action_until(self) -> None:
         time_travel.ask_until(self.stage)
 
+    @in_order
     def action_again(self, backwards: bool) -> None:
         time_travel.search_again(self.stage, backwards)
 
+    @in_order
     def action_log(self) -> None:
         time_travel.pick_from_log(self.stage)
 
+    @in_order
     def action_come_back(self) -> None:
         time_travel.come_back(self.stage)
 
+    @in_order
     def action_explain(self, shows_chain: bool) -> None:
         time_travel.explain(self.stage, shows_chain)
 
+    @in_order
     def action_intervene(self) -> None:
         interventions.ask_what(self.stage)
 
+    @in_order
     def action_drive(self) -> None:
         interventions.toggle_driving(self.stage)
 
+    @in_order
     def action_pick_action(self) -> None:
         if self.stage.is_driving:
             interventions.drive(self.stage, None)
         elif self.stage.guide:
             self.stage.guide.turn(1)
 
+    @in_order
     def action_save(self) -> None:
         files.ask_save(self.stage)
 
+    @in_order
     def action_export(self) -> None:
         files.ask_export(self.stage)
 
+    @in_order
     def action_next_seed(self) -> None:
         switching.next_seed(self.stage)
 
+    @in_order
     def action_levels(self) -> None:
         switching.ask_level(self.stage)
 
+    @in_order
     def action_settings(self) -> None:
         switching.ask_settings(self.stage)
 
+    @in_order
     def action_edit(self) -> None:
         switching.edit(self.stage)
 
+    @in_order
     def action_learners(self) -> None:
         learners.ask_which(self.stage)
 
+    @in_order
     def action_source(self) -> None:
         learners.show_source(self.stage)
 
+    @in_order
     def action_lessons(self) -> None:
         from tui_dq.app.playground.guide import ask_lesson
 
         ask_lesson(self.stage)
 
-    def on_key(self, event: Key) -> None:
-        if self.stage.guide and event.key in tuple("123456789"):
-            self.stage.guide.guess(int(event.key) - 1)
-
+    @in_order
     def action_compare(self) -> None:
         switching.compare(self.stage)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,18 +9,26 @@ from textual.screen import Screen
 
 from tui_dq.app.background import start_task
 from tui_dq.app.playground.board import Board
+from tui_dq.app.playground.commands import CommandQueue, now
 from tui_dq.app.playground.driver import Driver, Job
+from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
 from tui_dq.runs.events import Event
-from tui_dq.runs.run import Run
-from tui_dq.runs.search import Destination, Goal, reach, travel
+from tui_dq.runs.run import WORTH_COMPILING, Run
+from tui_dq.runs.search import Destination, Goal, reach
 
 if TYPE_CHECKING:
     from tui_dq.app.playground.guide import Guide
 
 PLAYING = "playing"
+# Before this, the user has not seen that there is a wait, so escape is meant for something else.
+LONG_WAIT_SECONDS = 1.0
+
+
+def _files_of(run: Run) -> set[Path]:
+    return {path for path in (run.world.level.path, *(each.file for each in run.learners)) if path}
 
 
 class Stage:
@@ -31,6 +38,9 @@ class Stage:
         self.draw = Redraw(screen, self._draw)
         self.driver = Driver(screen, self.draw.now, lambda: self._session.run.team)
         self.truth = Truth(screen, run.world, run.gamma)
+        self.commands = CommandQueue(self)
+        self.exporter = Exporter(screen)
+        self.inputs = _files_of(run)  # the files that any run here was read from
         self.guide: Guide | None = None
         self.is_driving = False
         self.last_goal: Goal | None = None
@@ -39,8 +49,10 @@ class Stage:
         self.trail: list[tuple[int, Callable[[], None] | None]] = []
         self.path: Path | None = None  # where the run was opened from or last saved
         self.on_open: Callable[[], None] = lambda: None
+        self.on_rest: Callable[[], None] = lambda: None  # called between commands, unless busy
+        self.on_draw: Callable[[], None] = lambda: None
         self._heading: Destination | None = None
-        self._on_arrival: Callable[[], None] | None = None
+        self.stoppable_at = 0.0  # from when escape stops the work under way
 
     @property
     def session(self) -> Session:
@@ -61,6 +73,24 @@ class Stage:
         return self.driver.activity == PLAYING
 
     @property
+    def is_travelling(self) -> bool:
+        """Whether a jump, a search or a replay is under way."""
+        return self.driver.activity not in ("", PLAYING)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether commands must wait, because their step or their lesson's page is not there yet."""
+        return self.is_travelling or (self.guide is not None and self.guide.is_filling)
+
+    @property
+    def is_on_top(self) -> bool:
+        return self.screen.app.screen_stack[-1:] == [self.screen]
+
+    @property
+    def has_unsaved_events(self) -> bool:
+        return self._session.run.events not in ((), self.saved_events)
+
+    @property
     def destination(self) -> int:
         """The step that the run is at, or is on its way to."""
         heading = self._heading if self.driver.activity else None
@@ -73,8 +103,10 @@ class Stage:
 
         start_task(self.screen, partial(work, self.truth))
 
-    def start(self, activity: str, job: Job) -> None:
-        self._heading = self._on_arrival = None
+    def start(self, activity: str, job: Job, is_long: bool = True) -> None:
+        """Escape stops a long job at once, and another only when it has turned out to be long."""
+        self._heading = None
+        self.stoppable_at = 0.0 if is_long else now() + LONG_WAIT_SECONDS
         self.driver.start(activity, job)
         self.draw()
 
@@ -84,15 +116,23 @@ class Stage:
         self.driver.compile()
 
     def pause(self) -> None:
-        self._on_arrival = None
         self.driver.stop()
         self._session.run.refill_records()
         self.draw()
 
     def go_to(self, destination: Destination | int, on_arrival: Callable[[], None] | None = None) -> None:
         place = Destination(destination) if isinstance(destination, int) else destination
-        self.start(f"going to {place}", reach(self.run, place, self.board.scene().shown[0]))
-        self._heading, self._on_arrival = place, on_arrival
+        self._travel(place, place.is_episode or self.run.replay.distance_to(place.number) > WORTH_COMPILING)
+        if on_arrival is not None:
+            self.commands.do_first(on_arrival)
+
+    def replay_to(self, step: int) -> None:
+        """Come back to the step that was shown, after a change that set the run back."""
+        self._travel(Destination(step), is_long=False)
+
+    def _travel(self, place: Destination, is_long: bool) -> None:
+        self.start(f"going to {place}", reach(self.run, place, self.board.scene().shown[0]), is_long)
+        self._heading = place
 
     def jump_to(self, destination: Destination | int, on_return: Callable[[], None] | None = None) -> None:
         """Go somewhere, and remember the way back."""
@@ -109,10 +149,12 @@ class Stage:
         if run.world is not self._session.run.world:
             self.board.put_cursor(None)
         self._session.run, self.saved_events, self.last_goal = run, run.events, None
-        self.path = self._on_arrival = None
+        self.path = None
+        self.inputs |= _files_of(run)
         self.trail.clear()
         self.on_open()
-        self._take_up_truth()
+        if self.truth.solution and run.solution is None:
+            run.measure_against(self.truth.solution)
         if was_playing:
             self.play()
         self.draw()
@@ -122,21 +164,28 @@ class Stage:
         run, activity, heading = self.run, self.driver.activity, self._heading
         if run.solution is None and self.truth.solution and (heading or activity in ("", PLAYING)):
             self.driver.stop()
-            step = run.step
+            step, stoppable_at = run.step, self.stoppable_at
             run.measure_against(self.truth.solution)
-            if activity == PLAYING:
-                self.start(PLAYING, chain(travel(run, step), self._session.play()))
+            if activity and heading:
+                self.go_to(heading)
+                self.stoppable_at = stoppable_at
             else:
-                self.go_to(heading if activity and heading else step, self._on_arrival)
+                self.replay_to(step)
+            if activity == PLAYING:
+                self.commands.do_first(self.play)
+            self.paint()
+
+    def catch_up(self) -> None:
+        """Start any work that is due. Call between commands, with the playground on top."""
+        self._take_up_truth()
+        if self.guide is not None:
+            self.guide.refresh()
+        if not self.is_busy:
+            self.on_rest()
 
     def _draw(self) -> None:
-        if self.screen.app.screen is self.screen:  # A screen on top may be reading the run.
-            self._take_up_truth()
-            if self._on_arrival is not None and not self.driver.activity:
-                arrived, self._on_arrival = self._on_arrival, None
-                arrived()
-            if self.guide is not None:
-                self.guide.refresh()
+        self.commands.wake()
+        self.on_draw()
         self.paint()
 
     def paint(self) -> None:
@@ -144,8 +193,8 @@ class Stage:
         session, activity = self.session, self.driver.activity
         speed = "full speed" if session.speed == FULL_SPEED else f"{session.speed:,}/s"
         state = f"{activity or 'paused'}, {'slow mode' if session.is_slow else speed}"
-        if activity not in ("", PLAYING):
-            state = f"{activity} (esc stops)"
+        if self.is_travelling:
+            state = f"{activity} (esc stops)" if now() >= self.stoppable_at else activity
         elif self.is_driving:
             state = "driving: arrows, enter (esc stops)"
         if self.driver.is_compiling:

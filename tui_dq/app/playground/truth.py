@@ -8,7 +8,6 @@ from textual.dom import DOMNode
 
 from tui_dq import solver
 from tui_dq.app.background import in_background, start_task
-from tui_dq.errors import OUT_OF_MEMORY
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.run import Run
 from tui_dq.solver import NoFiniteAnswer, Solution
@@ -31,7 +30,7 @@ class Truth:
         self.problem = ""
         self._worths: list[float | None] = []
         self._valued: object = None
-        self._is_valuing = self._is_too_big = False
+        self._is_valuing = False
 
     async def solve(self) -> None:
         def work() -> Solution:
@@ -43,14 +42,10 @@ class Truth:
             self.solution = await in_background(work)
         except NoFiniteAnswer as error:
             self.problem = str(error)
-        except MemoryError:
-            self.problem = f"No exact values. {OUT_OF_MEMORY}"
-            self._owner.app.notify(self.problem, severity="warning")
-            self._is_too_big = True
 
     def worths(self, run: Run, is_moving: bool, when_known: Callable[[], None]) -> list[float | None]:
         """What each learner's greedy policy is worth now. None until it is known; never an old answer."""
-        if not (run.step and (self.solution or self.problem)) or self._is_too_big:
+        if not (run.step and (self.solution or self.problem)):
             return [None] * len(run.learners)
         policies = self._policies(run)
         is_quick = self.world.entries <= QUICK_ENTRIES

@@ -1,0 +1,134 @@
+"""Keeps a recovery copy of unsaved interventions, and offers those that an earlier app left."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from tui_dq.app.background import in_background, start_task
+from tui_dq.app.dialogs.menu import choose
+from tui_dq.app.playground.files import guard_events
+from tui_dq.app.playground.stage import Stage
+from tui_dq.errors import InputError
+from tui_dq.learning.learner import rule_files_in
+from tui_dq.level.wording import printable
+from tui_dq.recovery import Orphan, RecoveryCopy
+from tui_dq.runs.copies import KIND, Header, copies_left, copy_text, read_copy
+from tui_dq.runs.numbers import counted
+from tui_dq.runs.run import Run
+
+KEEP_SECONDS = 0.2
+MOST_OFFERED = 9
+
+
+class Autosave:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._copy = stage, RecoveryCopy(KIND)
+        self._unsaved: tuple[Run, int, Path | None] | None = None  # what the copy should hold
+        self._noted: object = None
+        self._lock = threading.Lock()
+        self._will_write = self._has_warned = False
+        self._searched_for: object = None
+        self._offered: set[Path] = set()
+        self._named_rules: set[str] = set()
+        self.is_discarded = False  # The user chose Discard, but a later question may still cancel leaving.
+
+    def catch_up(self) -> None:
+        """Call with the playground on top, and at rest."""
+        self.is_discarded = False
+        stage, run = self._stage, self._stage.run
+        self._named_rules.update(rule_files_in(run.settings.learners))
+        if self._searched_for is not run.world and not stage.commands.must_wait:
+            is_first = self._searched_for is None and stage.screen is stage.screen.app.screen_stack[0]
+            self._searched_for = run.world
+            self._offer(takes_any=is_first and stage.guide is None)
+
+    def note_changes(self) -> None:
+        """Bring the copy up to date soon, if the interventions have changed or been saved."""
+        stage = self._stage
+        state = (stage.run, stage.run.events) if stage.has_unsaved_events else None
+        if state != self._noted:
+            self._noted = state
+            self._note_run()
+            if not self._will_write:
+                self._will_write = True
+                start_task(stage.screen, self._write_soon)
+
+    def close(self) -> None:
+        self._note_run()
+        if self.is_discarded and not any(screen.is_modal for screen in self._stage.screen.app.screen_stack):
+            self._unsaved = None
+        with suppress(InputError):
+            self._write()
+        self._copy.close()
+
+    def _note_run(self) -> None:
+        stage = self._stage
+        self._unsaved = (stage.run, stage.destination, stage.path) if stage.has_unsaved_events else None
+
+    def _write(self) -> None:
+        with self._lock:
+            if (unsaved := self._unsaved) is None:
+                self._copy.discard()
+            else:
+                self._copy.write(copy_text(*unsaved))
+
+    async def _write_soon(self) -> None:
+        await asyncio.sleep(KEEP_SECONDS)
+        self._will_write = False
+        try:
+            await in_background(self._write)
+        except InputError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                words = f"No recovery copy can be kept, so save often. {error}"
+                self._stage.screen.notify(words, severity="error", markup=False, timeout=10)
+
+    def _offer(self, takes_any: bool) -> None:
+        """Copies that are passed over stay, for the next playground to offer."""
+        stage = self._stage
+        copies = [
+            (orphan, header)
+            for orphan, header in copies_left().items()
+            if orphan.file not in self._offered
+            and header.belongs_to(stage.run.world.level, stage.path, takes_any)
+        ][:MOST_OFFERED]
+        if not copies:
+            return
+
+        def discard() -> None:
+            for orphan, _ in copies:
+                orphan.discard()
+
+        choices: dict[str, Callable[[], object]] = {}
+        for orphan, header in copies:
+            self._offered.add(orphan.file)
+            when = time.strftime("%d %b %H:%M", time.localtime(orphan.time))
+            words = f"Recover {printable(header.name)}: {counted(header.events, 'event')}, {when}"
+            if words in choices:
+                words += f" ({len(choices) + 1})"
+            choices[words] = partial(guard_events, stage, partial(self._recover, orphan, header))
+        choices |= {"Not now": lambda: None, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
+        question = "The playground was closed before these interventions were saved."
+        choose(stage.screen, "Unsaved work", choices, question)
+
+    def _recover(self, orphan: Orphan, header: Header) -> None:
+        stage, world = self._stage, self._stage.run.world
+        run = read_copy(orphan, header, self._named_rules)
+        if run.changed_rules:
+            words = "A rule file has changed since this work was kept, so this may be another run."
+            stage.screen.notify(words, severity="warning", timeout=20)
+        if run.world.level.text.splitlines() == world.level.text.splitlines():
+            run = Run(world, run.settings, None, run.events)  # This world knows its file, to reload it.
+        if stage.guide is not None:
+            stage.guide.leave()
+        stage.open(run)
+        stage.saved_events, stage.path = (), Path(header.run_file) if header.run_file else None
+        stage.go_to(header.step)
+        self._searched_for = run.world
+        self._note_run()
+        self._write()
+        orphan.discard()
