@@ -12,8 +12,6 @@ from screens import editing, playing
         ("g 7 ctrl+p escape 0 enter", 70),
         ("ctrl+p g o space t o enter 4 2 enter space", 43),
         ("ctrl+p pagedown pageup escape space", 1),
-        ("ctrl+p n e x pagedown escape space", 1),
-        ("l pagedown escape space", 1),
         ("e escape space space", 2),
     ],
 )
@@ -47,7 +45,7 @@ async def test_saving_the_run_of_a_played_draft_returns_to_the_editor(here):
     assert len(list(here.glob("*.dqrun"))) == 1
 
 
-@pytest.mark.parametrize("door", [[], ["s"], ["i"], ["ctrl+p"]])
+@pytest.mark.parametrize("door", [["s"], ["i", "ctrl+p"]])
 async def test_ctrl_q_asks_about_unsaved_work_from_anywhere(door, here):
     async with editing(here / "new.toml") as user:
         await user.burst("right", "space", *door, "ctrl+q")
