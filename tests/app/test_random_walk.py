@@ -56,6 +56,8 @@ DOORS = [
     (f"space b {INTERVENE}", "Replace the future"),
     (f"{RENAME} S a enter i y enter | ctrl+s", "Changed on disk"),
     (f"{RENAME} ^ e", "Unsaved work"),
+    (f"{INTERVENE} ^", "Unsaved work"),
+    (f"{RENAME} E i y enter |", "Changed in both places"),
 ]
 TEXTS = [
     "[/]",
@@ -110,7 +112,7 @@ class Walker:
 
     def change_files(self):
         print("the levels change on disk")
-        for path in Path().glob("*.toml"):
+        for path in Path().rglob("*.toml"):
             path.write_bytes(path.read_bytes() + b"\n# changed\n")
 
     def type(self):
