@@ -12,7 +12,6 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from tui_dq.editing.recovery import copies_left
 from tui_dq.runs.saved import save_run
 
 termios = pytest.importorskip("termios", reason="Pseudo-terminals are POSIX only.")
@@ -191,13 +190,13 @@ def test_a_small_terminal_is_asked_for_room_at_the_start_and_while_playing():
         assert terminal.status() == 0 and terminal.is_restored()
 
 
-def test_a_draft_outlives_a_killed_editor(tmp_path):
+def test_a_draft_outlives_a_killed_editor(tmp_path, user_folders):
     path = tmp_path / "mine.toml"
     path.write_text("map = 'S..G'\n")
     with running("edit", path) as terminal:
         terminal.sees("mine.toml")
         terminal.send("\x1b[C2 ")
-        terminal.until(lambda: copies_left(path))
+        terminal.until(lambda: list(user_folders.rglob("*.json")))
         terminal.process.kill()
         assert terminal.status() == -signal.SIGKILL
     assert path.read_text() == "map = 'S..G'\n"
