@@ -39,7 +39,7 @@ async def finish(user, *keys):
     send(user, *keys, "ctrl+s", "ctrl+u", *name.removesuffix(".dqrun"), "enter")
     await user.until(Path(name).exists)
     run, step = read_run(name, list(Path().glob("*.py")))
-    assert user.step == step
+    await user.until(lambda: user.step == step)  # The replay against Q* may have begun since.
     return step, run.events
 
 
