@@ -42,7 +42,12 @@ def test_a_learner_that_never_leaves_a_loop_is_stopped(refusal, level_file, monk
 @pytest.mark.posix
 def test_ctrl_c_stops_a_long_comparison_without_a_traceback(cli):
     screen, terminal = os.openpty()
-    process = cli.process("compare", "casino", "--steps", 10**10, stderr=terminal, env={"TERM": "xterm"})
+    process = cli.process(
+        *("compare", "casino", "--steps", 10**10),
+        stderr=terminal,
+        env={"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job ignores it.
+    )
     os.close(terminal)
     with os.fdopen(screen, "rb", buffering=0) as progress:
         try:
