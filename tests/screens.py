@@ -9,13 +9,12 @@ from unittest.mock import patch
 from textual.events import Key
 from textual.keys import key_to_character
 
+import tui_dq
 from tui_dq import solver
 from tui_dq.app.application import Application
 from tui_dq.editing.draft import Draft
-from tui_dq.level.catalog import load_level
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
-from tui_dq.world.world import World
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
 NUMBER = r"-?\d+\.\d+(?:e[-+]\d+)?"
@@ -144,7 +143,7 @@ async def using(app, size=(120, 36)):
 @asynccontextmanager
 async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     """The playground, once it has solved the level and reached the step."""
-    app = Application(Run(World(load_level(str(level))), Settings(**settings)), at)
+    app = Application(Run(tui_dq.load(str(level)), Settings(**settings)), at)
     async with using(app, size) as user:
         await user.until(lambda: not app.screen.stage.is_solving and "paused" in user.lines[0])
         yield user
@@ -170,7 +169,7 @@ async def solving(level="noisy-3x3", at=0):
         gate.set()
         await user.until(lambda: stage.truth.solution)
 
-    app = Application(Run(World(load_level(str(level))), Settings()), at)
+    app = Application(Run(tui_dq.load(str(level)), Settings()), at)
     with patch.object(solver, "solve", held):
         async with using(app) as user:
             stage = app.screen.stage

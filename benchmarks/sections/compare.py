@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+import tui_dq
 from benchmarks.baselines import yardstick
 from benchmarks.levels import generated_level
 from benchmarks.programs import ENVIRONMENT, command_ms, open_app
@@ -14,9 +15,7 @@ from benchmarks.table import Row
 from benchmarks.terminal import now
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.study import Study, cores
-from tui_dq.level.catalog import load_level
 from tui_dq.runs.settings import Settings
-from tui_dq.world.world import World
 
 UNIT = "M updates/s"
 ROUNDS = 7
@@ -24,7 +23,7 @@ ROUNDS = 7
 
 def plan_for(level: str | Path, runs: int = 1000, steps: int = 10_000, learners: str = "q,double") -> Plan:
     """A plan whose kernels are compiled already."""
-    world, settings = World(load_level(str(level))), Settings(learners=learners)
+    world, settings = tui_dq.load(str(level)), Settings(learners=learners)
     Study(Plan(world, settings, Horizon("step", 2), 2)).run()
     return Plan(world, settings, Horizon("step", steps), runs)
 

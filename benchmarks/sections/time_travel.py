@@ -7,18 +7,17 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import tui_dq
 from benchmarks.levels import generated_level
 from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
-from tui_dq.level.catalog import load_level
 from tui_dq.runs.checkpoints import BUDGET_BYTES
 from tui_dq.runs.origins import Entry, chain_of, history_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
-from tui_dq.world.world import World
 
 FAR, FAR_ON_LARGE, ASKED_AT = 50_000_000, 30_000_000, 1_000_000
 PRESSES, JUMPS = 21, 12
@@ -54,7 +53,7 @@ def far_in_a_run(folder: Path) -> Iterator[Row]:
 
 
 def large_level(folder: Path) -> Iterator[Row]:
-    run, held = Run(World(load_level(str(generated_level(folder, 512)))), Settings()), 0
+    run, held = Run(tui_dq.load(generated_level(folder, 512)), Settings()), 0
     for step in range(0, FAR_ON_LARGE + 1, 1_000_000):
         run.go_to(step)
         held = max(held, run.replay.checkpoints.nbytes)
@@ -68,7 +67,7 @@ def large_level(folder: Path) -> Iterator[Row]:
 
 
 def asking_why(folder: Path) -> Iterator[Row]:
-    world = World(load_level("noisy-3x3"))
+    world = tui_dq.load("noisy-3x3")
     run = Run(world, Settings(), solve(world, world.level.learning.gamma))
     run.go_to(ASKED_AT)
     entries = [Entry(0, 0, int(world.starts[0]), action) for action in range(world.common_actions)]

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 from screens import playing
 
+import tui_dq
 from tui_dq import solver
 from tui_dq.app import watching
-from tui_dq.level.catalog import MOST_REMEMBERED, load_level, own_levels, remember_level, user_levels_folder
+from tui_dq.level.catalog import MOST_REMEMBERED, own_levels, remember_level, user_levels_folder
 from tui_dq.runs.saved import save_run
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
@@ -96,7 +97,7 @@ def test_the_recent_list_is_short_and_leaves_out_bundled_and_missing_files(tmp_p
     for each in paths:
         each.write_text("SG")
         remember_level(each)
-    remember_level(load_level("maze").path)
+    remember_level(tui_dq.load("maze").level.path)
     paths.pop().unlink()
     assert own_levels() == paths[::-1][: MOST_REMEMBERED - 1]
 

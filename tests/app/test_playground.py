@@ -174,7 +174,7 @@ async def test_the_theme_changes_the_panels_colours():
         assert sum(user.app.screen.get_style_at(5, 20).bgcolor.triplet) > sum(dark.triplet) + 500
 
 
-@pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["?", "q"], ["g", "ctrl+c"], ["p", "q"]])
+@pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["?", "q"], ["o", "ctrl+c"], ["p", "q"]])
 async def test_quitting(keys):
     async with playing() as user:
         await user.pilot.press(*keys)

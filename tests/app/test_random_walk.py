@@ -19,8 +19,9 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import key_to_character
 
+import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.level.catalog import bundled_levels, load_level
+from tui_dq.level.catalog import bundled_levels
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.world.world import World
@@ -234,7 +235,7 @@ async def walking(app, seed):
 async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
     choose = random.Random(seed).choice
     name = LEVELS[seed % len(LEVELS)]
-    level = load_level(f"{name}.toml" if name in ODD_LEVELS else name)
+    level = tui_dq.load(f"{name}.toml" if name in ODD_LEVELS else name).level
     settings = Settings(learners=choose(LEARNERS), experience=choose(["own", "shared"]), seed=seed)
     at = choose([0, 1, 300])
     door, words = DOORS[(seed % len(LEVELS) + seed // len(LEVELS)) % len(DOORS)]

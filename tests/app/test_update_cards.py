@@ -3,15 +3,15 @@ import re
 import pytest
 from screens import NUMBER, SIZES, playing
 
+import tui_dq
 from tui_dq.app.drawing.card import CARD_WIDTH, Card
 from tui_dq.app.drawing.ink import ink_for
 from tui_dq.app.drawing.text import width_of
-from tui_dq.level.catalog import bundled_levels, load_level
+from tui_dq.level.catalog import bundled_levels
 from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
-from tui_dq.world.world import World
 
 
 def shows(text, value):
@@ -51,7 +51,7 @@ async def test_the_numbers_on_screen_are_those_of_trace(level, size, cli):
 
 @pytest.mark.parametrize("name", bundled_levels())
 def test_every_update_fits_the_narrowest_card_whole(name):
-    world = World(load_level(name))
+    world = tui_dq.load(name)
     run = Run(world, Settings(), solve(world, world.level.learning.gamma))
     for step in range(1, 1500, 23):
         run.go_to(step)

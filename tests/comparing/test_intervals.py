@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
+import tui_dq
 from tui_dq.comparing.charts import curve_chart
 from tui_dq.comparing.measures import Duel, Measure
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.study import Study
-from tui_dq.level.catalog import load_level
 from tui_dq.runs.settings import Settings
-from tui_dq.world.world import World
 
 # Both bets pay 1 on average, so every learner's true reward is 1 and every true difference is 0.
 EVEN_BETS = """
@@ -26,7 +25,7 @@ def compared(world, settings, steps, runs):
 
 @pytest.mark.parametrize("runs", [3, 20])
 def test_bands_and_paired_intervals_hold_the_truth_95_percent_of_the_time(level_file, runs):
-    world, bands, gaps = World(load_level(level_file(EVEN_BETS))), [], []
+    world, bands, gaps = tui_dq.load(level_file(EVEN_BETS)), [], []
     for trial in range(200):
         settings = Settings(seed=trial * runs, learners="q,double:epsilon=1")
         comparison = compared(world, settings, 40, runs)
@@ -39,6 +38,6 @@ def test_bands_and_paired_intervals_hold_the_truth_95_percent_of_the_time(level_
 
 
 def test_the_spread_holds_the_middle_80_percent_of_runs(level_file):
-    world = World(load_level(level_file(EVEN_BETS.replace("sd = 2", "sd = 1"))))
+    world = tui_dq.load(level_file(EVEN_BETS.replace("sd = 2", "sd = 1")))
     band = curve_chart(compared(world, Settings(), 40, 500), "reward_per_step", spread=True).series[0]
     assert (band.low.mean(), band.high.mean()) == pytest.approx((1 - 1.2816, 1 + 1.2816), abs=0.05)

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+import tui_dq
 from tui_dq.errors import InputError
-from tui_dq.level.catalog import TEACHING_ORDER, bundled_levels, find_level, load_level
+from tui_dq.level.catalog import TEACHING_ORDER, bundled_levels, find_level
 from tui_dq.level.schema import expected
 from tui_dq.world.world import World
 
@@ -20,14 +21,14 @@ def test_the_bundled_levels_come_in_teaching_order():
 
 @pytest.mark.parametrize("name", TEACHING_ORDER)
 def test_a_bundled_level_has_its_name_a_credit_and_a_line_on_what_to_watch(name):
-    level = load_level(name)
+    level = tui_dq.load(name).level
     assert (level.name, level.text[:2]) == (name, "# ")
     assert "Watch" in level.about and len(level.about) <= 150
     assert len(World(level).starts) >= 1
 
 
 def test_each_of_170_roulette_bets_loses_the_house_edge():
-    *bets, leave = load_level("roulette").tiles["S"].actions
+    *bets, leave = tui_dq.load("roulette").level.tiles["S"].actions
     assert (sum(bet.count for bet in bets), leave.reward, leave.to) == (170, 0, "end")
     assert [expected(bet.reward) for bet in bets] == pytest.approx([-2 / 38] * len(bets))
 
@@ -35,7 +36,7 @@ def test_each_of_170_roulette_bets_loses_the_house_edge():
 def test_a_users_file_comes_before_a_bundled_level_but_a_folder_does_not():
     Path("maze").write_text("SG")
     Path("cliff").mkdir()
-    assert load_level("maze").rows == ("SG",)
+    assert tui_dq.load("maze").level.rows == ("SG",)
     assert find_level("cliff") == bundled_levels()["cliff"]
 
 

@@ -4,14 +4,14 @@ import sys
 import numpy as np
 import pytest
 
-from tui_dq.level.catalog import load_level
+import tui_dq
 from tui_dq.level.read import parse_level
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_worth, solve
 from tui_dq.world.world import World
 
 
 def bundled(name):
-    return World(load_level(name))
+    return tui_dq.load(name)
 
 
 def drawn(rows, world="", tiles=""):

@@ -147,7 +147,9 @@ class Application(App[None]):
 
     def action_copy_or_quit(self) -> None:
         self.shutdown.ctrl_c_handled()
-        if text := getattr(self.focused, "selected_text", ""):
+        text = getattr(self.focused, "selected_text", "")
+        # A field selects all of its value by itself when it gets the focus.
+        if text and getattr(self.focused, "selection", None) != (0, len(getattr(self.focused, "value", ""))):
             self.copy_to_clipboard(text)
             self.notify("Copied.", timeout=2)
         else:

@@ -9,8 +9,6 @@ from platformdirs import user_data_path, user_state_path
 
 from tui_dq.errors import InputError
 from tui_dq.level.files import read_text
-from tui_dq.level.read import read_level
-from tui_dq.level.schema import Level
 from tui_dq.level.wording import nearest, printable
 from tui_dq.saving import save_text
 
@@ -98,7 +96,3 @@ def find_level(name_or_path: str) -> Path:
     guess = with_suffix if is_file(with_suffix) else nearest(Path(name_or_path).stem, bundled)
     mend = f'Did you mean "{guess}"?' if guess else 'Check the path, or see the list with "tui-dq levels".'
     raise InputError(printable(f'There is no file or bundled level called "{name_or_path}". {mend}'))
-
-
-def load_level(name_or_path: str) -> Level:
-    return read_level(find_level(name_or_path))

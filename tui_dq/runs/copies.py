@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ from tui_dq.level.schema import Level
 from tui_dq.level.wording import printable
 from tui_dq.recovery import Orphan, orphans
 from tui_dq.runs.run import Run
-from tui_dq.runs.saved import open_saved_run, save_run
+from tui_dq.runs.saved import open_saved_run, run_as_text
 from tui_dq.saving import is_same_file
 
 KIND = "runs"
@@ -60,12 +59,7 @@ def level_hash(level: Level) -> str:
 
 def copy_text(run: Run, step: int, run_file: Path | None) -> str:
     header = json.dumps(msgspec.structs.asdict(Header.of(run, step, run_file)))
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            save_run(run, path := Path(folder, "run"))
-            return f"# {header}\n{path.read_text(encoding='utf-8')}"
-    except OSError as error:
-        raise InputError(f"Cannot write a temporary file: {error.strerror}.") from None
+    return f"# {header}\n{run_as_text(run)}"
 
 
 def copies_left() -> dict[Orphan, Header]:

@@ -50,6 +50,10 @@ class _SavedRun(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def save_run(run: Run, path: str | Path) -> None:
+    save_text(Path(path), run_as_text(run))
+
+
+def run_as_text(run: Run) -> str:
     import tomlkit
 
     def pairs(fields: dict[str, Any]) -> list[str]:
@@ -72,7 +76,7 @@ def save_run(run: Run, path: str | Path) -> None:
         *pairs({"file": level.file_name}),
         re.sub('^"""\n?', 'text = """\n', text.as_string()),  # TOML drops a newline after the opening quotes.
     ]
-    save_text(Path(path), "\n".join(lines) + "\n")
+    return "\n".join(lines) + "\n"
 
 
 def read_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[Run, int]:

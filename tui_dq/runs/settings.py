@@ -1,6 +1,5 @@
 """What, beside the level, decides a run."""
 
-import math
 import os
 from numbers import Real
 from os import PathLike
@@ -19,11 +18,11 @@ from tui_dq.world.draws import MAX_SEED
 Experience = Literal["own", "shared"]
 
 
-def whole_number(name: str, value: object) -> int:
+def whole_number(name: str, value: float) -> int:
     """A count from a program, where 1e6 and NumPy's integers serve too."""
     if not isinstance(value, Real) or value % 1 != 0:
         raise InputError(f"{name} is {value!r}. Write a whole number.")
-    return math.floor(value)
+    return int(value)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

@@ -40,7 +40,7 @@ def tables_writer(run: Run) -> Callable[[Path, threading.Event], None]:
                             raise InputError("The export was cancelled.")
                         row = world.row(state)
                         opening = step, as_cell(learner.label), name, *world.cell(state)
-                        true_q = truth.q[row].tolist() if truth else repeat("")
+                        true_q = map(as_cell, truth.q[row].tolist()) if truth else repeat("")
                         columns = (
                             map(as_cell, world.action_names(state)),
                             values[row, table].tolist(),

@@ -43,7 +43,8 @@ class Reloader:
             self.post_notice()
 
     def post_notice(self) -> None:
-        notices = [self._level_problem, self._rule_problem, *notes_on(self._stage.run.team)]
+        run = self._stage.run
+        notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.team)]
         self._stage.board.notice = " ".join(filter(None, notices))
         self._stage.draw()
 

@@ -35,6 +35,7 @@ class Stage:
     def __init__(self, screen: Screen[None], run: Run) -> None:
         self.screen, self._session = screen, Session(run)
         self.board = Board(screen, self._session)
+        self.board.notice = run.changed_rules  # from the first frame on
         self.draw = Redraw(screen, self._draw)
         self.driver = Driver(screen, self.draw.now, lambda: self._session.run.team)
         self.truth = Truth(screen, run.world, run.gamma)
