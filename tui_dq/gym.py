@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import read_level
+from tui_dq.mdp.draws import MAX_SEED, draws_at
+from tui_dq.mdp.dynamics import END, start_state, transition, view
+from tui_dq.mdp.mdp import NO_LIMIT
 from tui_dq.runs.loading import WorldOrLevel, load
-from tui_dq.world.draws import MAX_SEED, draws_at
-from tui_dq.world.dynamics import END, opened, start_state, take
-from tui_dq.world.world import NO_LIMIT, Cell
+from tui_dq.world.world import Cell
 
 try:
     import gymnasium
@@ -41,7 +42,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         """`max_steps` replaces the level's step limit. With None, only a wrapper truncates episodes."""
         self.world = world = load(level)
         self._max_steps = world.dynamics.max_steps if max_steps == "level" else max_steps or NO_LIMIT
-        self.render_mode, self._dynamics = render_mode, opened(world.dynamics, 0)
+        self.render_mode, self._dynamics = render_mode, view(world.dynamics, 0)
         self._counts: list[int] = [*np.diff(world.first_entry).tolist(), 0]
         most = max(self._counts)
         self.observation_space, self.action_space = Discrete(world.states + 1), Discrete(most)
@@ -56,7 +57,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return vars(self) | {"_dynamics": None}  # Its views cannot be copied.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _dynamics=opened(state["world"].dynamics, 0))
+        vars(self).update(state, _dynamics=view(state["world"].dynamics, 0))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -76,7 +77,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
             )
         self._steps_left -= 1
         draws = self._next_draws()
-        self._outcome, reward, state = take(self._dynamics, self._state, int(action) % count, draws)
+        self._outcome, reward, state = transition(self._dynamics, self._state, int(action) % count, draws)
         terminated = state == END
         self._state = self.world.states if terminated else state
         return self._state, reward, terminated, not terminated and self._steps_left <= 0, self._info()

@@ -8,10 +8,10 @@ from tui_dq.app.drawing.card import CARD_WIDTH, Card
 from tui_dq.app.drawing.ink import ink_for
 from tui_dq.app.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
+from tui_dq.text.narration import Phase, sentence
 
 
 def shows(text, value):

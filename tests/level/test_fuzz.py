@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import LevelError, parse_level
-from tui_dq.world.draws import draws_at, stream_of
-from tui_dq.world.dynamics import END, actions_in, opened, take
+from tui_dq.mdp.draws import draws_at, stream_of
+from tui_dq.mdp.dynamics import END, actions_in, transition, view
 from tui_dq.world.world import World
 
 SCRAPS = [
@@ -39,10 +39,10 @@ def outcome(text, filename):
         assert str(error).isprintable() and "`$" not in error.reason, text
         return "error"
     world = World(level)
-    dynamics = opened(world.dynamics, 0)
+    dynamics = view(world.dynamics, 0)
     for state in range(min(world.states, 6)):
         action = actions_in(dynamics, state) - 1
-        transition = take(dynamics, state, action, draws_at(stream_of(0), state))
+        transition = transition(dynamics, state, action, draws_at(stream_of(0), state))
         assert math.isfinite(transition.reward) and END <= transition.next < world.states, text
     return "level"
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui_dq.runs.numbers import compact, factor, number, signed, tally
+from tui_dq.formatting import compact, factor, number, signed, tally
 
 # Rounding adds a digit just below each power of ten.
 EDGES = [

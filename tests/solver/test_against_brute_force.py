@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_dq.level.read import parse_level
+from tui_dq.mdp.draws import draws_at, stream_of
+from tui_dq.mdp.dynamics import END, transition, view
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_worth, solve
-from tui_dq.world.draws import draws_at, stream_of
-from tui_dq.world.dynamics import END, opened, take
 from tui_dq.world.world import World
 
 COMPASS = ["up", "up-right", "right", "down-right", "down", "down-left", "left", "up-left"]
@@ -253,11 +253,13 @@ def test_ending_chances_match_value_iteration(seed):
 @seeds
 def test_taking_an_action_has_the_chances_that_are_solved(seed):
     world, oracle = both(seed)
-    dynamics, tries = opened(world.dynamics, 0), 1000
+    dynamics, tries = view(world.dynamics, 0), 1000
     for entry in random.Random(seed).choices(range(world.entries), k=3):
         state = int(oracle.state[entry])
         action = entry - int(oracle.first[state])
-        taken = [take(dynamics, state, action, draws_at(stream_of(seed), step)) for step in range(tries)]
+        taken = [
+            transition(dynamics, state, action, draws_at(stream_of(seed), step)) for step in range(tries)
+        ]
         shares = (
             np.bincount([each.next for each in taken if each.next != END], minlength=world.states) / tries
         )

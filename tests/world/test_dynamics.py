@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from tui_dq.level.read import parse_level
-from tui_dq.world.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
-from tui_dq.world.dynamics import END, opened, start_state, take
+from tui_dq.mdp.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
+from tui_dq.mdp.dynamics import END, start_state, transition, view
 from tui_dq.world.world import World
 
 OPEN = ".../.S./..."
@@ -23,9 +23,9 @@ def world_of(rows, *settings):
 
 def tries(world, action, samples=SAMPLES):
     """The (next cell or "end", reward) of taking `action` at the start, on successive steps."""
-    dynamics, state, stream = opened(world.dynamics, 0), int(world.starts[0]), stream_of(7)
+    dynamics, state, stream = view(world.dynamics, 0), int(world.starts[0]), stream_of(7)
     number = world.action_names(state).index(action)
-    taken = [take(dynamics, state, number, draws_at(stream, step)) for step in range(samples)]
+    taken = [transition(dynamics, state, number, draws_at(stream, step)) for step in range(samples)]
     return [("end" if one.next == END else world.cell(one.next), one.reward) for one in taken]
 
 
@@ -171,7 +171,7 @@ def test_a_to_picks_evenly_whatever_the_reward(way_there):
 
 def test_episodes_begin_evenly_on_every_start():
     world = world_of("S.S#a", "tiles.a.start = true")
-    dynamics = opened(world.dynamics, 0)
+    dynamics = view(world.dynamics, 0)
     cells = [world.cell(start_state(dynamics, draws_at(stream_of(seed), 0))) for seed in range(SAMPLES)]
     assert_chances(cells, dict.fromkeys([(0, 0), (0, 2), (0, 4)], 1 / 3))
 
@@ -222,10 +222,10 @@ def test_the_solvers_mean_is_the_mean_of_what_is_paid(reward):
 def test_a_chance_of_one_in_100_000_is_kept(purpose, setting):
     # The generator also runs on arrays. A rare event needs a draw near a multiple of one half, so only
     # those steps are taken: any event elsewhere would show as a shortfall.
-    dynamics, steps, events = opened(world_of("S.", setting).dynamics, 0), 1_000_000, 0
+    dynamics, steps, events = view(world_of("S.", setting).dynamics, 0), 1_000_000, 0
     shift = purpose // 2 * GOLDEN_RATIO & WORD  # to the purpose's word, without overflowing NumPy
     for seed in range(20):
         draws = draws_at(stream_of(seed), np.arange(steps, dtype=np.uint64))
         near = (bits(draws + shift, purpose % 2) + 2**18) & (2**31 - 1) < 2**19
-        events += sum(take(dynamics, 0, 1, address).reward for address in draws[near].tolist())
+        events += sum(transition(dynamics, 0, 1, address).reward for address in draws[near].tolist())
     assert events == pytest.approx(200, abs=4 * math.sqrt(200))

@@ -18,9 +18,9 @@ from tui_dq.comparing.measures import Measure, notable_runs
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.study import Study
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.level.wording import printable
 from tui_dq.shell import as_argument, command_line
 from tui_dq.threads import start_thread
+from tui_dq.wording import printable
 
 WIDEST, PIPED_WIDTH = 150, 110
 CHART_HEIGHT, TALLEST_MAPS = 11, 24

@@ -39,10 +39,10 @@ def check_rule(file: str, meant: str) -> None:
 
 
 def _findings(mine: "Learner", meant: "Learner") -> Iterator[str]:
+    from tui_dq.formatting import counted
     from tui_dq.learning import diagnosis
     from tui_dq.learning.rules import RULES
     from tui_dq.runs.notes import idle_note
-    from tui_dq.runs.numbers import counted
 
     known, tried = diagnosis.likeness(mine), counted(len(diagnosis.cases(mine.tables)), "update")
     if known in RULES.values() and known is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.cells import cell_len
 
-from tui_dq.runs.numbers import factor, number
+from tui_dq.formatting import factor, number
 from tui_dq.solver import Solution
 from tui_dq.world.world import NO_STATE, World
 

@@ -8,8 +8,8 @@ from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.results import CURVES, Comparison
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.formatting import number
 from tui_dq.runs.curves import Floats, Series
-from tui_dq.runs.numbers import number
 
 SWEPT = (Measure.START_ERROR, Measure.EARNED, Measure.WORTH)
 

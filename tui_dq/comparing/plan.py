@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
+from tui_dq.formatting import counted
 from tui_dq.learning.gauge import SAMPLE_SIZE
 from tui_dq.learning.learner import Learner
 from tui_dq.level.schema import Level
-from tui_dq.runs.numbers import counted
+from tui_dq.mdp.draws import MAX_SEED
 from tui_dq.runs.settings import Settings, whole_number
 from tui_dq.runs.team import check_size
-from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.world import World
 
 DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000

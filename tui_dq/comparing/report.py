@@ -15,8 +15,8 @@ from tui_dq.comparing.results import CURVES, SPREAD, Comparison, Results
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import verdicts, with_margin
+from tui_dq.formatting import number
 from tui_dq.level.rates import parse_rate
-from tui_dq.runs.numbers import number
 from tui_dq.runs.spreadsheet import as_cell
 from tui_dq.shell import command_line
 

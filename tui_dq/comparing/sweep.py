@@ -12,12 +12,12 @@ from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.verdict import NO_DIFFERENCE, QUESTIONS, verdicts
 from tui_dq.errors import InputError
+from tui_dq.formatting import counted
 from tui_dq.learning.learner import options_in, parse_number
 from tui_dq.level.checks import check_level
 from tui_dq.level.error import Fault
 from tui_dq.level.schema import MAX_ACTIONS, Level, RandomReward, Reward, expected
-from tui_dq.level.wording import listed, quoted
-from tui_dq.runs.numbers import counted
+from tui_dq.wording import listed, quoted
 from tui_dq.world.world import World
 
 # What can be swept: its name in words, its bounds, and the values tried if none are given.

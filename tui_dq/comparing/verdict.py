@@ -8,8 +8,8 @@ import numpy as np
 from tui_dq.comparing.measures import ROUNDING, Duel, Measure, measures_of
 from tui_dq.comparing.results import Comparison, Results
 from tui_dq.comparing.statistics import Estimate
-from tui_dq.level.wording import listed
-from tui_dq.runs.numbers import counted, number, percent, signed
+from tui_dq.formatting import counted, number, percent, signed
+from tui_dq.wording import listed
 
 QUESTIONS = {
     "Estimates": (Measure.START_ERROR, Measure.TABLE_ERROR),

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq import solver
+from tui_dq.formatting import percent
 from tui_dq.level.schema import Level, expected
-from tui_dq.level.wording import quoted
-from tui_dq.runs.numbers import percent
 from tui_dq.solver import Solution
+from tui_dq.wording import quoted
 from tui_dq.world.world import Cell, World
 
 if TYPE_CHECKING:

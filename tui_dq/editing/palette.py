@@ -6,9 +6,10 @@ from typing import NamedTuple
 from tui_dq.editing.presets import PRESETS
 from tui_dq.editing.settings import changed, tiles_in, value_at
 from tui_dq.editing.sketch import Sketch
+from tui_dq.formatting import counted, percent
 from tui_dq.level.schema import BUILT_IN_TILES, Tile, deviation, expected
 from tui_dq.level.tiles import parse_tiles
-from tui_dq.runs.numbers import counted, percent, reward_in_brief
+from tui_dq.text.rewards import reward_in_brief
 
 READY = {
     character: entry

@@ -24,7 +24,7 @@ from tui_dq.level.schema import (
     expected,
 )
 from tui_dq.level.tiles import parse_tiles
-from tui_dq.level.wording import printable, quoted
+from tui_dq.wording import printable, quoted
 
 REWARD_FORMS = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
 RATE_FORMS = "A number from 0 to 1, 1/n, or a power such as 1/n^0.8."

@@ -12,7 +12,7 @@ from tui_dq.level.error import Fault, LevelError
 from tui_dq.level.files import check_plain_text
 from tui_dq.level.foreign import NUMBER, format_of
 from tui_dq.level.schema import BUILT_IN_TILES, MAX_MAGNITUDE, MAX_SIDE
-from tui_dq.level.wording import character_name, quoted
+from tui_dq.wording import character_name, quoted
 
 LETTERS = ascii_letters + "".join(filter(str.isalpha, map(chr, range(0xC0, 0x250))))
 EXIT_CHARACTERS = [letter for letter in LETTERS if letter not in BUILT_IN_TILES]

@@ -8,7 +8,7 @@ from tui_dq.importing.printed import Candidate, Row, drawn_rows
 from tui_dq.importing.tokens import Token
 from tui_dq.level.error import LevelError
 from tui_dq.level.foreign import NUMBER
-from tui_dq.level.wording import quoted
+from tui_dq.wording import quoted
 
 ESCAPES = {"\\t": "\t", "\\r": "", "\\x1b": "\x1b", "\\033": "\x1b"}
 ESCAPE = re.compile("|".join(map(re.escape, ESCAPES)))

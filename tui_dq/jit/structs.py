@@ -24,8 +24,8 @@ from numba.extending import (
 
 from tui_dq.compilable import Constant
 from tui_dq.learning.rows import value_of
-from tui_dq.world.draws import unsigned
-from tui_dq.world.dynamics import opened
+from tui_dq.mdp.draws import unsigned
+from tui_dq.mdp.dynamics import view
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -46,7 +46,7 @@ OPERATORS = {
 
 
 def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
-    """`opened`, compiled: a bare pointer is indexed with no test for a negative index."""
+    """`view`, compiled: a bare pointer is indexed with no test for a negative index."""
     fields = [types.CPointer(field.dtype) if isinstance(field, types.Array) else field for field in arrays]
     result = types.BaseTuple.from_types(fields, arrays.instance_class)
 
@@ -66,7 +66,7 @@ def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
 
 
 _open = intrinsic(_pointers)
-overload(opened, jit_options=INLINED)(lambda arrays, lane: lambda arrays, lane: _open(arrays, lane))
+overload(view, jit_options=INLINED)(lambda arrays, lane: lambda arrays, lane: _open(arrays, lane))
 overload(unsigned, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
 
 

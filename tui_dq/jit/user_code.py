@@ -24,7 +24,7 @@ from numba.core.untyped_passes import GenericRewrites
 from numba.extending import intrinsic, overload, register_jitable
 
 from tui_dq.jit.structs import INLINED
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 # A user's code may make arrays, and fails where Python would.
 CHECKED = INLINED | {"_nrt": True, "error_model": "python", "boundscheck": True}

@@ -12,7 +12,7 @@ from tui_dq.learning.learner import Learner, learner_of
 from tui_dq.learning.rows import Lookup, Tables, table_names
 from tui_dq.learning.rule import LookUp, Rule, rule
 from tui_dq.learning.rules import RULES, inverse
-from tui_dq.world.draws import TIE, draws_at
+from tui_dq.mdp.draws import TIE, draws_at
 
 RANDOM_CASES, TIE_DRAWS = 300, 40
 

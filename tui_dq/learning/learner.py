@@ -20,7 +20,7 @@ from tui_dq.learning.schedule import rate_table
 from tui_dq.learning.step import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters
 from tui_dq.level.rates import Rate, parse_rate
 from tui_dq.level.schema import MAX_MAGNITUDE, LearningSection
-from tui_dq.level.wording import nearest
+from tui_dq.wording import nearest
 
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 MAX_LEARNERS = 64

@@ -7,8 +7,8 @@ from tui_dq.learning.gauge import Gauge, note_first_action, note_split, sample
 from tui_dq.learning.memory import EPISODE_STEP, SAMPLES, STEP, STREAM, TALLIES, Memory
 from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, tables_at, toss
 from tui_dq.learning.tape import Tape, annotate, read, write
-from tui_dq.world.draws import draws_at
-from tui_dq.world.dynamics import Dynamics, opened
+from tui_dq.mdp.draws import draws_at
+from tui_dq.mdp.dynamics import Dynamics, view
 
 
 @compilable
@@ -57,9 +57,9 @@ def advance(
     Given a `lead`, learn from the moves on it in place of acting. Given a `tape`, write every step on it:
     `in_full` for a search, or only what a follower needs.
     """
-    parameters, world = opened(stored_parameters, 0), opened(stored_world, 0)
+    parameters, world = view(stored_parameters, 0), view(stored_world, 0)
     for lane in range(len(memories.tally)):
-        gauge, memory = opened(gauges, lane), opened(memories, lane)
+        gauge, memory = view(gauges, lane), view(memories, lane)
         for beat in range(steps):
             if memory.tally[SAMPLES] == gauge.mark_count:
                 break

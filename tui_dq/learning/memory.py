@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_dq.world.draws import draws_at, stream_of
-from tui_dq.world.dynamics import Flat, opened, start_state
+from tui_dq.mdp.draws import draws_at, stream_of
+from tui_dq.mdp.dynamics import Flat, start_state, view
 from tui_dq.world.world import World
 
 # The slots of `Memory.tally`.
@@ -51,7 +51,7 @@ def new_memory(world: World, tables: int, initial: float, seeds: Sequence[int]) 
     tally[:, STREAM] = streams = [stream_of(seed) for seed in seeds]
     tally[:, STATE] = world.starts[0]
     if len(world.starts) > 1:
-        dynamics = opened(world.dynamics, 0)
+        dynamics = view(world.dynamics, 0)
         tally[:, STATE] = [start_state(dynamics, draws_at(stream, 0)) for stream in streams]
     tally[:, TRAIL_MASK] = trail - 1
     return Memory(

@@ -13,7 +13,7 @@ from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.time_limit import call_within
 from tui_dq.level.files import read_text
-from tui_dq.level.wording import listed, printable
+from tui_dq.wording import listed, printable
 
 LONGEST_LOAD_SECONDS = 5
 

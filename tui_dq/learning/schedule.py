@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tui_dq.compilable import compilable
 from tui_dq.level.rates import Rate
-from tui_dq.world.dynamics import Flat
+from tui_dq.mdp.dynamics import Flat
 
 TABLE_SIZE = 2**15
 FOLD_BITS = 5

@@ -9,8 +9,8 @@ from tui_dq.learning.memory import EARNED, EPISODE_STEP, EPISODES, REWARDED, STA
 from tui_dq.learning.rows import Lookup, Row, Tables
 from tui_dq.learning.rule import LookUp
 from tui_dq.learning.schedule import rate_at
-from tui_dq.world.draws import ACTION, COIN, EXPLORE, TIE, pick, uniform
-from tui_dq.world.dynamics import END, Dynamics, Flat, actions_in, start_state, take
+from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, pick, uniform
+from tui_dq.mdp.dynamics import END, Dynamics, Flat, actions_in, start_state, transition
 
 FAIR, ALTERNATE, ALWAYS_A = range(3)
 
@@ -80,7 +80,7 @@ def act(algorithm: Algorithm, parameters: Parameters, world: Dynamics, memory: M
 
 @compilable
 def move_by(world: Dynamics, state: int, action: int, explored: bool, draws: int) -> Move:
-    outcome, reward, next_state = take(world, state, action, draws)
+    outcome, reward, next_state = transition(world, state, action, draws)
     return Move(state, action, explored, outcome, reward, next_state)
 
 

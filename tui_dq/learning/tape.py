@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tui_dq.compilable import compilable
 from tui_dq.learning.rows import Row, Tables
 from tui_dq.learning.step import Move, Update
-from tui_dq.world.dynamics import END
+from tui_dq.mdp.dynamics import END
 
 # A tape has a row for each lane, and in it one of these frames for each step.
 TAPE = np.dtype(

@@ -9,8 +9,8 @@ from platformdirs import user_data_path, user_state_path
 
 from tui_dq.errors import InputError
 from tui_dq.level.files import read_text
-from tui_dq.level.wording import nearest, printable
 from tui_dq.saving import save_text
+from tui_dq.wording import nearest, printable
 
 MOST_REMEMBERED = 12
 TEACHING_ORDER = (

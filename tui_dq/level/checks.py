@@ -8,7 +8,7 @@ from tui_dq.level.error import Fault, Key
 from tui_dq.level.fitting import label
 from tui_dq.level.rates import parse_rate
 from tui_dq.level.schema import MAX_CELL_GUSTS, MAX_ENTRIES, OUTCOMES, Level, RandomReward, Reward, Tile
-from tui_dq.level.wording import character_name, listed, quoted
+from tui_dq.wording import character_name, listed, quoted
 
 # Characters that a terminal would obey, or that an SVG picture cannot hold.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from tui_dq.level.error import Fault
 from tui_dq.level.positions import NEWLINE
 from tui_dq.level.schema import MAX_SIDE
-from tui_dq.level.wording import character_name, is_visible, quoted
+from tui_dq.wording import character_name, is_visible, quoted
 
 # Web pages and word processors put no-break spaces for spaces.
 BLANKS = " \t\u00a0\u202f"

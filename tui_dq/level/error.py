@@ -1,7 +1,7 @@
 """What is wrong with a level, and where."""
 
 from tui_dq.errors import InputError
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 # The way to a value in a TOML file, such as ("tiles", "B", "actions", 0, "to").
 Key = tuple[str | int, ...]

@@ -18,7 +18,7 @@ from tui_dq.level.schema import (
     Tile,
     WorldSection,
 )
-from tui_dq.level.wording import LONGEST_QUOTE, listed, nearest, quoted
+from tui_dq.wording import LONGEST_QUOTE, listed, nearest, quoted
 
 Fitted = TypeVar("Fitted", bound=Section)
 

@@ -5,8 +5,8 @@ import re
 from itertools import chain, count
 from pathlib import PurePath
 
-from tui_dq.level.wording import printable
 from tui_dq.shell import command_line
+from tui_dq.wording import printable
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 SAMPLE = 20_000  # characters

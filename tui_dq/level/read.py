@@ -16,7 +16,7 @@ from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.tiles import parse_tiles
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
 

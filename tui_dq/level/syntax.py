@@ -7,7 +7,7 @@ from typing import Any
 from tui_dq.level.error import LevelError
 from tui_dq.level.positions import NEWLINE, line_at, spans, tokens
 from tui_dq.level.schema import MAX_DEPTH, MAX_KEYS_AND_VALUES, MAX_WORD
-from tui_dq.level.wording import character_name
+from tui_dq.wording import character_name
 
 WALL_ENTRY = re.compile(r"#[ \t]*=[ \t]*\{")
 LOOKALIKES = re.compile("[‘’“”−–\u00a0\u200b\ufeff]")

@@ -9,7 +9,7 @@ from tui_dq.level.checks import check_name, check_reward
 from tui_dq.level.error import Fault, Key
 from tui_dq.level.fitting import fit, label
 from tui_dq.level.schema import BUILT_IN_TILES, MAX_ACTIONS, OUTCOMES, Action, Tile
-from tui_dq.level.wording import is_visible, quoted
+from tui_dq.wording import is_visible, quoted
 
 # For each key: the keys that it rules out, and why.
 RULED_OUT = {

@@ -12,11 +12,11 @@ import msgspec
 from tui_dq.errors import InputError
 from tui_dq.learning.learner import rule_files_in
 from tui_dq.level.schema import Level
-from tui_dq.level.wording import printable
 from tui_dq.recovery import Orphan, orphans
 from tui_dq.runs.run import Run
 from tui_dq.runs.saved import open_saved_run, run_as_text
 from tui_dq.saving import is_same_file
+from tui_dq.wording import printable
 
 KIND = "runs"
 

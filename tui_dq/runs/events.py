@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from tui_dq.errors import InputError
+from tui_dq.formatting import number, place
 from tui_dq.learning.learner import Learner, parse_number
-from tui_dq.level.wording import listed, quoted
 from tui_dq.runs.curves import MAX_STEP
-from tui_dq.runs.numbers import number, place
+from tui_dq.wording import listed, quoted
 from tui_dq.world.world import NO_STATE, Cell, World
 
 MAX_EVENTS = 20_000

@@ -5,8 +5,8 @@ from functools import lru_cache
 from tui_dq.jit import kernels
 from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
-from tui_dq.level.wording import listed
 from tui_dq.runs.team import Team
+from tui_dq.wording import listed
 
 
 def idle_note(learner: Learner) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_dq.formatting import number, place, signed
 from tui_dq.learning.gauge import Split
 from tui_dq.learning.tape import Tape
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.events import SetValue
-from tui_dq.runs.numbers import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.run import Run

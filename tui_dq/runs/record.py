@@ -9,8 +9,8 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.step import Move, Update
 from tui_dq.level.schema import Direction
+from tui_dq.mdp.dynamics import END
 from tui_dq.solver import Solution
-from tui_dq.world.dynamics import END
 from tui_dq.world.world import Cell, World
 
 

@@ -18,7 +18,6 @@ from tui_dq.learning.rules import RULES
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, parse_level
 from tui_dq.level.syntax import parse_toml
-from tui_dq.level.wording import listed, printable, quoted
 from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.loading import MAX_RUN_BYTES
 from tui_dq.runs.loading import SUFFIX as SUFFIX
@@ -26,6 +25,7 @@ from tui_dq.runs.loading import is_saved_run as is_saved_run
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
 from tui_dq.saving import save_text
+from tui_dq.wording import listed, printable, quoted
 from tui_dq.world.world import World
 
 # A version covers the layout below, and also the random stream and the arithmetic of a step.

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
+from tui_dq.formatting import place
 from tui_dq.learning.memory import EPISODES
 from tui_dq.learning.tape import Tape
 from tui_dq.runs.curves import MAX_STEP
-from tui_dq.runs.numbers import place
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.run import Run, check_step
 from tui_dq.world.world import NO_STATE, Cell

@@ -13,7 +13,7 @@ from tui_dq.errors import InputError
 from tui_dq.learning.learner import Learner, options_in, parse_learners, parse_number
 from tui_dq.learning.rule import Rule
 from tui_dq.level.schema import LearningSection, Level
-from tui_dq.world.draws import MAX_SEED
+from tui_dq.mdp.draws import MAX_SEED
 
 Experience = Literal["own", "shared"]
 

@@ -8,10 +8,10 @@ from tui_dq.learning.memory import EPISODE_STEP, EPISODES, STATE, STEP
 from tui_dq.learning.rows import Tables
 from tui_dq.learning.step import Move, act, move_by, tables_at, toss
 from tui_dq.learning.tape import NO_TAPE, Tape
+from tui_dq.mdp.dynamics import END, view
 from tui_dq.runs.events import SetValue
 from tui_dq.runs.record import Record
 from tui_dq.runs.team import Member
-from tui_dq.world.dynamics import END, opened
 
 
 class Stepper:
@@ -19,10 +19,10 @@ class Stepper:
 
     def __init__(self, member: Member) -> None:
         self.member = member
-        self.memory = opened(member.memory, 0)
-        self._world = opened(member.world.dynamics, 0)
-        self._gauge = opened(member.gauge, 0)
-        self._parameters = opened(member.parameters, 0)
+        self.memory = view(member.memory, 0)
+        self._world = view(member.world.dynamics, 0)
+        self._gauge = view(member.gauge, 0)
+        self._parameters = view(member.parameters, 0)
 
     def __reduce__(self) -> tuple[type["Stepper"], tuple[Member]]:
         """A copy needs views of its own member's arrays."""
@@ -32,7 +32,7 @@ class Stepper:
         """Take on other settings of the same rule."""
         if learner != self.member.learner:
             self.member.learner, self.member.parameters = learner, learner.parameters()
-            self._parameters = opened(self.member.parameters, 0)
+            self._parameters = view(self.member.parameters, 0)
 
     def step(
         self, lead: Move | None, action: str | None = None, table: str | None = None, tape: Tape = NO_TAPE

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from tui_dq.mdp.dynamics import END
 from tui_dq.solver.chain import evaluate
 from tui_dq.solver.graphs import Floats, Mask, Matrix, owners, reached_from
 from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import Model, model_of
-from tui_dq.world.dynamics import END
 from tui_dq.world.world import World
 
 TOLERANCE = 1e-6  # Bounds that differ by this share of the upper one are taken as equal.

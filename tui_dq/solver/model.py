@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.sparse import csr_array
 
+from tui_dq.mdp.dynamics import END, FIRST_GROUP, START_GROUP
 from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix, offsets, owners, reached_from
-from tui_dq.world.dynamics import END, FIRST_GROUP, START_GROUP
 from tui_dq.world.world import World
 
 ROUNDING = 1e-14  # of a sum, as a share of the sizes of its terms

@@ -10,11 +10,11 @@ from tui_dq.comparing.results import Comparison, Results
 from tui_dq.comparing.study import Study
 from tui_dq.comparing.verdict import verdicts
 from tui_dq.errors import InputError
-from tui_dq.level.wording import nearest, printable, quoted
+from tui_dq.formatting import factor, number, percent, place, signed
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.numbers import factor, number, percent, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
+from tui_dq.wording import nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
 NONE, WAITING = "none", "…"

@@ -13,13 +13,13 @@ from tui_dq.level.error import Fault, LevelError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.syntax import parse_toml
-from tui_dq.level.wording import listed, nearest, printable, quoted
 from tui_dq.runs.run import Run
 from tui_dq.runs.saved import read_run
 from tui_dq.teaching.facts import check_text
 from tui_dq.teaching.mistaken_files import explain_as_lesson
 from tui_dq.teaching.prediction import parse_prediction
 from tui_dq.teaching.schema import Page, fit_lesson
+from tui_dq.wording import listed, nearest, printable, quoted
 
 CHARTS = (*CURVES, "policy_worth")
 

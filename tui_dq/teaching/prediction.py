@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from tui_dq.errors import InputError
-from tui_dq.level.wording import listed, quoted
-from tui_dq.runs.narration import Phase
-from tui_dq.runs.numbers import number
+from tui_dq.formatting import number
 from tui_dq.runs.record import Record
+from tui_dq.text.narration import Phase
+from tui_dq.wording import listed, quoted
 
 # What can be asked, and the phase that shows it.
 REVEALED_BY = {"selected": Phase.SELECT, "lookup": Phase.EVALUATE, "new": Phase.WRITE}

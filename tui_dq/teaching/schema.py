@@ -9,8 +9,8 @@ from tui_dq.comparing.plan import DEFAULT_RUNS
 from tui_dq.level.error import Fault, Key
 from tui_dq.level.fitting import fit
 from tui_dq.level.schema import MAX_SIDE, Count, Section
-from tui_dq.level.wording import listed, nearest, quoted
 from tui_dq.runs.curves import MAX_STEP
+from tui_dq.wording import listed, nearest, quoted
 
 MAX_TEXT = 600
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]

@@ -1,1 +1,1 @@
-"""A level as flat arrays, and what happens when an action is taken in it."""
+"""A level's grid, turned into an MDP with a map beside it."""

@@ -1,6 +1,5 @@
 """Turns a level's drawing into an explicit table of outcomes."""
 
-import hashlib
 from functools import cached_property
 from typing import Any
 
@@ -8,23 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.level.schema import Direction, Level, Tile
-from tui_dq.world.dynamics import END, FIRST_GROUP, START_GROUP, Dynamics
+from tui_dq.mdp.dynamics import END, FIRST_GROUP, START_GROUP, Dynamics
+from tui_dq.mdp.mdp import MDP, NO_LIMIT
+from tui_dq.mdp.rewards import RewardTable
 from tui_dq.world.geometry import Geometry, Indices, slips_of
-from tui_dq.world.rewards import RewardTable
 
 Cell = tuple[int, int]
 NO_STATE = -1
-NO_LIMIT = 2**62
 
 
-class World:
+class World(MDP):
     """A level's cells, actions and dynamics. States are numbered in reading order.
 
     `first_entry[state]` begins a state's row in any array that has one number for each action.
     """
 
     def __init__(self, level: Level) -> None:
-        self.level = level
+        self.level, self.name, self.learning = level, level.name, level.learning
         self.height, self.width = len(level.rows), len(level.rows[0])
         codes = np.frombuffer("".join(level.rows).encode("utf-32-le"), "<u4")
         used, self._kinds = np.unique(codes, return_inverse=True)
@@ -56,9 +55,8 @@ class World:
         self._destination, self._reward, self._landing = np.empty((3, first_outcome[-1]), np.int32)
         self._lay_moves(first_outcome, gusts)
         self._lay_own_actions(first_outcome)
-        self.reward_means = np.array(self._rewards.means())
         slip = self._by_state([level.world.slip if tile.slip is None else tile.slip for tile in self._tiles])
-        self.dynamics = Dynamics(
+        dynamics = Dynamics(
             first_entry=self.first_entry,
             first_outcome=first_outcome,
             slip=np.where(self.has_moves, slip, 0.0),
@@ -72,6 +70,7 @@ class World:
             max_steps=level.world.max_steps or NO_LIMIT,
             **self._rewards.arrays(),
         )
+        super().__init__(dynamics, np.array(self._rewards.means()))
 
     def cell(self, state: int) -> Cell:
         return divmod(int(self._places[state]), self.width)
@@ -82,10 +81,6 @@ class World:
     def tile(self, cell: Cell) -> Tile:
         return self.level.tiles[self.level.rows[cell[0]][cell[1]]]
 
-    def row(self, state: int) -> slice:
-        """Where a state's entries are."""
-        return slice(int(self.first_entry[state]), int(self.first_entry[state + 1]))
-
     def on_map(self, by_state: NDArray[np.float64]) -> NDArray[np.float64]:
         """Lay one number for each state out as the map, with NaN where a cell has no actions."""
         grid: NDArray[np.float64] = np.append(by_state, np.nan)[self.state_grid]
@@ -95,35 +90,8 @@ class World:
         return self._action_names[self._kinds[self._places[state]]]
 
     @cached_property
-    def digest(self) -> str:
-        """Equal for two worlds only if their states, actions, chances and rewards are."""
-        digest = hashlib.sha256()
-        for field in self.dynamics._replace(max_steps=0):  # Q* ignores the step limit.
-            digest.update(np.ascontiguousarray(field).data)
-        return digest.hexdigest()
-
-    @cached_property
     def all_action_names(self) -> set[str]:
         return {name for names in self._action_names for name in names}
-
-    @cached_property
-    def common_actions(self) -> int:
-        """The number of actions, if every state has the same; else 0."""
-        counts = np.diff(self.first_entry)
-        return int(counts[0]) if (counts == counts[0]).all() else 0
-
-    @cached_property
-    def has_endings(self) -> bool:
-        return bool((self._destination == END).any())
-
-    @property
-    def can_end(self) -> bool:
-        """Whether anything on the map, or a step limit, ends episodes."""
-        return self.has_endings or self.level.world.max_steps is not None
-
-    @cached_property
-    def state_of_entry(self) -> Indices:
-        return np.repeat(np.arange(self.states), np.diff(self.first_entry))
 
     def way_and_gust(self, state: int, outcome: int) -> tuple[int, int]:
         """Which of the state's ways and which of its gusts an outcome is."""

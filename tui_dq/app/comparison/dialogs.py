@@ -9,7 +9,7 @@ from tui_dq.comparing.report import seed_and_step
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import KNOBS, Sweep
 from tui_dq.errors import InputError
-from tui_dq.runs.numbers import worth
+from tui_dq.formatting import worth
 
 
 class PlanForm(Form[Plan]):

@@ -15,7 +15,7 @@ from textual.widgets import Input, Label, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
 from tui_dq.errors import InputError
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 
 @dataclass(frozen=True)

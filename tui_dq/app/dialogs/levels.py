@@ -15,12 +15,12 @@ from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.text import Block, heading, wrapped
 from tui_dq.app.maps.preview import draw_preview
 from tui_dq.app.panel import Panel, ink_of
+from tui_dq.formatting import factor
 from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
-from tui_dq.level.wording import printable
-from tui_dq.runs.numbers import factor
+from tui_dq.wording import printable
 from tui_dq.world.world import World
 
 

@@ -12,7 +12,7 @@ from textual.widgets import OptionList, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
 from tui_dq.app.telling import telling
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 
 class Menu(Dialog[Answer]):

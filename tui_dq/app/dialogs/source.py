@@ -12,7 +12,7 @@ from textual.widgets import Static
 from tui_dq.app.dialogs.dialog import Dialog
 from tui_dq.app.panel import ink_of
 from tui_dq.learning.learner import Learner
-from tui_dq.level.wording import printable
+from tui_dq.wording import printable
 
 
 class Source(Dialog[None]):

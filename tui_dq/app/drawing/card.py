@@ -19,10 +19,10 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.runs.narration import Phase, choice, journey, sentence
-from tui_dq.runs.numbers import factor, number, place, signed, tally
+from tui_dq.formatting import factor, number, place, signed, tally
 from tui_dq.runs.record import Record
 from tui_dq.solver import Solution
+from tui_dq.text.narration import Phase, choice, journey, sentence
 
 CARD_WIDTH, CARD_HEIGHT = 39, 12
 SENTENCE_LINES = 3

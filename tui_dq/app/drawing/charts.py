@@ -24,8 +24,8 @@ from tui_dq.comparing.report import Table, summary, sweep_summary
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import QUESTIONS, verdicts
+from tui_dq.formatting import round_number, tally
 from tui_dq.learning.learner import Learner
-from tui_dq.runs.numbers import round_number, tally
 
 GAP = 2
 INDENT = max(map(len, QUESTIONS)) + 2

@@ -7,7 +7,7 @@ from tui_dq.app.drawing.rows import Columns, LabelledRow
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, badge, fit, heading, width_of, wrapped
 from tui_dq.app.maps.layers import values_of
-from tui_dq.runs.numbers import place
+from tui_dq.formatting import place
 from tui_dq.world.world import NO_STATE, Cell
 
 

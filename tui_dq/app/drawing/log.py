@@ -7,10 +7,10 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, cut, heading, right
-from tui_dq.runs.narration import Phase
-from tui_dq.runs.numbers import number, place, signed
+from tui_dq.formatting import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED
+from tui_dq.text.narration import Phase
 
 HEADING_LINES = 2
 

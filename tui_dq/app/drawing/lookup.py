@@ -14,11 +14,11 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
+from tui_dq.formatting import compact, number, place
 from tui_dq.learning.rows import Lookup, Row
-from tui_dq.runs.narration import Phase
-from tui_dq.runs.numbers import compact, number, place
 from tui_dq.runs.record import Record, ties
 from tui_dq.solver import Solution
+from tui_dq.text.narration import Phase
 
 
 class LookupRows:

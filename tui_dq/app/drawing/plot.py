@@ -12,8 +12,8 @@ from rich.style import Style
 
 from tui_dq.app.drawing.ink import PLAIN, Ink, style
 from tui_dq.app.drawing.text import Block, space
+from tui_dq.formatting import round_number, tally
 from tui_dq.runs.curves import Floats, Series
-from tui_dq.runs.numbers import round_number, tally
 
 # The bits of a braille character's top 0 to 4 dots.
 LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)

@@ -4,12 +4,12 @@ import math
 
 from rich.segment import Segment
 
+from tui_dq import formatting
 from tui_dq.app.drawing.plot import plot, round_up
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
-from tui_dq.runs import numbers
+from tui_dq.formatting import compact, number, tally
 from tui_dq.runs.curves import Series, points_until
-from tui_dq.runs.numbers import compact, number, tally
 
 WINDOWS = 8  # The reward is averaged over this share of the run, as single steps are mostly noise.
 GAP = 2
@@ -52,7 +52,7 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
     figures = [
         compact(run.start_value(learner), 6),
         None if error is None else compact(error, 6),
-        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else numbers.worth(worth),
+        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else formatting.worth(worth),
     ]
 
     def line(*labels: str) -> Line:

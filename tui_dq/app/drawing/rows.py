@@ -9,7 +9,7 @@ from rich.style import Style
 
 from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.text import Line, right, shortened, value_text
-from tui_dq.runs.numbers import number
+from tui_dq.formatting import number
 
 LONGEST_NAME = 12
 

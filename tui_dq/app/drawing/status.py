@@ -7,8 +7,8 @@ from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink, style
 from tui_dq.app.drawing.text import Block, cut
+from tui_dq.formatting import factor
 from tui_dq.learning.learner import Learner
-from tui_dq.runs.numbers import factor
 from tui_dq.runs.settings import Settings
 
 

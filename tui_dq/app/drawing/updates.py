@@ -8,7 +8,7 @@ from tui_dq.app.drawing.card import CARD_HEIGHT, Card
 from tui_dq.app.drawing.progress import standing
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, wrapped
-from tui_dq.runs.numbers import number
+from tui_dq.formatting import number
 
 CARD_GAP = 2
 MOST_LISTED = 4

@@ -24,9 +24,9 @@ from tui_dq.editing.brush import Brush
 from tui_dq.editing.review import ERROR, Review
 from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.sketch import FLOOR
+from tui_dq.formatting import compact, number, place
 from tui_dq.level.schema import Tile, deviation, expected
-from tui_dq.level.wording import is_visible
-from tui_dq.runs.numbers import compact, number, place
+from tui_dq.wording import is_visible
 from tui_dq.world.world import Cell
 
 GAP, WIDEST_CELL = 2, 12

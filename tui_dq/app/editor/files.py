@@ -17,8 +17,8 @@ from tui_dq.editing.outside import remove_temporary_files_left
 from tui_dq.editing.random_level import random_level
 from tui_dq.editing.recovery import Copy, copies_left
 from tui_dq.errors import InputError
-from tui_dq.level.wording import printable
 from tui_dq.recovery import Orphan
+from tui_dq.wording import printable
 
 Then = Callable[[], object]
 MOST_OFFERED = 9

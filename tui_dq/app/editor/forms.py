@@ -23,7 +23,7 @@ from tui_dq.editing.settings import tiles_in, value_at
 from tui_dq.editing.sketch import FLOOR, Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.schema import MAX_SIDE
-from tui_dq.level.wording import is_visible, quoted
+from tui_dq.wording import is_visible, quoted
 
 SIDES = ("rows", "columns")
 

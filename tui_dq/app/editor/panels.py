@@ -31,7 +31,7 @@ from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review
 from tui_dq.editing.shapes import Tool
-from tui_dq.runs.numbers import number, percent, place
+from tui_dq.formatting import number, percent, place
 
 DIGITS = "1234567890"
 CHART_WIDTH, VERDICT_WIDTH = 36, 72

@@ -34,9 +34,9 @@ from tui_dq.editing.shapes import Tool
 from tui_dq.editing.sketch import Sketch
 from tui_dq.level.read import parse_level
 from tui_dq.level.schema import OFFSETS, Direction
-from tui_dq.level.wording import printable
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
+from tui_dq.wording import printable
 from tui_dq.world.world import World
 
 PAINT, SET, TRY, FILE = "Paint", "Change the rules", "Try it", "Files"

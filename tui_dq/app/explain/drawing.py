@@ -9,8 +9,8 @@ from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.plot import plot
 from tui_dq.app.drawing.text import Block, heading, width_of, wrapped
 from tui_dq.app.maps.preview import draw_preview
+from tui_dq.formatting import counted, number, place, signed
 from tui_dq.runs.curves import Series
-from tui_dq.runs.numbers import counted, number, place, signed
 from tui_dq.runs.origins import Chain, Entry, History, why_looked_up
 from tui_dq.runs.run import Run
 from tui_dq.world.world import Cell

@@ -23,8 +23,8 @@ from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
 from tui_dq.app.maps.layers import Group, Layer, groups_of
 from tui_dq.app.maps.scale import Scale, draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
+from tui_dq.formatting import compact, round_number, tally
 from tui_dq.level.schema import OFFSETS
-from tui_dq.runs.numbers import compact, round_number, tally
 from tui_dq.runs.replay import RECORDED
 from tui_dq.world.world import Cell, World
 

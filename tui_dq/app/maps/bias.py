@@ -12,7 +12,7 @@ from tui_dq.app.maps.layers import Sheet
 from tui_dq.app.maps.scale import draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Window, draw_sheet
 from tui_dq.comparing.results import Comparison
-from tui_dq.runs.numbers import compact
+from tui_dq.formatting import compact
 from tui_dq.world.world import Cell
 
 GAP, WIDEST_CELL, NARROWEST_MAP = 2, 11, 12

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from tui_dq.app.drawing.ink import Role
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.narration import Phase
 from tui_dq.solver import Solution
+from tui_dq.text.narration import Phase
 from tui_dq.world.geometry import Indices
 from tui_dq.world.world import World
 

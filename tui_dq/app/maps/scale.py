@@ -9,8 +9,8 @@ from rich.segment import Segment
 from tui_dq.app.drawing.ink import SHADES, Ink, style
 from tui_dq.app.drawing.plot import round_up
 from tui_dq.app.drawing.text import Line
+from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.numbers import round_number
 
 
 class Scale(NamedTuple):

@@ -14,7 +14,7 @@ from tui_dq.app.maps.arrangement import CellSize, Detail
 from tui_dq.app.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, tile_cell, value_cell
 from tui_dq.app.maps.layers import Marks, Patch, Sheet
 from tui_dq.level.schema import Level, Tile
-from tui_dq.runs.numbers import reward_in_brief
+from tui_dq.text.rewards import reward_in_brief
 from tui_dq.world.world import NO_STATE, Cell, World
 
 Visitors = dict[Cell, tuple[tuple[str, Style], ...]]

@@ -12,12 +12,12 @@ from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.layout import Focus
 from tui_dq.app.telling import telling
 from tui_dq.comparing.study import Study
-from tui_dq.runs.narration import Phase
 from tui_dq.runs.precompile import compile_aside
 from tui_dq.runs.run import Run
 from tui_dq.teaching.facts import facts_of, filled
 from tui_dq.teaching.lesson import Lesson, Stop, bundled_lessons, read_lesson
 from tui_dq.teaching.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
+from tui_dq.text.narration import Phase
 
 if TYPE_CHECKING:
     from tui_dq.app.playground.stage import Stage

@@ -8,9 +8,9 @@ from tui_dq.app.dialogs.menu import Menu, ask, choose, confirm
 from tui_dq.app.drawing.inspector import inspected_cell
 from tui_dq.app.playground.stage import Stage
 from tui_dq.errors import InputError
+from tui_dq.formatting import counted, number, place
 from tui_dq.learning.learner import COINS, parse_number
 from tui_dq.runs.events import CHANGEABLE, Change, Drive, Event, ForceCoin, SetValue, describe
-from tui_dq.runs.numbers import counted, number, place
 from tui_dq.world.world import NO_STATE
 
 EVERYONE = "all"

@@ -8,9 +8,9 @@ from tui_dq.level.catalog import is_bundled, remember_level
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
-from tui_dq.level.wording import printable
 from tui_dq.runs.notes import notes_on
 from tui_dq.runs.run import Run
+from tui_dq.wording import printable
 
 
 class Reloader:

@@ -4,8 +4,8 @@ import time
 
 from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.playground.driver import Job
-from tui_dq.runs.narration import Phase
 from tui_dq.runs.run import Run
+from tui_dq.text.narration import Phase
 
 FULL_SPEED = 0
 SPEEDS = (1, 2, 5, 10, 30, 100, 1_000, 10_000, 100_000, 1_000_000, FULL_SPEED)  # in steps a second

@@ -12,9 +12,9 @@ from tui_dq.app.telling import telling
 from tui_dq.errors import InputError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
+from tui_dq.mdp.draws import MAX_SEED
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
-from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.world import World
 
 

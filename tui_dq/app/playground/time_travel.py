@@ -7,9 +7,9 @@ from tui_dq.app.dialogs.menu import Menu, ask
 from tui_dq.app.drawing.inspector import inspected_cell
 from tui_dq.app.drawing.log import logged
 from tui_dq.app.playground.stage import Stage
-from tui_dq.runs.narration import journey
-from tui_dq.runs.numbers import number, place
+from tui_dq.formatting import number, place
 from tui_dq.runs.search import Destination, Goal, goals, run_until
+from tui_dq.text.narration import journey
 from tui_dq.world.world import NO_STATE, Cell
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from tui_dq.runs.numbers import factor, number, place, signed
+from tui_dq.formatting import factor, number, place, signed
 from tui_dq.runs.record import Record, ties
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tui_dq.level.schema import RandomReward, Reward, choices, expected
-from tui_dq.world.dynamics import CHOICE, NORMAL, UNIFORM
+from tui_dq.mdp.dynamics import CHOICE, NORMAL, UNIFORM
 
 
 class RewardTable:

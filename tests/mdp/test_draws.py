@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tui_dq.world.draws import MAX_SEED, NOISE, draws_at, pick, scramble, stream_of, uniform
+from tui_dq.mdp.draws import MAX_SEED, NOISE, draws_at, pick, scramble, stream_of, uniform
 
 STEPS = np.arange(20_000, dtype=object)  # Python's own integers, as in a single step
 

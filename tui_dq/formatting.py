@@ -4,9 +4,6 @@ import math
 import re
 from functools import lru_cache
 
-from tui_dq.level.schema import Reward, deviation, expected
-from tui_dq.world.world import Cell
-
 
 def number(value: float, decimals: int = 2) -> str:
     """With at least this many decimals, and more where a small value would look like 0."""
@@ -70,13 +67,7 @@ def tally(count: float) -> str:
     return f"{count:.0e}"
 
 
-def reward_in_brief(reward: Reward) -> str:
-    """Its mean, and its standard deviation if it has any."""
-    mean, spread = expected(reward), deviation(reward)
-    return f"{'+' * (mean > 0)}{mean + 0.0:.3g}" + f"±{spread:.3g}" * (spread > 0)
-
-
-def place(cell: Cell) -> str:
+def place(cell: tuple[int, int]) -> str:
     return f"({cell[0]},{cell[1]})"
 
 

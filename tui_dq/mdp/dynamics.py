@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from tui_dq.compilable import compilable
-from tui_dq.world.draws import (
+from tui_dq.mdp.draws import (
     DESTINATION,
     GUST,
     REWARD,
@@ -22,7 +22,7 @@ from tui_dq.world.draws import (
     uniform,
 )
 
-# A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `opened`.
+# A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `view`.
 Flat: TypeAlias = Any
 Arrays = TypeVar("Arrays", bound=tuple[Any, ...])
 
@@ -51,66 +51,66 @@ class Dynamics(NamedTuple):
     max_steps: int
 
 
-class Transition(NamedTuple):
+class Outcome(NamedTuple):
     outcome: int
     reward: float
     next: int  # a state, or END
 
 
-def opened(arrays: Arrays, lane: int) -> Arrays:
-    """The same fields, ready for fast indexing. Of an array with a row for each run, take row `lane`."""
+def view(arrays: Arrays, run: int) -> Arrays:
+    """The same fields, ready for fast indexing. Of an array with a row for each run, take row `run`."""
     fields = [
-        (field[lane] if field.ndim == 2 else field).data if isinstance(field, np.ndarray) else field
+        (field[run] if field.ndim == 2 else field).data if isinstance(field, np.ndarray) else field
         for field in arrays
     ]
     return type(arrays)(*fields)
 
 
 @compilable
-def actions_in(world: Dynamics, state: int) -> int:
-    count: int = world.first_entry[state + 1] - world.first_entry[state]
+def actions_in(mdp: Dynamics, state: int) -> int:
+    count: int = mdp.first_entry[state + 1] - mdp.first_entry[state]
     return count
 
 
 @compilable
-def member_of(world: Dynamics, group: int, draws: int, purpose: int) -> int:
-    member = world.first_member[group]
-    count = world.first_member[group + 1] - member
+def member_of(mdp: Dynamics, group: int, draws: int, purpose: int) -> int:
+    member = mdp.first_member[group]
+    count = mdp.first_member[group + 1] - member
     if count > 1:
         member += pick(draws, purpose, count)
-    state: int = world.members[member]
+    state: int = mdp.members[member]
     return state
 
 
 @compilable
-def start_state(world: Dynamics, draws: int) -> int:
-    return member_of(world, START_GROUP, draws, START)
+def start_state(mdp: Dynamics, draws: int) -> int:
+    return member_of(mdp, START_GROUP, draws, START)
 
 
 @compilable
-def pay(world: Dynamics, reward: int, draws: int) -> float:
+def sample_reward(mdp: Dynamics, reward: int, draws: int) -> float:
     """Draw from one of the world's rewards."""
-    first, count = world.first_slot[reward], world.first_slot[reward + 1] - world.first_slot[reward]
+    first, count = mdp.first_slot[reward], mdp.first_slot[reward + 1] - mdp.first_slot[reward]
     luck = bits(draws, REWARD) * count if count > 1 else 0
     slot = first + (luck >> 32)
-    value: float = world.slot_values[2 * slot + ((luck & 0xFFFFFFFF) >= world.slot_split[slot])]
-    if world.reward_shape[reward] != CHOICE:
-        noise = normal(draws) if world.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
-        value += world.reward_spread[reward] * noise
+    value: float = mdp.slot_values[2 * slot + ((luck & 0xFFFFFFFF) >= mdp.slot_split[slot])]
+    if mdp.reward_shape[reward] != CHOICE:
+        noise = normal(draws) if mdp.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
+        value += mdp.reward_spread[reward] * noise
     return value
 
 
 @compilable
-def take(world: Dynamics, state: int, action: int, draws: int) -> Transition:
+def transition(mdp: Dynamics, state: int, action: int, draws: int) -> Outcome:
     """Take an action: it may slip, the wind may push, and a `to` may send the agent on."""
     way = action
-    if world.slip[state] > 0:
-        luck, choice = luck_and_pick(draws, SLIP, world.slip_choices)
-        way += (world.slip_ways[action * world.slip_choices + choice] - action) * (luck < world.slip[state])
-    outcome = world.first_outcome[state] + way
-    if world.gusts[state] > 1:
-        outcome += way * (world.gusts[state] - 1) + pick(draws, GUST, world.gusts[state])
-    destination = world.destination[outcome]
+    if mdp.slip[state] > 0:
+        luck, choice = luck_and_pick(draws, SLIP, mdp.slip_choices)
+        way += (mdp.slip_ways[action * mdp.slip_choices + choice] - action) * (luck < mdp.slip[state])
+    outcome = mdp.first_outcome[state] + way
+    if mdp.gusts[state] > 1:
+        outcome += way * (mdp.gusts[state] - 1) + pick(draws, GUST, mdp.gusts[state])
+    destination = mdp.destination[outcome]
     if destination <= FIRST_GROUP:
-        destination = member_of(world, FIRST_GROUP - destination, draws, DESTINATION)
-    return Transition(outcome, pay(world, world.reward[outcome], draws), destination)
+        destination = member_of(mdp, FIRST_GROUP - destination, draws, DESTINATION)
+    return Outcome(outcome, sample_reward(mdp, mdp.reward[outcome], draws), destination)

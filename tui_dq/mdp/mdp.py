@@ -1,0 +1,53 @@
+"""States, actions, chances and rewards. It knows nothing of cells."""
+
+import hashlib
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
+
+NO_LIMIT = 2**62
+
+
+class MDP:
+    """States and actions are numbered from 0. An *entry* numbers one action of one state."""
+
+    def __init__(self, dynamics: Dynamics, reward_means: NDArray[np.float64]) -> None:
+        self.dynamics, self.reward_means = dynamics, reward_means
+        self.first_entry: NDArray[np.int32] = dynamics.first_entry  # by state, and one past the last
+        self.states, self.entries = len(self.first_entry) - 1, int(self.first_entry[-1])
+        self.starts: NDArray[np.int32] = dynamics.members[: dynamics.first_member[START_GROUP + 1]]
+        self.max_steps = None if dynamics.max_steps == NO_LIMIT else dynamics.max_steps
+
+    def row(self, state: int) -> slice:
+        """Where a state's entries are."""
+        return slice(int(self.first_entry[state]), int(self.first_entry[state + 1]))
+
+    @cached_property
+    def state_of_entry(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(self.states), np.diff(self.first_entry))
+
+    @cached_property
+    def common_actions(self) -> int:
+        """The number of actions, if every state has the same; else 0."""
+        counts = np.diff(self.first_entry)
+        return int(counts[0]) if (counts == counts[0]).all() else 0
+
+    @cached_property
+    def has_endings(self) -> bool:
+        return bool((self.dynamics.destination == END).any())
+
+    @property
+    def can_end(self) -> bool:
+        """Whether an ending or a step limit can finish an episode."""
+        return self.has_endings or self.max_steps is not None
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two MDPs only if their states, actions, chances and rewards are."""
+        digest = hashlib.sha256()
+        for field in self.dynamics._replace(max_steps=0):  # Q* ignores the step limit.
+            digest.update(np.ascontiguousarray(field).data)
+        return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""What the product says about runs and comparisons, in sentences."""
