@@ -42,8 +42,8 @@ def outcome(text, filename):
     dynamics = view(world.dynamics, 0)
     for state in range(min(world.states, 6)):
         action = actions_in(dynamics, state) - 1
-        transition = transition(dynamics, state, action, draws_at(stream_of(0), state))
-        assert math.isfinite(transition.reward) and END <= transition.next < world.states, text
+        outcome = transition(dynamics, state, action, draws_at(stream_of(0), state))
+        assert math.isfinite(outcome.reward) and END <= outcome.next < world.states, text
     return "level"
 
 
