@@ -120,5 +120,5 @@ def _value_iteration(model: Model, rewards: Floats) -> Iterator[float]:
     while True:
         q = model.mean_of_next(values) + rewards
         values = np.maximum.reduceat(q, model.first_entry[:-1])
-        values[states:] = hubs @ values  # A hub takes no time.
+        values[states:] = np.asarray(hubs @ values)  # A hub takes no time.
         yield float(values[model.start])
