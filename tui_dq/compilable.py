@@ -1,17 +1,67 @@
-"""Marks the plain Python that also runs compiled, without importing the compiler."""
+"""Marks the plain Python that also runs compiled, without importing the compiler.
+
+`view`, `window` and `number_or_row` work differently when compiled: `tui_dq.jit` has their other form.
+"""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, TypeAlias, TypeVar
 
+import numpy as np
+
 Code = TypeVar("Code", bound=Callable[..., Any])
+Arrays = TypeVar("Arrays", bound=tuple[Any, ...])
 
 # In a marked dataclass, a number that is compiled in, so that loops over it unroll.
 Constant: TypeAlias = Annotated[int, "constant"]
+# A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `view`.
+Flat: TypeAlias = Any
 
 MARKED: list[Callable[..., Any]] = []
+DISPATCHERS: list[tuple[Callable[..., Any], Callable[..., Any], Callable[..., Any]]] = []
 
 
 def compilable(code: Code) -> Code:
     """Let compiled code call this function, or build this dataclass. It is returned unchanged."""
     MARKED.append(code)
     return code
+
+
+def number_or_row(if_number: Code, if_row: Callable[..., Any]) -> Code:
+    """A function that calls one of these two, by what its first argument is."""
+
+    def dispatch(first: Any, *rest: Any) -> Any:
+        return (if_row if hasattr(first, "__len__") else if_number)(first, *rest)
+
+    DISPATCHERS.append((dispatch, if_number, if_row))
+    return dispatch  # type: ignore[return-value]
+
+
+def dtype_of(fields: type) -> np.dtype[Any]:
+    """A NumPy record with a class's annotated fields."""
+    return np.dtype(list(fields.__annotations__.items()), align=True)
+
+
+def view(arrays: Arrays, run: int) -> Arrays:
+    """One run's share of a named tuple of arrays, ready for fast access. It shares their memory.
+
+    An array of records gives that run's record, and one with two axes that run's row.
+    """
+    return type(arrays)(*(_view(field, run) if isinstance(field, np.ndarray) else field for field in arrays))
+
+
+def _view(array: Any, run: int) -> Any:
+    if array.dtype.names:
+        return _structure(array.dtype).from_buffer(array, run * array.itemsize)
+    return (array[run] if array.ndim == 2 else array).data
+
+
+@cache
+def _structure(dtype: np.dtype[Any]) -> Any:
+    """Its fields are read as Python's own numbers, and far faster than those of a NumPy record."""
+    return np.ctypeslib.as_ctypes_type(dtype)
+
+
+def window(values: Flat, first: int, length: int) -> Flat:
+    """A stretch of a viewed array. In Python it is a copy, which later writes leave as it was."""
+    return values[first : first + length].tolist()

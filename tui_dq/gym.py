@@ -6,10 +6,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_dq.compilable import view
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import read_level
 from tui_dq.mdp.draws import MAX_SEED, draws_at
-from tui_dq.mdp.dynamics import END, start_state, transition, view
+from tui_dq.mdp.dynamics import END, start_state, transition
 from tui_dq.mdp.mdp import NO_LIMIT
 from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.world.world import Cell

@@ -8,10 +8,11 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tui_dq.compilable import view
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import LevelError, parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, actions_in, transition, view
+from tui_dq.mdp.dynamics import END, actions_in, transition
 from tui_dq.world.world import World
 
 SCRAPS = [

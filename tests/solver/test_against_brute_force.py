@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tui_dq.compilable import view
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, transition, view
+from tui_dq.mdp.dynamics import END, transition
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_worth, solve
 from tui_dq.world.world import World
 

@@ -7,9 +7,10 @@ from statistics import NormalDist, fmean
 import numpy as np
 import pytest
 
+from tui_dq.compilable import view
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
-from tui_dq.mdp.dynamics import END, start_state, transition, view
+from tui_dq.mdp.dynamics import END, start_state, transition
 from tui_dq.world.world import World
 
 OPEN = ".../.S./..."

@@ -22,10 +22,9 @@ from numba.extending import (
     register_model,
 )
 
-from tui_dq.compilable import Constant
+from tui_dq.compilable import Constant, view
 from tui_dq.learning.rows import value_of
 from tui_dq.mdp.draws import unsigned
-from tui_dq.mdp.dynamics import view
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tui_dq.compilable import compilable
+from tui_dq.compilable import Flat, compilable
 from tui_dq.learning.memory import (
     BIAS,
     EARNED,
@@ -22,7 +22,7 @@ from tui_dq.learning.memory import (
 )
 from tui_dq.learning.rows import Lookup
 from tui_dq.learning.step import Algorithm, Move, tables_at
-from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics, Flat
+from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
 
 # The numbers in one sample. Counts and the reward are totals since step 0.
 SAMPLE = ("step", "begun", "wrong", "earned", "start_value", "bias", "squared_error")

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from tui_dq.compilable import compilable
+from tui_dq.compilable import compilable, view
 from tui_dq.learning.gauge import Gauge, note_first_action, note_split, sample
 from tui_dq.learning.memory import EPISODE_STEP, SAMPLES, STEP, STREAM, TALLIES, Memory
 from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, tables_at, toss
 from tui_dq.learning.tape import Tape, annotate, read, write
 from tui_dq.mdp.draws import draws_at
-from tui_dq.mdp.dynamics import Dynamics, view
+from tui_dq.mdp.dynamics import Dynamics
 
 
 @compilable

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_dq.compilable import Flat, view
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import Flat, start_state, view
+from tui_dq.mdp.dynamics import start_state
 from tui_dq.world.world import World
 
 # The slots of `Memory.tally`.

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tui_dq.compilable import Constant, compilable
+from tui_dq.compilable import Constant, Flat, compilable
 from tui_dq.learning.array_like import ArrayLike
 from tui_dq.mdp.draws import pick, scramble
-from tui_dq.mdp.dynamics import Flat
 
 MAX_TABLES = 16
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)

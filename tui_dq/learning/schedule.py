@@ -9,9 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import compilable
+from tui_dq.compilable import Flat, compilable
 from tui_dq.level.rates import Rate
-from tui_dq.mdp.dynamics import Flat
 
 TABLE_SIZE = 2**15
 FOLD_BITS = 5

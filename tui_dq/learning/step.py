@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tui_dq.compilable import Constant, compilable
+from tui_dq.compilable import Constant, Flat, compilable
 from tui_dq.learning.memory import EARNED, EPISODE_STEP, EPISODES, REWARDED, STATE, STEP, TRAIL_MASK, Memory
 from tui_dq.learning.rows import Lookup, Row, Tables
 from tui_dq.learning.rule import LookUp
 from tui_dq.learning.schedule import rate_at
 from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, pick, uniform
-from tui_dq.mdp.dynamics import END, Dynamics, Flat, actions_in, start_state, transition
+from tui_dq.mdp.dynamics import END, Dynamics, actions_in, start_state, transition
 
 FAIR, ALTERNATE, ALWAYS_A = range(3)
 

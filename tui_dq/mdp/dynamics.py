@@ -4,11 +4,9 @@ A *state* numbers a cell that has actions, and an *entry* numbers one action of 
 goes some *way*: its own, or the one it slips to. Each way has one *outcome* for each gust of wind.
 """
 
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
-import numpy as np
-
-from tui_dq.compilable import compilable
+from tui_dq.compilable import Flat, compilable
 from tui_dq.mdp.draws import (
     DESTINATION,
     GUST,
@@ -21,10 +19,6 @@ from tui_dq.mdp.draws import (
     pick,
     uniform,
 )
-
-# A NumPy array while it is stored, and a memoryview or a bare pointer while it is stepped: see `view`.
-Flat: TypeAlias = Any
-Arrays = TypeVar("Arrays", bound=tuple[Any, ...])
 
 END = -1
 FIRST_GROUP = -2  # A destination of `FIRST_GROUP - g` is any state of group g, evenly.
@@ -55,15 +49,6 @@ class Outcome(NamedTuple):
     outcome: int
     reward: float
     next: int  # a state, or END
-
-
-def view(arrays: Arrays, run: int) -> Arrays:
-    """The same fields, ready for fast indexing. Of an array with a row for each run, take row `run`."""
-    fields = [
-        (field[run] if field.ndim == 2 else field).data if isinstance(field, np.ndarray) else field
-        for field in arrays
-    ]
-    return type(arrays)(*fields)
 
 
 @compilable

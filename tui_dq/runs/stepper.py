@@ -1,5 +1,6 @@
 """Single steps in plain Python, which wait for no compiler and keep everything that the rule returned."""
 
+from tui_dq.compilable import view
 from tui_dq.learning.gauge import remeasure, start_value
 from tui_dq.learning.guarding import RuleError
 from tui_dq.learning.learner import Learner
@@ -8,7 +9,7 @@ from tui_dq.learning.memory import EPISODE_STEP, EPISODES, STATE, STEP
 from tui_dq.learning.rows import Tables
 from tui_dq.learning.step import Move, act, move_by, tables_at, toss
 from tui_dq.learning.tape import NO_TAPE, Tape
-from tui_dq.mdp.dynamics import END, view
+from tui_dq.mdp.dynamics import END
 from tui_dq.runs.events import SetValue
 from tui_dq.runs.record import Record
 from tui_dq.runs.team import Member
