@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -190,3 +191,14 @@ async def test_markup_in_names_stays_text(tmp_path):
         assert "[/] [b]x" in user.lines[0] and "[red]y[/]" in user.text
         await user.press("space")
         assert "greedy: [i]" in user.text
+
+
+async def test_a_frames_timer_still_fires_while_many_notices_wait_to_expire():
+    async with playing() as user:
+        for _ in range(33):  # One more than the most threads that asyncio's own executor has.
+            user.app.notify("Noted.", timeout=30)
+        await user.until(lambda: len(user.app.screen.query("Toast")) == 33)
+        drawn = asyncio.Event()
+        user.app.screen.set_timer(0.01, drawn.set)
+        await drawn.wait()
+        assert len(user.app.screen.query("Toast")) == 33

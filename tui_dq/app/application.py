@@ -1,9 +1,11 @@
 """The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
 
+import asyncio
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -32,6 +34,9 @@ if TYPE_CHECKING:
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
+# On Windows each of Textual's timers waits in a thread of the loop's executor, and each notice has a timer.
+# The usual executor has so few threads that a few notices would stop the drawing. Threads start as needed.
+MOST_TIMER_THREADS = 1000
 ANYWHERE = "Anywhere"
 
 
@@ -77,6 +82,9 @@ class Application(App[None]):
         from tui_dq.app.editor.screen import Editor
 
         return Editor(self._opening)
+
+    def on_load(self) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_TIMER_THREADS))
 
     def on_ready(self) -> None:
         if isinstance(first := self.screen_stack[0], Playground):
