@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from tui_dq.errors import InputError
-from tui_dq.saving import save_text
+from tui_dq.saving import quoted_path, save_text
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -41,7 +41,7 @@ def _locked(folder: Path) -> Iterator[None]:
         with _lock(folder.with_suffix(".lock"), WAIT_SECONDS):
             yield
     except OSError as error:
-        raise InputError(f"Cannot use {str(folder)!r}: {error.strerror or 'it is locked'}.") from None
+        raise InputError(f"Cannot use {quoted_path(folder)}: {error.strerror or 'it is locked'}.") from None
 
 
 def _remove_unheld_locks(folder: Path) -> None:

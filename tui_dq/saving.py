@@ -21,12 +21,20 @@ class SaveError(InputError):
     """A file could not be written."""
 
 
+def quoted_path(path: Path | str) -> str:
+    """The path for a message: its `repr`, but without doubling the backslashes between Windows folders."""
+    text = repr(str(path))
+    return text.replace("\\\\", "\\") if sys.platform == "win32" else text
+
+
 def check_not_input(output: Path, inputs: Iterable[Path | str | int | None]) -> None:
     """Refuse an output that is one of the inputs, which are paths or file descriptors. None is skipped."""
     for each in inputs:
         if each is not None and is_same_file(output, each):
-            name = "standard input" if isinstance(each, int) else repr(str(each))
-            raise InputError(f"Writing {str(output)!r} would replace an input, {name}. Choose another name.")
+            name = "standard input" if isinstance(each, int) else quoted_path(each)
+            raise InputError(
+                f"Writing {quoted_path(output)} would replace an input, {name}. Choose another name."
+            )
 
 
 def is_same_file(path: Path, other: Path | str | int) -> bool:
@@ -41,7 +49,7 @@ def is_same_file(path: Path, other: Path | str | int) -> bool:
 
 
 def _cannot_save(path: Path, cause: object) -> SaveError:
-    return SaveError(f"Cannot save {str(path)!r}: {getattr(cause, 'strerror', None) or cause}.")
+    return SaveError(f"Cannot save {quoted_path(path)}: {getattr(cause, 'strerror', None) or cause}.")
 
 
 def _full_name(path: Path | str) -> str:

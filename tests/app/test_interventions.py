@@ -147,7 +147,7 @@ async def test_quitting_waits_for_a_save_that_works_and_the_file_reopens_the_sam
         saved = user.text
         await user.press("q", "enter")
         await user.answer("no/such")
-        assert "Cannot save 'no/such.dqrun'" in user.text and user.app.return_code is None
+        assert f"Cannot save '{Path('no/such.dqrun')}'" in user.text and user.app.return_code is None
         await user.answer("mine")
         assert user.app.return_code == 0
 

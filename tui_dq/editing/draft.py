@@ -11,7 +11,7 @@ from tui_dq.errors import InputError
 from tui_dq.level.catalog import is_bundled, remember_level, user_levels_folder
 from tui_dq.level.files import read_text
 from tui_dq.level.schema import Level
-from tui_dq.saving import save_text
+from tui_dq.saving import quoted_path, save_text
 
 UNTITLED = "untitled.toml"
 BLANK_MAP = ".......\n.......\nS.....G\n.......\n.......\n"
@@ -96,7 +96,9 @@ class Draft(History):
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
-                raise InputError(f"Cannot make the folder {str(path.parent)!r}: {error.strerror}.") from None
+                raise InputError(
+                    f"Cannot make the folder {quoted_path(path.parent)}: {error.strerror}."
+                ) from None
         save_text(path, self.text)
         self._name, self.path = path.name, path
         self.saved_text = self.on_disk = self.text

@@ -9,6 +9,7 @@ from textual.widget import Widget
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import ask, confirm
 from tui_dq.errors import InputError
+from tui_dq.saving import quoted_path
 
 
 def ask_path(
@@ -34,11 +35,11 @@ def ask_path(
             ask_path(owner, heading, path, save, quietly, str(error))
         else:
             if not quietly:
-                owner.notify(f"Saved {str(path)!r}.", markup=False)
+                owner.notify(f"Saved {quoted_path(path)}.", markup=False)
 
     def check(path: Path) -> None:
         if os.path.lexists(path):
-            confirm(owner, f"{str(path)!r} exists already.", "Overwrite it", lambda: attempt(path))
+            confirm(owner, f"{quoted_path(path)} exists already.", "Overwrite it", lambda: attempt(path))
         else:
             attempt(path)
 

@@ -18,6 +18,7 @@ from tui_dq.editing.random_level import random_level
 from tui_dq.editing.recovery import Copy, copies_left
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
+from tui_dq.saving import quoted_path
 from tui_dq.wording import printable
 
 Then = Callable[[], object]
@@ -57,7 +58,9 @@ def save(desk: Desk, then: Then = _nothing) -> None:
             "Load the file (undo brings the draft back)": partial(desk.attempt, desk.draft.reload),
             "Overwrite it": partial(write, path),
         }
-        choose(desk.screen, "Changed on disk", choices, f"{str(path)!r} has changed since it was opened.")
+        choose(
+            desk.screen, "Changed on disk", choices, f"{quoted_path(path)} has changed since it was opened."
+        )
     else:
         write(path)
 

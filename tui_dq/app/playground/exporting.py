@@ -12,6 +12,7 @@ from textual.screen import Screen
 from tui_dq.app.background import start_task
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
+from tui_dq.saving import quoted_path
 from tui_dq.threads import start_thread
 
 CANCEL_SECONDS = 5  # so that a disk that has stopped answering cannot hold up quitting
@@ -47,7 +48,7 @@ class Exporter:
     async def _report(self, writing: Future[None], path: Path) -> None:
         try:
             await asyncio.wrap_future(writing)
-            self._screen.notify(f"Saved {str(path)!r}.", markup=False)
+            self._screen.notify(f"Saved {quoted_path(path)}.", markup=False)
         except InputError as error:
             self._then = None
             self._screen.notify(str(error), severity="error", markup=False, timeout=20)
