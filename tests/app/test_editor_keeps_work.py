@@ -18,7 +18,7 @@ PAINT = ("right", "2", "space")
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "my level; $(x).toml"
-    path.write_text(TEXT)
+    path.write_text(TEXT, newline="")
     return path
 
 

@@ -16,7 +16,6 @@ from tui_dq.app.editor import outside
 TEXT, PAINTED, SAVED = "map = 'S..G'\n", "map = 'S#.G'\n", "map = 'SH...G'\n"
 PAINT = ("right", "2", "space")
 NOTES_ITS_FILE = "import os, sys; open(os.environ['NOTE'], 'w', encoding='utf-8').write(sys.argv[-1])"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX signals or scripts.")
 
 
 @pytest.fixture
@@ -102,7 +101,7 @@ async def test_text_that_the_draft_never_took_is_offered_next_time(path, opening
         assert "6×1" in user.lines[0]
 
 
-@posix_only
+@pytest.mark.posix
 async def test_ctrl_c_reaches_the_text_editor_and_does_not_stop_us(opening):
     script = "import os, signal; os.kill(os.getppid(), signal.SIGINT); signal.raise_signal(signal.SIGINT)"
     received = []
@@ -120,7 +119,7 @@ async def test_ctrl_c_reaches_the_text_editor_and_does_not_stop_us(opening):
         await user.until("ended with status")
 
 
-@posix_only
+@pytest.mark.posix
 async def test_there_is_a_default(path, opening, monkeypatch):
     (path.parent / "vi").write_text(f"#!{sys.executable}\n{NOTES_ITS_FILE}")
     (path.parent / "vi").chmod(0o700)
