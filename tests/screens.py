@@ -119,11 +119,18 @@ class User:
         await self.pilot.pause(0)
         while self.app.is_running and (
             not self.app.input_queue.is_idle
+            or self._commands_are_due
             or any(
                 node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
             )
         ):
             await self.pilot.pause(0)
+
+    @property
+    def _commands_are_due(self):
+        """Whether the playground is about to release waiting commands, which it may do from a timer."""
+        stage = getattr(self.app.screen, "stage", None)
+        return stage is not None and stage.commands._will_release and self.app.return_code is None
 
     async def until(self, condition):
         """Wait for some text, or for a function to be true."""

@@ -221,6 +221,8 @@ def sandbox(tmp_path, tmp_path_factory, monkeypatch):
 
 @asynccontextmanager
 async def walking(app, seed):
+    # Textual prints to this, and on Windows its encoding lacks most characters.
+    sys.__stdout__.reconfigure(errors="backslashreplace")
     async with using(app, SIZES[0]) as user:
         walker = Walker(user, seed)
         try:
