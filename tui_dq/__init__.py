@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tui_dq.api import load, loads, solve
+    from tui_dq.api import from_transitions, load, loads, solve
     from tui_dq.comparing.results import Comparison
     from tui_dq.comparing.study import Study, compare
     from tui_dq.errors import InputError
@@ -20,12 +20,13 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
-    "Study", "Tables", "World", "compare", "load", "loads", "read_run", "rule", "save_run", "solve",
+    "Study", "Tables", "World", "compare", "from_transitions", "load", "loads", "read_run", "rule",
+    "save_run", "solve",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
-    "api": "load loads solve",
+    "api": "from_transitions load loads solve",
     "comparing.study": "Comparison Study compare",
     "errors": "InputError",
     "learning.rule": "rule",

@@ -42,6 +42,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         """`max_steps` replaces the level's step limit. With None, only a wrapper truncates episodes."""
         self.world = world = load(level)
+        self._layout = world.layout  # A world with no map is refused: its table came from an environment.
         self._max_steps = world.dynamics.max_steps if max_steps == "level" else max_steps or NO_LIMIT
         self.render_mode, self._dynamics = render_mode, view(world.dynamics, 0)
         self._counts: list[int] = [*np.diff(world.first_entry).tolist(), 0]
@@ -90,7 +91,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         if self.render_mode != "ansi":
             return None
-        (row, column), rows = self._cell(), list(self.world.level.rows)
+        (row, column), rows = self._cell(), list(self._layout.level.rows)
         rows[row] = rows[row][:column] + AGENT + rows[row][column + 1 :]
         return "\n".join(rows) + "\n"
 
@@ -104,9 +105,9 @@ class LevelEnv(gymnasium.Env[Any, Any]):
 
     def _cell(self) -> Cell:
         if self._state == self.world.states:
-            return self.world.landing(self._outcome)
+            return self._layout.landing(self._outcome)
         if self._state not in self._cells:
-            self._cells[self._state] = self.world.cell(self._state)
+            self._cells[self._state] = self._layout.cell(self._state)
         return self._cells[self._state]
 
     def _info(self) -> dict[str, Any]:

@@ -35,3 +35,13 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     import difflib
 
     return next(iter(difflib.get_close_matches(word[:LONGEST_QUOTE].lower(), list(known), n=1)), None)
+
+
+def did_you_mean(guess: str) -> str:
+    return f"Did you mean {guess}?"
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A space and a question that offers the nearest known word, or nothing if none is near."""
+    guess = nearest(word, known)
+    return f" {did_you_mean(guess)}" if guess else ""

@@ -1,4 +1,4 @@
-"""Each mistake is refused with its file, its line and its mend."""
+"""Each mistake is refused with its file, its line and its fix."""
 
 import os
 
@@ -13,7 +13,7 @@ def refusal(text, filename="a.toml"):
     return caught.value
 
 
-def test_the_message_is_file_line_cause_and_mend():
+def test_the_message_is_file_line_cause_and_fix():
     error = refusal("map = 'S'\n[world]\nslipp = 0.1", "my/a.toml")
     assert str(error) == 'my/a.toml:3: The key "slipp" is unknown. Did you mean "slip"?'
     assert (error.line, error.cell, error.reason) == (3, None, str(error).split(": ")[1])
@@ -22,7 +22,7 @@ def test_the_message_is_file_line_cause_and_mend():
 MAPS = [
     ("S.G\n.x.", 1, (1, 1), '"x" at cell [1, 1] is not a tile'),
     ("S . G\n. . x", 1, (1, 2), "is not a tile"),
-    ("s.G", 0, (0, 0), 'did you mean "S"'),
+    ("s.G", 0, (0, 0), 'Did you mean "S"'),
     ("S.G\n.\u200b.", 1, (1, 1), "U+200B (zero width space)"),
     ("S.G\n. .\n...", 1, (1, 1), 'A space is not a cell. Draw floor as "."'),
     ("S G\n...", 0, (0, 1), "A space is not a cell"),

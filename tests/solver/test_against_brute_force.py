@@ -13,7 +13,7 @@ from tui_dq.compilable import view
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, transition
-from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_worth, solve
+from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_policy_values, solve
 from tui_dq.world.world import World
 
 COMPASS = ["up", "up-right", "right", "down-right", "down", "down-left", "left", "up-left"]
@@ -228,7 +228,7 @@ def test_greedy_worth_matches_following_the_policy(seed):
     world, oracle = both(seed)
     tables = np.random.default_rng(seed).integers(0, 4, (3, world.entries)).astype(float)
     for gamma in (0.9, 1):
-        worth = greedy_worth(world, gamma, tables)
+        worth = greedy_policy_values(world, gamma, tables)
         for table, value, never_ends in zip(tables, worth.start_value, worth.never_ends, strict=True):
             earned, unended = (each[oracle.starts].mean() for each in oracle.follow(table, gamma))
             assert never_ends == (unended > 1e-9)

@@ -6,7 +6,7 @@ import pytest
 
 import tui_dq
 from tui_dq.level.read import parse_level
-from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_worth, solve
+from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_policy_values, solve
 from tui_dq.world.world import World
 
 
@@ -132,7 +132,7 @@ def test_a_mean_that_is_zero_but_for_rounding_neither_pays_nor_costs(values):
 def test_the_undiscounted_policy_ends_and_earns_its_value(name):
     world = bundled(name)
     solution = solve(world, 1)
-    worth = greedy_worth(world, 1, table_of(world, solution.policy))
+    worth = greedy_policy_values(world, 1, table_of(world, solution.policy))
     assert not worth.never_ends[0]
     assert worth.start_value[0] == pytest.approx(solution.start_value, rel=1e-12)
 
@@ -180,7 +180,7 @@ def test_an_ending_that_takes_ages_to_reach_is_still_exact(length):
     world = drawn("S" + "." * (length - 1) + "G", rules, "G = { reward = -1 }")
     # Against the drift, getting one cell further takes 10 steps plus nine times as long as the last did.
     steps = sum(10 * (9**cell - 1) // 8 for cell in range(1, length + 1))
-    worth = greedy_worth(world, 1, always(world, "left"))
+    worth = greedy_policy_values(world, 1, always(world, "left"))
     assert worth.start_value[0] == pytest.approx(-steps, rel=1e-11)
     assert not worth.never_ends[0]
 
@@ -197,7 +197,7 @@ def test_an_ending_that_takes_ages_to_reach_is_still_exact(length):
 )
 def test_an_undiscounted_policy_that_never_ends_is_worth_what_its_loop_pays(rows, tiles, value):
     world = drawn(rows, tiles=tiles)
-    worth = greedy_worth(world, 1, always(world, "right"))
+    worth = greedy_policy_values(world, 1, always(world, "right"))
     np.testing.assert_equal(worth.start_value, [value])
     assert worth.never_ends[0]
 
@@ -205,7 +205,10 @@ def test_an_undiscounted_policy_that_never_ends_is_worth_what_its_loop_pays(rows
 def test_a_run_is_worth_the_same_in_any_batch():
     world = bundled("roulette")
     values = np.random.default_rng(0).integers(0, 300, (2500, world.entries)).astype(float)
-    forwards, backwards = greedy_worth(world, 0.95, values), greedy_worth(world, 0.95, values[::-1])
+    forwards, backwards = (
+        greedy_policy_values(world, 0.95, values),
+        greedy_policy_values(world, 0.95, values[::-1]),
+    )
     assert 0 < forwards.never_ends.sum() < len(values)
     assert np.array_equal(forwards.never_ends, backwards.never_ends[::-1])
     assert np.array_equal(forwards.start_value, backwards.start_value[::-1])

@@ -5,7 +5,7 @@ import pytest
 from screens import playing
 
 import tui_dq
-from tui_dq.solver import greedy_worth
+from tui_dq.solver import greedy_policy_values
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -45,7 +45,7 @@ def test_compare_has_no_q_star_where_it_is_too_large(cli, level_file):
 def test_a_huge_policy_value_is_exact(level_file, length):
     world = tui_dq.load(level_file(undiscounted(corridor(length), DRIFT.format(1))))
     left = np.tile([0.0, 0, 0, 1], (1, world.states))
-    value = greedy_worth(world, 1, left).start_value[0]
+    value = greedy_policy_values(world, 1, left).start_value[0]
     assert value == pytest.approx(steps_against_the_drift(length), rel=1e-11)
 
 
@@ -67,7 +67,7 @@ def test_a_policy_that_rounding_keeps_from_improving_is_not_called_optimal(cli, 
 def test_a_policy_that_is_too_slow_to_value_has_no_value(level_file, reward):
     world = tui_dq.load(level_file(undiscounted(corridor(151), DRIFT.format(reward))))
     left_and_right = np.tile([[0.0, 0, 0, 1], [0, 1, 0, 0]], (1, world.states))
-    assert np.isnan(greedy_worth(world, 1, left_and_right).start_value).tolist() == [True, False]
+    assert np.isnan(greedy_policy_values(world, 1, left_and_right).start_value).tolist() == [True, False]
 
 
 SWING = """

@@ -12,7 +12,7 @@ from tui_dq.learning.gauge import Gauge
 from tui_dq.learning.memory import EPISODE_STEP, EPISODES, SAMPLES, STEP
 from tui_dq.runs.curves import Extent, Floats, column, curves_of
 from tui_dq.runs.team import Member, Team
-from tui_dq.solver import greedy_worth
+from tui_dq.solver import greedy_policy_values
 
 # What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
 FINAL = np.dtype(
@@ -81,7 +81,9 @@ class Task:
         finals["earned"] = column(member.samples, "earned")[:, -1] / plan.horizon.length
         finals["steps"], finals["episodes"] = tally[:, STEP], tally[:, EPISODES]
         if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
-            worth = greedy_worth(plan.world, plan.gamma, member.learner.acting_values(member.values[:valued]))
+            worth = greedy_policy_values(
+                plan.world, plan.gamma, member.learner.acting_values(member.values[:valued])
+            )
             finals["worth"][:valued], finals["never_ends"][:valued] = worth.start_value, worth.never_ends
         kept = max(max(KEPT_NUMBERS // len(plan.x), 1) - self.runs[0], 0)
         return Batch(

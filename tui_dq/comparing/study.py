@@ -142,7 +142,7 @@ def _check_episodes_end(plan: Plan) -> None:
     if plan.horizon.axis == "step" or world.level.world.max_steps is not None:
         return
     # A policy of nothing but ties tries everything, so it fails to end only where nothing could.
-    if solver.greedy_worth(world, 0.0, np.zeros((1, world.entries))).never_ends[0]:
+    if solver.greedy_policy_values(world, 0.0, np.zeros((1, world.entries))).never_ends[0]:
         cause = "can be trapped where no ending is in reach" if world.can_end else "never end"
         raise InputError(
             f"On {world.level.name}, episodes {cause}, so {plan.horizon} might never finish. "

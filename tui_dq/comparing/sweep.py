@@ -15,7 +15,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import options_in, parse_number
 from tui_dq.level.checks import check_level
-from tui_dq.level.error import Fault
+from tui_dq.level.error import SourceError
 from tui_dq.level.schema import MAX_ACTIONS, Level, RandomReward, Reward, expected
 from tui_dq.wording import listed, quoted
 from tui_dq.world.world import World
@@ -82,7 +82,7 @@ class Sweep:
             )
         try:
             check_level(level)
-        except Fault as fault:
+        except SourceError as fault:
             raise InputError(f"With {self.knob} at {value:g}: {fault.reason}") from None
         return replace(plan, world=World(level))
 

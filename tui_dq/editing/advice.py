@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tui_dq.solver.endings import Chance
 
 HARDLY = 0.05  # A goal whose best chance is below this gets a warning.
+ROUNDED = 0.015  # Chances such as three of 0.33 miss 1 by less than this.
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def advise(world: World, solution: Solution | None) -> Advice:
     warnings += _unreached(world, ~reachable, " from a start")
     if limit is not None:
         warnings += _unreached(world, reachable & ~reachable_within(world, limit), within)
+    warnings += _incomplete_chances(world)
     endings = ", ".join(f"{end} {_in_words(chance)}" for end, chance in chances.items())
     return Advice(tuple(warnings), f"Best chance of ending at {endings}" if endings else "", within)
 
@@ -82,10 +84,26 @@ def _unreached(world: World, states: NDArray[np.bool_], how: str) -> list[Cautio
     return [Caution(f"{which} cannot be reached{how}.", cells)]
 
 
+def _incomplete_chances(world: World) -> list[Caution]:
+    """Weights that are all below 1 were probably meant as chances, and should then add up to 1."""
+    cautions = []
+    for character, tile in zip(world.layout.characters, world.layout.tiles, strict=True):
+        for action in tile.actions:
+            total = sum(action.weights.values())
+            if max(action.weights.values()) < 1 and abs(total - 1) > ROUNDED:
+                text = (
+                    f"The weights of {quoted(action.name)} on tile {quoted(character)} add up to {total:g}, "
+                    "so they are scaled to add up to 1."
+                )
+                cautions.append(Caution(text, _drawn(world, character)))
+                break
+    return cautions
+
+
 def _is_goal(level: Level, character: str) -> bool:
     """Whether ending here pays, on average, or is the built-in goal."""
     tile = level.tiles[character]
-    rewards = [tile.reward] if tile.end else [action.reward for action in tile.actions if action.to == "end"]
+    rewards = [tile.reward] if tile.end else [action.reward for action in tile.actions if action.can_end]
     paid = (level.world.step_reward if reward is None else reward for reward in rewards)
     return character == "G" or any(expected(reward) > 0 for reward in paid)
 

@@ -10,8 +10,7 @@ from tui_dq.editing.settings import changed, value_at
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.checks import check_name, check_reward
-from tui_dq.level.error import Fault, Key
-from tui_dq.level.fitting import fit
+from tui_dq.level.error import Key, SourceError
 from tui_dq.level.rates import parse_rate
 from tui_dq.level.schema import (
     BUILT_IN_TILES,
@@ -24,10 +23,13 @@ from tui_dq.level.schema import (
     expected,
 )
 from tui_dq.level.tiles import parse_tiles
+from tui_dq.level.validation import validate
 from tui_dq.wording import printable, quoted
 
 REWARD_FORMS = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
 RATE_FORMS = "A number from 0 to 1, 1/n, or a power such as 1/n^0.8."
+# A destination may be any character, even a comma or a colon.
+WEIGHT = re.compile(r"\s*(\w+|\S)\s*(?:[:=]([^,:=]+))?(?:,|$)")
 NO, YES, NONE = "no", "yes", "none"
 
 
@@ -56,11 +58,26 @@ def read_reward(text: str) -> Any:
 def reward_in_words(text: str) -> str:
     """The mean and spread of a typed reward, or nothing while it is not one."""
     try:
-        reward = fit({"step_reward": read_reward(text)}, WorldSection).step_reward
+        reward = validate({"step_reward": read_reward(text)}, WorldSection).step_reward
         check_reward(reward, ("reward",))
-    except (InputError, Fault):
+    except (InputError, SourceError):
         return ""
     return f"mean {expected(reward):.4g}, sd {deviation(reward):.4g}"
+
+
+def _read_to(text: str) -> Any:
+    """One destination, or several with weights, which are 1 if left out."""
+    if len(text) == 1 or text.isalnum():
+        return text
+    weights: dict[str, float] = {}
+    position = 0
+    while position < len(text):
+        if not (item := WEIGHT.match(text, position)):
+            raise InputError("Write one destination, or several with their weights, as in a:0.9, S:0.1.")
+        if item[1] in weights:
+            raise InputError(f"{quoted(item[1])} is listed twice. Keep one.")
+        weights[item[1]], position = read_number(item[2] or "1"), item.end()
+    return weights
 
 
 def _read_rate(text: str) -> Any:
@@ -91,6 +108,8 @@ def typed(value: Any) -> str:
             return typed([f"{each}:{weight}" for each, weight in zip(values, weights, strict=False)])
         case {"values": values}:
             return typed(values)
+        case dict():
+            return typed([f"{name}:{typed(weight)}" for name, weight in value.items()])
         case list():
             return ", ".join(map(typed, value))
     return printable(" ".join(str(value).split()))
@@ -186,7 +205,9 @@ def action_questions(character: str, index: int) -> list[Question]:
     return _under(
         ("tiles", character, "actions", index),
         Question("name", "Name", "Such as bet. A tile's own actions replace the moves there."),
-        Question("to", "Leads to", "end, stay, or a character of the map."),
+        Question(
+            "to", "Leads to", "end, stay, or a character of the map. a:9, S:1 picks by weight.", _read_to
+        ),
         _reward("reward", "Reward", "Paid for taking it.", "the step reward"),
         Question("count", "Copies", "More than one gives bet 1, bet 2 and so on.", read_number, "1"),
     )
@@ -202,7 +223,7 @@ def answered(sketch: Sketch, questions: list[Question], answers: Mapping[str, st
         sketch = changed(sketch, table, changes)
         try:
             _check(sketch, table)
-        except Fault as fault:
+        except SourceError as fault:
             raise InputError(fault.reason) from None
     return sketch
 
@@ -220,14 +241,14 @@ def _check(sketch: Sketch, table: Key) -> None:
         case ("tiles", str(character), *_):
             parse_tiles({character: written})
         case ("world",):
-            world = fit(written, WorldSection, table)
+            world = validate(written, WorldSection, table)
             for name in ("step_reward", "bump_reward"):
                 check_reward(getattr(world, name), (*table, name))
         case ("learning",):
-            learning = fit(written, LearningSection, table)
+            learning = validate(written, LearningSection, table)
             for name in ("alpha", "epsilon"):
                 parse_rate(name, getattr(learning, name))
         case ("compare",):
-            fit(written, CompareSection, table)
+            validate(written, CompareSection, table)
         case () if isinstance(name := value_at(sketch, ("name",)), str):
             check_name(name, ("name",))

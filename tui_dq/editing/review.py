@@ -51,7 +51,7 @@ class Review:
         if error := self.error:
             words = f"Line {error.line}: {error.reason}" if error.line else error.reason
             found.append(Caution(f"{ERROR} {words}", (error.cell,) if error.cell else ()))
-        if self.no_truth:
+        if self.no_truth and isinstance(self.no_truth.cell, tuple):
             found.append(Caution(f"{ERROR} {self.no_truth}", (self.no_truth.cell,)))
         warnings = self.advice.warnings if self.advice else ()
         return (*found, *(Caution(f"{WARNING} {each.text}", each.cells) for each in warnings))

@@ -14,7 +14,7 @@ from tui_dq.editing.arrays import ArrayText
 from tui_dq.editing.comments import with_comments_of
 from tui_dq.editing.sketch import BOM, Sketch
 from tui_dq.errors import InputError
-from tui_dq.level.error import Fault, Key, LevelError
+from tui_dq.level.error import Key, LevelError, SourceError
 from tui_dq.level.positions import NEWLINE
 from tui_dq.level.schema import BUILT_IN_TILES, Tile
 from tui_dq.level.syntax import parse_toml
@@ -58,7 +58,7 @@ def tiles_in(settings: str) -> dict[str, Tile]:
         document = _document(settings)
         entries = document.get(_spelling(document, ("tiles",)))
         for character, entry in entries.items() if isinstance(entries, dict) else ():
-            with suppress(Fault):
+            with suppress(SourceError):
                 tiles[character] = parse_tiles({character: entry})[character]
     return tiles
 
@@ -132,6 +132,8 @@ def _set(table: Any, name: str, value: Any) -> None:
         table.pop(name, None)
     elif isinstance(old, Array) and isinstance(value, list):
         table[name] = _with_values(old, value)
+    elif isinstance(old, dict) and name.lower() == "to":
+        table[name] = _inline(value)  # Its keys are tiles' characters, whose case matters.
     elif isinstance(old, dict) and isinstance(value, Mapping) and value.keys() & map(str.lower, old):
         for key, each in {**dict.fromkeys(map(str.lower, old)), **value}.items():
             _set(old, _spelling(old, (key,)), each)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import tomlkit
 
 from tui_dq.level.drawing import BLANKS, without_separators
-from tui_dq.level.error import Fault
+from tui_dq.level.error import SourceError
 from tui_dq.level.positions import NEWLINE, find, spans
 from tui_dq.level.schema import MAX_SIDE
 from tui_dq.world.world import Cell
@@ -75,7 +75,7 @@ class Sketch:
         bodies = [line.strip(MARGIN) for line in lines]
         try:
             cells = without_separators(bodies, separators)
-        except Fault:  # Stray spaces are then shown as cells, to be painted over.
+        except SourceError:  # Stray spaces are then shown as cells, to be painted over.
             cells = bodies
         rows, gap = [], re.compile(f"[{separators}]+")
         for line, body, row in zip(lines, bodies, cells, strict=True):

@@ -6,9 +6,9 @@ from string import ascii_letters
 from tui_dq.importing.finding import find_map
 from tui_dq.importing.formats import FORMATS, Format
 from tui_dq.importing.parameters import read_parameters
-from tui_dq.importing.printed import SEPARATORS, Row
+from tui_dq.importing.printed import SEPARATORS, NumberedRow
 from tui_dq.level.drawing import parse_map
-from tui_dq.level.error import Fault, LevelError
+from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text
 from tui_dq.level.foreign import NUMBER, format_of
 from tui_dq.level.schema import BUILT_IN_TILES, MAX_MAGNITUDE, MAX_SIDE
@@ -40,7 +40,7 @@ def import_map(format_name: str, text: str, filename: str) -> str:
     return f"{heading}\nmap = '''\n{drawing}\n'''\n\n{settings}{tiles}"
 
 
-def _rows(source: Format, given: list[Row], exits: dict[float, str]) -> tuple[str, ...]:
+def _rows(source: Format, given: list[NumberedRow], exits: dict[float, str]) -> tuple[str, ...]:
     lines, drawn = [], list[str]()
     for line, row in given:
         if len(drawn) == MAX_SIDE:
@@ -48,18 +48,18 @@ def _rows(source: Format, given: list[Row], exits: dict[float, str]) -> tuple[st
         lines.append(line)
         try:
             drawn.append(_redrawn(source, row, exits))
-        except Fault as fault:
-            raise LevelError(fault.reason, "", line) from None
+        except SourceError as error:
+            raise LevelError(error.reason, "", line) from None
     if not drawn:
         raise LevelError("The map is empty. Paste its rows.", "", 1)
     if not any("S" in row for row in drawn):
         raise LevelError("The map has no start. Draw an S.", "", lines[0])
     try:
         return parse_map("\n".join(drawn), {*BUILT_IN_TILES, *exits.values()})
-    except Fault as fault:
+    except SourceError as error:
         # The fix has to name this format's floor.
-        reason = fault.reason.replace('"."', quoted(next(iter(source.cells))))
-        raise LevelError(reason, "", lines[fault.map_line]) from None
+        reason = error.reason.replace('"."', quoted(next(iter(source.cells))))
+        raise LevelError(reason, "", lines[error.map_line]) from None
 
 
 def _redrawn(source: Format, row: str | list[str], exits: dict[float, str]) -> str:
@@ -69,9 +69,9 @@ def _redrawn(source: Format, row: str | list[str], exits: dict[float, str]) -> s
     if isinstance(row, str):
         row = source.cells_of(row)
     if not row:
-        raise Fault("This row of the map is empty. Remove it.")
+        raise SourceError("This row of the map is empty. Remove it.")
     if len(row) > MAX_SIDE:
-        raise Fault(f"This row is past the limit of {MAX_SIDE} cells. Shorten it.")
+        raise SourceError(f"This row is past the limit of {MAX_SIDE} cells. Shorten it.")
     return "".join(_character(source, cell, exits) for cell in row)
 
 
@@ -80,12 +80,16 @@ def _character(source: Format, cell: str, exits: dict[float, str]) -> str:
         return source.cells[cell]
     if not (source.has_exits and re.fullmatch(NUMBER, cell)):
         name = character_name(cell) if len(cell) == 1 else quoted(cell)
-        raise Fault(f"{name} is not a cell of {source.title}. Use {source.legend}.")
+        raise SourceError(f"{name} is not a cell of {source.title}. Use {source.legend}.")
     if abs(reward := float(cell)) > MAX_MAGNITUDE:
-        raise Fault(f"The exit {quoted(cell)} is past the limit of ±{MAX_MAGNITUDE:g}. Make it smaller.")
+        raise SourceError(
+            f"The exit {quoted(cell)} is past the limit of ±{MAX_MAGNITUDE:g}. Make it smaller."
+        )
     if reward not in exits:
         if len(exits) == len(EXIT_CHARACTERS):
-            raise Fault(f"The map is past the limit of {len(exits)} different exits. Use fewer numbers.")
+            raise SourceError(
+                f"The map is past the limit of {len(exits)} different exits. Use fewer numbers."
+            )
         sign = "+" if reward > 0 else "-" if reward < 0 else "0"
         exits[reward] = EXIT_CHARACTERS[len(exits)] if sign in exits.values() else sign
     return exits[reward]

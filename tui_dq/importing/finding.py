@@ -3,7 +3,7 @@
 import re
 
 from tui_dq.importing.formats import Format
-from tui_dq.importing.printed import PROMPT, Candidate, Row, drawn_rows, frames, split_session
+from tui_dq.importing.printed import PROMPT, Candidate, NumberedRow, drawn_rows, frames, split_session
 from tui_dq.importing.program import candidates_in
 from tui_dq.importing.tokens import Token, scan
 from tui_dq.level.error import LevelError
@@ -13,7 +13,7 @@ from tui_dq.level.positions import NEWLINE
 STRING = re.compile(r"""'''|(["']).*?\1""")
 
 
-def find_map(source: Format, text: str) -> tuple[list[Row], list[Token]]:
+def find_map(source: Format, text: str) -> tuple[list[NumberedRow], list[Token]]:
     """The map's rows, and the tokens of any program around it."""
     lines = list(enumerate(NEWLINE.split(text), 1))
     if any(PROMPT.match(content) for _, content in lines):
@@ -46,7 +46,7 @@ def _test_file_grid(tokens: list[Token]) -> list[Token]:
     ]
 
 
-def _only_map(source: Format, candidates: list[Candidate]) -> list[Row]:
+def _only_map(source: Format, candidates: list[Candidate]) -> list[NumberedRow]:
     """The same map may appear many times. If none looks like a map, the largest is read for its errors."""
     maps = sorted((each for each in candidates if _looks_like_map(source, each)), key=lambda each: each.line)
     if any(len(each.rows) > 1 and _has_start(each) for each in maps):
@@ -76,7 +76,7 @@ def _cells(source: Format, candidate: Candidate) -> list[list[str]]:
 
 
 def _looks_like_map(source: Format, candidate: Candidate) -> bool:
-    """Most of its cells are the format's, so that a map with a slip of the pen still counts."""
+    """Most of its cells are the format's, so that a map with a typing error still counts."""
     cells = [cell for row in _cells(source, candidate) for cell in row]
     known = sum(cell in source.cells for cell in cells)
     exits = sum(re.fullmatch(NUMBER, cell) is not None for cell in cells) if source.has_exits else 0

@@ -15,7 +15,7 @@ CONTINUATION = re.compile(r"\s*\.\.\.(?::| (?=.*\S))")
 RESULT = re.compile(r"^Out ?\[\d+\]:")
 
 # The line of a row, and its text or its cells.
-Row = tuple[int, str | list[str]]
+NumberedRow = tuple[int, str | list[str]]
 Lines = list[tuple[int, str]]
 
 
@@ -24,11 +24,11 @@ class Candidate:
     """Rows that may be a map. If they are the map, `error` says why it cannot be read."""
 
     line: int
-    rows: list[Row]
+    rows: list[NumberedRow]
     error: LevelError | None = None
 
 
-def drawn_rows(lines: Iterable[tuple[int, str]]) -> list[Row]:
+def drawn_rows(lines: Iterable[tuple[int, str]]) -> list[NumberedRow]:
     """The lines from the first that is drawn on to the last, without colours and Gymnasium's notes."""
     rows = [(line, ANNOTATION.sub("", content)) for line, content in lines]
     drawn = [index for index, (_, content) in enumerate(rows) if content.strip(SEPARATORS)]
@@ -36,9 +36,9 @@ def drawn_rows(lines: Iterable[tuple[int, str]]) -> list[Row]:
 
 
 def frames(lines: Lines) -> list[Candidate]:
-    """Each stretch of output between blank lines, prompts and lines such as "(Down)"."""
-    stretches = groupby(drawn_rows(lines), key=lambda row: bool(str(row[1]).strip()))
-    blocks = [list(rows) for is_drawn, rows in stretches if is_drawn]
+    """Each block of output between blank lines, prompts and lines such as "(Down)"."""
+    groups = groupby(drawn_rows(lines), key=lambda row: bool(str(row[1]).strip()))
+    blocks = [list(rows) for is_drawn, rows in groups if is_drawn]
     return [Candidate(rows[0][0], rows) for rows in blocks]
 
 

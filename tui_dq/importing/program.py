@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from tui_dq.importing.printed import Candidate, Row, drawn_rows
+from tui_dq.importing.printed import Candidate, NumberedRow, drawn_rows
 from tui_dq.importing.tokens import Token
 from tui_dq.level.error import LevelError
 from tui_dq.level.foreign import NUMBER
@@ -23,14 +23,14 @@ def candidates_in(tokens: list[Token]) -> Iterator[Candidate]:
 
 
 def _with_bare_rows_listed(tokens: list[Token]) -> list[Token]:
-    stretches: list[list[Token]] = []
+    groups: list[list[Token]] = []
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         is_key = following is not None and following.text == ":"
-        if stretches and not is_key and _is_bare_row(token) and _is_bare_row(stretches[-1][-1]):
-            stretches[-1].append(token)
+        if groups and not is_key and _is_bare_row(token) and _is_bare_row(groups[-1][-1]):
+            groups[-1].append(token)
         else:
-            stretches.append([token])
-    return [each[0] if len(each) == 1 else _listed(each) for each in stretches]
+            groups.append([token])
+    return [each[0] if len(each) == 1 else _listed(each) for each in groups]
 
 
 def _is_bare_row(token: Token) -> bool:
@@ -90,7 +90,7 @@ def _is_operand(tokens: list[Token], index: int) -> bool:
     )
 
 
-def _split_rows(tokens: list[Token]) -> list[Row]:
+def _split_rows(tokens: list[Token]) -> list[NumberedRow]:
     """The rows of `"SF HG".split()`. Single cells are left as one row."""
     match tokens:
         case [Token(kind="string", text=text, line=line), Token(text=".split")] if "\n" not in text:
@@ -100,23 +100,25 @@ def _split_rows(tokens: list[Token]) -> list[Row]:
     return []
 
 
-def _string_rows(token: Token) -> list[Row]:
+def _string_rows(token: Token) -> list[NumberedRow]:
     lines = enumerate(ESCAPE.sub(lambda escape: ESCAPES[escape[0]], token.text).split("\n"), token.line)
     return drawn_rows((line, row) for line, text in lines for row in text.removesuffix("\\").split("\\n"))
 
 
 def _listed_rows(token: Token) -> Candidate:
-    candidate, strays = Candidate(token.line, []), []
+    candidate, unexpected = Candidate(token.line, []), []
     for item in token.items:
         if item.kind == "string":
             candidate.rows += _string_rows(item) or [(item.line, item.text)]
         elif item.kind == "list":
             candidate.rows.append((item.line, [cell.text for cell in item.items]))
-            strays += [cell for cell in item.items if cell.kind not in ("string", "number")]
+            unexpected += [cell for cell in item.items if cell.kind not in ("string", "number")]
         else:
-            strays.append(item)
-    if strays:
+            unexpected.append(item)
+    if unexpected:
         fix = "Paste a list of strings, or a list of lists of strings and numbers."
-        reason = f"{quoted(strays[0].text)} does not belong here. {fix}"
-        candidate.error = LevelError(LEFT_OUT if strays[0].text == "..." else reason, "", strays[0].line)
+        reason = f"{quoted(unexpected[0].text)} does not belong here. {fix}"
+        candidate.error = LevelError(
+            LEFT_OUT if unexpected[0].text == "..." else reason, "", unexpected[0].line
+        )
     return candidate

@@ -10,8 +10,8 @@ from tui_dq.level.error import LevelError
 from tui_dq.level.foreign import NUMBER
 from tui_dq.level.schema import MAX_SIDE
 
-MOST_TOKENS = 5 * MAX_SIDE**2  # counting commas and gaps
-MOST_NESTING = 50
+MAX_TOKENS = 5 * MAX_SIDE**2  # counting commas and gaps
+MAX_NESTING = 50
 CLOSERS = {"[": "]", "(": ")", "{": "}"}
 WRAPPERS = {"list", "tuple", "np.str_", "np.bytes_"}  # These leave a string's characters as they are.
 LONG_STRING = "|".join(rf"{q}{{3}}(?:\\[\s\S]|[^\\{q}]|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'")
@@ -40,7 +40,7 @@ def scan(text: str) -> list[Token]:
     for count, match in enumerate(TOKEN.finditer(text)):
         kind, items = str(match.lastgroup), nest[-1].items
         found = match[kind]
-        if count > MOST_TOKENS or len(nest) > MOST_NESTING:
+        if count > MAX_TOKENS or len(nest) > MAX_NESTING:
             raise LevelError("This is too long or too deeply nested. Paste only the map.", "", line)
         if kind == "symbol" and found.startswith(('"""', "'''")):
             raise LevelError(f"The quotes are not closed. End the text with {found[:3]}.", "", line)

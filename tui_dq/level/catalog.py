@@ -10,9 +10,9 @@ from platformdirs import user_data_path, user_state_path
 from tui_dq.errors import InputError
 from tui_dq.level.files import read_text
 from tui_dq.saving import save_text
-from tui_dq.wording import nearest, printable
+from tui_dq.wording import did_you_mean, nearest, printable
 
-MOST_REMEMBERED = 12
+MAX_RECENT = 12
 TEACHING_ORDER = (
     "noisy-3x3",
     "casino",
@@ -66,7 +66,7 @@ def own_levels(current: Path | None = None) -> list[Path]:
 def remember_level(path: Path) -> None:
     """Put a file first among the recent ones. The list is a convenience: failing to save it is no error."""
     if not is_bundled(path):
-        recent = list(dict.fromkeys([path.absolute(), *_remembered()]))[:MOST_REMEMBERED]
+        recent = list(dict.fromkeys([path.absolute(), *_remembered()]))[:MAX_RECENT]
         with suppress(OSError, InputError, UnicodeError):
             _recent_file().parent.mkdir(parents=True, exist_ok=True)
             save_text(_recent_file(), msgspec.json.encode(list(map(str, recent))).decode())
@@ -94,5 +94,7 @@ def find_level(name_or_path: str) -> Path:
         return Path(name_or_path)
     with_suffix = f"{name_or_path}.toml"
     guess = with_suffix if is_file(with_suffix) else nearest(Path(name_or_path).stem, bundled)
-    mend = f'Did you mean "{guess}"?' if guess else 'Check the path, or see the list with "tui-dq levels".'
-    raise InputError(printable(f'There is no file or bundled level called "{name_or_path}". {mend}'))
+    fix = 'Check the path, or see the list with "tui-dq levels".'
+    if guess:
+        fix = did_you_mean(f'"{guess}"')
+    raise InputError(printable(f'There is no file or bundled level called "{name_or_path}". {fix}'))

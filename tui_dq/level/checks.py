@@ -4,10 +4,19 @@ import re
 from collections import Counter
 
 from tui_dq.errors import InputError
-from tui_dq.level.error import Fault, Key
-from tui_dq.level.fitting import label
+from tui_dq.level.error import Key, SourceError
 from tui_dq.level.rates import parse_rate
-from tui_dq.level.schema import MAX_CELL_GUSTS, MAX_ENTRIES, OUTCOMES, Level, RandomReward, Reward, Tile
+from tui_dq.level.schema import (
+    MAX_CELL_GUSTS,
+    MAX_ENTRIES,
+    MAX_OWN_OUTCOMES,
+    OUTCOMES,
+    Level,
+    RandomReward,
+    Reward,
+    Tile,
+)
+from tui_dq.level.validation import label
 from tui_dq.wording import character_name, listed, quoted
 
 # Characters that a terminal would obey, or that an SVG picture cannot hold.
@@ -26,9 +35,9 @@ def check_level(level: Level) -> None:
     _check_moves(level, used)
     _check_rates(level)
     if level.compare.steps and level.compare.episodes:
-        raise Fault("[compare] has both steps and episodes. Keep one.", ("compare", "episodes"))
+        raise SourceError("[compare] has both steps and episodes. Keep one.", ("compare", "episodes"))
     if not any(tile.start for tile in used.values()):
-        raise Fault("The map has no start. Draw an S, or a tile that has start = true.")
+        raise SourceError("The map has no start. Draw an S, or a tile that has start = true.")
     _check_destinations(used)
     _check_size(level, cells)
 
@@ -36,7 +45,7 @@ def check_level(level: Level) -> None:
 def check_name(name: str, key: Key) -> None:
     _check_text(name, key)
     if not name.strip():
-        raise Fault(f"{label(key)} is blank. Write a name between the quotes.", key)
+        raise SourceError(f"{label(key)} is blank. Write a name between the quotes.", key)
 
 
 def check_reward(reward: Reward | None, key: Key) -> None:
@@ -54,25 +63,27 @@ def check_reward(reward: Reward | None, key: Key) -> None:
         problem = "has weights that are all 0. Make at least one positive."
     else:
         return
-    raise Fault(f"{label(key)} {problem}", key)
+    raise SourceError(f"{label(key)} {problem}", key)
 
 
 def _check_text(text: str, key: Key) -> None:
     if control := CONTROL.search(text):
-        raise Fault(f"{label(key)} holds the control character {character_name(control[0])}. Remove it.", key)
+        raise SourceError(
+            f"{label(key)} holds the control character {character_name(control[0])}. Remove it.", key
+        )
 
 
 def _check_moves(level: Level, used: dict[str, Tile]) -> None:
     rules = level.world
     for index, move in enumerate(rules.moves):
         if move in rules.moves[:index]:
-            raise Fault(f'moves lists "{move}" twice. Remove one of them.', ("world", "moves", index))
+            raise SourceError(f'moves lists "{move}" twice. Remove one of them.', ("world", "moves", index))
     slips = rules.slip or any(tile.slip for tile in used.values())
     if slips and rules.slip_to == "any" and len(rules.moves) == 1:
         reason = (
             'slip_to is "any", but there is no other move to slip to. Add a move, or use "sides" or "stay".'
         )
-        raise Fault(reason, ("world", "slip_to"))
+        raise SourceError(reason, ("world", "slip_to"))
 
 
 def _check_rates(level: Level) -> None:
@@ -80,7 +91,7 @@ def _check_rates(level: Level) -> None:
         try:
             parse_rate(name, getattr(level.learning, name))
         except InputError as error:
-            raise Fault(str(error), ("learning", name)) from None
+            raise SourceError(str(error), ("learning", name)) from None
 
 
 def _check_destinations(used: dict[str, Tile]) -> None:
@@ -88,8 +99,10 @@ def _check_destinations(used: dict[str, Tile]) -> None:
         if tile.to is not None:
             _check_destination(tile.to, used, ("tiles", character, "to"))
         for index, action in enumerate(tile.actions):
-            if action.to not in OUTCOMES:
-                _check_destination(action.to, used, ("tiles", character, "actions", index, "to"))
+            key = ("tiles", character, "actions", index, "to")
+            for to in action.weights:
+                if to not in OUTCOMES:
+                    _check_destination(to, used, key if isinstance(action.to, str) else (*key, to))
 
 
 def _check_destination(to: str, used: dict[str, Tile], key: Key) -> None:
@@ -99,26 +112,32 @@ def _check_destination(to: str, used: dict[str, Tile], key: Key) -> None:
     elif target.wall:
         problem = "is a wall. Name a cell that can be stood on."
     elif target.end:
-        mend = 'to = "end"' if "actions" in key else "end = true"
+        fix = 'to = "end"' if "actions" in key else "end = true"
+        if key[-1] != "to":  # It is one of several weights.
+            fix = "end in its place,"
         problem = (
-            f"ends the episode, but arriving by a to triggers nothing. Write {mend} and a reward instead."
+            f"ends the episode, but arriving by a to triggers nothing. Write {fix} and a reward instead."
         )
     elif target.to is not None:
         problem = "has a to of its own, but arriving by a to triggers nothing. Name the last cell directly."
     else:
         return
-    raise Fault(f"{label(key[:2])} leads to {quoted(to)}, which {problem}", key)
+    raise SourceError(f"{label(key[:2])} leads to {quoted(to)}, which {problem}", key)
 
 
 def _check_size(level: Level, cells: Counter[str]) -> None:
-    entries = gusts = 0
+    entries = gusts = outcomes = 0
     for character, count in cells.items():
         if (tile := level.tiles[character]).has_actions:
             entries += count * (sum(action.count for action in tile.actions) or len(level.world.moves))
             gusts += count * len(tile.gusts)
+            outcomes += count * tile.outcome_count
     if entries > MAX_ENTRIES:
         reason = f"The level has {entries:,} cell–action pairs, and the limit is {MAX_ENTRIES:,}."
-        raise Fault(f"{reason} Use fewer cells or fewer actions.")
+        raise SourceError(f"{reason} Use fewer cells or fewer actions.")
+    if outcomes > MAX_OWN_OUTCOMES:
+        reason = f"The cells' actions have {outcomes:,} destinations, and the limit is {MAX_OWN_OUTCOMES:,}."
+        raise SourceError(f"{reason} Use fewer weights, actions or cells.")
     if gusts > MAX_CELL_GUSTS:
         reason = f"The cells list {gusts:,} wind strengths in all, and the limit is {MAX_CELL_GUSTS:,}."
-        raise Fault(f"{reason} Use shorter wind_strength lists or fewer windy cells.")
+        raise SourceError(f"{reason} Use shorter wind_strength lists or fewer windy cells.")

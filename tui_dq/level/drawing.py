@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from tui_dq.level.error import Fault
+from tui_dq.level.error import SourceError
 from tui_dq.level.positions import NEWLINE
 from tui_dq.level.schema import MAX_SIDE
-from tui_dq.wording import character_name, is_visible, quoted
+from tui_dq.wording import character_name, did_you_mean, is_visible, quoted
 
 # Web pages and word processors put no-break spaces for spaces.
 BLANKS = " \t\u00a0\u202f"
@@ -20,7 +20,7 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
     lines = NEWLINE.split(text)
     drawn = [bool(line.strip(separators)) for line in lines]
     if not any(drawn):
-        raise Fault("The map is empty. Draw at least a start, as in S.G.")
+        raise SourceError("The map is empty. Draw at least a start, as in S.G.")
     first = drawn.index(True)
     lines = lines[first : len(lines) - drawn[::-1].index(True)]
     try:
@@ -29,7 +29,7 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
         try:
             _check_spaces_as_floor(lines, separators)
             rows = without_separators([line.strip(BLANKS) for line in lines], separators)
-        except Fault:
+        except SourceError:
             # A title or a wrong separator explains uneven spacing, but its cells cannot be counted.
             if not _is_rectangle(lines):
                 _check_characters([re.sub(f"[{separators}]", "", line) for line in lines], tiles, False)
@@ -37,25 +37,29 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
         _check_margins(lines, rows)
         _check_characters(rows, tiles, True)
         _check_widths(rows)
-    except Fault as fault:
-        fault.map_line += first
+    except SourceError as error:
+        error.map_line += first
         raise
     return tuple(rows)
 
 
-def _fault(reason: str, row: int, column: int | None = None) -> Fault:
-    return Fault(reason, map_line=row, cell=None if column is None else (row, column))
+def _map_error(reason: str, row: int, column: int | None = None) -> SourceError:
+    return SourceError(reason, map_line=row, cell=None if column is None else (row, column))
 
 
 def _check_height(lines: list[str]) -> None:
     if len(lines) > MAX_SIDE:
-        raise _fault(f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", MAX_SIDE)
+        raise _map_error(
+            f"The map has {len(lines):,} rows, and the limit is {MAX_SIDE}. Remove some.", MAX_SIDE
+        )
 
 
 def _check_blank_lines(lines: list[str], separators: str) -> None:
     for row, line in enumerate(lines):
         if not line.strip(separators):
-            raise _fault('There is a blank line inside the map. Remove it, or draw its floor as ".".', row)
+            raise _map_error(
+                'There is a blank line inside the map. Remove it, or draw its floor as ".".', row
+            )
 
 
 def _check_characters(rows: list[str], tiles: Collection[str], has_columns: bool) -> None:
@@ -65,7 +69,7 @@ def _check_characters(rows: list[str], tiles: Collection[str], has_columns: bool
                 column = cells.index(character) if has_columns else None
                 place = f" at cell [{row}, {column}]" if has_columns else ""
                 reason = f"{character_name(character)}{place} is not a tile."
-                raise _fault(f"{reason} {_advice(character, cells, tiles)}", row, column)
+                raise _map_error(f"{reason} {_advice(character, cells, tiles)}", row, column)
 
 
 def _is_rectangle(lines: list[str]) -> bool:
@@ -84,7 +88,7 @@ def _check_spaces_as_floor(lines: list[str], separators: str) -> None:
         margin = min(map(_indent, lines))
         row = next(row for row, line in enumerate(lines) if " " in line[margin:].rstrip(BLANKS))
         reason = 'A space is not a cell. Draw floor as ".", in place of each space in the map.'
-        raise _fault(reason, row, lines[row].index(" ", margin) - margin)
+        raise _map_error(reason, row, lines[row].index(" ", margin) - margin)
 
 
 def _advice(character: str, cells: str, tiles: Collection[str]) -> str:
@@ -93,7 +97,7 @@ def _advice(character: str, cells: str, tiles: Collection[str]) -> str:
     if re.match("#.*[a-z]{2}", cells[:MAX_SIDE]):
         return 'If this line is a comment, remove it: in a map, "#" is a wall.'
     if character.swapcase() in tiles:
-        return f"Tiles are case-sensitive: did you mean {quoted(character.swapcase())}?"
+        return f"Tiles are case-sensitive. {did_you_mean(quoted(character.swapcase()))}"
     if character in ";|\"'":
         return "Write the cells without quotes, and with nothing, a space, a tab or a comma between them."
     return "Use . # S G or H, or define it under [tiles] in a .toml level."
@@ -111,7 +115,7 @@ def without_separators(rows: list[str], separators: str) -> list[str]:
     if sum(separated) * 2 > len(rows):
         row = separated.index(False)
         reason = "This row is not spaced like the others. Put one space, tab or comma between every two cells"
-        raise _fault(f'{reason}, and draw floor as ".".', row)
+        raise _map_error(f'{reason}, and draw floor as ".".', row)
     gaps = [(separated[row], row, found) for row, text in enumerate(rows) if (found := gap.search(text))]
     _, row, found = min(gaps)
     name = SEPARATOR_NAMES.get(found[0], "space")
@@ -119,7 +123,7 @@ def without_separators(rows: list[str], separators: str) -> list[str]:
         f'A {name} is not a cell. Draw floor as ".", or put exactly one {name} between every two cells '
         "of every row, and none at its ends."
     )
-    raise _fault(reason, row, found.start())
+    raise _map_error(reason, row, found.start())
 
 
 def _is_separated(row: str, separators: str) -> bool:
@@ -130,10 +134,10 @@ def _check_widths(rows: list[str]) -> None:
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     for row, width in enumerate(map(len, rows)):
         if width > MAX_SIDE:
-            raise _fault(f"This row has {width:,} cells, and the limit is {MAX_SIDE}. Shorten it.", row)
+            raise _map_error(f"This row has {width:,} cells, and the limit is {MAX_SIDE}. Shorten it.", row)
         if width != usual:
             reason = f"This row is {width} wide, but the map is {usual:,} wide. Make every row the same width"
-            raise _fault(f'{reason}, with "." for floor.', row, min(width - 1, usual))
+            raise _map_error(f'{reason}, with "." for floor.', row, min(width - 1, usual))
 
 
 def _check_margins(lines: list[str], rows: list[str]) -> None:
@@ -145,4 +149,4 @@ def _check_margins(lines: list[str], rows: list[str]) -> None:
     for row, (indent, width) in enumerate(zip(indents, widths, strict=True)):
         if (is_rectangle and indent > min(indents)) or (width < widest and indent > margin):
             reason = "This row begins with a space that looks like a cell."
-            raise _fault(f'{reason} Draw floor as ".", or line the rows up.', row, 0)
+            raise _map_error(f'{reason} Draw floor as ".", or line the rows up.', row, 0)

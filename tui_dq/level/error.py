@@ -3,12 +3,12 @@
 from tui_dq.errors import InputError
 from tui_dq.wording import printable
 
-# The way to a value in a TOML file, such as ("tiles", "B", "actions", 0, "to").
+# The path to a value in a TOML file, such as ("tiles", "B", "actions", 0, "to").
 Key = tuple[str | int, ...]
 
 
 class LevelError(InputError):
-    """`reason` gives the cause and the mend. `line` counts from 1, and `cell` is (row, column) from 0."""
+    """`reason` gives the cause and the fix. `line` counts from 1, and `cell` is (row, column) from 0."""
 
     def __init__(
         self, reason: str, filename: str = "", line: int | None = None, cell: tuple[int, int] | None = None
@@ -21,7 +21,7 @@ class LevelError(InputError):
         return f"{printable(place)}: {self.reason}"
 
 
-class Fault(Exception):
+class SourceError(Exception):
     """A mistake at a key, or on a line of the map (from 0). `parse_level` finds its line in the file."""
 
     def __init__(

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from tui_dq.level.checks import check_level
 from tui_dq.level.drawing import parse_map
-from tui_dq.level.error import Fault
 from tui_dq.level.error import LevelError as LevelError
+from tui_dq.level.error import SourceError
 from tui_dq.level.files import check_plain_text, read_text
-from tui_dq.level.fitting import fit
 from tui_dq.level.foreign import import_advice
 from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.tiles import parse_tiles
+from tui_dq.level.validation import validate
 from tui_dq.wording import printable
 
 MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
@@ -39,13 +39,13 @@ def _parse(text: str, filename: str) -> Level:
     document = None
     is_toml = filename.lower().endswith(".toml")
     try:
-        document = fit(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
+        document = validate(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
         return _level(document, text, filename)
-    except Fault as fault:
-        line = line_of(text, fault.key, fault.map_line) if is_toml else fault.map_line + 1
-        if is_toml and document and not document.tiles and fault.key == ("map",):
-            fault.reason += import_advice(document.map, None)
-        raise LevelError(fault.reason, filename, line, fault.cell) from None
+    except SourceError as error:
+        line = line_of(text, error.key, error.map_line) if is_toml else error.map_line + 1
+        if is_toml and document and not document.tiles and error.key == ("map",):
+            error.reason += import_advice(document.map, None)
+        raise LevelError(error.reason, filename, line, error.cell) from None
 
 
 def _bare_map(text: str, filename: str) -> Document:

@@ -9,6 +9,8 @@ from msgspec import Meta, Struct, field
 MAX_SIDE = 512
 MAX_ACTIONS = 256
 MAX_ENTRIES = 4_000_000
+MAX_DESTINATIONS = 256  # in one action's `to`
+MAX_OWN_OUTCOMES = 4_000_000  # over the whole map, of the destinations of each cell's own actions
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_GUSTS = 100
 MAX_CELL_GUSTS = 1_000_000  # over the whole map, of the wind strengths that each cell lists
@@ -92,9 +94,27 @@ def deviation(reward: Reward) -> float:
 
 class Action(Section, frozen=True):
     name: Word
-    to: str
+    to: str | dict[str, Magnitude]  # one destination, or several by weight
     reward: Reward | None = None
     count: Annotated[int, Meta(ge=1, le=MAX_ACTIONS)] = 1
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.reward, self.count))  # `to` may be a dict, which has no hash.
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The weight of each destination, as written."""
+        return {self.to: 1.0} if isinstance(self.to, str) else self.to
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """The chance of each destination that has one."""
+        total = math.fsum(self.weights.values())
+        return {to: weight / total for to, weight in self.weights.items() if weight / total > 0}
+
+    @property
+    def can_end(self) -> bool:
+        return "end" in self.chances
 
     @property
     def names(self) -> list[str]:
@@ -116,6 +136,21 @@ class Tile(Section, frozen=True):
     def has_actions(self) -> bool:
         """Whether an agent can stand here."""
         return not (self.wall or self.end or self.to is not None)
+
+    @property
+    def chances_by_action(self) -> list[tuple[float, ...]]:
+        """For each copy of each of its own actions, the chances of its destinations."""
+        return [each for action in self.actions for each in [tuple(action.chances.values())] * action.count]
+
+    @property
+    def outcome_count(self) -> int:
+        """How many destinations its own actions have in all."""
+        return sum(action.count * len(action.chances) for action in self.actions)
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether any of its own actions has several destinations."""
+        return any(len(action.chances) > 1 for action in self.actions)
 
     @property
     def gusts(self) -> tuple[int, ...]:

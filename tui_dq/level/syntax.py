@@ -11,7 +11,7 @@ from tui_dq.wording import character_name
 
 WALL_ENTRY = re.compile(r"#[ \t]*=[ \t]*\{")
 LOOKALIKES = re.compile("[‘’“”−–\u00a0\u200b\ufeff]")
-KEY_MEND = (
+NOT_A_SETTING = (
     'This line is not a setting. Write key = value, and put quotes around a tile that is a symbol: "~" = {}.'
 )
 # By how tomllib's message begins.
@@ -52,11 +52,11 @@ def parse_toml(text: str, filename: str) -> dict[str, Any]:
         place = re.search(r"\(at line (\d+), column (\d+)\)$", str(error))
         line, column = (int(place[1]), int(place[2])) if place else (last_line, 1)
         reason = next(
-            (text for starts, text in EXPLANATIONS.items() if str(error).startswith(starts)), KEY_MEND
+            (text for starts, text in EXPLANATIONS.items() if str(error).startswith(starts)), NOT_A_SETTING
         )
         if lookalike := LOOKALIKES.match(plain.split("\n", line)[line - 1], column - 1):
             reason = f"TOML does not allow {character_name(lookalike[0])} here. Retype it as plain text."
-        elif reason == KEY_MEND and "=" not in plain:
+        elif reason == NOT_A_SETTING and "=" not in plain:
             reason = "This is not TOML. If it is a bare map, rename the file to end in .txt."
         raise LevelError(reason, filename, line) from None
     if WALL_ENTRY.search(text):

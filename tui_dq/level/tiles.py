@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from tui_dq.level.checks import check_name, check_reward
-from tui_dq.level.error import Fault, Key
-from tui_dq.level.fitting import fit, label
-from tui_dq.level.schema import BUILT_IN_TILES, MAX_ACTIONS, OUTCOMES, Action, Tile
+from tui_dq.level.error import Key, SourceError
+from tui_dq.level.schema import BUILT_IN_TILES, MAX_ACTIONS, MAX_DESTINATIONS, OUTCOMES, Action, Tile
+from tui_dq.level.validation import WEIGHTS_EXAMPLE, label, validate
 from tui_dq.wording import is_visible, quoted
 
 # For each key: the keys that it rules out, and why.
@@ -28,9 +28,9 @@ def parse_tiles(entries: dict[str, Any]) -> dict[str, Tile]:
 def _parse_tile(character: str, entry: Any) -> Tile:
     key = ("tiles", character)
     if len(character) != 1 or not is_visible(character):
-        mend = "Name it by the one visible character that draws it, as in a = { reward = 1 }."
-        raise Fault(f"{quoted(character)} under [tiles] cannot be a tile. {mend}", key)
-    written = fit(entry, Tile, key)
+        fix = "Name it by the one visible character that draws it, as in a = { reward = 1 }."
+        raise SourceError(f"{quoted(character)} under [tiles] cannot be a tile. {fix}", key)
+    written = validate(entry, Tile, key)
     given = {name.lower(): getattr(written, name.lower()) for name in entry}
     inherited = BUILT_IN_TILES.get(character, Tile())
     if written.wall:
@@ -40,8 +40,8 @@ def _parse_tile(character: str, entry: Any) -> Tile:
     _check_wind(tile, given, key)
     check_reward(tile.reward, (*key, "reward"))
     if tile.to is not None and len(tile.to) != 1:
-        mend = "Write end = true instead." if tile.to.lower() == "end" else "Write a character of the map."
-        raise Fault(f"{label(key)} cannot send the agent to {quoted(tile.to)}. {mend}", (*key, "to"))
+        fix = "Write end = true instead." if tile.to.lower() == "end" else "Write a character of the map."
+        raise SourceError(f"{label(key)} cannot send the agent to {quoted(tile.to)}. {fix}", (*key, "to"))
     return replace(tile, actions=_checked_actions(tile.actions, (*key, "actions")))
 
 
@@ -53,41 +53,66 @@ def _check_conflicts(tile: Tile, given: Collection[str], key: Key) -> None:
     for first in filter(is_set, RULED_OUT):
         others, why = RULED_OUT[first]
         for second in filter(is_set, others):
-            mend = "Remove one of them."
+            fix = "Remove one of them."
             for name in {first, second}.difference(given):
-                mend = f"Its {name} is built in: add {name} = false, or use another character."
+                fix = f"Its {name} is built in: add {name} = false, or use another character."
             if (first, second) == ("wall", "reward"):
-                mend += " To pay for hitting walls, set bump_reward under [world]."
-            reason = f'{label(key)} has both "{first}" and "{second}", but {why}. {mend}'
-            raise Fault(reason, (*key, second if second in given else first))
+                fix += " To pay for hitting walls, set bump_reward under [world]."
+            reason = f'{label(key)} has both "{first}" and "{second}", but {why}. {fix}'
+            raise SourceError(reason, (*key, second if second in given else first))
 
 
 def _check_wind(tile: Tile, given: Collection[str], key: Key) -> None:
     if tile.wind == "stay":
         reason = f'{label(key)} has wind = "stay", which pushes nowhere. Give it a direction, or remove it.'
-        raise Fault(reason, (*key, "wind"))
+        raise SourceError(reason, (*key, "wind"))
     if tile.wind is None and "wind_strength" in given:
         reason = f'{label(key)} has a wind_strength but no wind. Add a direction, such as wind = "up".'
-        raise Fault(reason, (*key, "wind_strength"))
+        raise SourceError(reason, (*key, "wind_strength"))
 
 
 def _checked_actions(actions: tuple[Action, ...], key: Key) -> tuple[Action, ...]:
     if (total := sum(action.count for action in actions)) > MAX_ACTIONS:
-        raise Fault(
+        raise SourceError(
             f"{label(key[:2])} has {total:,} actions, and the limit is {MAX_ACTIONS}. Use fewer.", key
         )
     names: set[str] = set()
     for index, action in enumerate(actions):
         check_name(action.name, (*key, index, "name"))
         check_reward(action.reward, (*key, index, "reward"))
-        if len(action.to) != 1 and action.to.lower() not in OUTCOMES:
-            at = (*key, index, "to")
-            mend = 'Write "end", "stay" or a character of the map.'
-            raise Fault(f"{label(at)} cannot be {quoted(action.to)}. {mend}", at)
         if repeated := names.intersection(action.names):
             reason = f"{label(key[:2])} has two actions called {quoted(min(repeated))}. Rename one of them."
-            raise Fault(reason, (*key, index, "name"))
+            raise SourceError(reason, (*key, index, "name"))
         names.update(action.names)
     return tuple(
-        action if len(action.to) == 1 else replace(action, to=action.to.lower()) for action in actions
+        replace(action, to=_checked_to(action.to, (*key, index, "to")))
+        for index, action in enumerate(actions)
     )
+
+
+def _checked_to(to: str | dict[str, float], key: Key) -> str | dict[str, float]:
+    """An action's `to`, with "end" and "stay" in lower case."""
+    if isinstance(to, str):
+        return _checked_destination(to, f"{label(key)} cannot be", key)
+    if not to:
+        raise SourceError(f"{label(key)} is empty. Give it weights, as in {WEIGHTS_EXAMPLE}.", key)
+    if len(to) > MAX_DESTINATIONS:
+        reason = f"{label(key)} has {len(to):,} weights, and the limit is {MAX_DESTINATIONS}. Use fewer."
+        raise SourceError(reason, key)
+    if not any(to.values()):
+        raise SourceError(f"{label(key)} has weights that are all 0. Make at least one positive.", key)
+    weights: dict[str, float] = {}
+    for written, weight in to.items():
+        name = _checked_destination(written, f"{label(key)} cannot have a weight for", (*key, written))
+        if name in weights:
+            raise SourceError(f"{label(key)} has two weights for {quoted(name)}. Keep one.", (*key, written))
+        weights[name] = weight
+    return weights
+
+
+def _checked_destination(to: str, refusal: str, key: Key) -> str:
+    if len(to) == 1:
+        return to
+    if to.lower() not in OUTCOMES:
+        raise SourceError(f'{refusal} {quoted(to)}. Write "end", "stay" or a character of the map.', key)
+    return to.lower()

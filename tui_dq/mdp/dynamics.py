@@ -1,19 +1,20 @@
-"""What happens when an action is taken.
+"""What happens when an action is taken. `chances.py` gives the exact chances of what is sampled here.
 
-A *state* numbers a cell that has actions, and an *entry* numbers one action of one state. An action
-goes some *way*: its own, or the one it slips to. Each way has one *outcome* for each gust of wind.
+An *entry* numbers one action of one state. An action goes some *way*: its own, or the one it slips to.
+Each way has one or more *outcomes*, and each outcome has a destination and a reward. A way's outcomes are
+equally likely, as gusts of wind are, unless its state is `WEIGHTED`.
 """
 
 from typing import NamedTuple
 
 from tui_dq.compilable import Flat, compilable
+from tui_dq.mdp.alias import draw_alias
 from tui_dq.mdp.draws import (
     DESTINATION,
     GUST,
     REWARD,
     SLIP,
     START,
-    bits,
     luck_and_pick,
     normal,
     pick,
@@ -24,14 +25,15 @@ END = -1
 FIRST_GROUP = -2  # A destination of `FIRST_GROUP - g` is any state of group g, evenly.
 START_GROUP = 0
 CHOICE, NORMAL, UNIFORM = range(3)
+WEIGHTED = 0  # as `outcomes_per_way`: each action is a weighted choice among its outcomes, and never slips
 
 
 class Dynamics(NamedTuple):
     first_entry: Flat  # by state, and one past the last
-    first_outcome: Flat  # by state; its outcomes are numbered way * gusts + gust
+    first_outcome: Flat  # by state, and one past the last; its outcomes follow way by way
     slip: Flat  # by state
-    gusts: Flat  # by state
-    slip_ways: Flat  # by move * slip_choices + choice
+    outcomes_per_way: Flat  # by state: a count, or WEIGHTED
+    slip_ways: Flat  # by action * slip_choices + choice
     slip_choices: int
     destination: Flat  # by outcome: a state, END or a group
     reward: Flat  # by outcome: the number of its reward
@@ -43,6 +45,12 @@ class Dynamics(NamedTuple):
     slot_values: Flat  # two for each slot: choices, the normal's mean or the uniform's low end
     slot_split: Flat  # by slot: the first value's share of it, out of 2^32
     max_steps: int
+    # Weighted outcomes, as an alias table with a choice for each action. States may share their choices.
+    first_choice: Flat  # by state: the choice of its first action, if it is WEIGHTED
+    first_outcome_slot: Flat  # by choice, and one past the last
+    outcome_items: Flat  # two for each slot
+    outcome_split: Flat  # by slot
+    item_chance: Flat  # by item: the exact chance that the slots were made from
 
 
 class Outcome(NamedTuple):
@@ -75,10 +83,7 @@ def start_state(mdp: Dynamics, draws: int) -> int:
 @compilable
 def sample_reward(mdp: Dynamics, reward: int, draws: int) -> float:
     """Draw from one of the world's rewards."""
-    first, count = mdp.first_slot[reward], mdp.first_slot[reward + 1] - mdp.first_slot[reward]
-    luck = bits(draws, REWARD) * count if count > 1 else 0
-    slot = first + (luck >> 32)
-    value: float = mdp.slot_values[2 * slot + ((luck & 0xFFFFFFFF) >= mdp.slot_split[slot])]
+    value: float = mdp.slot_values[draw_alias(mdp.first_slot, mdp.slot_split, reward, draws, REWARD)]
     if mdp.reward_shape[reward] != CHOICE:
         noise = normal(draws) if mdp.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
         value += mdp.reward_spread[reward] * noise
@@ -86,15 +91,29 @@ def sample_reward(mdp: Dynamics, reward: int, draws: int) -> float:
 
 
 @compilable
+def weighted_outcome(mdp: Dynamics, state: int, action: int, draws: int) -> int:
+    """Draw one of an action's outcomes in a WEIGHTED state, counting from the state's first outcome."""
+    first_choice = mdp.first_choice[state]
+    drawn = draw_alias(mdp.first_outcome_slot, mdp.outcome_split, first_choice + action, draws, GUST)
+    outcome: int = mdp.outcome_items[drawn] - mdp.first_outcome_slot[first_choice]
+    return outcome
+
+
+@compilable
 def transition(mdp: Dynamics, state: int, action: int, draws: int) -> Outcome:
-    """Take an action: it may slip, the wind may push, and a `to` may send the agent on."""
+    """Take an action: draw its way, one of that way's outcomes, the next state and the reward."""
     way = action
     if mdp.slip[state] > 0:
         luck, choice = luck_and_pick(draws, SLIP, mdp.slip_choices)
+        # Multiplying avoids a branch that the processor could not predict.
         way += (mdp.slip_ways[action * mdp.slip_choices + choice] - action) * (luck < mdp.slip[state])
-    outcome = mdp.first_outcome[state] + way
-    if mdp.gusts[state] > 1:
-        outcome += way * (mdp.gusts[state] - 1) + pick(draws, GUST, mdp.gusts[state])
+    outcome, count = mdp.first_outcome[state], mdp.outcomes_per_way[state]
+    if count == 1:
+        outcome += way
+    elif count == WEIGHTED:
+        outcome += weighted_outcome(mdp, state, action, draws)
+    else:
+        outcome += way * count + pick(draws, GUST, count)
     destination = mdp.destination[outcome]
     if destination <= FIRST_GROUP:
         destination = member_of(mdp, FIRST_GROUP - destination, draws, DESTINATION)

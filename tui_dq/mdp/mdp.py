@@ -1,7 +1,10 @@
 """States, actions, chances and rewards. It knows nothing of cells."""
 
 import hashlib
+from collections.abc import Iterator
 from functools import cached_property
+from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +12,19 @@ from numpy.typing import NDArray
 from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
 
 NO_LIMIT = 2**62
+Label = int | tuple[int, int]  # what users know a state by: its number, unless a subclass says otherwise
+
+
+class ActionNames(NamedTuple):
+    lists: list[list[str]]  # States that have the same actions share a list.
+    list_of_state: NDArray[np.intp]
 
 
 class MDP:
     """States and actions are numbered from 0. An *entry* numbers one action of one state."""
 
-    def __init__(self, dynamics: Dynamics, reward_means: NDArray[np.float64]) -> None:
-        self.dynamics, self.reward_means = dynamics, reward_means
+    def __init__(self, dynamics: Dynamics, reward_means: NDArray[np.float64], names: ActionNames) -> None:
+        self.dynamics, self.reward_means, self.names = dynamics, reward_means, names
         self.first_entry: NDArray[np.int32] = dynamics.first_entry  # by state, and one past the last
         self.states, self.entries = len(self.first_entry) - 1, int(self.first_entry[-1])
         self.starts: NDArray[np.int32] = dynamics.members[: dynamics.first_member[START_GROUP + 1]]
@@ -24,6 +33,34 @@ class MDP:
     def row(self, state: int) -> slice:
         """Where a state's entries are."""
         return slice(int(self.first_entry[state]), int(self.first_entry[state + 1]))
+
+    def label(self, state: int) -> Label:
+        return int(state)
+
+    def state_of(self, label: object) -> int | None:
+        """The state that has this label, if any has."""
+        return int(label) if isinstance(label, Integral) and 0 <= int(label) < self.states else None
+
+    def describe(self, state: int) -> str:
+        """How a message names a state."""
+        return f"state {state}"
+
+    def action_names(self, state: int) -> list[str]:
+        return self.names.lists[int(self.names.list_of_state[state])]
+
+    @cached_property
+    def all_action_names(self) -> set[str]:
+        return {name for names in self.names.lists for name in names}
+
+    def is_ending(self) -> NDArray[np.bool_]:
+        """By outcome, whether it ends the episode."""
+        ends: NDArray[np.bool_] = self.dynamics.destination == END
+        return ends
+
+    def endings(self) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+        """For each kind of ending, its name and, by outcome, whether it is of that kind."""
+        if self.has_endings:
+            yield "end", self.is_ending()
 
     @cached_property
     def state_of_entry(self) -> NDArray[np.intp]:
@@ -37,7 +74,7 @@ class MDP:
 
     @cached_property
     def has_endings(self) -> bool:
-        return bool((self.dynamics.destination == END).any())
+        return bool(self.is_ending().any())
 
     @property
     def can_end(self) -> bool:

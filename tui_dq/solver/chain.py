@@ -7,14 +7,15 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
-from tui_dq.solver.graphs import Floats, Mask, Matrix, owners
+from tui_dq.mdp.ragged import row_numbers
+from tui_dq.solver.graphs import Floats, Mask, Matrix
 from tui_dq.solver.model import ROUNDING, without_rounding
 
 UNDERFLOW = 1e-305  # Smaller numbers lose digits, and are slow.
-MOST_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
+MAX_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
 REFINEMENTS = 5
 BIG_HUB = 2000  # links
-LEAST_PIVOT = 1e-200  # so that the greatest reward cannot overflow
+MIN_PIVOT = 1e-200  # so that the greatest reward cannot overflow
 LARGEST = 1e300  # Elimination cuts episodes short before their steps or their rewards add up to this.
 
 
@@ -28,14 +29,14 @@ def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> R
     """What each node earns until it leaves the `live` nodes. Where nothing discounts, it must do so."""
     totals = np.zeros((3, len(live)))
     if rewards[live].any():
-        origins, number = owners(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
+        origins, number = row_numbers(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
         kept = np.flatnonzero(live[origins] & live[steps.indices] & (origins != steps.indices))
         origins, count = origins[kept], number[-1] + 1
         first = np.searchsorted(number[origins], np.arange(count + 1)).astype(np.int32)
         chances = steps.data[kept] * discounts[origins]
         moves = csr_array((chances, number[steps.indices[kept]], first), shape=(count, count))
-        leaks = (1 - discounts + discounts * (steps @ ~live))[live]
-        totals[:, live] = _by_factoring(moves, leaks, rewards[live])
+        stops = (1 - discounts + discounts * (steps @ ~live))[live]
+        totals[:, live] = _by_factoring(moves, stops, rewards[live])
         totals[np.abs(totals) < UNDERFLOW] = 0
     values, sizes, cut_short = totals
     return Returns(values, sizes, cut_short > ROUNDING)
@@ -48,10 +49,10 @@ def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns
     return np.where(loops, np.where((signs == 0) & (sizes > 0), np.nan, signs), 0.0)
 
 
-def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
-    """Values, sizes and chances of being cut short, from the chances of moving on and of leaking out."""
+def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
+    """The rows of `Returns` by LU, from the chances of moving to each node and of stopping."""
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
-    diagonal = (leaks + moves.sum(axis=1)) * (1 + ROUNDING) + LEAST_PIVOT
+    diagonal = (stops + moves.sum(axis=1)) * (1 + ROUNDING) + MIN_PIVOT
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
     # Minimum degree halves the work on a grid, but takes quadratic time over a big hub.
     has_hub = max(np.diff(system.indptr).max(), np.diff(moves.indptr).max()) > BIG_HUB
@@ -63,37 +64,37 @@ def _by_factoring(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
         panel_size=1,
         options={"SymmetricMode": True},
     )
-    values, sizes, leaked = factors.solve(np.array([rewards, np.abs(rewards), leaks]).T).T
-    origins = owners(moves.indptr)
+    values, sizes, stopped = factors.solve(np.array([rewards, np.abs(rewards), stops]).T).T
+    origins = row_numbers(moves.indptr)
     for _ in range(REFINEMENTS):
-        # Differences of values keep the small leaks that the diagonal rounded away.
-        rises = np.bincount(origins, moves.data * (values[moves.indices] - values[origins]), len(leaks))
-        correction = factors.solve(rewards + rises - leaks * values)
+        # Differences of values keep the small chances of stopping that the diagonal rounded away.
+        rises = np.bincount(origins, moves.data * (values[moves.indices] - values[origins]), len(stops))
+        correction = factors.solve(rewards + rises - stops * values)
         values += correction
         if np.all(np.abs(correction) <= 1e-9 * sizes + UNDERFLOW):
             break
     totals = np.array([values, sizes, np.zeros_like(values)])
-    # Everything leaks out in the end. If the factors say otherwise, it takes too long for them to tell.
-    doubtful = ~(np.abs(1 - leaked) < MOST_SHORTFALL)
-    if doubtful.any():
+    # Every node stops in the end. Where the factors say otherwise, episodes are too long for LU.
+    uncertain = ~(np.abs(1 - stopped) < MAX_SHORTFALL)
+    if uncertain.any():
         _, parts = connected_components(moves, connection="weak")
-        slow = np.flatnonzero(np.isin(parts, parts[doubtful]))
-        totals[:, slow] = _by_elimination(moves[slow][:, slow], leaks[slow], rewards[slow])
+        slow = np.flatnonzero(np.isin(parts, parts[uncertain]))
+        totals[:, slow] = _by_elimination(moves[slow][:, slow], stops[slow], rewards[slow])
     return totals
 
 
-def _by_elimination(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
+def _by_elimination(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
     """The same, slowly, but with no subtraction of chances (Grassmann, Taksar and Heyman 1985)."""
     # A tiny chance of stopping at every step keeps each total finite.
-    cut = np.full(len(leaks), max(np.abs(rewards).max(), 1) / LARGEST)
-    terms = np.column_stack([rewards, np.abs(rewards), cut, leaks + cut])
-    totals = np.zeros((len(leaks), 3))
-    left = np.arange(len(leaks))
+    cut = np.full(len(stops), max(np.abs(rewards).max(), 1) / LARGEST)
+    terms = np.column_stack([rewards, np.abs(rewards), cut, stops + cut])
+    totals = np.zeros((len(stops), 3))
+    left = np.arange(len(stops))
     shuffle = np.random.default_rng(0)
     rounds = []
     while len(left):
         # Remove, all at once, the nodes that have fewer links than any of their neighbours.
-        origins, targets = owners(moves.indptr), moves.indices
+        origins, targets = row_numbers(moves.indptr), moves.indices
         links = np.diff(moves.indptr) + np.bincount(targets, minlength=len(left)) + shuffle.random(len(left))
         stays = np.zeros(len(left), bool)
         stays[np.where(links[origins] > links[targets], origins, targets)] = True
@@ -105,7 +106,7 @@ def _by_elimination(moves: Matrix, leaks: Floats, rewards: Floats) -> Floats:
         staying = moves[stays]
         inward = staying[:, ~stays]
         moves = staying[:, stays] + inward @ onward
-        moves.data[owners(moves.indptr) == moves.indices] = 0
+        moves.data[row_numbers(moves.indptr) == moves.indices] = 0
         moves.eliminate_zeros()
         terms, left = terms[stays] + inward @ earned, left[stays]
     for removed, rest, onward, earned in reversed(rounds):

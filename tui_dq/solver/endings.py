@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from tui_dq.mdp.dynamics import END
+from tui_dq.mdp.mdp import MDP
+from tui_dq.mdp.ragged import row_numbers
 from tui_dq.solver.chain import evaluate
-from tui_dq.solver.graphs import Floats, Mask, Matrix, owners, reached_from
+from tui_dq.solver.graphs import Floats, Mask, Matrix, reached_from
 from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import Model, model_of
-from tui_dq.world.world import World
 
 TOLERANCE = 1e-6  # Bounds that differ by this share of the upper one are taken as equal.
 # Value iteration stops after this many updates of an entry. A sweep's fixed cost counts as more entries.
-MOST_UPDATES, SWEEP_OVERHEAD = 300_000_000, 3000
+MAX_UPDATES, SWEEP_OVERHEAD = 300_000_000, 3000
 
 
 class Chance(NamedTuple):
@@ -26,41 +26,29 @@ class Chance(NamedTuple):
     unlimited: float
 
 
-def ending_chances(world: World) -> dict[str, float]:
-    return {character: _start_chance(best) for character, best in _best_policies(world)}
+def ending_chances(mdp: MDP) -> dict[str, float]:
+    return {name: _start_chance(best) for name, best in _best_policies(mdp)}
 
 
-def chances_within(world: World, limit: int) -> dict[str, Chance]:
-    """By the character of each tile that ends episodes, the best chance of ending there in `limit` steps."""
-    return {character: _chance_within(best, limit) for character, best in _best_policies(world)}
+def chances_within(mdp: MDP, limit: int) -> dict[str, Chance]:
+    """By kind of ending, the best chance of ending that way in `limit` steps."""
+    return {name: _chance_within(best, limit) for name, best in _best_policies(mdp)}
 
 
-def reachable_within(world: World, limit: int) -> Mask:
+def reachable_within(mdp: MDP, limit: int) -> Mask:
     """By state, whether some actions lead there from a start in `limit` steps."""
-    model = model_of(world)
+    model = model_of(mdp)
     steps = dijkstra(_durations(model), indices=[model.start], min_only=True)
     reachable: Mask = steps[: model.states] <= limit
     return reachable
 
 
-def _best_policies(world: World) -> Iterator[tuple[str, PolicyIteration]]:
-    """For each tile that ends episodes, the solution of the world in which only ending there pays, and 1."""
-    model, dynamics = model_of(world), world.dynamics
-    endings = np.flatnonzero(dynamics.destination == END)
-    states = owners(dynamics.first_outcome)[endings]
-    # A cell's own actions all end in that cell, so one look serves them all.
-    looks, look_of = np.unique(
-        np.where(world.has_moves[states], endings, dynamics.first_outcome[states]), return_inverse=True
-    )
-    codes = np.full(len(dynamics.destination), -1, np.int32)
-    cells = map(world.landing, looks.tolist())
-    codes[endings] = np.array([ord(world.level.rows[row][column]) for row, column in cells])[look_of]
-
-    for character in sorted(set().union(*world.level.rows)):
-        tile = world.level.tiles[character]
-        if tile.end or any(action.to == "end" for action in tile.actions):
-            rewards = model.mean_of_outcomes(codes == ord(character))
-            yield character, PolicyIteration(model, 1.0, rewards, np.full(model.nodes, model.stop))
+def _best_policies(mdp: MDP) -> Iterator[tuple[str, PolicyIteration]]:
+    """For each kind of ending, the solution of the MDP in which that ending pays 1 and nothing else pays."""
+    model = model_of(mdp)
+    for name, outcomes in mdp.endings():
+        rewards = model.mean_of_outcomes(outcomes)
+        yield name, PolicyIteration(model, 1.0, rewards, np.full(model.nodes, model.stop))
 
 
 def _start_chance(best: PolicyIteration) -> float:
@@ -80,7 +68,7 @@ def _chance_within(best: PolicyIteration, limit: int) -> Chance:
     # Markov's inequality bounds the chance that the best policy succeeds, but too late.
     low = max(unlimited - _steps_to_succeed(best) / limit, 0.0)
     sweeps = _value_iteration(model, best.rewards)
-    for steps in range(1, MOST_UPDATES // (model.entries + SWEEP_OVERHEAD) + 1):
+    for steps in range(1, MAX_UPDATES // (model.entries + SWEEP_OVERHEAD) + 1):
         if high - low <= TOLERANCE * high:
             return Chance(high, high, unlimited)
         chance = min(next(sweeps), high)
@@ -93,7 +81,7 @@ def _chance_within(best: PolicyIteration, limit: int) -> Chance:
 def _durations(model: Model) -> Matrix:
     """The graph of steps, in which leaving a state takes 1 and leaving a hub takes 0."""
     durations = model.all_steps.copy()
-    durations.data = (owners(durations.indptr) < model.states).astype(float)
+    durations.data = (row_numbers(durations.indptr) < model.states).astype(float)
     return durations
 
 

@@ -7,20 +7,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
+from tui_dq.mdp.ragged import row_numbers
+
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = "csr_array[np.float64]"
-
-
-def offsets(counts: Indices) -> NDArray[np.int32]:
-    """Where each of several consecutive stretches begins, and where the last one ends."""
-    return np.cumulative_sum(counts, dtype=np.int32, include_initial=True)
-
-
-def owners(first: Indices) -> NDArray[np.int32]:
-    """For each item of consecutive stretches, the number of its stretch."""
-    return np.repeat(np.arange(len(first) - 1, dtype=np.int32), np.diff(first))
 
 
 def reached_from(steps: Matrix, sources: Mask) -> Mask:
@@ -41,7 +33,7 @@ def reaching(steps: Matrix, targets: Mask) -> Mask:
 def closed_loops(steps: Matrix) -> Mask:
     """The first node of each set that is never left, and whose nodes all lead to each other."""
     _, parts = connected_components(steps, connection="strong")
-    origins = parts[owners(steps.indptr)]
+    origins = parts[row_numbers(steps.indptr)]
     _, firsts = np.unique(parts, return_index=True)
     loops = np.zeros(len(parts), bool)
     loops[np.delete(firsts, origins[origins != parts[steps.indices]])] = True

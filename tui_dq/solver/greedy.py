@@ -1,27 +1,28 @@
-"""The exact worth of learned policies, many runs at a time."""
+"""The exact values of learned policies, many runs at a time."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from tui_dq.mdp.mdp import MDP
+from tui_dq.mdp.ragged import offsets
 from tui_dq.solver.chain import evaluate, loop_signs
-from tui_dq.solver.graphs import Floats, Mask, Matrix, closed_loops, offsets, reached_from, reaching
+from tui_dq.solver.graphs import Floats, Mask, Matrix, closed_loops, reached_from, reaching
 from tui_dq.solver.model import Model, model_of, without_rounding
-from tui_dq.solver.solution import Worth
-from tui_dq.world.world import World
+from tui_dq.solver.solution import PolicyValues
 
 BATCH_ENTRIES = 200_000  # Bounds memory, and keeps each call into SciPy short.
 
 
-def greedy_worth(world: World, gamma: float, values: Floats) -> Worth:
-    model = model_of(world)
-    worth = Worth(np.empty(len(values)), np.empty(len(values), bool))
+def greedy_policy_values(mdp: MDP, gamma: float, values: Floats) -> PolicyValues:
+    model = model_of(mdp)
+    result = PolicyValues(np.empty(len(values)), np.empty(len(values), bool))
     runs = max(1, BATCH_ENTRIES // model.entries)
     for first in range(0, len(values), runs):
         batch = slice(first, first + runs)
-        worth.start_value[batch], worth.never_ends[batch] = _worth(
+        result.start_value[batch], result.never_ends[batch] = _start_values(
             model, gamma, _choices(model, values[batch])
         )
-    return worth
+    return result
 
 
 def _choices(model: Model, values: Floats) -> Matrix:
@@ -36,7 +37,8 @@ def _choices(model: Model, values: Floats) -> Matrix:
     )
 
 
-def _worth(model: Model, gamma: float, choices: Matrix) -> tuple[Floats, Mask]:
+def _start_values(model: Model, gamma: float, choices: Matrix) -> tuple[Floats, Mask]:
+    """By run, the value of its policy at the start, and whether the policy may never end."""
     # The runs lie side by side in one graph, of which only what the starts lead to is kept.
     steps = choices @ model.slips @ model.ways
     count = steps.shape[0]
@@ -56,12 +58,14 @@ def _worth(model: Model, gamma: float, choices: Matrix) -> tuple[Floats, Mask]:
     unbounded = gamma == 1 and np.any(endless & live)
     loops = closed_loops(steps) if unbounded else np.zeros_like(live)
     returns = evaluate(steps, model.discounts(gamma)[nodes], rewards, live & ~loops)
-    worth = without_rounding(returns.values, returns.sizes)[nodes == model.start]
-    worth[in_run(returns.too_slow)] = np.nan
+    start_values = without_rounding(returns.values, returns.sizes)[nodes == model.start]
+    start_values[in_run(returns.too_slow)] = np.nan
     if unbounded:
         signs = loop_signs(steps, rewards, loops, returns)
         pays, costs = in_run(signs > 0), in_run(signs < 0)
-        worth = np.select(
-            [pays & costs, pays, costs, in_run(np.isnan(signs))], [np.nan, np.inf, -np.inf, np.nan], worth
+        start_values = np.select(
+            [pays & costs, pays, costs, in_run(np.isnan(signs))],
+            [np.nan, np.inf, -np.inf, np.nan],
+            start_values,
         )
-    return worth, in_run(endless)
+    return start_values, in_run(endless)

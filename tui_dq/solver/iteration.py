@@ -1,4 +1,4 @@
-"""Policy iteration, with two short cuts that carry good news across a big map."""
+"""Policy iteration. Sweeps of value iteration and a shortest-path trial policy keep its rounds few."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from tui_dq.solver.graphs import Floats, Indices, Mask, closed_loops, reached_fr
 from tui_dq.solver.model import ROUNDING, Model
 from tui_dq.solver.routes import head_for
 
-MOST_SWEEPS = 128  # between evaluations; together they cost about as much as one
+MAX_SWEEPS = 128  # between evaluations; together they cost about as much as one
 
 
 class PayingLoop(Exception):
@@ -37,11 +37,11 @@ class PolicyIteration:
 
     def _improve(self) -> None:
         highest, settled = self.values, True
-        rounds, next_leap = 0, 0
+        rounds, next_trial = 0, 0
         while True:
             before = self.policy.copy()
-            if not settled and rounds >= next_leap and not self._leap():
-                next_leap = 3 * rounds + 2
+            if not settled and rounds >= next_trial and not self._try_shortest_paths():
+                next_trial = 3 * rounds + 2
             settled = self._sweep()
             if np.array_equal(before, self.policy):
                 return
@@ -60,7 +60,7 @@ class PolicyIteration:
         return evaluate(self.model.steps_of(policy), self._discounts, self.rewards[policy], ~self._ended)
 
     def _switch(self, policy: Indices, q: Floats) -> Indices:
-        """Take the best entry wherever it is strictly better, and say where."""
+        """Change `policy` to the best entry wherever that is strictly better. Returns the changed nodes."""
         held = q[policy]
         better = np.flatnonzero(q > (held + self._margins(held)).take(self.model.node_of_entry))
         chosen = self.model.best_entries(better, q[better]) if len(better) else better
@@ -69,9 +69,9 @@ class PolicyIteration:
         return nodes
 
     def _sweep(self) -> bool:
-        """Improve the policy by value iteration, and say whether it settled."""
+        """Improve the policy by value iteration. Returns whether it stopped changing."""
         values, quiet, patience = self.values, 0, 3 + self.model.nodes // 2000
-        for sweep in range(MOST_SWEEPS):
+        for sweep in range(MAX_SWEEPS):
             q = self.q(values)
             quiet = 0 if len(self._switch(self.policy, q)) else quiet + 1
             if quiet > min(sweep, patience):
@@ -79,8 +79,11 @@ class PolicyIteration:
             values = q[self.policy]
         return False
 
-    def _leap(self) -> bool:
-        """Try sending every node to where most is being gained. Say whether many nodes are better for it."""
+    def _try_shortest_paths(self) -> bool:
+        """Try shortest paths to the nodes that gain most by switching, and keep them where they are better.
+
+        Returns whether this improved several times as many nodes as a plain switch would have.
+        """
         q, trial = self.q(self.values), self.policy.copy()
         nodes = self._switch(trial, q)
         if not len(nodes):
@@ -113,7 +116,7 @@ class PolicyIteration:
         return ~reaching(self.model.steps_of(policy), self._ended)
 
     def _undo_endless(self, before: Indices) -> None:
-        """Strict improvements only close a loop if it pays, or by rounding."""
+        """Raise PayingLoop if the new policy loops at a profit. Undo other loops, which come of rounding."""
         endless = self._endless(self.policy)
         if endless.any():
             steps, rewards = self.model.steps_of(self.policy), self.rewards[self.policy]

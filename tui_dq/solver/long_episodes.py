@@ -8,7 +8,7 @@ from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import ROUNDING
 
 MANY_REWARDS = 1e9  # in an episode
-MOST_GAIN = 1e-4  # of another action, as a share of the largest reward
+MAX_GAIN = 1e-4  # of another action, as a share of the largest reward
 MIXING_STEPS = 1000
 
 
@@ -31,7 +31,7 @@ def check_long_episodes(best: PolicyIteration, among: Mask) -> tuple[Mask, Mask]
     sizes = np.abs(best.rewards) + model.mean_of_next(earned.sizes + ends_first * best.sizes[origin])
     taken = best.policy[nodes]
     gains = q - q[taken] + ROUNDING * (sizes + sizes[taken])
-    may_gain = (gains > MOST_GAIN * largest) & (np.arange(model.entries) != taken)
+    may_gain = (gains > MAX_GAIN * largest) & (np.arange(model.entries) != taken)
     return is_long, is_long & np.logical_or.reduceat(may_gain, model.first_entry[:-1])
 
 

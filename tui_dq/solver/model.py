@@ -1,4 +1,4 @@
-"""A world's chances and expected rewards, as sparse matrices.
+"""An MDP's chances and expected rewards, as sparse matrices.
 
 The *nodes* are the states, then a hub for each group of destinations, then the ending. A hub or the
 ending has one entry, which pays nothing and takes no time. Hubs keep many portals to many cells from
@@ -10,11 +10,14 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from tui_dq.mdp.dynamics import END, FIRST_GROUP, START_GROUP
-from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix, offsets, owners, reached_from
-from tui_dq.world.world import World
+from tui_dq.mdp.chances import Chances, member_chances, outcome_chances, way_chances, way_counts
+from tui_dq.mdp.dynamics import END, FIRST_GROUP, START_GROUP, Dynamics
+from tui_dq.mdp.mdp import MDP
+from tui_dq.mdp.ragged import offsets, row_numbers
+from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix, reached_from
 
 ROUNDING = 1e-14  # of a sum, as a share of the sizes of its terms
 
@@ -27,37 +30,26 @@ def without_rounding(sums: Floats, sizes: Floats) -> Floats:
 class Model:
     """The chance that an entry leads to a node is `slips @ ways`, which is too big to multiply out."""
 
-    def __init__(self, world: World) -> None:
-        dynamics = world.dynamics
+    def __init__(self, mdp: MDP) -> None:
+        dynamics = mdp.dynamics
         group_sizes = np.diff(dynamics.first_member)
-        self.states = world.states
+        self.states = mdp.states
         self.start = self.states + START_GROUP
         self.end = self.states + len(group_sizes)
         self.nodes = self.end + 1
         one_each = np.ones(self.nodes - self.states, np.int32)
-        self.first_entry = offsets(np.concatenate([np.diff(world.first_entry), one_each]))
-        self.node_of_entry = owners(self.first_entry)
+        self.first_entry = offsets(np.concatenate([np.diff(mdp.first_entry), one_each]))
+        self.node_of_entry = row_numbers(self.first_entry)
         self.entries = len(self.node_of_entry)
         self.stop = self.entries - 1  # The ending's entry. A policy may give it to any node.
 
-        gusts = np.where(world.has_moves, dynamics.gusts, 1)
-        ways_by_state = np.diff(dynamics.first_outcome) // gusts
-        first_way = offsets(np.concatenate([ways_by_state, one_each]))
-        self.node_of_way = owners(first_way)
-        counts = np.concatenate([np.repeat(gusts, ways_by_state), group_sizes, [1]], dtype=np.int32)
-        sent = dynamics.destination
-        landed = np.select(
-            [sent == END, sent <= FIRST_GROUP], [self.end, self.states + FIRST_GROUP - sent], sent
-        )
-        columns = np.concatenate([landed, dynamics.members, [self.end]], dtype=np.int32)
-        # One item for each outcome, in the world's order.
-        self.ways: Matrix = csr_array(
-            (np.repeat(1 / counts, counts), columns, offsets(counts)), shape=(len(counts), self.nodes)
-        )
-        self.slips = self._slips(world, first_way)
+        first_way = offsets(np.concatenate([way_counts(dynamics), one_each]))
+        self.node_of_way = row_numbers(first_way)
+        self.ways = self._way_matrix(dynamics)
+        self.slips = self._slip_matrix(dynamics, first_way)
 
-        sizes = _reward_sizes(world)
-        means = without_rounding(world.reward_means, sizes)[dynamics.reward]
+        sizes = _reward_sizes(mdp)
+        means = without_rounding(mdp.reward_means, sizes)[dynamics.reward]
         self.rewards = without_rounding(self.mean_of_outcomes(means), self.mean_of_outcomes(np.abs(means)))
 
     def with_entries(self, sources: Indices) -> "Model":
@@ -68,6 +60,7 @@ class Model:
         return model
 
     def only(self, node: int) -> Mask:
+        """By node, whether it is this one."""
         mask: Mask = np.arange(self.nodes) == node
         return mask
 
@@ -81,6 +74,7 @@ class Model:
         return means
 
     def mean_of_outcomes(self, by_outcome: Floats | Mask) -> Floats:
+        """By entry, the mean of a number at its outcomes."""
         terms = np.zeros(self.ways.nnz)
         np.multiply(self.ways.data[: len(by_outcome)], by_outcome, out=terms[: len(by_outcome)])
         return self.slips @ np.add.reduceat(terms, self.ways.indptr[:-1])
@@ -99,9 +93,9 @@ class Model:
     def best_entries(self, entries: Indices, scores: Floats) -> Indices:
         """Of some entries in rising order, the first with the highest score at each of their nodes."""
         begins = np.diff(self.node_of_entry[entries], prepend=-1) > 0
-        stretch = np.cumsum(begins) - 1
-        best = np.flatnonzero(scores == np.maximum.reduceat(scores, np.flatnonzero(begins))[stretch])
-        return entries[best[np.diff(stretch[best], prepend=-1) > 0]]
+        row = np.cumsum(begins) - 1
+        best = np.flatnonzero(scores == np.maximum.reduceat(scores, np.flatnonzero(begins))[row])
+        return entries[best[np.diff(row[best], prepend=-1) > 0]]
 
     @cached_property
     def all_steps(self) -> Matrix:
@@ -111,40 +105,50 @@ class Model:
     def reachable(self) -> Mask:
         return reached_from(self.all_steps, self.only(self.start))
 
-    def _slips(self, world: World, first_way: Indices) -> Matrix:
-        """The chance that an entry goes each way."""
-        own_way = np.arange(self.entries, dtype=np.int32) + (first_way - self.first_entry)[self.node_of_entry]
-        slippery = np.flatnonzero(world.dynamics.slip)
-        slip = world.dynamics.slip[slippery, None]
-        slip_ways = world.dynamics.slip_ways.reshape(-1, world.dynamics.slip_choices)
-        counts = np.ones(self.entries, np.int32)
-        counts[self.first_entry[slippery, None] + np.arange(len(slip_ways))] += slip_ways.shape[1]
-        first = offsets(counts)
-        chances, columns = np.ones(first[-1]), np.repeat(own_way, counts)
-        for move, ways in enumerate(slip_ways):
-            own = first[self.first_entry[slippery, None] + move]
-            others = own + 1 + np.arange(len(ways))
-            chances[own], chances[others] = 1 - slip, slip / len(ways)
-            columns[others] = first_way[slippery, None] + ways
-        slips: Matrix = csr_array((chances, columns, first), shape=(self.entries, first_way[-1]))
+    def _way_matrix(self, dynamics: Dynamics) -> Matrix:
+        """The chance that a way leads to each node. Its first items are the outcomes, in their order."""
+        outcomes, sent = outcome_chances(dynamics), dynamics.destination
+        nodes = np.select(
+            [sent == END, sent <= FIRST_GROUP], [self.end, self.states + FIRST_GROUP - sent], sent
+        )
+        rows = [outcomes._replace(columns=nodes), member_chances(dynamics), _certain([self.end])]
+        return _stacked(rows, self.nodes)
+
+    def _slip_matrix(self, dynamics: Dynamics, first_way: Indices) -> Matrix:
+        """The chance that an entry goes each way. A hub or the ending has one way."""
+        slips = _stacked([way_chances(dynamics), _certain(first_way[self.states : -1])], int(first_way[-1]))
         slips.eliminate_zeros()
         return slips
 
 
-def _reward_sizes(world: World) -> Floats:
-    """By reward, how big the terms of its mean are."""
-    dynamics = world.dynamics
+def _certain(columns: ArrayLike) -> Chances:
+    """A row for each column, that gives it a chance of 1."""
+    each = np.asarray(columns, np.int32)
+    return Chances(np.ones(len(each)), each, np.arange(len(each) + 1, dtype=np.int32))
+
+
+def _stacked(parts: list[Chances], width: int) -> Matrix:
+    """The rows of all the parts as one matrix, with their items in the same order."""
+    chances = np.concatenate([part.chances for part in parts])
+    columns = np.concatenate([part.columns for part in parts], dtype=np.int32)
+    first = offsets(np.concatenate([np.diff(part.first) for part in parts]))
+    return csr_array((chances, columns, first), shape=(len(first) - 1, width))
+
+
+def _reward_sizes(mdp: MDP) -> Floats:
+    """By reward, the mean of the absolute values that its mean is made from."""
+    dynamics = mdp.dynamics
     (firsts, seconds), shares = np.abs(dynamics.slot_values.reshape(-1, 2).T), dynamics.slot_split / 2**32
     totals = np.add.reduceat(firsts * shares + seconds * (1 - shares), dynamics.first_slot[:-1])
     sizes: Floats = totals / np.diff(dynamics.first_slot)
     return sizes
 
 
-_models: WeakKeyDictionary[World, Model] = WeakKeyDictionary()
+_models: WeakKeyDictionary[MDP, Model] = WeakKeyDictionary()
 
 
-def model_of(world: World) -> Model:
-    """The world's model, built once and kept for as long as the world is."""
-    if world not in _models:
-        _models[world] = Model(world)
-    return _models[world]
+def model_of(mdp: MDP) -> Model:
+    """The MDP's model, built once and kept for as long as the MDP is."""
+    if mdp not in _models:
+        _models[mdp] = Model(mdp)
+    return _models[mdp]

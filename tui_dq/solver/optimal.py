@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from tui_dq.mdp.mdp import MDP
 from tui_dq.solver.chain import UNDERFLOW
 from tui_dq.solver.graphs import Indices, Mask, closed_loops, reaching
 from tui_dq.solver.iteration import PayingLoop, PolicyIteration
 from tui_dq.solver.long_episodes import check_long_episodes
 from tui_dq.solver.model import Model, model_of, without_rounding
-from tui_dq.solver.routes import MOST_COST, head_for, lasting, nodes_with, sure_to_end
+from tui_dq.solver.routes import MAX_COST, closed_subset, head_for, nodes_with, sure_to_end
 from tui_dq.solver.solution import NoFiniteAnswer, Solution
-from tui_dq.world.world import World
 
 TIE = 1e-12  # as a share of the sizes of the two values
 PAYS = "a loop through {} pays for ever. Set γ below 1, or make the loop pay nothing."
@@ -28,58 +28,58 @@ class NoValue(Exception):
         self.cause, self.nodes, self.avoidable = cause, nodes, avoidable
 
 
-def solve(world: World, gamma: float) -> Solution:
+def solve(mdp: MDP, gamma: float) -> Solution:
     """Entries that have no finite value, and that no start leads to, are left out until the rest solve."""
-    whole = model = model_of(world)
+    whole = model = model_of(mdp)
     finite: Mask = np.ones(whole.entries, bool)
     sources: Indices = np.arange(whole.entries)
     while True:
-        free = lasting(model, model.rewards == 0)
+        free = closed_subset(model, model.rewards == 0)
         try:
             best, is_long = _optimum(model, gamma, nodes_with(model, free), whole.reachable)
             break
-        except NoValue as trouble:
-            if (reached := trouble.nodes & whole.reachable).any():
-                cell = world.cell(int(np.argmax(reached)))
-                message = f"At γ = 1 there is no finite answer: {trouble.cause.format(list(cell))}"
-                raise NoFiniteAnswer(message, cell) from None
-            lost = trouble.nodes if trouble.avoidable else reaching(whole.all_steps, trouble.nodes)
-        finite = lasting(whole, finite & ~lost[whole.node_of_entry])
+        except NoValue as error:
+            if (reached := error.nodes & whole.reachable).any():
+                state = int(np.argmax(reached))
+                message = f"At γ = 1 there is no finite answer: {error.cause.format(mdp.describe(state))}"
+                raise NoFiniteAnswer(message, mdp.label(state)) from None
+            lost = error.nodes if error.avoidable else reaching(whole.all_steps, error.nodes)
+        finite = closed_subset(whole, finite & ~lost[whole.node_of_entry])
         sources = _substitutes(whole, finite)
         model = whole.with_entries(sources)
-    q = np.where(finite, without_rounding(best.q(best.values), best.q_sizes()), np.nan)[: world.entries]
-    values = np.fmax.reduceat(q, world.first_entry[:-1])
+    q = np.where(finite, without_rounding(best.q(best.values), best.q_sizes()), np.nan)[: mdp.entries]
+    values = np.fmax.reduceat(q, mdp.first_entry[:-1])
     optimal = _ties(best)
     # Over a long episode, actions that tie to within rounding can earn very different totals.
     shown = np.where(is_long, best.policy, _shown_policy(best, optimal, free))
-    policy = (sources[shown] - whole.first_entry[:-1])[: world.states]
+    policy = (sources[shown] - whole.first_entry[:-1])[: mdp.states]
     return Solution(
         gamma=gamma,
         q=q,
         values=values,
-        optimal=(optimal & finite)[: world.entries],
+        optimal=(optimal & finite)[: mdp.entries],
         policy=np.where(np.isnan(values), 0, policy).astype(np.intp),
-        reachable=whole.reachable[: world.states],
-        start_value=float(values[world.starts].mean()),
-        world_digest=world.digest,
+        reachable=whole.reachable[: mdp.states],
+        start_value=float(values[mdp.starts].mean()),
+        world_digest=mdp.digest,
     )
 
 
-def _optimum(model: Model, gamma: float, resting: Mask, reachable: Mask) -> tuple[PolicyIteration, Mask]:
+def _optimum(model: Model, gamma: float, can_stop: Mask, reachable: Mask) -> tuple[PolicyIteration, Mask]:
     """An optimal policy, and the nodes from which its episodes are very long."""
     try:
         if gamma == 1:
-            _refuse_traps(model, ~reaching(model.all_steps, resting), reachable)
-        best = PolicyIteration(model, gamma, model.rewards, _first_policy(model, resting))
+            _refuse_traps(model, ~reaching(model.all_steps, can_stop), reachable)
+        best = PolicyIteration(model, gamma, model.rewards, _first_policy(model, can_stop))
     except PayingLoop as loop:
         raise NoValue(PAYS, loop.nodes, avoidable=False) from None
     if best.too_slow.any():
         raise NoValue(TOO_SLOW, best.too_slow, avoidable=bool(np.all(best.values[best.too_slow] < 0)))
     is_long = np.zeros(model.nodes, bool)
     for among in (reachable, ~reachable) if gamma == 1 else ():
-        found, doubtful = check_long_episodes(best, among)
-        if doubtful.any():
-            raise NoValue(TOO_SLOW, doubtful, avoidable=bool(np.all(best.values[doubtful] < 0)))
+        found, uncertain = check_long_episodes(best, among)
+        if uncertain.any():
+            raise NoValue(TOO_SLOW, uncertain, avoidable=bool(np.all(best.values[uncertain] < 0)))
         is_long |= found
     return best, is_long
 
@@ -91,22 +91,23 @@ def _substitutes(model: Model, kept: Mask) -> Indices:
     return np.where(kept, entries, first_kept[model.node_of_entry])
 
 
-def _first_policy(model: Model, resting: Mask) -> Indices:
-    """Stop where one can rest for ever at no cost, and from elsewhere head there."""
-    policy = np.where(resting, model.stop, model.first_entry[:-1])
+def _first_policy(model: Model, can_stop: Mask) -> Indices:
+    """A policy that stops at nodes that can earn 0 for ever, and heads for them from the others."""
+    policy = np.where(can_stop, model.stop, model.first_entry[:-1])
     losses = np.maximum(-model.rewards, 0)
     usual = np.median(losses[losses > 0]) if losses.any() else 1.0
-    return head_for(model, resting, 1 + np.minimum(losses, usual * MOST_COST) / usual, policy)
+    return head_for(model, can_stop, 1 + np.minimum(losses, usual * MAX_COST) / usual, policy)
 
 
 def _ties(best: PolicyIteration) -> Mask:
+    """By entry, whether it is as good as the best at its node, to within rounding."""
     q, nodes = best.q(best.values), best.model.node_of_entry
     margins = TIE * best.q_sizes() + UNDERFLOW
     return q + margins >= np.maximum.reduceat(q - margins, best.model.first_entry[:-1])[nodes]
 
 
 def _shown_policy(best: PolicyIteration, optimal: Mask, free: Mask) -> Indices:
-    """Of the optimal entries, those that head for an ending, or failing that for the best cell."""
+    """Of the optimal entries, those that head for an ending, or failing that for the best state."""
     model, policy = best.model, best.policy.copy()
     idle = np.flatnonzero(free & ((best.values <= 0) | (policy == model.stop))[model.node_of_entry])
     policy[model.node_of_entry[idle]] = idle
@@ -124,7 +125,7 @@ def _shown_policy(best: PolicyIteration, optimal: Mask, free: Mask) -> Indices:
 
 
 def _refuse_traps(model: Model, trapped: Mask, reachable: Mask) -> None:
-    """Say what goes wrong among nodes that can neither end nor rest, if there are any."""
+    """Raise NoValue, with its cause, if some nodes can reach neither an ending nor a loop of zeros."""
     if not trapped.any():
         return
     inside = trapped[model.node_of_entry]
@@ -133,7 +134,7 @@ def _refuse_traps(model: Model, trapped: Mask, reachable: Mask) -> None:
     if not (trapped & reachable).any():
         raise NoValue(COSTS, trapped, avoidable=True)
     breaks_even = best.q(best.values) + TIE * best.q_sizes() >= best.values[model.node_of_entry]
-    even = lasting(model, inside & breaks_even & reachable[model.node_of_entry])
+    even = closed_subset(model, inside & breaks_even & reachable[model.node_of_entry])
     if even.any():
         raise NoValue(UNSETTLED, closed_loops(model.steps_by(even)) & nodes_with(model, even), avoidable=True)
     raise NoValue(COSTS, closed_loops(model.all_steps) & trapped, avoidable=True)

@@ -1,4 +1,4 @@
-"""Choices of entries that lead somewhere, or keep away from somewhere."""
+"""Graph searches over entries: shortest paths to some nodes, and sets that a policy can stay within."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import dijkstra
 from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix, reaching
 from tui_dq.solver.model import Model
 
-MOST_COST = 1e9  # so that one more step still changes the length of the longest route
+MAX_COST = 1e9  # so that one more step still changes the length of the longest route
 
 
 def head_for(model: Model, targets: Mask, costs: Floats, policy: Indices) -> Indices:
@@ -16,9 +16,9 @@ def head_for(model: Model, targets: Mask, costs: Floats, policy: Indices) -> Ind
     An entry costs 1 or more, and is never taken if its cost is infinite.
     """
     allowed = np.isfinite(costs)
-    costs = np.minimum(costs, MOST_COST)
+    costs = np.minimum(costs, MAX_COST)
     backwards = model.steps_by(allowed / costs).T.tocsr()
-    backwards.data = 1 / np.clip(backwards.data, 1 / MOST_COST, 1)
+    backwards.data = 1 / np.clip(backwards.data, 1 / MAX_COST, 1)
     distances = dijkstra(backwards, indices=np.flatnonzero(targets), min_only=True)
     here = distances[model.node_of_entry]
     nearest = np.minimum.reduceat(distances[model.ways.indices], model.ways.indptr[:-1])
@@ -34,11 +34,12 @@ def head_for(model: Model, targets: Mask, costs: Floats, policy: Indices) -> Ind
 
 
 def nodes_with(model: Model, entries: Mask) -> Mask:
+    """By node, whether it has any of these entries."""
     nodes: Mask = np.logical_or.reduceat(entries, model.first_entry[:-1])
     return nodes
 
 
-def lasting(model: Model, allowed: Mask) -> Mask:
+def closed_subset(model: Model, allowed: Mask) -> Mask:
     """The allowed entries after which, whatever happens, one can keep to allowed entries for ever."""
     stuck = ~nodes_with(model, allowed)
     safe: Mask = model.mean_of_next(stuck) == 0
@@ -66,10 +67,10 @@ def lasting(model: Model, allowed: Mask) -> Mask:
 def sure_to_end(model: Model, allowed: Mask) -> Mask:
     """The allowed entries after which allowed entries can reach an ending with certainty."""
     while True:
-        hopeful = allowed & reaching(model.steps_by(allowed), model.only(model.end))[model.node_of_entry]
-        if np.array_equal(hopeful, allowed):
+        can_end = allowed & reaching(model.steps_by(allowed), model.only(model.end))[model.node_of_entry]
+        if np.array_equal(can_end, allowed):
             return allowed
-        allowed = lasting(model, hopeful)
+        allowed = closed_subset(model, can_end)
 
 
 def _rows_by_column(matrix: Matrix) -> tuple[memoryview, memoryview]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
-from tui_dq.world.world import World
+from tui_dq.mdp.mdp import MDP, Label
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Solution:
     start_value: float  # the mean over the starts
     world_digest: str
 
-    def check_is_for(self, world: World, gamma: float) -> None:
-        """Errors measured against another Q* would be wrong in silence."""
+    def check_is_for(self, world: MDP, gamma: float) -> None:
+        """Raise an InputError unless this is the solution of that MDP at that γ."""
         if self.world_digest != world.digest:
             raise InputError("The solution is that of another world. Give tui_dq.solve(world).")
         if self.gamma != gamma:
@@ -34,8 +34,8 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class Worth:
-    """How good the greedy policies of several runs are."""
+class PolicyValues:
+    """The expected returns of the greedy policies of several runs."""
 
     start_value: NDArray[np.float64]  # by run; at γ = 1 it may be infinite, or NaN if it has no total
     never_ends: NDArray[np.bool_]  # by run: there is some chance of never reaching an ending
@@ -44,9 +44,9 @@ class Worth:
 class NoFiniteAnswer(InputError):
     """At γ = 1, a loop pays or a trap costs for ever, rewards never settle, or an episode is too long."""
 
-    def __init__(self, message: str, cell: tuple[int, int]) -> None:
+    def __init__(self, message: str, cell: Label) -> None:
         super().__init__(message)
-        self.cell = cell
+        self.cell = cell  # the label of the state that the message names
 
-    def __reduce__(self) -> tuple[type["NoFiniteAnswer"], tuple[str, tuple[int, int]]]:
+    def __reduce__(self) -> tuple[type["NoFiniteAnswer"], tuple[str, Label]]:
         return NoFiniteAnswer, (str(self), self.cell)

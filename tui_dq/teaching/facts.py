@@ -14,7 +14,7 @@ from tui_dq.formatting import factor, number, percent, place, signed
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
-from tui_dq.wording import nearest, printable, quoted
+from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
 NONE, WAITING = "none", "…"
@@ -98,7 +98,7 @@ def check_text(text: str, learners: int, has_update: bool, study: Study | None) 
         learner, name = match.groups()
         if name is not None and name not in (shared if learner is None else own):
             near = nearest(name, shared if learner is None else own)
-            fix = f"Did you mean {near}?" if near else "See docs/lessons.md, or write {{ and }} for braces."
+            fix = did_you_mean(near) if near else "See docs/lessons.md, or write {{ and }} for braces."
             raise InputError(f"{quoted(match[0])} stands for nothing on this page. {fix}")
         if learner is not None and not 1 <= int(learner) <= learners:
             raise InputError(

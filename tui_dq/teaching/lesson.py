@@ -9,7 +9,7 @@ from tui_dq.comparing.results import CURVES
 from tui_dq.comparing.study import Study
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import bundled_folder
-from tui_dq.level.error import Fault, LevelError
+from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.syntax import parse_toml
@@ -19,7 +19,7 @@ from tui_dq.teaching.facts import check_text
 from tui_dq.teaching.mistaken_files import explain_as_lesson
 from tui_dq.teaching.prediction import parse_prediction
 from tui_dq.teaching.schema import Page, fit_lesson
-from tui_dq.wording import listed, nearest, printable, quoted
+from tui_dq.wording import listed, printable, quoted, suggestion
 
 CHARTS = (*CURVES, "policy_worth")
 
@@ -77,7 +77,7 @@ def _parse_lesson(text: str, path: Path) -> Lesson:
     try:
         file = fit_lesson(parse_toml(text, str(path)))
         return Lesson(_plain(file.title), _plain(file.about), _stops(file.pages, path.parent), path)
-    except Fault as fault:
+    except SourceError as fault:
         raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None
 
 
@@ -100,7 +100,7 @@ def _stops(pages: tuple[Page, ...], folder: Path) -> list[Stop]:
             stops.append(Stop(page, path, usual_step if page.step is None else page.step))
             _check(stops[-1], run)
         except InputError as error:
-            raise Fault(f"Page {index + 1}: {error}", ("pages", index)) from None
+            raise SourceError(f"Page {index + 1}: {error}", ("pages", index)) from None
     return stops
 
 
@@ -122,5 +122,5 @@ def _check(stop: Stop, run: Run) -> None:
         raise InputError("An answer needs a predict.")
     for chart in page.compare.charts if page.compare else ():
         if chart not in CHARTS:
-            guess = f" Did you mean {near}?" if (near := nearest(chart, CHARTS)) else ""
+            guess = suggestion(chart, CHARTS)
             raise InputError(f"There is no chart {quoted(chart)}.{guess} Choose from {listed(CHARTS)}.")

@@ -7,7 +7,7 @@ from tui_dq.level.error import LevelError
 from tui_dq.level.files import read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.read import read_level
-from tui_dq.level.syntax import KEY_MEND, parse_toml
+from tui_dq.level.syntax import NOT_A_SETTING, parse_toml
 from tui_dq.runs.saved import is_saved_run
 from tui_dq.shell import as_argument, command_line
 from tui_dq.wording import printable
@@ -21,7 +21,7 @@ def explain_as_lesson(error: LevelError) -> LevelError:
         return _mistaken(path, "a saved run, not a lesson", "format", "play")
     if "pages" not in keys and ("map" in keys or _is_level(path)):
         return _mistaken(path, "a level, not a lesson", "map", "play")
-    if "bare map" in error.reason or error.reason == KEY_MEND:  # advice that suits only a level
+    if "bare map" in error.reason or error.reason == NOT_A_SETTING:  # advice that suits only a level
         reason = 'This line is not a setting. A lesson is a TOML file of lines such as title = "Luck".'
         return LevelError(reason, error.filename, error.line)
     return error

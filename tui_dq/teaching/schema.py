@@ -6,11 +6,11 @@ from msgspec import Meta
 from msgspec.structs import fields
 
 from tui_dq.comparing.plan import DEFAULT_RUNS
-from tui_dq.level.error import Fault, Key
-from tui_dq.level.fitting import fit
+from tui_dq.level.error import Key, SourceError
 from tui_dq.level.schema import MAX_SIDE, Count, Section
+from tui_dq.level.validation import validate
 from tui_dq.runs.curves import MAX_STEP
-from tui_dq.wording import listed, nearest, quoted
+from tui_dq.wording import did_you_mean, listed, nearest, quoted
 
 MAX_TEXT = 600
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
@@ -55,31 +55,33 @@ def fit_lesson(document: dict[str, Any]) -> LessonFile:
     """`fit` checks the values. The keys are checked first, since its advice on them is for levels."""
     pages = _checked_keys(document, LessonFile, "The lesson", ())["pages"]
     if not (pages and isinstance(pages, list) and all(isinstance(page, dict) for page in pages)):
-        raise Fault("A lesson needs at least one [[pages]]. Begin each page with that line.", ("pages",))
+        raise SourceError(
+            "A lesson needs at least one [[pages]]. Begin each page with that line.", ("pages",)
+        )
     for index, page in enumerate(pages):
         seeds = _checked_keys(page, Page, f"Page {index + 1}", ("pages", index)).get("compare", {})
         key = ("pages", index, "compare")
         if not isinstance(seeds, dict):
-            raise Fault("compare must be a table, as in compare = { runs = 500 }.", key)
+            raise SourceError("compare must be a table, as in compare = { runs = 500 }.", key)
         _checked_keys(seeds, ManySeeds, "compare", key)
-    return fit(document, LessonFile)
+    return validate(document, LessonFile)
 
 
 def _checked_keys(table: dict[str, Any], section: type[Section], subject: str, key: Key) -> dict[str, Any]:
     """The table with its keys in lower case, if none is unknown or missing."""
     for written in table:
         if written.lower() not in section.__struct_fields__:
-            raise Fault(_unknown_key(written, section), (*key, written))
+            raise SourceError(_unknown_key(written, section), (*key, written))
     lowered = {written.lower(): value for written, value in table.items()}
     for field in fields(section):
         if field.required and field.name not in lowered:
-            raise Fault(f'{subject} has no "{field.name}". Add {EXAMPLES[field.name]} on a line.', key)
+            raise SourceError(f'{subject} has no "{field.name}". Add {EXAMPLES[field.name]} on a line.', key)
     return lowered
 
 
 def _unknown_key(written: str, section: type[Section]) -> str:
     name, known = written.lower(), section.__struct_fields__
-    guess = f' Did you mean "{near}"?' if (near := nearest(name, known)) else ""
+    guess = f" {did_you_mean(quoted(near))}" if (near := nearest(name, known)) else ""
     for other, place in PLACES.items():
         if name in other.__struct_fields__:
             return f"The key {quoted(written)} does not belong here. Put {name} {place}.{guess}"

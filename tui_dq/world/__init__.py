@@ -1,1 +1,1 @@
-"""A level's grid, turned into an MDP with a map beside it."""
+"""Worlds: the MDP of a level with its map beside it, or the MDP of a transition table."""

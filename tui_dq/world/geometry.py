@@ -25,18 +25,18 @@ class Geometry:
 
     def __init__(self, walls: NDArray[np.bool_]) -> None:
         self._walls = walls
-        self._leaps: dict[Direction, list[Indices]] = {}
+        self._jump_tables: dict[Direction, list[Indices]] = {}
 
     def push(self, places: Indices, direction: Direction, distance: int | Indices = 1) -> Indices:
         """Go up to `distance` cells, stopping before a wall or the edge."""
-        if direction not in self._leaps:
-            self._leaps[direction] = [self._neighbours(direction)]
-        leaps = self._leaps[direction]
-        # Leap k covers 2^k cells, so that a gale costs no more than a breeze.
+        if direction not in self._jump_tables:
+            self._jump_tables[direction] = [self._neighbours(direction)]
+        tables = self._jump_tables[direction]
+        # Table k moves 2^k cells, so the time grows with the logarithm of the distance.
         for bit in range(int(np.max(distance)).bit_length()):
-            if bit == len(leaps):
-                leaps.append(leaps[-1][leaps[-1]])
-            places = np.where((distance >> bit) & 1, leaps[bit][places], places)
+            if bit == len(tables):
+                tables.append(tables[-1][tables[-1]])
+            places = np.where((distance >> bit) & 1, tables[bit][places], places)
         return places
 
     def _neighbours(self, direction: Direction) -> Indices:

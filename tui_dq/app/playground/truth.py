@@ -35,7 +35,7 @@ class Truth:
     async def solve(self) -> None:
         def work() -> Solution:
             # This imports the code that values policies, which must not happen on the interface's thread.
-            solver.greedy_worth(self.world, self.gamma, np.zeros((0, self.world.entries)))
+            solver.greedy_policy_values(self.world, self.gamma, np.zeros((0, self.world.entries)))
             return solver.solve(self.world, self.gamma)
 
         try:
@@ -67,7 +67,7 @@ class Truth:
         return (values == best[:, self.world.state_of_entry]).tobytes()
 
     def _value(self, values: Floats, policies: object) -> None:
-        self._worths = solver.greedy_worth(self.world, self.gamma, values).start_value.tolist()
+        self._worths = solver.greedy_policy_values(self.world, self.gamma, values).start_value.tolist()
         self._valued = policies
 
     async def _value_aside(self, work: Callable[[], None], when_known: Callable[[], None]) -> None:

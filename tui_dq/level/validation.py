@@ -1,4 +1,4 @@
-"""Fits what a TOML file holds to the schema, in any letter case, or says plainly why it does not fit."""
+"""Converts a TOML file's values to the schema's types, in any letter case, or says what is wrong."""
 
 import re
 from functools import cache
@@ -7,22 +7,23 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect as kinds
 
-from tui_dq.level.error import Fault, Key
+from tui_dq.level.error import Key, SourceError
 from tui_dq.level.schema import (
     MAX_MAGNITUDE,
     Action,
     Document,
     LearningSection,
+    Magnitude,
     RandomReward,
     Section,
     Tile,
     WorldSection,
 )
-from tui_dq.wording import LONGEST_QUOTE, listed, nearest, quoted
+from tui_dq.wording import LONGEST_QUOTE, did_you_mean, listed, nearest, quoted
 
-Fitted = TypeVar("Fitted", bound=Section)
+AnySection = TypeVar("AnySection", bound=Section)
 
-HOMES: dict[type, str] = {
+WHERE_KEYS_BELONG: dict[type, str] = {
     WorldSection: "under [world]",
     LearningSection: "under [learning]",
     Document: "at the top of the file, above the first [section]",
@@ -56,23 +57,24 @@ SYNONYMS = {
     "south": "down",
     "west": "left",
 }
+WEIGHTS_EXAMPLE = "{ a = 0.9, S = 0.1 }"
 RATE = 'a number from 0 to 1, "1/n" or a power such as "1/n^0.8"'
 WANTED = {"map": "the rows, one to a line, between ''' and '''", "alpha": RATE, "epsilon": RATE}
 
 
-def fit(value: object, section: type[Fitted], key: Key = ()) -> Fitted:
+def validate(value: object, section: type[AnySection], key: Key = ()) -> AnySection:
     """Make a `section` from the `value` found at `key`."""
     kind = _kind_of(section)
-    folded: Any = _folded(value, kind, key)
+    normalized: Any = _normalized(value, kind, key)
     try:
-        return msgspec.convert(folded, section)
+        return msgspec.convert(normalized, section)
     except msgspec.ValidationError as error:
         # The message ends with the way to the value, such as `$.actions[0].count`.
         for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at `$")[2]):
             kind = _fields(_option(kind, kinds.StructType).cls)[name] if name else _item(kind)
             key = (*key, name or int(index))
-            folded = folded[key[-1]]
-        raise _misfit(folded, kind, key) from None
+            normalized = normalized[key[-1]]
+        raise _wrong_value(normalized, kind, key, label(key)) from None
 
 
 def label(key: Key) -> str:
@@ -112,13 +114,15 @@ def _item(kind: kinds.Type) -> kinds.Type:
     return item
 
 
-def _folded(value: object, kind: kinds.Type, key: Key) -> object:
+def _normalized(value: object, kind: kinds.Type, key: Key) -> object:
     """The value with its keys and fixed words in lower case, and with 1e3 as the whole number it is."""
     if isinstance(value, dict) and (table := _option(kind, kinds.StructType)):
-        return _folded_table(value, table, key)
+        return _normalized_table(value, table, key)
+    if isinstance(value, dict) and key[-1:] == ("to",):
+        _check_weights(value, kind, key)
     if isinstance(value, list) and _option(kind, kinds.VarTupleType):
         item_kind = _item(kind)
-        return [_folded(item, item_kind, (*key, index)) for index, item in enumerate(value)]
+        return [_normalized(item, item_kind, (*key, index)) for index, item in enumerate(value)]
     if isinstance(value, str) and _option(kind, kinds.LiteralType):
         return value.lower()
     if (
@@ -131,44 +135,58 @@ def _folded(value: object, kind: kinds.Type, key: Key) -> object:
     return value
 
 
-def _folded_table(table: dict[str, object], kind: kinds.StructType, key: Key) -> dict[str, object]:
-    fields, folded = _fields(kind.cls), dict[str, object]()
+def _normalized_table(table: dict[str, object], kind: kinds.StructType, key: Key) -> dict[str, object]:
+    fields, normalized = _fields(kind.cls), dict[str, object]()
     for written, value in table.items():
         name = written.lower()
         if name not in fields:
-            raise Fault(_unknown_key(written, kind.cls), (*key, written))
-        if name in folded:
+            raise SourceError(_unknown_key(written, kind.cls), (*key, written))
+        if name in normalized:
             reason = f"{label((*key, name))} is set twice, since keys ignore letter case. Keep one of them."
-            raise Fault(reason, (*key, written))
-        folded[name] = _folded(value, fields[name], (*key, name))
+            raise SourceError(reason, (*key, written))
+        normalized[name] = _normalized(value, fields[name], (*key, name))
     for field in kind.fields:
-        if field.required and field.name not in folded:
+        if field.required and field.name not in normalized:
             subject = label(key) if key else "The level"
-            raise Fault(f'{subject} has no "{field.name}". Add one, as in {EXAMPLES[kind.cls]}.', key)
-    return folded
+            raise SourceError(f'{subject} has no "{field.name}". Add one, as in {EXAMPLES[kind.cls]}.', key)
+    return normalized
+
+
+def _check_weights(weights: dict[str, object], kind: kinds.Type, key: Key) -> None:
+    """Checked here because msgspec's error does not say which key of a dict is wrong."""
+    table = _option(kind, kinds.DictType)
+    if table is None:
+        fix = "Name one character. For weights, give the tile actions, and put the table in an action's to."
+        raise SourceError(f"{label(key)} cannot be a table. {fix}", key)
+    for name, weight in weights.items():
+        try:
+            msgspec.convert(weight, Magnitude)
+        except msgspec.ValidationError:
+            subject = f"The weight of {quoted(name)} in {label(key)}"
+            raise _wrong_value(weight, table.value_type, (*key, name), subject) from None
 
 
 def _unknown_key(written: str, section: type) -> str:
     name = SYNONYMS.get(written.lower(), written.lower())
     if name not in _fields(section):
-        for other, home in HOMES.items():
+        for other, home in WHERE_KEYS_BELONG.items():
             if name in _fields(other):
                 return f"The key {quoted(written)} does not belong here. Put {name} {home}."
     if len(written) == 1 and section is not RandomReward:
         return f"The key {quoted(written)} is unknown. If it is a tile, put it under [tiles]."
     if guess := nearest(name, _fields(section)):
-        return f'The key {quoted(written)} is unknown. Did you mean "{guess}"?'
+        return f"The key {quoted(written)} is unknown. {did_you_mean(quoted(guess))}"
     return f"The key {quoted(written)} is unknown. Remove it, or use {listed(_fields(section))}."
 
 
-def _misfit(value: object, kind: kinds.Type, key: Key) -> Fault:
-    mend = f"Write {WANTED.get(str(key[-1])) or _wanted(kind)}."
+def _wrong_value(value: object, kind: kinds.Type, key: Key, subject: str) -> SourceError:
+    fix = f"Write {WANTED.get(str(key[-1])) or _wanted(kind)}."
     words = _option(kind, kinds.LiteralType)
     if isinstance(value, str) and words and (guess := nearest(SYNONYMS.get(value, value), words.values)):
-        mend = f'Did you mean "{guess}"?'
+        fix = did_you_mean(quoted(guess))
     elif isinstance(value, str) and not words and re.fullmatch(r"[-+.\de]+|true|false", value):
-        mend += " Leave out the quotes."
-    return Fault(f"{label(key)} cannot be {_shown(value)}. {mend}", key)
+        fix += " Leave out the quotes."
+    return SourceError(f"{subject} cannot be {_shown(value)}. {fix}", key)
 
 
 def _shown(value: object) -> str:
@@ -195,6 +213,8 @@ def _wanted(kind: kinds.Type) -> str:
             return f"a [list] of {f'1 to {most}' if most else 'one or more'} items, each {_wanted(item)}"
         case kinds.StructType(cls=section) if section in EXAMPLES:
             return f"a table such as {EXAMPLES[section]}"
+        case kinds.DictType(value_type=kinds.FloatType()):
+            return f"weights such as {WEIGHTS_EXAMPLE}"
         case kinds.StrType(max_length=most):
             return f"text in quotes, of at most {most:,} characters" if most else "text in quotes"
     return "it as a [section], with its keys on the lines below"
