@@ -7,7 +7,7 @@ from screens import playing
 import tui_dq
 from tui_dq import solver
 from tui_dq.app import watching
-from tui_dq.level.catalog import MOST_REMEMBERED, own_levels, remember_level, user_levels_folder
+from tui_dq.level.catalog import MAX_RECENT, own_levels, remember_level, user_levels_folder
 from tui_dq.runs.saved import save_run
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
@@ -93,13 +93,13 @@ def test_the_moment_when_an_editor_has_emptied_the_file_is_passed_over(path):
 
 
 def test_the_recent_list_is_short_and_leaves_out_bundled_and_missing_files(tmp_path):
-    paths = [tmp_path / f"{number}.txt" for number in range(MOST_REMEMBERED + 3)]
+    paths = [tmp_path / f"{number}.txt" for number in range(MAX_RECENT + 3)]
     for each in paths:
         each.write_text("SG")
         remember_level(each)
     remember_level(tui_dq.load("maze").level.path)
     paths.pop().unlink()
-    assert own_levels() == paths[::-1][: MOST_REMEMBERED - 1]
+    assert own_levels() == paths[::-1][: MAX_RECENT - 1]
 
 
 def test_a_saved_run_does_not_say_where_its_level_was(path, new_run):

@@ -34,6 +34,6 @@ def test_chances_worked_by_hand(drawing, limit, more, chance):
 
 
 def test_a_chance_that_is_slow_to_compute_is_given_as_a_range(monkeypatch):
-    monkeypatch.setattr(endings, "MOST_UPDATES", 10_000)
+    monkeypatch.setattr(endings, "MAX_UPDATES", 10_000)
     world = level("SG", 2000, "slip = 0.999\nslip_to = 'stay'")  # The chance is 1 − 0.999²⁰⁰⁰, or 86%.
     assert "G between 50% and 100%" in advise(world, None).endings
