@@ -15,7 +15,8 @@ def links(user):
 
 async def ask(user, key):
     await user.press(key)
-    await user.until(lambda: isinstance(user.app.screen, ExplainScreen) and "reading" not in user.lines[0])
+    await user.until(lambda: isinstance(user.app.screen, ExplainScreen) and user.lines)
+    await user.until(lambda: "reading" not in user.lines[0])
 
 
 async def test_stepping_back_restores_everything_but_the_timeline():
