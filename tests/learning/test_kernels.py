@@ -87,7 +87,8 @@ def test_a_tape_holds_what_the_records_say(new_run, fairground, monkeypatch, exp
 
 def test_the_disk_cache_survives_damage_and_never_runs_or_keeps_an_old_engine(tmp_path):
     package, cache = tmp_path / "tui_dq", tmp_path / "cache"
-    shutil.copytree(Path(tui_dq.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?", "app"))
+    source, unwanted = Path(tui_dq.__file__).parent, shutil.ignore_patterns("*.nb?", "app")
+    shutil.copytree(source, package, ignore=unwanted, copy_function=shutil.copy)  # Wine lacks copy2's call.
 
     def edit(answer):
         with (package / "learning" / "rules.py").open("a") as rules:
