@@ -128,11 +128,12 @@ async def test_the_opening_screen_offers_the_lessons():
 async def test_a_prediction_comes_before_the_step_shows_the_answer():
     async with learning(bundled_lessons()[1]) as user:
         await user.press("space")
+        await arrived(user)
         assert "2.40" in user.cards()[1] and "[" not in user.cards()[1]
         await user.press("2")
         assert 'Yes, it is "right".' in words(user) and "[2.40]" in user.cards()[1]
         await user.press("space")
-        assert "1.50" in words(user) and "<" not in user.cards()[1]
+        assert "1.50" in await arrived(user) and "<" not in user.cards()[1]
         await user.press(re.search(r"(\d) 3.00", words(user))[1])
         assert 'You said "3.00". It is "1.50".' in words(user) and "<1.50>" in user.cards()[1]
         await user.press("b")
