@@ -1,4 +1,5 @@
 import csv
+import threading
 
 from tui_dq.runs.run import Run
 from tui_dq.runs.spreadsheet import tables_writer
@@ -17,7 +18,7 @@ def test_the_tables_are_exported_as_they_were_when_asked_for(new_run, fairground
         expected[key] = record.update.new, updates, run.solution.q[record.entry]
     write = tables_writer(run)
     run.go_to(300)
-    write(tmp_path / "tables.csv")
+    write(tmp_path / "tables.csv", threading.Event())
     rows = rows_in(tmp_path / "tables.csv")
     assert (len(rows), {row["step"] for row in rows}) == (3 * run.world.entries, {"200"})
     assert expected == {
@@ -33,7 +34,7 @@ def test_the_tables_are_exported_as_they_were_when_asked_for(new_run, fairground
 
 def test_names_stay_text_and_an_unknown_truth_stays_empty(new_run, level_file, tmp_path):
     run = new_run(level_file("map = 'S'\n[tiles]\nS = { actions = [{ name = '=f(\"é\",1)', to = 'end' }] }"))
-    tables_writer(Run(run.world, run.settings))(tmp_path / "tables.csv")
+    tables_writer(Run(run.world, run.settings))(tmp_path / "tables.csv", threading.Event())
     assert {(row["action"], row["true_q"]) for row in rows_in(tmp_path / "tables.csv")} == {
         ('\'=f("é",1)', "")
     }
