@@ -135,9 +135,11 @@ def bits_of():
 
     def bits(run):
         held = {}
-        for index, member in enumerate(run.team.members):
-            arrays = member.memory._asdict() | run.curves(index)[1]
-            held |= {(index, name): array.tobytes() for name, array in arrays.items()}
+        for index, batch in enumerate(run._replay.batches):
+            arrays = batch.state._asdict() | batch.metrics._asdict() | run.curves(index)[1]
+            for name, array in arrays.items():
+                # The bytes between a record's fields are not part of it.
+                held[index, name] = array.tolist() if array.dtype.names else array.tobytes()
         return held
 
     return bits

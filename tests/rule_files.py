@@ -4,7 +4,7 @@ from pathlib import Path
 
 import tui_dq.learning
 
-TEMPLATE = (Path(tui_dq.learning.__file__).parent / "template.py").read_text("utf-8")
+TEMPLATE = (Path(tui_dq.learning.__file__).parent / "user_rules" / "template.py").read_text("utf-8")
 VALUE_LINE = 12
 # On noisy-3x3 with seed 0, this goes out of range after some steps.
 FAILS_LATER = "other[best + 4 * (other[best] < -15)]"

@@ -56,4 +56,4 @@ def _given(**options: object) -> dict[str, object]:
 def solve(world: WorldOrLevel, gamma: float | None = None) -> Solution:
     """Q* and an optimal policy, at the level's γ unless another is given. This may raise NoFiniteAnswer."""
     world = load(world)
-    return solver.solve(world, Settings(gamma=gamma).learning(world.level).gamma)
+    return solver.solve(world, Settings(gamma=gamma).learning(world).gamma)

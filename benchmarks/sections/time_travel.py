@@ -56,10 +56,10 @@ def large_level(folder: Path) -> Iterator[Row]:
     run, held = Run(tui_dq.load(generated_level(folder, 512)), Settings()), 0
     for step in range(0, FAR_ON_LARGE + 1, 1_000_000):
         run.go_to(step)
-        held = max(held, run.replay.checkpoints.nbytes)
+        held = max(held, run.checkpoint_bytes)
     back = [time_of(partial(run.go_to, FAR_ON_LARGE - 1 - press)) for press in range(300)]
     jumps = [time_of(partial(run.go_to, step)) for step in random.Random(0).sample(range(FAR_ON_LARGE), 5)]
-    held = max(held, run.replay.checkpoints.nbytes)
+    held = max(held, run.checkpoint_bytes)
     yield Row("Checkpoints on 512×512, most in 30 million steps", held / 1e6, "MB", BUDGET_BYTES / 1e6, 1)
     yield Row("A step back there, median of 300", median(back), "ms")
     yield Row("A step back there, worst of 300", max(back), "ms")

@@ -3,12 +3,12 @@ from screens import playing, using
 
 from tui_dq import Run, Settings, save_run
 from tui_dq.app.application import Application
-from tui_dq.learning import guarding
+from tui_dq.learning.user_rules import guarded
 from tui_dq.runs.saved import open_saved_run
 
 
 async def test_an_endless_rule_is_stopped_and_named_and_the_app_goes_on(here, monkeypatch):
-    monkeypatch.setattr(guarding, "LONGEST_CALL_SECONDS", 0.2)
+    monkeypatch.setattr(guarded, "LONGEST_CALL_SECONDS", 0.2)
     file = write(here, TEMPLATE.replace("# The learning", "while True: pass\n    # The learning"))
     async with playing(learners=f"q,{file}") as user:
         await user.press("space")

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from tui_dq.comparing import batch
+from tui_dq.comparing import task
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_episodes_that_only_a_step_limit_ends_are_as_long_as_that(compare, refus
 
 
 def test_a_learner_that_never_leaves_a_loop_is_stopped(refusal, level_file, monkeypatch):
-    monkeypatch.setattr(batch, "LONGEST_EPISODE", 10_000)
+    monkeypatch.setattr(task, "LONGEST_EPISODE", 10_000)
     level = level_file("map = 'SH'\n[world]\nstep_reward = 1")
     assert "may never end it" in refusal(level, "--runs 2 --episodes 50 --epsilon 0")
 

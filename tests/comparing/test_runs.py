@@ -25,7 +25,7 @@ def test_run_i_is_the_playgrounds_run_with_seed_plus_i(compare, new_run, fairgro
             run, total = new_run(fairground, seed=seed, experience=experience), 0.0
             for mark in marks:
                 while (run.step if axis == "step" else run.episodes(learner)) < mark:
-                    total += run.step_once()[learner].move.reward
+                    total += run.step_once()[learner].reward
                 start_values.append(run.start_value(learner))
             earned.append(total / marks[-1])
         start_values = np.reshape(start_values, (runs, 2))

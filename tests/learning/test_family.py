@@ -30,6 +30,6 @@ def test_compiled_jumps_both_ways_equal_single_steps(new_run, bits_of, name):
         stepped.step_once()
     jumped.go_to(30_000)
     jumped.go_to(700)
-    assert jumped.team.is_fast
+    assert all(kernel.function for kernel in jumped.kernels)
     assert bits_of(jumped) == bits_of(stepped)
     assert jumped.records[0].as_dict() == stepped.records[0].as_dict()

@@ -7,36 +7,31 @@ import sys
 from pathlib import Path
 
 import pytest
+from runs.replaying import EVENTS, afresh, use_engine
 
 import tui_dq
-from tui_dq.jit import kernels
 from tui_dq.jit.cache import MOST_KERNELS, CachedKernel
 from tui_dq.learning.schedule import TABLE_SIZE
+from tui_dq.runs.compiling import compile_here
 
 LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
 # It stands in for the real loop, which takes far longer to compile.
 TINY_LOOP = """
-def tiny(algorithm, answer, world, gauges, memories, lead, tape, in_full, steps):
+def tiny(algorithm, answer, mdp, sampling, states, metrics, samples, actions, log, coin, steps):
     answer[0] = {}
 """
 RUN_IT = """
 import numpy as np
 from tui_dq.compilable import compilable
 from tui_dq.jit import kernels
-from tui_dq.learning import rows, rules, step
+from tui_dq.learning import learner, rules
 
 kernels.advance = compilable(rules.tiny)
-algorithm, arguments = step.Algorithm(rules.q.look_up, rows.mean, 1, 4), (np.zeros(1, int), *[0] * 7)
-kernels.compile_kernel(algorithm, arguments)
-kernels.compiled(algorithm)(*arguments)
+kernel, arguments = kernels.Kernel(learner.learner_of(rules.q), 4, False), (np.zeros(1, int), *[0] * 9)
+kernel.compile(arguments)
+kernel.function(*arguments)
 print(arguments[0][0])
 """
-
-
-def compile_for(run):
-    run.team.compile()
-    assert run.team.is_compiled
-    return run
 
 
 @pytest.mark.parametrize("experience", ["own", "shared"])
@@ -47,42 +42,37 @@ def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fair
     slow, fast = (new_run(level, learners=learners, experience=experience, seed=2**63 - 1) for _ in range(2))
     for _ in range(600):
         slow.step_once()
-    compile_for(fast).replay.skip(600)
+    compile_here(fast.kernels)
+    fast.go_to(600)
     assert bits_of(fast) == bits_of(slow)
-    for compiled, interpreted in zip(fast.team.members, slow.team.members, strict=True):
-        assert compiled.samples.tobytes() == interpreted.samples.tobytes()
 
 
 @pytest.mark.parametrize("count", [TABLE_SIZE - 10, 10**14])
 def test_the_bits_agree_past_the_end_of_the_table_of_rates(new_run, bits_of, count):
-    slow, fast = (new_run("noisy-3x3", epsilon="1/n^0.05") for _ in range(2))
-    for member in [*slow.team.members, *fast.team.members]:
-        member.memory.updates[:] = member.memory.visits[:] = count
+    slow, fast = (new_run("noisy-3x3") for _ in range(2))
+    for run in (slow, fast):
+        for learner in range(2):
+            run.update_counts(learner)[:] = count
     for _ in range(500):
         slow.step_once()
-    compile_for(fast).replay.skip(500)
+    compile_here(fast.kernels)
+    fast.go_to(500)
     assert slow.update_counts(1).max() > TABLE_SIZE
     assert bits_of(fast) == bits_of(slow)
 
 
-@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("engine", ["interpreted", "compiled"])
 @pytest.mark.parametrize("experience", ["own", "shared"])
-def test_a_tape_holds_what_the_records_say(new_run, fairground, monkeypatch, experience, compiled):
-    taped, stepped = (new_run(fairground, experience=experience) for _ in range(2))
-    if compiled:
-        compile_for(taped)
-    else:
-        monkeypatch.setattr(kernels, "compiled", lambda _: None)
-    for frames in zip(*taped.replay.tape(150), strict=True):
-        for frame, record in zip(frames, stepped.step_once(), strict=True):
-            lookup = record.update.lookup
-            expected = record.move._asdict() | {
-                "updated": lookup.updated.index,
-                "old": record.update.old,
-                "new": record.update.new,
-                "over": record.terminated or record.truncated,
-            }
-            assert {name: frame[name] for name in expected} == expected
+def test_a_log_holds_what_the_records_say(new_run, fairground, monkeypatch, experience, engine):
+    logged, stepped = (afresh(new_run(fairground, experience=experience), EVENTS[:-3]) for _ in range(2))
+    fork = logged.fork()
+    use_engine(engine, logged, monkeypatch)
+    for rows in zip(*fork.log(150), strict=True):
+        for row, record in zip(rows, stepped.step_once(), strict=True):
+            update = record.update
+            assert row["updated"] == update.lookup.updated.index
+            for name in ("state", "action", "old", "new", "ended_episode"):
+                assert row[name] == getattr(update, name)
 
 
 def test_the_disk_cache_survives_damage_and_never_runs_or_keeps_an_old_engine(tmp_path):

@@ -10,7 +10,7 @@ from rule_files import TEMPLATE, VALUE_LINE, looking_up, write
 
 import tui_dq
 from tui_dq import InputError, Run, Settings
-from tui_dq.learning import guarding, rule_files
+from tui_dq.learning.user_rules import files, guarded
 
 RULE = """import math
 import numpy as np
@@ -101,7 +101,7 @@ def test_a_rule_gives_one_run_however_it_is_reached(cli, here, value, refusal):
 
 
 def test_an_endless_loop_is_stopped_and_named_compiled_or_not(cli, here, monkeypatch):
-    monkeypatch.setattr(guarding, "LONGEST_CALL_SECONDS", 0.3)
+    monkeypatch.setattr(guarded, "LONGEST_CALL_SECONDS", 0.3)
     words = f"mine.py:{VALUE_LINE + 2}: It was stopped"
     file = write(here, TEMPLATE.replace("# The learning", ENDLESS.format("< -15")))
     run = Run("noisy-3x3", Settings(learners=f"q,{file}"))
@@ -115,7 +115,7 @@ def test_an_endless_loop_is_stopped_and_named_compiled_or_not(cli, here, monkeyp
 
 
 def test_an_endless_loop_outside_the_rule_is_stopped_too(cli, here, monkeypatch):
-    monkeypatch.setattr(rule_files, "LONGEST_LOAD_SECONDS", 0.2)
+    monkeypatch.setattr(files, "LONGEST_LOAD_SECONDS", 0.2)
     result = cli("trace", "casino", "--learners", write(here, TEMPLATE + "while True: pass\n"))
     assert (result.exit_code, "mine.py:16: It was stopped" in result.stderr) == (2, True)
 
@@ -138,3 +138,26 @@ def test_a_saved_run_says_when_its_rule_has_changed(cli, here, edited):
     saved = (here / "my.dqrun").read_text("utf-8")
     write(here, re.sub("rule_digests.*\n", "", saved).replace("version = 2", "version = 1"), "old.dqrun")
     assert cli.output("trace", "old.dqrun", "--rule", "mine.py", "--steps", 1)
+
+
+def test_each_rule_gets_its_own_helper_even_by_an_import_inside_it(cli, here):
+    for size in (1, 2):
+        (folder := here / f"student{size}").mkdir()
+        write(folder, f"SIZE = {size}", "helpers.py")
+        rule_file(folder, "import helpers; return Lookup(row, row, 0, row, helpers.SIZE)")
+    lines = cli.trace("five-by-five", 1, "--learners", "student1/mine.py,student2/mine.py")
+    assert [line["lookup"] for line in lines] == [1, 2]
+
+
+@pytest.mark.parametrize("helper", ["\nwhile True: pass", "def f():\n    while True: pass"])
+def test_an_endless_loop_in_a_helper_is_named_there(cli, here, monkeypatch, helper):
+    monkeypatch.setattr(files, "LONGEST_LOAD_SECONDS", 0.3)
+    monkeypatch.setattr(guarded, "LONGEST_CALL_SECONDS", 0.2)
+    write(here, helper, "helpers.py")
+    result = cli("trace", "casino", "--learners", write(here, looking_up("helpers.f()", "import helpers\n")))
+    assert "helpers.py:2: It was stopped" in result.stderr
+
+
+def test_saving_a_run_never_replaces_its_rule(here):
+    with pytest.raises(InputError, match="would replace an input"):
+        tui_dq.save_run(Run("casino", Settings(learners=write(here, TEMPLATE))), "mine.py")

@@ -25,7 +25,7 @@ def test_the_template_is_short_and_is_double_compiled_or_not(cli, here, new_run,
         mine.go_to(step)
         double.go_to(step)
         assert bits_of(mine) == bits_of(double)
-    assert mine.team.is_fast
+    assert all(kernel.function for kernel in mine.kernels)
 
 
 def test_another_process_never_runs_a_stale_kernel(cli, here):
@@ -60,7 +60,7 @@ def test_a_script_rule_follows_a_change_in_a_module_that_it_reads(new_run):
     for config.VALUE in (1.0, 2.0):
         run = new_run("five-by-five", learners="fixed:extra=10", rules=(fixed,), alpha=1, gamma=0.5)
         run.go_to(30_000)
-        assert run.team.is_fast
+        assert all(kernel.function for kernel in run.kernels)
         assert run.tables(0).max() == 10 + 0.5 * (config.VALUE + 10)
 
 
@@ -109,7 +109,7 @@ def test_an_error_mid_run_has_its_line_and_leaves_all_at_the_step_before(
     with pytest.raises(InputError) as fast:
         jumped.go_to(50_000)
     clean.go_to(stepped.step)
-    assert jumped.team.is_fast
+    assert all(kernel.function for kernel in jumped.kernels)
     assert str(slow.value) == str(fast.value)
     assert f"at step {stepped.step + 1:,})" in str(fast.value)
     assert bits_of(stepped) == bits_of(jumped) == bits_of(clean)
@@ -133,7 +133,7 @@ def test_compiled_code_checks_the_answer(here, new_run, fault, words):
     run = new_run("noisy-3x3", learners=f"{here.parent / 'faulty.py'}:fault={fault}")
     with pytest.raises(InputError, match=words):
         run.go_to(50_000)
-    assert run.team.is_fast
+    assert all(kernel.function for kernel in run.kernels)
     assert abs(run.tables(0)).max() < 1e151
 
 

@@ -1,6 +1,7 @@
 """What the tests of time travel share."""
 
-from tui_dq.jit import kernels
+from tui_dq.jit.kernels import Kernel
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
 from tui_dq.runs.run import Run
 
@@ -41,6 +42,7 @@ def afresh(run, events=None):
 
 def use_engine(engine, run, monkeypatch):
     if engine == "compiled":
-        run.team.compile()
+        compile_here(run.kernels)
     else:
-        monkeypatch.setattr(kernels, "compiled", lambda _: None)
+        monkeypatch.setattr(Kernel, "function", None)
+        monkeypatch.setattr(Kernel, "is_settled", True)

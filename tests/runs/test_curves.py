@@ -26,7 +26,7 @@ def test_curves_equal_a_direct_calculation(new_run, fairground, level_file, leve
     for _ in range(steps):
         (record,) = run.step_once()
         measures.append(measure(run))
-        rewards.append(record.move.reward)
+        rewards.append(record.reward)
         begins.append(begin)
         wrong.append(begin and not run.solution.optimal[record.entry])
         begin = record.terminated or record.truncated

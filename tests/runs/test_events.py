@@ -10,6 +10,7 @@ from runs.replaying import EVENTS, afresh, finish, lines_of
 
 from tui_dq.errors import InputError
 from tui_dq.runs import checkpoints, search
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import MAX_EVENTS, Change, Drive, ForceCoin, SetValue
 from tui_dq.runs.origins import Entry, chain_of, history_of
 
@@ -35,7 +36,7 @@ def make(run, way, step, event, choice):
         with suppress(InputError):
             finish(search.run_until(run, search.goals(run, (0, 0))[choice // 2], backwards=choice % 2))
     elif way == "scout":
-        finish(search.seek(run.scout(), step))
+        finish(search.seek(run.fork(), step))
     elif way == "ask":
         finish((history_of, chain_of)[choice % 2](run, Entry(choice // 5, 0, 0, 1))[1])
     run.refill_records()
@@ -53,12 +54,12 @@ def test_any_mix_of_moves_and_events_lands_on_a_straight_replay(
     new_run, bits_of, fairground, experience, room, events, moves, visits
 ):
     def state_of(run):
-        return bits_of(run), run.learners, lines_of(list(run.replay.recent)[-16:])
+        return bits_of(run), run.learners, lines_of(list(run.recent)[-16:])
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(checkpoints, "MOST", room)
         run = afresh(new_run(fairground, experience=experience), events)
-    run.team.compile()
+    compile_here(run.kernels)
     for move in moves:
         make(run, *move)
     seen = []

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from runs.replaying import EVENTS, afresh, finish, use_engine
 
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import Drive, SetValue
 from tui_dq.runs.origins import MOST_LINKS, MOST_MOVES, Entry, chain_of, history_of, why_looked_up
+from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 
 LEFT_AT_START = Entry(learner=0, table=0, state=1, action=0)  # in the casino
@@ -21,7 +23,7 @@ def answer(ask, run, entry):
 
 def writes(record, entry):
     table = record.learner.table_names[entry.table]
-    return (record.move.state, record.move.action, record.updated) == (entry.state, entry.action, table)
+    return (record.update.state, record.update.action, record.updated) == (entry.state, entry.action, table)
 
 
 @pytest.mark.parametrize("engine", ["interpreted", "compiled"])
@@ -46,7 +48,7 @@ def test_a_history_is_what_single_steps_wrote(new_run, bits_of, fairground, monk
 def test_each_link_looked_up_what_the_next_one_wrote(new_run, fairground, is_solved):
     run = new_run(fairground, learners="q,double,inverse")
     run = Run(run.world, run.settings, run.solution if is_solved else None, EVENTS)
-    run.team.compile()
+    compile_here(run.kernels)
     records, followed = [run.step_once() for _ in range(600)], 0
     for learner, table in ((0, 0), (1, 0), (2, 1)):
         for state in range(0, run.world.states, 2):
@@ -63,7 +65,7 @@ def test_each_link_looked_up_what_the_next_one_wrote(new_run, fairground, is_sol
                 assert earlier.record.step < later.record.step
                 if later.is_cause:
                     followed += 1
-                    source = later.record.next, later.record.selected, later.record.lookup.evaluator.name
+                    source = later.record.next, later.record.selected, name_of(later.record.lookup.evaluator)
                     assert source == (earlier.record.state, earlier.record.action, earlier.record.updated)
                     assert later.record.looked_up == earlier.record.update.new
                 else:
@@ -79,7 +81,7 @@ def test_the_casinos_chain_ends_at_a_lucky_bet(new_run, seed):
     chain = answer(chain_of, run, LEFT_AT_START)
     bet = chain.links[-1].record
     assert (chain.sign, bet.action[:3], bet.terminated) == (1, "bet", True)
-    assert bet.move.reward > 0
+    assert bet.reward > 0
     assert f"the lucky step {bet.step}:" in chain.conclusion
     assert "for that very reason" in why_looked_up(chain.links[0].record)
 
@@ -118,7 +120,7 @@ def test_with_two_tables_a_lookup_is_put_down_to_the_other(new_run):
 def test_the_parts_add_up_to_the_targets_error_and_are_averaged(new_run, fairground):
     run = afresh(new_run(fairground, learners="q,double,inverse"), EVENTS)
     jumped, truth = afresh(run), run.solution
-    jumped.team.compile()
+    compile_here(jumped.kernels)
     jumped.go_to(400)
     for learner, records in enumerate(zip(*(run.step_once() for _ in range(400)), strict=True)):
         splits = np.array([record.split(truth) for record in records])

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
 from tui_dq.errors import InputError
-from tui_dq.jit import kernels
+from tui_dq.jit.kernels import Kernel
 from tui_dq.runs import checkpoints, search
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.replay import RECORDED
 
 LAST = 700
@@ -51,14 +52,14 @@ def test_any_path_to_a_step_gives_the_same_run(
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(checkpoints, "MOST", room)  # as on the largest levels
         run = new_run(fairground, experience=experience)
-    run.team.compile()
+    compile_here(run.kernels)
     for way, step, budget in moves:
         if way == "go_to":
             run.go_to(step)
         elif way == "travel":
             finish(search.travel(run, step))
         elif way == "approach":
-            finish(run.approach(step, budget) for _ in iter(lambda step=step: run.replay.is_at(step), True))
+            finish(run.approach(step, budget) for _ in iter(lambda step=step: run.is_at(step), True))
         elif way == "back":
             run.go_to(step := max(run.step - budget, 0))
         elif way == "step":
@@ -70,19 +71,19 @@ def test_any_path_to_a_step_gives_the_same_run(
             step = run.step
         elif way == "bookmark":
             step = run.step
-            run.replay.bookmark()
+            run.fork()
         else:
             step = next_ending(lines, run.step)
             finish(search.run_until(run, search.episode_end(run)))
         assert run.step == step
         assert bits_of(run) == bits[step]
-        assert len(run.replay.recent) >= min(step, RECORDED)
-        assert lines_of(run.replay.recent) == lines[step - len(run.replay.recent) : step]
+        assert len(run.recent) >= min(step, RECORDED)
+        assert lines_of(run.recent) == lines[step - len(run.recent) : step]
 
 
 @pytest.mark.parametrize("experience", ["own", "shared"])
 def test_jumps_need_no_compiler(new_run, bits_of, fairground, straight, monkeypatch, experience):
-    monkeypatch.setattr(kernels, "compiled", lambda _: None)
+    monkeypatch.setattr(Kernel, "function", None)
     run = new_run(fairground, experience=experience)
     for step in (600, 599, 100, 0, 650):
         run.go_to(step)
@@ -102,12 +103,12 @@ def test_a_search_that_finds_nothing_comes_back(new_run, bits_of, monkeypatch):
 def test_a_long_run_keeps_few_checkpoints_and_a_near_one(new_run, bits_of, fairground):
     run, direct = (new_run(fairground, experience="shared") for _ in range(2))
     run.go_to(300_000)
-    held = run.replay.checkpoints.nbytes
+    held = run.checkpoint_bytes
     run.go_to(1_200_000)
-    assert run.replay.checkpoints.nbytes < 1.1 * held
-    assert run.replay.distance_to(777_777) < 1_200_000 / 100
+    assert run.checkpoint_bytes < 1.1 * held
+    assert run.distance_to(777_777) < 1_200_000 / 100
     run.go_to(777_777)
-    direct.team.advance(777_777)
+    direct.go_to(777_777)
     assert bits_of(run) == bits_of(direct)
 
 
@@ -122,10 +123,10 @@ def test_a_record_keeps_the_rows_as_they_were_before_its_write(new_run, fairgrou
     history = [(run.tables(0).copy(), *run.step_once()) for _ in range(300)]
     assert any(record.next == record.state for _, record in history)
     for tables, record in history:
-        assert list(record.acting_row) == list(tables[run.world.row(record.move.state)].mean(axis=1))
+        assert list(record.acting_row) == list(tables[run.world.row(record.update.state)].mean(axis=1))
         if record.lookup:
             for row in (record.lookup.selector, record.lookup.evaluator):
-                assert list(row) == list(tables[run.world.row(record.move.next), "AB".index(row.name)])
+                assert list(row) == list(tables[run.world.row(record.update.next), "AB".index(row.name)])
 
 
 def test_the_counts_are_those_of_the_records(new_run, fairground):
@@ -140,7 +141,7 @@ def test_a_far_jump_that_is_given_up_leaves_the_checkpoints(new_run):
     run = new_run("casino")
     run.go_to(5000)
     run.approach(10**15, 100)
-    assert run.replay.distance_to(4000) < 100
+    assert run.distance_to(4000) < 100
 
 
 @pytest.mark.parametrize("origin", [0, 4000], ids=["forwards", "backwards"])
@@ -148,9 +149,9 @@ def test_a_jump_of_many_slices_leaves_a_cheap_way_back(new_run, monkeypatch, ori
     monkeypatch.setattr(checkpoints, "MOST", 0)
     run = new_run("casino")
     run.go_to(origin)
-    while not run.replay.is_at(3000):
+    while not run.is_at(3000):
         run.approach(3000, 100)
-    assert run.replay.distance_to(2950) < 200
+    assert run.distance_to(2950) < 200
 
 
 def test_checkpoints_stay_within_their_budget(new_run, monkeypatch):
@@ -159,5 +160,5 @@ def test_checkpoints_stay_within_their_budget(new_run, monkeypatch):
     for step in range(30_000, 300_000, 30_000):
         run.go_to(step)
         run.go_to(step - 1)
-        held.append(run.replay.checkpoints.nbytes)
+        held.append(run.checkpoint_bytes)
     assert 250_000 < max(held) <= 500_000

@@ -21,11 +21,11 @@ def matches(run, before, records):
     """Whether a step matches each goal, given the tables before it."""
     turned = disputed = False
     for tables, record in zip(before, records, strict=True):
-        here, after = run.world.row(record.move.state), tables.copy()
+        here, after = run.world.row(record.update.state), tables.copy()
         after[record.entry, record.learner.table_names.index(record.updated)] = record.update.new
         turned |= tops(tables[here].mean(axis=1)) != tops(after[here].mean(axis=1))
         if record.next and record.learner.tables == 2:
-            first, second = tables[run.world.row(record.move.next)].T
+            first, second = tables[run.world.row(record.update.next)].T
             disputed |= not tops(first) & tops(second)
     return (
         records[0].state == records[1].state and records[0].action != records[1].action,
@@ -61,7 +61,7 @@ def test_a_search_stops_at_the_nearest_match(
     use_engine(engine, run, monkeypatch)
     steps, goal = matching_steps(experience)[goal], goals(run, CELL)[goal]
     assert len(steps) > 3
-    assert (1 + np.flatnonzero(goal.condition(run.scout().tape(LAST)))).tolist() == steps
+    assert (1 + np.flatnonzero(goal.condition(run.fork().log(LAST)))).tolist() == steps
     for origin in {steps[0] + 1, steps[1], steps[-1] - 1, 64, 255} & set(range(steps[0] + 1, steps[-1])):
         for backwards in (False, True):
             run.go_to(origin)
@@ -80,9 +80,9 @@ def test_a_search_stops_at_the_nearest_match(
 def test_a_search_reaches_far_back(new_run):
     run = new_run("casino")
     run.go_to(30)
-    written = next(each[0] for each in reversed(run.replay.recent) if each[0].move.reward)
+    written = next(each[0] for each in reversed(run.recent) if each[0].reward)
     run.go_to(100_000)
-    goal = search.Goal("that reward is paid", lambda tapes: tapes[0]["reward"] == written.move.reward)
+    goal = search.Goal("that reward is paid", lambda tapes: tapes[0]["reward"] == written.reward)
     finish(run_until(run, goal, backwards=True))
     assert run.step == written.step
 

@@ -55,8 +55,9 @@ def open_run(level_or_run: str, rule_files: Sequence[str], flags: dict[str, Any]
     """A run at step 0, of a level or from a saved file; and the step that it was saved at, if it was."""
     from tui_dq.level.catalog import find_level
     from tui_dq.level.read import read_level
+    from tui_dq.runs.loading import is_saved_run
     from tui_dq.runs.run import Run
-    from tui_dq.runs.saved import is_saved_run, open_saved_run
+    from tui_dq.runs.saved import open_saved_run
     from tui_dq.world.world import World
 
     path = find_level(level_or_run)

@@ -8,6 +8,7 @@ import click
 
 from tui_dq.commands.files import check_outputs, output_options, write_starting_file
 from tui_dq.errors import InputError
+from tui_dq.runs.row_names import name_of
 
 if TYPE_CHECKING:
     from tui_dq.learning.learner import Learner
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 @output_options
 def rule_template(output: Path, force: bool) -> None:
     """Print Double Q-learning as a rule file. Write it with -o mine.py, and name that in --learners."""
-    template = Path(__file__).parent.parent / "learning" / "template.py"
+    template = Path(__file__).parent.parent / "learning" / "user_rules" / "template.py"
     check_outputs([output], [template])
     write_starting_file(output, template.read_text("utf-8"), force)
 
@@ -40,9 +41,9 @@ def check_rule(file: str, meant: str) -> None:
 
 def _findings(mine: "Learner", meant: "Learner") -> Iterator[str]:
     from tui_dq.formatting import counted
-    from tui_dq.learning import diagnosis
     from tui_dq.learning.rules import RULES
-    from tui_dq.runs.notes import idle_note
+    from tui_dq.learning.user_rules import diagnosis
+    from tui_dq.text.notes import idle_note
 
     known, tried = diagnosis.likeness(mine), counted(len(diagnosis.cases(mine.tables)), "update")
     if known in RULES.values() and known is not None:
@@ -67,9 +68,10 @@ def _findings(mine: "Learner", meant: "Learner") -> Iterator[str]:
             yield f"and the coin says {mine.table_names[case.coin]}."
         for learner in (meant, mine):
             lookup = case.put_to(learner)
+            label = learner.label.ljust(max(len(mine.label), len(meant.label)))
             yield (
-                f"  {learner.label:{max(len(mine.label), len(meant.label))}}  {lookup.selector.name} selects "
-                f"action {lookup.selected}, {lookup.value:g} is looked up, and {lookup.updated.name} learns"
+                f"  {label}  {name_of(lookup.selector)} selects action {lookup.selected}, "
+                f"{lookup.value:g} is looked up, and {name_of(lookup.updated)} learns"
             )
     else:
         yield f"Its updates are those of {meant.label}, as meant."

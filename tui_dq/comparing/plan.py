@@ -1,6 +1,6 @@
 """What a comparison is asked to do, checked and cut into batches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -8,14 +8,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_dq.compilable import dtype_of
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
-from tui_dq.learning.gauge import SAMPLE_SIZE
 from tui_dq.learning.learner import Learner
+from tui_dq.learning.metrics import Sample
 from tui_dq.level.schema import Level
 from tui_dq.mdp.draws import MAX_SEED
+from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Settings, whole_number
-from tui_dq.runs.team import check_size
 from tui_dq.world.world import World
 
 DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
@@ -58,8 +59,11 @@ class Plan:
     horizon: Horizon
     runs: int = DEFAULT_RUNS
     points: int = DEFAULT_POINTS
+    learners: Sequence[Learner] = ()  # those of the settings, if they have been parsed already
 
     def __post_init__(self) -> None:
+        if not self.learners:
+            object.__setattr__(self, "learners", self.settings.learners_on(self.world))
         for name, count in (
             ("runs", self.runs),
             (f"{self.horizon.axis}s", self.horizon.length),
@@ -87,10 +91,6 @@ class Plan:
         if self.settings.seed + self.runs - 1 > MAX_SEED:
             raise InputError(f"The last run's seed would be past {MAX_SEED}. Start from a lower seed.")
         check_size(self.world, self.learners)
-
-    @cached_property
-    def learners(self) -> list[Learner]:
-        return self.settings.learners_on(self.world.level)
 
     @property
     def gamma(self) -> float:
@@ -134,7 +134,7 @@ class Plan:
     @cached_property
     def _lane_bytes(self) -> int:
         team = self.learners if len(self.teams) == 1 else [max(self.learners, key=lambda each: each.tables)]
-        return 2 * check_size(self.world, team) + 16 * SAMPLE_SIZE * len(self.x) * len(team)
+        return 2 * check_size(self.world, team) + 2 * dtype_of(Sample).itemsize * len(self.x) * len(team)
 
     @cached_property
     def _most_lanes(self) -> int:

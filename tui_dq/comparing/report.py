@@ -70,15 +70,12 @@ def seed_and_step(comparison: Comparison, results: Results, run: int) -> tuple[i
 
 
 def input_files(plan: Plan) -> list[Path | None]:
-    """The level's file, the rule files, and the modules beside those, which a rule may import."""
-    rules = [learner.file for learner in plan.learners if learner.file]
-    modules = [module for rule in rules for module in rule.resolve().parent.glob("*.py")]
-    return [plan.world.level.path, *rules, *modules]
+    return [plan.world.level.path, *(file for learner in plan.learners for file in learner.files)]
 
 
 def provenance(plan: Plan) -> dict[str, Any]:
     """What it takes to get the same numbers again."""
-    level, learning = plan.world.level, plan.settings.learning(plan.world.level)
+    level, learning = plan.world.level, plan.settings.learning(plan.world)
     settings = {
         "learners": plan.settings.learners,
         "experience": plan.settings.experience,

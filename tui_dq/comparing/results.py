@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.comparing.batch import FINAL, Batch
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
+from tui_dq.comparing.task import FINAL, TaskResult
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution
@@ -38,7 +38,7 @@ class Results:
         self._finals = np.zeros(plan.runs, FINAL)
         self._bias_by_state = np.zeros(plan.world.states)
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: TaskResult) -> None:
         for name, moments in batch.moments.items():
             self.curves[name] = self.curves[name].merged(moments) if self.runs else moments
             if len(kept := batch.kept[name]):

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from functools import partial
 from typing import Any
@@ -11,19 +11,22 @@ from typing import Any
 import numpy as np
 
 from tui_dq import solver
-from tui_dq.comparing.batch import Batch, Task
 from tui_dq.comparing.plan import DEFAULT_POINTS, DEFAULT_RUNS, Horizon, Plan
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.task import Task, TaskResult
 from tui_dq.errors import InputError
-from tui_dq.learning.memory import EPISODES, STEP
+from tui_dq.jit.kernels import Kernel
+from tui_dq.runs.batch import kernel_for, sampling_for
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.curves import Extent
 from tui_dq.runs.loading import WorldOrLevel, load
-from tui_dq.runs.notes import notes_on
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
-from tui_dq.runs.team import Team, gauge_for
 from tui_dq.solver import NoFiniteAnswer, Solution
+from tui_dq.text.notes import notes_on
 from tui_dq.threads import start_thread
+
+Compile = Callable[[Sequence[Kernel]], None]
 
 
 def cores() -> int:
@@ -38,7 +41,7 @@ class Study:
         self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
         self.comparison = Comparison(plan, solution, "")
-        self._pending: deque[list[tuple[Task, Future[list[Batch]]]]] = deque()
+        self._pending: deque[list[tuple[Task, Future[list[TaskResult]]]]] = deque()
         self.notes: list[str] = []  # on the user's own rules
         self._cancelled = threading.Event()
 
@@ -66,7 +69,7 @@ class Study:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, jobs: int | None = None, compile: Callable[[Team], None] = Team.compile) -> None:
+    def run(self, jobs: int | None = None, compile: Compile = compile_here) -> None:
         """Results are gathered in the order of their seeds, so they do not depend on `jobs`."""
         if jobs is not None and (jobs := whole_number("jobs", jobs)) < 1:
             raise InputError(f"The number of jobs is {jobs}. It must be at least 1.")
@@ -93,21 +96,21 @@ class Study:
         except NoFiniteAnswer as error:
             return Comparison(plan, None, str(error))
 
-    def _fill(self, comparison: Comparison, jobs: int, compile: Callable[[Team], None]) -> None:
+    def _fill(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
         plan, solution, pending = comparison.plan, comparison.solution, self._pending
-        gauge = gauge_for(plan.world, solution, STEP if plan.horizon.axis == "step" else EPISODES, plan.x)
+        sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
         extent, batches = Extent.of(plan.world, solution), plan.batches()
         free_cores = threading.Semaphore(jobs)
-        compile(team := Team(plan.world, plan.learners, False, gauge, []))
-        self.notes = notes_on(team)
+        compile(kernels := [kernel_for(plan.world, learner) for learner in plan.learners])
+        self.notes = notes_on(kernels)
 
-        def work(task: Task) -> list[Batch]:
+        def work(task: Task) -> list[TaskResult]:
             with free_cores:
                 return task.run(self._cancelled)
 
         while comparison.runs < plan.runs:
             while len(pending) <= jobs and (runs := next(batches, None)):
-                tasks = [Task(plan, team, runs, gauge, extent) for team in plan.teams]
+                tasks = [Task(plan, team, runs, sampling, extent) for team in plan.teams]
                 pending.append([(task, start_thread(partial(work, task))) for task in tasks])
             for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
                 future.result()

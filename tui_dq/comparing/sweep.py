@@ -13,7 +13,7 @@ from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.verdict import NO_DIFFERENCE, QUESTIONS, verdicts
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
-from tui_dq.learning.learner import options_in, parse_number
+from tui_dq.learning.learner import parse_number
 from tui_dq.level.checks import check_level
 from tui_dq.level.error import SourceError
 from tui_dq.level.schema import MAX_ACTIONS, Level, RandomReward, Reward, expected
@@ -67,11 +67,13 @@ class Sweep:
     def plan_at(self, value: float) -> Plan:
         plan, level = replace(self.base, points=1), self.base.world.level
         if self.knob in ("alpha", "epsilon", "gamma"):
-            if all(self.knob in options_in(learner.label)[1] for learner in plan.learners):
+            if all(self.knob in learner.own_options for learner in plan.learners):
                 raise InputError(
                     f"Every learner sets its own {self.knob}, so the sweep would change nothing."
                 )
-            return replace(plan, settings=changed(plan.settings, **{self.knob: value}))
+            settings = changed(plan.settings, **{self.knob: value})
+            learners = [learner.with_defaults(settings.learning(plan.world)) for learner in plan.learners]
+            return replace(plan, settings=settings, learners=learners)
         if self.knob == "slip":
             level = _with_slip(level, value)
         else:

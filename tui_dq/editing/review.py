@@ -10,7 +10,7 @@ from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level
-from tui_dq.runs.precompile import compile_aside
+from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.world.world import World

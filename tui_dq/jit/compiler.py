@@ -12,9 +12,9 @@ import numba
 from numba import njit, typeof
 from numba.extending import register_jitable
 
-from tui_dq.compilable import MARKED
+from tui_dq.compilable import DISPATCHERS, MARKED
 from tui_dq.jit.cache import CachedKernel
-from tui_dq.jit.structs import INLINED, OPTIONS, register_struct
+from tui_dq.jit.structs import INLINED, OPTIONS, register_dispatcher, register_struct
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = [_PACKAGE / "compilable.py"] + [
@@ -42,6 +42,8 @@ def compile_with(
     cache: CachedKernel | None,
 ) -> Callable[..., Any]:
     """Compile `function` for arguments like `example`, with `constants` among its globals."""
+    while DISPATCHERS:
+        register_dispatcher(*DISPATCHERS.pop())
     while MARKED:
         code = MARKED.pop()
         if isinstance(code, type):

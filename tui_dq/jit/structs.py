@@ -1,4 +1,10 @@
-"""The compiled forms of our data: bare pointers for arrays, and structs in registers for dataclasses."""
+"""The compiled forms of our data: bare pointers for arrays, and structs in registers for dataclasses.
+
+Memory safety rests on three things. The caller holds every array for as long as a kernel runs, since pointers
+do not count as references. The engine's indices come from the MDP's own arrays, which are sound by
+construction. A user's rule reaches memory only through `checked_at`: one that names the unchecked ways is not
+compiled, and its answer is checked before it is used.
+"""
 
 import dataclasses
 import functools
@@ -8,6 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import CallableTemplate, infer_global
@@ -17,13 +24,13 @@ from numba.extending import (
     make_attribute_wrapper,
     models,
     overload,
+    overload_attribute,
     overload_method,
     register_jitable,
     register_model,
 )
 
-from tui_dq.compilable import Constant, view
-from tui_dq.learning.rows import value_of
+from tui_dq.compilable import Constant, view, window
 from tui_dq.mdp.draws import unsigned
 
 # The loop allocates nothing, so it can do without reference counts, which would cost more than the learning.
@@ -44,10 +51,31 @@ OPERATORS = {
 }
 
 
-def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
-    """`view`, compiled: a bare pointer is indexed with no test for a negative index."""
-    fields = [types.CPointer(field.dtype) if isinstance(field, types.Array) else field for field in arrays]
-    result = types.BaseTuple.from_types(fields, arrays.instance_class)
+class RecordPointer(types.Record):  # type: ignore[misc]
+    """A record that stays in its array. Numba would copy one of its own into a tuple."""
+
+    def __init__(self, record: Any) -> None:
+        fields = [(name, {"type": each.type, "offset": each.offset}) for name, each in record.fields.items()]
+        super().__init__(fields, record.size, record.aligned)
+        self.name += "*"
+
+
+@register_model(RecordPointer)
+class RecordPointerModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, record: Any) -> None:
+        super().__init__(manager, record, llvm.ArrayType(llvm.IntType(8), record.size).as_pointer())
+
+
+def _viewed(kind: Any) -> Any:
+    if not isinstance(kind, types.Array):
+        return kind
+    return RecordPointer(kind.dtype) if isinstance(kind.dtype, types.Record) else types.CPointer(kind.dtype)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _view(typing_context: Any, arrays: Any, run: Any) -> Any:
+    """A bare pointer is indexed with no test for a negative index."""
+    result = types.BaseTuple.from_types([_viewed(kind) for kind in arrays], arrays.instance_class)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = []
@@ -55,7 +83,9 @@ def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
             if isinstance(kind, types.Array):
                 array = context.make_array(kind)(context, builder, value)
                 value = array.data
-                if kind.ndim == 2:
+                if isinstance(kind.dtype, types.Record):
+                    value = builder.gep(value, [arguments[1]])
+                elif kind.ndim == 2:
                     row_length = builder.extract_value(array.shape, 1)
                     value = builder.gep(value, [builder.mul(arguments[1], row_length)])
             values.append(value)
@@ -64,16 +94,27 @@ def _pointers(typing_context: Any, arrays: Any, lane: Any) -> Any:
     return result(arrays, types.intp), generate
 
 
-_open = intrinsic(_pointers)
-overload(view, jit_options=INLINED)(lambda arrays, lane: lambda arrays, lane: _open(arrays, lane))
+@intrinsic  # type: ignore[untyped-decorator]
+def _offset(typing_context: Any, pointer: Any, first: Any) -> Any:
+    return pointer(pointer, types.intp), lambda context, builder, _, values: builder.gep(
+        values[0], values[1:]
+    )
+
+
+overload(view, jit_options=INLINED)(lambda arrays, run: lambda arrays, run: _view(arrays, run))
+overload(window, jit_options=INLINED)(
+    lambda values, first, length: lambda values, first, length: _offset(values, first)
+)
 overload(unsigned, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
 
 
-@overload(value_of, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
-def _value_of(operand: Any, action: Any) -> Any:
-    if isinstance(operand, types.Number | types.Boolean):
-        return lambda operand, action: float(operand)
-    return lambda operand, action: operand.at(action)
+def register_dispatcher(dispatch: Any, if_number: Callable[..., Any], if_row: Callable[..., Any]) -> None:
+    def implementation(first: Any, *rest: Any) -> Any:
+        call = number if isinstance(first, types.Number | types.Boolean) else row
+        return lambda first, *rest: call(first, *rest)
+
+    number, row = (register_jitable(**INLINED)(each) for each in (if_number, if_row))
+    overload(dispatch, jit_options=INLINED, strict=False)(implementation)
 
 
 def register_struct(cls: type) -> None:
@@ -110,6 +151,8 @@ def register_struct(cls: type) -> None:
     lower_builtin(cls, types.VarArg(types.Any))(construct)
     for field in fields:
         make_attribute_wrapper(Struct, field.name, field.name)
+    for name, attribute in inspect.getmembers(cls, lambda member: isinstance(member, property)):
+        overload_attribute(Struct, name, jit_options=INLINED, strict=False)(implementation(attribute.fget))
     for name, method in inspect.getmembers(cls, inspect.isfunction):
         for function in FUNCTIONS.get(name, ()):
             overload(function, jit_options=INLINED, strict=False)(implementation(method))

@@ -1,1 +1,1 @@
-"""Update rules and the step around them, interpreted or compiled."""
+"""The learning itself. Read `step.py` and `rules.py` first: together they are the textbook's algorithm."""

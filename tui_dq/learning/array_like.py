@@ -37,6 +37,9 @@ class ArrayLike:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array([self.checked_at(index) for index in range(len(self))], dtype)
 
+    def __str__(self) -> str:
+        return str(np.asarray(self))
+
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         return function(*_unwrapped(arguments), **{name: _unwrapped(each) for name, each in options.items()})
 

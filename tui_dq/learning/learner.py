@@ -1,7 +1,6 @@
-"""A learner: a rule with its settings, as written in `--learners`."""
+"""A learner: a rule with its settings. It is parsed once, where it enters, and never changes."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,25 +11,30 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.learning import rows
-from tui_dq.learning.guarding import guarded
+from tui_dq.learning.algorithm import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters, with_every_argument
+from tui_dq.learning.labels import Label, about, parse_labels
 from tui_dq.learning.rule import Rule
-from tui_dq.learning.rule_files import load_rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.schedule import rate_table
-from tui_dq.learning.step import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters
+from tui_dq.learning.user_rules.files import load_rule
+from tui_dq.learning.user_rules.guarded import Guarded, guarded
 from tui_dq.level.rates import Rate, parse_rate
 from tui_dq.level.schema import MAX_MAGNITUDE, LearningSection
 from tui_dq.wording import nearest
 
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
-MAX_LEARNERS = 64
-RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
+
+
+def table_names(count: int) -> str:
+    """One letter for each table: Q alone, or A, B, C and so on."""
+    return "Q" if count == 1 else "ABCDEFGHIJKLMNOP"[:count]
 
 
 @dataclass(frozen=True)
 class Learner:
-    label: str
+    typed: Label
     rule: Rule
+    guarded: Guarded | None  # a user's rule, frozen as it was when the learner was made
     tables: int
     gamma: float
     alpha: Rate
@@ -40,26 +44,40 @@ class Learner:
     options: tuple[float, ...] = ()
 
     @property
-    def table_names(self) -> str:
-        return rows.table_names(self.tables)
-
-    @property
-    def title(self) -> str:
-        """The rule's full name, or the label where options set this learner apart."""
-        return self.rule.title if self.rule.title and self.label == self.name else self.label
-
-    @property
-    def is_built_in(self) -> bool:
-        return self.rule in RULES.values()
-
-    @property
-    def file(self) -> Path | None:
-        return Path(self.name) if self.rule.source else None
+    def label(self) -> str:
+        return self.typed.text
 
     @property
     def name(self) -> str:
         """The label without its options."""
-        return options_in(self.label)[0]
+        return self.typed.name
+
+    @property
+    def own_options(self) -> dict[str, str]:
+        """Those in its label, as typed."""
+        return dict(self.typed.options)
+
+    @property
+    def title(self) -> str:
+        """The rule's full name, or the label where options set this learner apart."""
+        return self.rule.title if self.rule.title and not self.own_options else self.label
+
+    @property
+    def table_names(self) -> str:
+        return table_names(self.tables)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.guarded is None
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.name) if self.typed.is_file else None
+
+    @property
+    def files(self) -> list[Path]:
+        """The rule's file, and the modules that it imported from beside it."""
+        return [self.file, *self.rule.modules] if self.file else []
 
     @property
     def option_names(self) -> list[str]:
@@ -70,26 +88,42 @@ class Learner:
     @property
     def rule_digest(self) -> str:
         """Of a user's rule: its file, helpers and constants. Empty for a built-in rule."""
-        if self.is_built_in:
+        if self.guarded is None:
             return ""
-        texts = self.rule.source.splitlines(), guarded(self.rule, self.options).frozen.digest
+        modules = [text.splitlines() for text in self.rule.modules.values()]
+        texts = self.rule.source.splitlines(), modules, self.guarded.frozen.digest
         return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
 
-    def algorithm(self, actions: int) -> Algorithm:
-        acts_on = rows.mean if self.rule.acts_on == "mean" else rows.minimum
-        look_up = self.rule.look_up if self.is_built_in else guarded(self.rule, self.options)
-        return Algorithm(look_up, acts_on, self.tables, actions)
+    def uses(self, attribute: str) -> bool:
+        """Whether the rule's code names this attribute of the `Transition`."""
+        names = self.guarded.frozen.names if self.guarded else self.rule.look_up.__code__.co_names
+        return attribute in names and self.rule.takes_transition
+
+    @property
+    def is_on_policy(self) -> bool:
+        """Whether its lookup depends on its exploring, so that it does not aim at Q*."""
+        return self.uses("next_action") or self.uses("epsilon")
+
+    def algorithm(self, actions: int = 0) -> Algorithm:
+        return Algorithm(
+            look_up=with_every_argument(self.guarded or self.rule.look_up, self.rule.takes_transition),
+            acts_on=rows.mean if self.rule.acts_on == "mean" else rows.minimum,
+            tables=self.tables,
+            actions=actions,
+            uses_next_action=int(self.uses("next_action")),
+            uses_epsilon=int(self.uses("epsilon")),
+            uses_previous=int(self.uses("previous")),
+        )
 
     def parameters(self) -> Parameters:
-        alpha, epsilon = self.alpha, self.epsilon
         return Parameters(
-            self.gamma,
-            rate_table(alpha),
-            alpha.power,
-            rate_table(epsilon),
-            epsilon.power,
-            COINS[self.coin],
-            self.options,
+            gamma=self.gamma,
+            alphas=rate_table(self.alpha),
+            alpha_power=self.alpha.power,
+            epsilons=rate_table(self.epsilon),
+            epsilon_power=self.epsilon.power,
+            coin=COINS[self.coin],
+            options=self.options,
         )
 
     def acting_values(self, tables: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -99,6 +133,11 @@ class Learner:
         for table in range(1, self.tables):
             combine(values, tables[..., table], out=values)
         return values / self.tables if self.rule.acts_on == "mean" else values
+
+    def with_defaults(self, defaults: LearningSection) -> "Learner":
+        """With other shared settings, where it has none of its own."""
+        shared = _shared_settings(defaults)
+        return replace(self, **{name: shared[name] for name in shared if name not in self.own_options})
 
     def with_option(self, name: str, value: str) -> "Learner":
         changes: dict[str, Any]
@@ -138,75 +177,39 @@ def parse_number(
     raise InputError(f"{name} is {value!r}. Write a number from {low:g} to {high:g}.")
 
 
-def split_labels(text: str) -> list[str]:
-    """The learners in a list. A comma before `name=` continues the options of the learner before it."""
-    return [label.strip() for label in re.split(r",(?!\s*[\w-]+\s*=)", text)]
-
-
-def options_in(label: str) -> tuple[str, dict[str, str]]:
-    """A label's rule, and the options that follow it."""
-    path = RULE_FILE.match(label)  # It may hold a colon, after a drive's letter.
-    name, *pieces = (piece.strip() for piece in re.split(r"[:,]", label[path.end() if path else 0 :]))
-    name = path[0] if path else name
-    options: dict[str, str] = {}
-    for piece in pieces:
-        option, equals, value = (part.strip() for part in piece.partition("="))
-        if not equals:
-            raise InputError(f"{piece!r} is not an option. Write name=value, as in double:alpha=0.2.")
-        if option.lower() in options:
-            raise InputError(f"{option} is set twice.")
-        options[option.lower()] = value
-    return name, options
-
-
-def rule_files_in(text: str) -> list[str]:
-    """The files that a list of learners would run."""
-    names = (options_in(label)[0] for label in split_labels(text))
-    return list(dict.fromkeys(name for name in names if RULE_FILE.match(name)))
-
-
-def learner_of(rule: Rule, label: str = "", defaults: LearningSection | None = None) -> Learner:
-    """A learner with no options of its own."""
-    defaults = defaults or LearningSection()
+def _shared_settings(defaults: LearningSection) -> dict[str, Any]:
     alpha, epsilon = parse_rate("alpha", defaults.alpha), parse_rate("epsilon", defaults.epsilon)
-    options = tuple(rule.options.values())
-    return Learner(
-        label or rule.name,
-        rule,
-        rule.tables,
-        defaults.gamma,
-        alpha,
-        epsilon,
-        defaults.initial,
-        options=options,
+    return {"gamma": defaults.gamma, "alpha": alpha, "epsilon": epsilon, "initial": defaults.initial}
+
+
+def learner_of(rule: Rule, label: Label | None = None, defaults: LearningSection | None = None) -> Learner:
+    label = label or Label(rule.name, rule.name)
+    learner = Learner(
+        typed=label,
+        rule=rule,
+        guarded=None if rule in RULES.values() else guarded(rule),
+        tables=rule.tables,
+        options=tuple(rule.options.values()),
+        **_shared_settings(defaults or LearningSection()),
     )
+    # The tables come first, since they decide whether there is a coin.
+    for name, value in sorted(label.options, key=lambda option: option[0] != "tables"):
+        learner = learner.with_option(name, value)
+    return learner
 
 
 def parse_learners(text: str, defaults: LearningSection, own_rules: Sequence[Rule] = ()) -> list[Learner]:
-    labels = split_labels(text)
-    if not all(labels):
-        raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
-    if not text.isprintable():
-        raise InputError(f"The list of learners, {text!r}, holds a control character. Remove it.")
-    if len(labels) > MAX_LEARNERS:
-        raise InputError(f"There are {len(labels)} learners, and the limit is {MAX_LEARNERS}.")
-    learner_of(RULES["q"], defaults=defaults)  # A bad shared setting is no one learner's fault.
+    """This runs the rule files that the text names."""
+    _shared_settings(defaults)  # A bad shared setting is no one learner's fault.
     rules, learners = RULES | {rule.name.lower(): rule for rule in own_rules}, []
-    for label in labels:
+    for label in parse_labels(text):
         try:
-            if labels.count(label) > 1:
-                raise InputError("it is listed twice, and both would do the same. Give one an option.")
-            name, options = options_in(label)
-            rule = load_rule(name) if RULE_FILE.match(name) else rules[_one_of("rule", name.lower(), rules)]
-            learner = learner_of(rule, label, defaults)
-            for option in sorted(
-                options, key=lambda each: each != "tables"
-            ):  # The coin depends on the tables.
-                learner = learner.with_option(option, options[option])
-            learner.algorithm(0)  # to refuse now a rule that could not be replayed
+            rule = (
+                load_rule(label.name) if label.is_file else rules[_one_of("rule", label.name.lower(), rules)]
+            )
+            learners.append(learner_of(rule, label, defaults))
         except InputError as error:
-            raise InputError(f"Learner {label!r}: {error}") from None
-        learners.append(learner)
+            raise about(label.text, error) from None
     return learners
 
 

@@ -1,87 +1,49 @@
-"""Many steps of many runs of one learner."""
+"""Many steps of many runs of one learner. This is the function that is compiled."""
 
 from typing import Any
 
+from numpy.typing import NDArray
+
 from tui_dq.compilable import compilable, view
-from tui_dq.learning.gauge import Gauge, note_first_action, note_split, sample
-from tui_dq.learning.memory import EPISODE_STEP, SAMPLES, STEP, STREAM, TALLIES, Memory
-from tui_dq.learning.step import Algorithm, Move, Parameters, Update, act, learn, move_on, tables_at, toss
-from tui_dq.learning.tape import Tape, annotate, read, write
-from tui_dq.mdp.draws import draws_at
+from tui_dq.learning.algorithm import Algorithm, Parameters
+from tui_dq.learning.log import TransitionLog, before_step, write_row
+from tui_dq.learning.metrics import Metrics, Sampling, measure
+from tui_dq.learning.state import NONE, LearnerState
+from tui_dq.learning.step import step
 from tui_dq.mdp.dynamics import Dynamics
-
-
-@compilable
-def next_draws(memory: Memory) -> int:
-    return draws_at(memory.tally[STREAM], memory.tally[STEP] + 1)
-
-
-@compilable
-def experience(
-    algorithm: Algorithm,
-    parameters: Parameters,
-    world: Dynamics,
-    gauge: Gauge,
-    memory: Memory,
-    move: Move,
-    coin: int,
-    draws: int,
-) -> Update:
-    """All of a step that follows the move, whoever made it."""
-    update = learn(algorithm, parameters, world, memory, move, coin, draws)
-    note_first_action(world, gauge, memory, move)
-    if algorithm.tables > 1:
-        memory.tally[TALLIES + coin] += 1
-    if gauge.splits:
-        note_split(parameters.gamma, world, gauge, memory, move, update.lookup)
-    move_on(world, memory, move, draws)
-    if memory.tally[gauge.axis] == gauge.marks[memory.tally[SAMPLES]]:
-        sample(algorithm, world, gauge, memory)
-    return update
 
 
 @compilable
 def advance(
     algorithm: Algorithm,
     stored_parameters: Parameters,
-    stored_world: Dynamics,
-    gauges: Gauge,
-    memories: Memory,
-    lead: Tape,
-    tape: Tape,
-    in_full: bool,
+    stored_mdp: Dynamics,
+    stored_sampling: Sampling,
+    states: LearnerState,
+    all_metrics: Metrics,
+    samples: NDArray[Any],
+    actions: NDArray[Any],
+    log: TransitionLog | None,
+    coin: int,
     steps: int,
 ) -> None:
-    """Take `steps` steps in each lane, or stop at its last mark.
+    """Take `steps` steps in each run, or stop at its last sample.
 
-    Given a `lead`, learn from the moves on it in place of acting. Given a `tape`, write every step on it:
-    `in_full` for a search, or only what a follower needs.
+    `actions` is empty, or has for each run and step an action to take, or NONE to choose one. It is left
+    holding the actions taken. Another learner that is given those, on the same seeds, makes the same moves.
     """
-    parameters, world = view(stored_parameters, 0), view(stored_world, 0)
-    for lane in range(len(memories.tally)):
-        gauge, memory = view(gauges, lane), view(memories, lane)
-        for beat in range(steps):
-            if memory.tally[SAMPLES] == gauge.mark_count:
+    parameters, mdp, sampling = view(stored_parameters, 0), view(stored_mdp, 0), view(stored_sampling, 0)
+    for run in range(len(samples)):
+        learner, metrics, its_samples = view(states, run), view(all_metrics, run), samples[run]
+        for index in range(steps):
+            if metrics.totals.samples == sampling.point_count:
                 break
-            draws = next_draws(memory)
-            move = read(lead[lane, beat]) if len(lead) else act(algorithm, parameters, world, memory, draws)
-            coin = toss(algorithm, parameters, memory, draws)
-            update = experience(algorithm, parameters, world, gauge, memory, move, coin, draws)
-            if len(tape):
-                write_down(tape[lane, beat], algorithm, world, memory, move, update, in_full)
-
-
-@compilable
-def write_down(
-    frame: Any,
-    algorithm: Algorithm,
-    world: Dynamics,
-    memory: Memory,
-    move: Move,
-    update: Update,
-    in_full: bool,
-) -> None:
-    write(frame, move, update, memory.tally[EPISODE_STEP] == 0)
-    if in_full:
-        here = algorithm.acts_on(tables_at(algorithm, world, memory, move.state, 0, 0))
-        annotate(frame, here, update.lookup.updated.tables, move, update)
+            if log is not None:
+                before = before_step(algorithm, mdp, learner)
+            action = int(actions[run, index]) if len(actions) else NONE
+            update = step(algorithm, parameters, mdp, learner, action, coin)
+            measure(algorithm, parameters.gamma, mdp, learner, sampling, metrics, its_samples, update)
+            if len(actions):
+                actions[run, index] = update.action
+            if log is not None:
+                write_row(log[run, index], algorithm, mdp, learner, update, before)

@@ -1,43 +1,27 @@
-"""What a rule sees: each table's row of action values at one cell, and rows made from them."""
+"""What a rule sees and returns: each table's row of action values at one state, and rows made from them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tui_dq.compilable import Constant, Flat, compilable
+from tui_dq.compilable import Constant, Flat, compilable, number_or_row
 from tui_dq.learning.array_like import ArrayLike
 from tui_dq.mdp.draws import pick, scramble
 
 MAX_TABLES = 16
+VALUES, VALUES_HERE, PREVIOUS, COUNTS, COUNTS_HERE = range(5)  # what a `Tables` holds: see `Transition`
 ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
-
-
-def table_names(count: int) -> str:
-    """One letter for each table: Q alone, or A, B, C and so on."""
-    return "Q" if count == 1 else "ABCDEFGHIJKLMNOP"[:count]
-
-
-def _combined(how: str, names: str) -> str:
-    """Such as B, min(A,B), mean(ABDE), or with many tables mean(12)."""
-    if len(names) == 1:
-        return names
-    return f"{how}({','.join(names) if len(names) == 2 else names if len(names) <= 5 else len(names)})"
-
-
-def _function_of(names: str) -> str:
-    return f"f({names})" if len(names) == 1 else _combined("f", names)
 
 
 @compilable
 @dataclass(slots=True, eq=False)
 class Tables(ArrayLike):
-    """A learner's tables at one cell. `tables[0]` is the row of table A, and `len(tables)` counts them."""
+    """A learner's tables at one state. `tables[0]` is the row of table A, and `len(tables)` counts them."""
 
-    values: Flat  # by entry * count + table
+    values: Flat  # by action * count + table
+    kind: int
     count: Constant
-    fixed_actions: Constant  # the same as `actions`, or 0 in a world whose cells differ
-    first_entry: int
+    fixed_actions: Constant  # the same as `actions`, or 0 where that is not compiled in
     actions: int
     draws: int
     tie_purpose: int
@@ -51,7 +35,7 @@ class Tables(ArrayLike):
         return Table(self, index)
 
     def value(self, table: int, action: int) -> float:
-        value: float = self.values[(self.first_entry + action) * self.count + table]
+        value: float = self.values[action * self.count + table]
         return value
 
     def mean(self) -> "Mean":
@@ -68,24 +52,9 @@ class Tables(ArrayLike):
 
 @dataclass(slots=True, eq=False)
 class Row(ArrayLike):
-    """One value for each of the cell's actions: `row[action]`."""
+    """One value for each of the state's actions: `row[action]`. Each kind of row says how, in `at`."""
 
     tables: Tables
-
-    @property
-    def name(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def sources(self) -> str:
-        """The letters of the tables that the values come from."""
-        return table_names(self.tables.count)
-
-    def working(self, action: int, as_text: Callable[[float], str]) -> str:
-        """How a value comes from the tables' own, if it is not simply one of them."""
-        names = table_names(self.tables.count)
-        values = [as_text(self.tables.value(names.index(name), action)) for name in self.sources]
-        return f"{self.name.partition('(')[0]}({', '.join(values)})" if len(values) > 1 else ""
 
     def at(self, action: int) -> float:
         """Like `row[action]`, unchecked."""
@@ -129,21 +98,35 @@ class Row(ArrayLike):
         tables = self.tables
         redrawn = Tables(
             tables.values,
+            tables.kind,
             tables.count,
             tables.fixed_actions,
-            tables.first_entry,
             tables.actions,
             scramble(tables.draws),
             tables.tie_purpose,
         )
         return Negated(redrawn, self).argmax()
 
+    def epsilon_greedy(self, epsilon: float) -> "EpsilonGreedy":
+        """π: each action's chance under the policy that is ε-greedy on this row. Ties share evenly."""
+        top, tied = self.max(), 0
+        for action in range(len(self)):
+            tied += self.at(action) >= top
+        return EpsilonGreedy(self.tables, self, top, epsilon / len(self), (1 - epsilon) / tied)
+
+    def expectation(self, policy: "Row") -> float:
+        """Σ π(a) row[a]."""
+        total = 0.0
+        for action in range(len(self)):
+            total += policy[action] * self.at(action)
+        return total
+
     def blend(self, other: "Row", share: float) -> "Blend":
         """`share` of this row, and the rest of the other."""
         return Blend(self.tables, self, other, float(share))
 
     def __neg__(self) -> "Row":
-        return Arithmetic(self.tables, 0.0, SUBTRACT, self)
+        return Negated(self.tables, self)
 
     def __add__(self, other: Any) -> "Row":
         return Arithmetic(self.tables, self, ADD, other)
@@ -177,14 +160,6 @@ class Table(Row):
 
     index: int
 
-    @property
-    def name(self) -> str:
-        return table_names(self.tables.count)[self.index]
-
-    @property
-    def sources(self) -> str:
-        return self.name
-
     def at(self, action: int) -> float:
         return self.tables.value(self.index, action)
 
@@ -192,10 +167,6 @@ class Table(Row):
 @compilable
 @dataclass(slots=True, eq=False)
 class Mean(Row):
-    @property
-    def name(self) -> str:
-        return _combined("mean", self.sources)
-
     def at(self, action: int) -> float:
         total = self.tables.value(0, action)
         for table in range(1, self.tables.count):
@@ -206,10 +177,6 @@ class Mean(Row):
 @compilable
 @dataclass(slots=True, eq=False)
 class Minimum(Row):
-    @property
-    def name(self) -> str:
-        return _combined("min", self.sources)
-
     def at(self, action: int) -> float:
         lowest = self.tables.value(0, action)
         for table in range(1, self.tables.count):
@@ -221,15 +188,6 @@ class Minimum(Row):
 @dataclass(slots=True, eq=False)
 class Others(Row):
     without: int
-
-    @property
-    def name(self) -> str:
-        return _combined("mean", self.sources)
-
-    @property
-    def sources(self) -> str:
-        names = table_names(self.tables.count)
-        return names.replace(names[self.without], "")
 
     def at(self, action: int) -> float:
         total = 0.0
@@ -245,20 +203,9 @@ class Blend(Row):
     second: Row
     share: float
 
-    @property
-    def name(self) -> str:
-        return _combined("mix", self.sources)
-
-    @property
-    def sources(self) -> str:
-        return "".join(dict.fromkeys(self.first.sources + self.second.sources))
-
-    def working(self, action: int, as_text: Callable[[float], str]) -> str:
-        first, second = as_text(self.first.at(action)), as_text(self.second.at(action))
-        return f"{self.share:.2f} × {first} + {1 - self.share:.2f} × {second}"
-
     def at(self, action: int) -> float:
-        return self.share * self.first.at(action) + (1 - self.share) * self.second.at(action)
+        second: float = self.second[action]  # checked, since it may be the row of another state
+        return self.share * self.first.at(action) + (1 - self.share) * second
 
 
 @compilable
@@ -270,9 +217,16 @@ class Negated(Row):
         return -self.row.at(action)
 
 
-def value_of(operand: Any, action: int) -> float:
-    """A number, or an action's value in a row or an array."""
-    return float(operand[action] if hasattr(operand, "__len__") else operand)
+@compilable
+@dataclass(slots=True, eq=False)
+class EpsilonGreedy(Row):
+    row: Row
+    top: float
+    exploring_share: float  # of every action
+    greedy_share: float  # of each of the highest, on top of that
+
+    def at(self, action: int) -> float:
+        return self.exploring_share + (self.greedy_share if self.row.at(action) >= self.top else 0.0)
 
 
 @compilable
@@ -283,22 +237,6 @@ class Arithmetic(Row):
     left: Any
     operation: Constant
     right: Any
-
-    @property
-    def name(self) -> str:
-        left, right = self.left, self.right
-        if isinstance(left, Table) and isinstance(right, Table):
-            return f"{left.name}{'+−×/'[self.operation]}{right.name}"
-        return _function_of(self.sources)
-
-    @property
-    def sources(self) -> str:
-        rows = [each for each in (self.left, self.right) if isinstance(each, Row)]
-        return "".join(sorted({name for row in rows for name in row.sources}))
-
-    def working(self, action: int, as_text: Callable[[float], str]) -> str:
-        left, right = (as_text(value_of(each, action)) for each in (self.left, self.right))
-        return f"{left} {'+−×/'[self.operation]} {right}"
 
     def at(self, action: int) -> float:
         left, right = value_of(self.left, action), value_of(self.right, action)
@@ -317,15 +255,44 @@ class Computed(Row):
 
     numbers: list[float]
 
-    @property
-    def name(self) -> str:
-        return _function_of(self.sources)
-
-    def working(self, action: int, as_text: Callable[[float], str]) -> str:
-        return ""
-
     def at(self, action: int) -> float:
         return self.numbers[action]
+
+
+class Lookup(NamedTuple):
+    """A rule's answer: which table learns, who selected what, and the value looked up."""
+
+    updated: Table
+    selector: Row
+    selected: int | Row  # an action, or a chance for each action
+    evaluator: Row
+    value: float
+
+
+def _number(number: Any, action: int) -> float:
+    return float(number)
+
+
+def _item(row: Any, action: int) -> float:
+    return float(row[action])
+
+
+def _at_action(action: Any, values: Flat, first: int) -> float:
+    value: float = values[first + action]
+    return value
+
+
+def _over_policy(policy: Row, values: Flat, first: int) -> float:
+    total = 0.0
+    for action in range(len(policy)):
+        total += policy.at(action) * values[first + action]
+    return total
+
+
+# A number itself, or an action's value in a row.
+value_of = number_or_row(_number, _item)
+# Of the values from `first` on: that of a selected action, or their mean under selected chances.
+mean_over = number_or_row(_at_action, _over_policy)
 
 
 @compilable
@@ -336,13 +303,3 @@ def mean(tables: Tables) -> Row:
 @compilable
 def minimum(tables: Tables) -> Row:
     return tables.minimum()
-
-
-class Lookup(NamedTuple):
-    """A rule's answer: which table learns, who selected what, and the value looked up."""
-
-    updated: Table
-    selector: Row
-    selected: int
-    evaluator: Row
-    value: float

@@ -7,6 +7,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from tui_dq.errors import InputError
@@ -26,6 +27,7 @@ class Rule:
     acts_on: ActsOn
     at_least: Mapping[str, float] = field(default_factory=dict)
     source: str = ""  # of a rule from a file, as it was when loaded
+    modules: Mapping[Path, bytes] = field(default_factory=dict)  # those that it imported from beside it
 
     @property
     def summary(self) -> str:
@@ -33,10 +35,13 @@ class Rule:
         return re.sub(r" \(.*\)", "", (self.look_up.__doc__ or "").strip().partition("\n")[0])
 
     @property
+    def takes_transition(self) -> bool:
+        return _takes_transition(self.look_up)
+
+    @property
     def options(self) -> dict[str, float]:
-        """The function's parameters after the tables and the coin, with their defaults."""
-        parameters = list(inspect.signature(self.look_up).parameters.values())[2:]
-        return {each.name: self.option_value(each.name, each.default) for each in parameters}
+        """The function's options, with their defaults."""
+        return {each.name: self.option_value(each.name, each.default) for each in _options(self.look_up)}
 
     def option_value(self, name: str, value: float) -> float:
         """An int where both the value and the option's default are whole, so that it can be an index."""
@@ -61,10 +66,16 @@ def _unpickled_rule(fields: bytes) -> Rule:
 
 
 def rule(
-    *, tables: int, title: str = "", acts_on: ActsOn = "mean", at_least: Mapping[str, float] | None = None
+    *,
+    tables: int,
+    name: str = "",
+    title: str = "",
+    acts_on: ActsOn = "mean",
+    at_least: Mapping[str, float] | None = None,
 ) -> Callable[[LookUp], Rule]:
     """Declare `function(tables, coin, option=default, ...)` a rule with this many tables.
 
+    A third parameter with no default gets the `Transition`. `name` defaults to the function's.
     Its learner is greedy on the tables' mean or their minimum. `at_least` gives options their lowest values;
     one for "tables" makes the number of tables an option too.
     """
@@ -75,18 +86,28 @@ def rule(
         if acts_on not in ("mean", "minimum"):
             raise InputError(f'acts_on is {acts_on!r}. Write "mean" or "minimum".')
         _check_parameters(look_up)
-        return Rule(look_up.__name__, str(title), look_up, tables, acts_on, dict(at_least or {}))
+        return Rule(str(name) or look_up.__name__, str(title), look_up, tables, acts_on, dict(at_least or {}))
 
     return declare
+
+
+def _takes_transition(look_up: LookUp) -> bool:
+    parameters = list(inspect.signature(look_up).parameters.values())
+    return len(parameters) > 2 and parameters[2].default is inspect.Parameter.empty
+
+
+def _options(look_up: LookUp) -> list[inspect.Parameter]:
+    return list(inspect.signature(look_up).parameters.values())[3 if _takes_transition(look_up) else 2 :]
 
 
 def _check_parameters(look_up: LookUp) -> None:
     parameters = list(inspect.signature(look_up).parameters.values())
     if len(parameters) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in parameters):
         raise InputError(
-            f"A rule takes the tables, the coin and any options: def {look_up.__name__}(tables, coin, c=1.0)."
+            "A rule takes the tables, the coin, the transition if it needs it, and any options: "
+            f"def {look_up.__name__}(tables, coin, transition, c=1.0)."
         )
-    for option in parameters[2:]:
+    for option in _options(look_up):
         if not isinstance(option.default, int | float) or not math.isfinite(option.default):
             raise InputError(
                 f"The option {option.name} needs a number as its default, as in {option.name}=1.0."

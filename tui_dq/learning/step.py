@@ -1,54 +1,38 @@
-"""One step of one learner: act, learn, move on. This code runs both interpreted and compiled."""
+"""One step of one learner: act, move, look up, write (Sutton and Barto, sections 6.4 to 6.7).
 
-from collections.abc import Callable
-from dataclasses import dataclass
+Single steps run this as plain Python, and long jumps and comparisons run it compiled, with the same bits.
+"""
+
 from typing import NamedTuple
 
-from tui_dq.compilable import Constant, Flat, compilable
-from tui_dq.learning.memory import EARNED, EPISODE_STEP, EPISODES, REWARDED, STATE, STEP, TRAIL_MASK, Memory
-from tui_dq.learning.rows import Lookup, Row, Tables
-from tui_dq.learning.rule import LookUp
+from tui_dq.compilable import compilable
+from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at
+from tui_dq.learning.rows import VALUES, Lookup, Tables
 from tui_dq.learning.schedule import rate_at
-from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, pick, uniform
-from tui_dq.mdp.dynamics import END, Dynamics, actions_in, start_state, transition
-
-FAIR, ALTERNATE, ALWAYS_A = range(3)
-
-
-@compilable
-@dataclass(frozen=True, slots=True)
-class Algorithm:
-    """The part of a learner that is compiled into its loop."""
-
-    look_up: LookUp
-    acts_on: Callable[[Tables], Row]
-    tables: Constant
-    actions: Constant  # in every cell, or 0 if the cells differ
-
-
-class Parameters(NamedTuple):
-    """The part of a learner that can change without compiling."""
-
-    gamma: float
-    alphas: Flat
-    alpha_power: float
-    epsilons: Flat
-    epsilon_power: float
-    coin: int
-    options: tuple[float, ...]
-
-
-class Move(NamedTuple):
-    state: int
-    action: int
-    explored: bool
-    outcome: int
-    reward: float
-    next: int  # a state, or END
+from tui_dq.learning.state import NONE, LearnerState
+from tui_dq.learning.transition import Transition
+from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, draws_at, pick, uniform
+from tui_dq.mdp.dynamics import END, Dynamics, start_state, transition
 
 
 class Update(NamedTuple):
-    lookup: Lookup
+    """All that happened in a step. In Python its rows are copies, made before the write."""
+
+    state: int
+    here: Tables  # the rows of `state`
+    action: int
+    explored: bool
+    was_planned: bool  # The action is the a′ of the step before.
+    began_episode: bool
+    outcome: int
+    reward: float
+    next: int  # a state, or END
+    there: Tables  # the rows of `next`; at an ending, those of `state`
+    next_action: int  # a′, or NONE unless the rule uses it
+    next_explored: bool
+    ended_episode: bool  # by an ending or by the step limit
+    coin: int
+    lookup: Lookup  # At an ending, only `updated` counts.
     target: float
     alpha: float
     old: float
@@ -56,84 +40,93 @@ class Update(NamedTuple):
 
 
 @compilable
-def tables_at(
-    algorithm: Algorithm, world: Dynamics, memory: Memory, state: int, draws: int, tie: int
-) -> Tables:
-    first = state * algorithm.actions if algorithm.actions else world.first_entry[state]
-    count = actions_in(world, state)
-    return Tables(memory.values, algorithm.tables, algorithm.actions, first, count, draws, tie)
+def step(
+    algorithm: Algorithm,
+    parameters: Parameters,
+    mdp: Dynamics,
+    learner: LearnerState,
+    forced_action: int,
+    forced_coin: int,
+) -> Update:
+    """Take one action and update one entry. Unless they are NONE, the action and the coin are as given."""
+    position = learner.position
+    state, draws = position.state, draws_at(position.stream, position.steps + 1)
 
-
-@compilable
-def act(algorithm: Algorithm, parameters: Parameters, world: Dynamics, memory: Memory, draws: int) -> Move:
-    """Choose an action ε-greedily, and take it."""
-    state = memory.tally[STATE]
-    epsilon = rate_at(parameters.epsilons, parameters.epsilon_power, memory.visits[state] + 1)
-    explored = uniform(draws, EXPLORE) < epsilon
-    if explored:
-        action = pick(draws, ACTION, actions_in(world, state))
+    # Act: choose a ε-greedily, unless the step before has chosen it as its a′.
+    here = tables_at(algorithm, mdp, learner.values, VALUES, state, draws, ACTION)
+    was_planned = algorithm.uses_next_action != 0 and position.next_action != NONE and forced_action == NONE
+    if forced_action != NONE:
+        action, explored = forced_action, False
+    elif was_planned:
+        action, explored = position.next_action, position.next_explored
     else:
-        here = tables_at(algorithm, world, memory, state, draws, ACTION)
-        action = algorithm.acts_on(here).argmax()
-    return move_by(world, state, action, explored, draws)
+        action, explored = epsilon_greedy(algorithm, here, epsilon_at(parameters, learner.visits[state] + 1))
+
+    # Move: observe r and s′. An ending has no s′, so the rule is shown s, only to say which table learns.
+    outcome, reward, next_state = transition(mdp, state, action, draws)
+    terminated = next_state == END
+    shown = state if terminated else next_state
+
+    # On-policy rules need the ε of the coming visit to s′. Sarsa needs a′, chosen on that visit's draws.
+    epsilon, next_action, next_explored = 0.0, NONE, False
+    if algorithm.uses_epsilon or algorithm.uses_next_action:
+        epsilon = epsilon_at(parameters, learner.visits[shown] + 1 + (shown == state))
+    if algorithm.uses_next_action:
+        next_draws = draws_at(position.stream, position.steps + 2)
+        ahead = tables_at(algorithm, mdp, learner.values, VALUES, shown, next_draws, ACTION)
+        next_action, next_explored = epsilon_greedy(algorithm, ahead, epsilon)
+
+    # Look up: the rule says which table learns, and what s′ is worth. If it raises, nothing has changed.
+    coin = toss(algorithm, parameters, position.steps, draws) if forced_coin == NONE else forced_coin
+    there = tables_at(algorithm, mdp, learner.values, VALUES, shown, draws, TIE)
+    details = Transition(action, reward, algorithm, mdp, learner, draws, state, shown, next_action, epsilon)
+    lookup = algorithm.look_up(there, coin, details, parameters.options)
+    target = reward + parameters.gamma * (0.0 if terminated else lookup.value)
+
+    # Write: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).
+    entry = (mdp.first_entry[state] + action) * algorithm.tables + lookup.updated.index
+    learner.updates[entry] += 1
+    alpha = rate_at(parameters.alphas, parameters.alpha_power, learner.updates[entry])
+    old = learner.values[entry]
+    new = old + alpha * (target - old)
+    learner.values[entry] = new
+    if algorithm.uses_previous:
+        learner.previous[entry] = old
+
+    # Go on to s′ and a′, or to a start if the episode is over.
+    length, start = position.episode_steps + 1, start_state(mdp, draws)
+    is_over = terminated | (length == mdp.max_steps)
+    learner.visits[state] += 1
+    position.steps += 1
+    position.episodes += is_over
+    position.episode_steps = 0 if is_over else length
+    position.state = start if is_over else next_state
+    if algorithm.uses_next_action:
+        position.next_action, position.next_explored = NONE if is_over else next_action, next_explored
+
+    return Update(
+        state, here, action, explored, was_planned, length == 1,
+        outcome, reward, next_state, there, next_action, next_explored, is_over,
+        coin, lookup, target, alpha, old, new,
+    )  # fmt: skip
 
 
 @compilable
-def move_by(world: Dynamics, state: int, action: int, explored: bool, draws: int) -> Move:
-    outcome, reward, next_state = transition(world, state, action, draws)
-    return Move(state, action, explored, outcome, reward, next_state)
+def epsilon_greedy(algorithm: Algorithm, tables: Tables, epsilon: float) -> tuple[int, bool]:
+    """An action, and whether it was an exploring one. Exploring may draw the best action too."""
+    if uniform(tables.draws, EXPLORE) < epsilon:
+        return pick(tables.draws, ACTION, tables.actions), True
+    return algorithm.acts_on(tables).argmax(), False
 
 
 @compilable
-def toss(algorithm: Algorithm, parameters: Parameters, memory: Memory, draws: int) -> int:
+def epsilon_at(parameters: Parameters, visit: int) -> float:
+    return rate_at(parameters.epsilons, parameters.epsilon_power, visit)
+
+
+@compilable
+def toss(algorithm: Algorithm, parameters: Parameters, steps: int, draws: int) -> int:
     """The table that the coin names."""
     if parameters.coin == FAIR:
         return pick(draws, COIN, algorithm.tables)
-    return memory.tally[STEP] % algorithm.tables if parameters.coin == ALTERNATE else 0
-
-
-@compilable
-def learn(
-    algorithm: Algorithm,
-    parameters: Parameters,
-    world: Dynamics,
-    memory: Memory,
-    move: Move,
-    coin: int,
-    draws: int,
-) -> Update:
-    """Move one entry of one table towards `reward + γ × lookup`."""
-    if move.next == END:
-        # Nothing is looked up at an ending. The rule, shown the last cell, only says which table learns.
-        here = tables_at(algorithm, world, memory, move.state, draws, TIE)
-        said = algorithm.look_up(here, coin, *parameters.options)
-        lookup = Lookup(said.updated, said.selector, 0, said.evaluator, 0.0)
-    else:
-        there = tables_at(algorithm, world, memory, move.next, draws, TIE)
-        lookup = algorithm.look_up(there, coin, *parameters.options)
-    target = move.reward + parameters.gamma * lookup.value
-
-    entry = (world.first_entry[move.state] + move.action) * algorithm.tables + lookup.updated.index
-    memory.updates[entry] += 1
-    alpha = rate_at(parameters.alphas, parameters.alpha_power, memory.updates[entry])
-    old = memory.values[entry]
-    new = old + alpha * (target - old)
-    memory.values[entry] = new
-    return Update(lookup, target, alpha, old, new)
-
-
-@compilable
-def move_on(world: Dynamics, memory: Memory, move: Move, draws: int) -> None:
-    """Count the step, and go to the next cell, or to a start if the episode is over."""
-    tally = memory.tally
-    memory.visits[move.state] += 1
-    memory.trail[tally[STEP] & tally[TRAIL_MASK]] = move.state
-    memory.totals[EARNED] += move.reward
-    tally[REWARDED] += move.reward != 0
-    tally[STEP] += 1
-    length = tally[EPISODE_STEP] + 1
-    over = (move.next == END) | (length == world.max_steps)
-    start = start_state(world, draws)
-    tally[STATE] = start if over else move.next
-    tally[EPISODE_STEP] = 0 if over else length
-    tally[EPISODES] += over
+    return steps % algorithm.tables if parameters.coin == ALTERNATE else 0

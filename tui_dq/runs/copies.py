@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from tui_dq.errors import InputError
-from tui_dq.learning.learner import rule_files_in
+from tui_dq.learning.labels import rule_files_in
 from tui_dq.level.schema import Level
 from tui_dq.recovery import Orphan, orphans
 from tui_dq.runs.run import Run

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tui_dq.errors import InputError
-from tui_dq.formatting import number, place
+from tui_dq.formatting import place
 from tui_dq.learning.learner import Learner, parse_number
 from tui_dq.runs.curves import MAX_STEP
 from tui_dq.wording import listed, quoted
@@ -48,16 +48,6 @@ class Change(_Event, frozen=True, tag="change"):
 Event = Drive | ForceCoin | SetValue | Change
 
 
-def describe(event: Event) -> str:
-    if isinstance(event, Drive):
-        return f"drive: the next action is {event.action}"
-    if isinstance(event, ForceCoin):
-        return f"the next coin says {event.table}"
-    if isinstance(event, SetValue):
-        return f"{event.learner}: {event.table}{place(event.cell)} {event.action} = {number(event.value)}"
-    return f"{event.learner or 'all'}: {CHANGEABLE[event.setting]} becomes {event.value}"
-
-
 def after_change(learner: Learner, change: Change) -> Learner:
     if change.learner == learner.label or (
         change.learner is None and (change.setting != "coin" or learner.tables > 1)
@@ -95,7 +85,8 @@ def check_event(event: Event, world: World, learners: list[Learner], is_shared: 
             )
         if event.setting == "coin" and not coin_tables:
             raise InputError("No learner has a coin.")
-        if event.setting == "epsilon" and is_shared and event.learner not in (None, learners[0].label):
+        unaffected = [each.label for each in learners[1:] if is_shared and not each.uses("epsilon")]
+        if event.setting == "epsilon" and event.learner in unaffected:
             raise InputError(
                 "With shared experience only the first learner acts, so this ε would do nothing."
             )

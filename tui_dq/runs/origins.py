@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.formatting import number, place, signed
-from tui_dq.learning.gauge import Split
-from tui_dq.learning.tape import Tape
+from tui_dq.learning.log import TransitionLog
+from tui_dq.learning.metrics import Split
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.events import SetValue
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
+from tui_dq.runs.row_names import name_of, sources_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices, scan, seek, stretches_back
 from tui_dq.world.world import World
@@ -40,10 +41,10 @@ class Entry:
         world, table = run.world, run.learners[self.learner].table_names[self.table]
         return f"{table}{place(world.cell(self.state))} {world.action_names(self.state)[self.action]}"
 
-    def written_in(self, tapes: list[Tape]) -> NDArray[np.bool_]:
-        tape = tapes[self.learner]
-        written: NDArray[np.bool_] = (tape["state"] == self.state) & (tape["action"] == self.action)
-        written &= tape["updated"] == self.table
+    def written_in(self, logs: list[TransitionLog]) -> NDArray[np.bool_]:
+        log = logs[self.learner]
+        written: NDArray[np.bool_] = (log["state"] == self.state) & (log["action"] == self.action)
+        written &= log["updated"] == self.table
         return written
 
     def typed(self, run: Run, until: int) -> list[SetValue]:
@@ -80,25 +81,25 @@ def history_of(run: Run, entry: Entry) -> tuple[History, Slices[None]]:
         latest = np.searchsorted(changed_at, steps, side="right") - 1
         history.values[latest >= 0] = values[latest[latest >= 0]]
 
-    def visit(first: int, tapes: list[Tape]) -> None:
-        frames = np.flatnonzero(entry.written_in(tapes))
-        old, new = (tapes[entry.learner][name][frames] for name in ("old", "new"))
-        history.read_to, history.updates = first + len(tapes[0]) - 1, history.updates + len(frames)
+    def visit(first: int, logs: list[TransitionLog]) -> None:
+        rows = np.flatnonzero(entry.written_in(logs))
+        old, new = (logs[entry.learner][name][rows] for name in ("old", "new"))
+        history.read_to, history.updates = first + len(logs[0]) - 1, history.updates + len(rows)
         by_hand = [event for event in typed if first <= event.step <= history.read_to]
-        changed_at = np.concatenate([first + frames, np.array([event.step for event in by_hand], np.int64)])
+        changed_at = np.concatenate([first + rows, np.array([event.step for event in by_hand], np.int64)])
         order = np.argsort(changed_at, kind="stable")
         set_from(changed_at[order], np.concatenate([new, [event.value for event in by_hand]])[order])
         largest = [
             each for each in np.argsort(-np.abs(new - old))[:MOST_MOVES].tolist() if new[each] != old[each]
         ]
         moves = history.moves + [
-            (first + int(frames[each]), float(old[each]), float(new[each])) for each in largest
+            (first + int(rows[each]), float(old[each]), float(new[each])) for each in largest
         ]
         history.moves = sorted(moves, key=lambda move: -abs(move[2] - move[1]))[:MOST_MOVES]
 
     for event in typed:
         history.values[:] = event.value if event.step == 0 else history.values
-    return history, scan(run.scout(), 1, end, visit)
+    return history, scan(run.fork(), 1, end, visit)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def chain_of(run: Run, entry: Entry) -> tuple[Chain, Slices[None]]:
     chain = Chain(1 if entry.value(run) >= _truth(run, entry) else -1)
 
     def follow() -> Slices[None]:
-        chain.conclusion = yield from _follow(run, run.scout(), entry, chain)
+        chain.conclusion = yield from _follow(run, run.fork(), entry, chain)
 
     return chain, follow()
 
@@ -134,17 +135,17 @@ def _truth(run: Run, entry: Entry) -> float:
     return run.learners[entry.learner].initial if np.isnan(truth) else truth
 
 
-def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
+def _follow(run: Run, fork: Replay, entry: Entry, chain: Chain) -> Slices[str]:
     until, sign = run.step, chain.sign
     while len(chain.links) < MOST_LINKS - 1:
         typed = entry.typed(run, until)[-1:]
-        writes = yield from _latest_writes(run, scout, entry, typed[0].step if typed else 0, until, sign)
+        writes = yield from _latest_writes(run, fork, entry, typed[0].step if typed else 0, until, sign)
         cause, rise = max(writes, key=lambda write: write[1], default=(0, 0.0))
         # The value looked up is the one last written, which is often a small change to one raised before.
         last = [writes[0][0]] if writes and chain.links and (writes[0][0] != cause or rise <= 0) else []
         for step in [*last, cause] if rise > 0 else last:
-            yield from seek(scout, step - 1)
-            record = scout.step_once()[entry.learner]
+            yield from seek(fork, step - 1)
+            record = fork.step_once()[entry.learner]
             split = record.split(run.solution) if run.solution else None
             chain.links.append(Link(entry, record, split, step not in last))
         name = entry.name(run)
@@ -154,7 +155,7 @@ def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
             first, moved = number(run.learners[entry.learner].initial), "raised" if sign > 0 else "lowered"
             lately = " lately" if len(writes) >= REMEMBERED else ""
             return f"No update had {moved} {name}{lately}. Its first value was {first}."
-        paid = signed(record.move.reward)
+        paid = signed(record.reward)
         if split and sign * split.luck > max(sign * split.lookup, 1e-9 * abs(record.update.target)):
             lucky = "lucky" if sign > 0 else "unlucky"
             luck = f"it paid {paid}, and came out {signed(split.luck)} from the average for {name}"
@@ -162,7 +163,7 @@ def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
         if record.lookup is None:
             return f"It goes back to step {cause:,}, an ending that paid {paid}."
         entry = replace(
-            entry, table=_looked_up_table(record), state=record.move.next, action=record.lookup.selected
+            entry, table=_looked_up_table(record), state=record.update.next, action=record.lookup.selected
         )
         until = cause - 1
         yield
@@ -170,25 +171,25 @@ def _follow(run: Run, scout: Replay, entry: Entry, chain: Chain) -> Slices[str]:
 
 
 def _latest_writes(
-    run: Run, scout: Replay, entry: Entry, after: int, until: int, sign: int
+    run: Run, fork: Replay, entry: Entry, after: int, until: int, sign: int
 ) -> Slices[list[tuple[int, float]]]:
     """Steps, latest first, and how far each moved the entry in the direction of `sign`.
 
     They reach back to the one that took the entry past its true value, or over REMEMBERED updates.
     """
-    yield from seek(scout, until)
-    counts = scout.team.members[entry.learner].memory.updates.reshape(run.world.entries, -1)
+    yield from seek(fork, until)
+    counts = fork.batches[entry.learner].state.updates.reshape(run.world.entries, -1)
     wanted, truth = min(counts[entry.index(run.world), entry.table], REMEMBERED), _truth(run, entry)
     writes: list[tuple[int, float]] = []
     stretch: deque[tuple[int, float, float]] = deque(maxlen=REMEMBERED)
 
-    def visit(first: int, tapes: list[Tape]) -> None:
-        frames = np.flatnonzero(entry.written_in(tapes))[-REMEMBERED:]
-        old, new = (tapes[entry.learner][name][frames].tolist() for name in ("old", "new"))
-        stretch.extend(zip((first + frames).tolist(), old, new, strict=True))
+    def visit(first: int, logs: list[TransitionLog]) -> None:
+        rows = np.flatnonzero(entry.written_in(logs))[-REMEMBERED:]
+        old, new = (logs[entry.learner][name][rows].tolist() for name in ("old", "new"))
+        stretch.extend(zip((first + rows).tolist(), old, new, strict=True))
 
     for first, last in stretches_back(after + 1, until) if wanted else ():
-        yield from scan(scout, first, last, visit)
+        yield from scan(fork, first, last, visit)
         while stretch:
             step, old, new = stretch.pop()
             writes.append((step, sign * (new - old)))
@@ -200,7 +201,7 @@ def _latest_writes(
 def _looked_up_table(record: Record) -> int:
     """Of the tables that the evaluating row is made from, the one nearest to the value looked up."""
     lookup, names = record.update.lookup, record.learner.table_names
-    sources = [names.index(name) for name in lookup.evaluator.sources]
+    sources = [names.index(name) for name in sources_of(lookup.evaluator) or names]
     return min(sources, key=lambda table: abs(lookup.updated.tables[table][lookup.selected] - lookup.value))
 
 
@@ -209,7 +210,7 @@ def why_looked_up(record: Record) -> str:
     lookup = record.lookup
     if lookup is None:
         return "The episode ended, so nothing was looked up: the target was the reward alone."
-    selector, evaluator, row = lookup.selector.name, lookup.evaluator.name, lookup.evaluator
+    selector, evaluator, row = name_of(lookup.selector), name_of(lookup.evaluator), lookup.evaluator
     what = f"{record.selected} ({number(lookup.value)})"
     if len(row) == 1:
         return f"It looked up {what}, the next cell's only action."

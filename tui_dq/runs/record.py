@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from tui_dq.learning.gauge import Split, split_error
 from tui_dq.learning.learner import Learner
+from tui_dq.learning.metrics import Split, split_error
 from tui_dq.learning.rows import Lookup, Row
-from tui_dq.learning.step import Move, Update
+from tui_dq.learning.step import Update
 from tui_dq.level.schema import Direction
 from tui_dq.mdp.dynamics import END
+from tui_dq.runs.row_names import name_of
 from tui_dq.solver import Solution
 from tui_dq.world.world import Cell, World
 
@@ -22,37 +23,54 @@ class Record:
     learner: Learner
     step: int
     episode: int
-    move: Move
     update: Update
-    coin: int
-    truncated: bool
-    acting_row: Row | None  # None when the move was another learner's, or the user's
+    leader: "Record | None"  # with shared experience, the record of the learner that chose the action
     is_driven: bool
     is_coin_forced: bool
 
     @property
+    def acting_row(self) -> Row | None:
+        """The values that the action was chosen on, if this learner chose it, and in this step."""
+        if self.leader or self.is_driven or self.update.was_planned:
+            return None
+        here = self.update.here
+        return here.mean() if self.learner.rule.acts_on == "mean" else here.minimum()
+
+    @property
+    def explored(self) -> bool:
+        return bool((self.leader or self).update.explored)
+
+    @property
+    def coin(self) -> int:
+        return self.update.coin
+
+    @property
+    def truncated(self) -> bool:
+        return self.update.ended_episode and not self.terminated
+
+    @property
     def state(self) -> Cell:
-        return self.world.cell(self.move.state)
+        return self.world.cell(self.update.state)
 
     @property
     def action(self) -> str:
-        return self.world.action_names(self.move.state)[self.move.action]
+        return self.world.action_names(self.update.state)[self.update.action]
 
     @property
     def entry(self) -> int:
-        return int(self.world.first_entry[self.move.state]) + self.move.action
+        return int(self.world.first_entry[self.update.state]) + self.update.action
 
     @property
     def terminated(self) -> bool:
-        return self.move.next == END
+        return self.update.next == END
 
     @property
     def next(self) -> Cell | None:
-        return None if self.terminated else self.world.cell(self.move.next)
+        return None if self.terminated else self.world.cell(self.update.next)
 
     @property
     def updated(self) -> str:
-        return self.update.lookup.updated.name
+        return self.learner.table_names[self.update.lookup.updated.index]
 
     @property
     def lookup(self) -> Lookup | None:
@@ -61,7 +79,7 @@ class Record:
 
     @property
     def reward(self) -> float:
-        return self.move.reward
+        return self.update.reward
 
     @property
     def target(self) -> float:
@@ -80,39 +98,63 @@ class Record:
         return 0.0 if self.terminated else self.update.lookup.value
 
     @property
-    def looked_up_action(self) -> int | None:
-        """Whose value in the evaluating row was looked up: the selected action's, unless a rule strays."""
-        lookup = self.update.lookup
-        candidates = chain([lookup.selected], range(len(lookup.evaluator)))
-        return next((action for action in candidates if lookup.evaluator.at(action) == lookup.value), None)
+    def selected_action(self) -> int | None:
+        """None at an ending, and where the rule mixes the actions."""
+        selected = self.update.lookup.selected
+        return None if self.terminated or isinstance(selected, Row) else selected
 
     @property
     def selected(self) -> str | None:
-        return (
-            None if self.terminated else self.world.action_names(self.move.next)[self.update.lookup.selected]
-        )
+        action = self.selected_action
+        return None if action is None else self.world.action_names(self.update.next)[action]
+
+    @property
+    def weights(self) -> dict[str, float] | None:
+        """Each action's share of the lookup, where the rule mixes them."""
+        chances = self.update.lookup.selected
+        if self.terminated or not isinstance(chances, Row):
+            return None
+        return {
+            name: chances.at(action) for action, name in enumerate(self.world.action_names(self.update.next))
+        }
+
+    @property
+    def selected_explored(self) -> bool | None:
+        """Where the selected action is the learner's a′, whether that was an exploring choice."""
+        return bool(self.update.next_explored) if self.selected_action == self.update.next_action else None
+
+    @property
+    def looked_up_action(self) -> int | None:
+        """Whose value in the evaluating row was looked up: the selected action's, unless a rule strays."""
+        if self.selected_action is None:
+            return None
+        evaluator = self.update.lookup.evaluator
+        candidates = chain([self.selected_action], range(len(evaluator)))
+        return next((action for action in candidates if evaluator.at(action) == self.looked_up), None)
 
     @property
     def slipped(self) -> Direction | None:
         """The way that the move really went, if not the intended one."""
-        way, _ = self.world.way_and_gust(self.move.state, self.move.outcome)
-        return None if way == self.move.action else self.world.ways[way]
+        way, _ = self.world.way_and_gust(self.update.state, self.update.outcome)
+        return None if way == self.update.action else self.world.ways[way]
 
     @property
     def pushed(self) -> int:
         """The strength of the wind that followed the move."""
-        _, gust = self.world.way_and_gust(self.move.state, self.move.outcome)
+        _, gust = self.world.way_and_gust(self.update.state, self.update.outcome)
         return self.world.tile(self.state).gusts[gust]
 
     @property
     def landed(self) -> Cell:
         """Where the move landed, before any `to` sent the agent on."""
-        return self.world.landing(self.move.outcome)
+        return self.world.landing(self.update.outcome)
 
     @property
     def own_max_new(self) -> float:
         """What would have been written, had the updated table looked up its own max."""
-        return self.new_with(0.0 if self.terminated else self.update.lookup.updated.max())
+        return self.new_with(
+            0.0 if self.terminated else self.update.there[self.update.lookup.updated.index].max()
+        )
 
     def new_with(self, lookup: float) -> float:
         """What would have been written, had this been looked up."""
@@ -125,36 +167,40 @@ class Record:
             self.world.first_entry,
             solution.q,
             solution.values,
-            self.move,
-            self.update.lookup,
+            self.update,
         )
         return Split(*map(float, parts))
 
     def as_dict(self) -> dict[str, Any]:
         """The fields of `trace --json`."""
         lookup, update = self.lookup, self.update
-        return {
+        fields = {
             "step": self.step,
             "episode": self.episode,
             "learner": self.learner.label,
             "state": self.state,
             "action": self.action,
-            "explored": self.move.explored,
+            "explored": self.explored,
             "slipped": self.slipped,
-            "reward": self.move.reward,
+            "reward": self.update.reward,
             "next": self.next,
             "terminated": self.terminated,
             "truncated": self.truncated,
             "updated": self.updated,
-            "selector": None if lookup is None else lookup.selector.name,
+            "selector": None if lookup is None else name_of(lookup.selector),
             "selected": self.selected,
-            "evaluator": None if lookup is None else lookup.evaluator.name,
+            "evaluator": None if lookup is None else name_of(lookup.evaluator),
             "lookup": self.looked_up,
             "target": update.target,
             "alpha": update.alpha,
             "old": update.old,
             "new": update.new,
         }
+        if isinstance(update.lookup.selected, Row):
+            fields["weights"] = self.weights
+        if self.learner.uses("next_action"):
+            fields["selected_explored"] = self.selected_explored
+        return fields
 
 
 def ties(row: Row, action: int) -> int:

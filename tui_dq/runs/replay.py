@@ -3,24 +3,22 @@
 import time
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
-from typing import NoReturn, TypeVar
 
 import numpy as np
 
-from tui_dq.learning.guarding import RuleError
-from tui_dq.learning.learner import Learner
-from tui_dq.learning.memory import STEP
-from tui_dq.learning.tape import NO_TAPE, TAPE, Tape
+from tui_dq.learning.log import TransitionLog
+from tui_dq.learning.state import NONE
+from tui_dq.learning.user_rules.guarded import RuleError
+from tui_dq.runs.batch import Batch, advance_together
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.events import Change, Drive, Event, ForceCoin, SetValue, after_change
 from tui_dq.runs.pace import Pace
 from tui_dq.runs.record import Record
-from tui_dq.runs.stepper import Stepper
-from tui_dq.runs.team import Team
+from tui_dq.world.world import World
 
-Result = TypeVar("Result")
 RECORDED = 16  # After any jump, this many of the latest steps have records.
 RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
 RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that passing it means a wait.
@@ -29,22 +27,27 @@ RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that pa
 class Replay:
     """At step s, the tables hold s updates and every value typed at a step up to s."""
 
-    def __init__(self, team: Team, seed: int, events: Sequence[Event], checkpoints: Checkpoints) -> None:
-        self.team, self.checkpoints, self._seed = team, checkpoints, seed
-        self.steppers = [Stepper(member) for member in team.members]
+    def __init__(
+        self,
+        world: World,
+        batches: list[Batch],
+        is_shared: bool,
+        events: Sequence[Event],
+        checkpoints: Checkpoints,
+    ) -> None:
+        """Each learner has a batch of one run, at step 0."""
+        self.world, self.batches, self.is_shared, self.checkpoints = world, batches, is_shared, checkpoints
         self.recent: deque[tuple[Record, ...]] = deque(maxlen=4 * RECORDED)
         self.pace = Pace()
         self._bookmark_due = 0
-        self._first_learners: list[Learner] = [member.learner for member in team.members]
-        self._memories = [member.memory for member in team.members]
+        self._first_learners = [batch.learner for batch in batches]
         self._index(events)
         self._apply(self._events_at.get(0, ()))
 
     @property
     def step(self) -> int:
         """The number of steps taken."""
-        step: int = self.steppers[0].memory.tally[STEP]
-        return step
+        return self.batches[0].first.state.position.steps
 
     def is_at(self, step: int) -> bool:
         return self.step == step and len(self.recent) >= min(step, RECORDED)
@@ -53,18 +56,29 @@ class Replay:
         """About how many steps must be taken to get there."""
         return step - max(self.checkpoints.latest(step)[0], self.step if self.step <= step else 0)
 
-    def step_once(self, tapes: list[Tape] | None = None) -> tuple[Record, ...]:
-        (action, table), tapes = self._forced(), tapes or [NO_TAPE] * len(self.steppers)
-        try:
-            first = self.steppers[0].step(None, action, table, tapes[0])
-            lead = first.move if self.team.shared else None
-            others = zip(self.steppers[1:], tapes[1:], strict=True)
-            records = (first, *(stepper.step(lead, action, table, tape) for stepper, tape in others))
-        except RuleError as error:
-            self._fall_back(error)
-        self.recent.append(records)
+    def step_once(self) -> tuple[Record, ...]:
+        records: list[Record] = []
+        with self._falling_back():
+            for batch in self.batches:
+                leader = records[0] if records and self.is_shared else None
+                (action, coin), position = self._forced(batch), batch.first.state.position
+                episode, is_driven = position.episodes + 1, action != NONE and not leader
+                update = batch.step_once(leader.update.action if leader else action, coin)
+                records.append(
+                    Record(
+                        self.world,
+                        batch.learner,
+                        position.steps,
+                        episode,
+                        update,
+                        leader,
+                        is_driven,
+                        coin != NONE,
+                    )
+                )
+        self.recent.append(tuple(records))
         self._arrive()
-        return records
+        return self.recent[-1]
 
     def approach(self, step: int, budget: int | None = None) -> None:
         """Go towards a step, by about `budget` steps at most, or for a moment."""
@@ -88,7 +102,7 @@ class Replay:
         if step - self.step > 2 * run_up + (0 if goes_back else budget):
             self._bookmark_due = step - run_up
         end = min(step, self.step + budget)
-        self.checkpoints.reach(end)  # Not `step`: a far jump that is given up must not thin them.
+        self.checkpoints.thin_for(end)  # Not `step`: a far jump that is given up must not thin them.
         if self.step < self._bookmark_due <= end:
             self.skip(self._bookmark_due - self.step)
             self.bookmark()
@@ -97,34 +111,31 @@ class Replay:
 
     def skip(self, steps: int) -> None:
         """Take steps without keeping records."""
-        end, began = self.step + steps, time.perf_counter()
-        while self.step < end:
-            if self._forced() == (None, None):
-                self._attempt(self.team.advance, self._next_stop(end) - self.step)
-                self._arrive()
-            else:
+        for length in self._stretches(steps):
+            if self._is_forced:
                 self.step_once()
-            self.recent.clear()
-        self.pace.note(steps, time.perf_counter() - began)
-
-    def tape(self, steps: int) -> list[Tape]:
-        """Take steps, and return each learner's tape of them."""
-        end, stretches, began = self.step + steps, [], time.perf_counter()
-        while self.step < end:
-            if self._forced() == (None, None):
-                stretches.append(self._attempt(self.team.record, self._next_stop(end) - self.step))
-                self._arrive()
             else:
-                stretches.append([np.empty((1, 1), TAPE) for _ in self.steppers])
-                self.step_once(stretches[-1])
-            self.recent.clear()
-        tapes = [np.concatenate(tapes, axis=1)[0] for tapes in zip(*stretches, strict=True)]
-        self.pace.note(steps, time.perf_counter() - began)
-        return tapes
+                with self._falling_back():
+                    advance_together(self.batches, self.is_shared, length)
+                self._arrive()
+
+    def log(self, steps: int) -> list[TransitionLog]:
+        """Take steps, and return each learner's log of them."""
+        logs, begin = [batch.new_log(steps) for batch in self.batches], self.step
+        for length in self._stretches(steps):
+            done, forced = self.step - begin, [self._forced(batch) for batch in self.batches]
+            actions = None
+            with self._falling_back():
+                for batch, log, (action, coin) in zip(self.batches, logs, forced, strict=True):
+                    if actions is None or not self.is_shared:
+                        actions = np.full((1, length), action, np.int32)
+                    batch.advance(length, actions, log[:, done:], coin)
+            self._arrive()
+        return [log[0] for log in logs]
 
     def bookmark(self) -> None:
         """Make it cheap to come back to this step."""
-        self.checkpoints.bookmark(self.step, self._memories)
+        self.checkpoints.bookmark(self.step, self.batches)
 
     def add_event(self, event: Event) -> None:
         """Add an event at the present step, and drop all later ones."""
@@ -145,18 +156,26 @@ class Replay:
         if step <= self.step:
             self._restore(step)
 
-    def _attempt(self, advance: Callable[[int], Result], steps: int) -> Result:
-        try:
-            return advance(steps)
-        except RuleError as error:
-            self._fall_back(error)
+    def _stretches(self, steps: int) -> Iterator[int]:
+        """The lengths to take these steps in: up to each event or checkpoint, and a forced step by itself."""
+        end, began = self.step + steps, time.perf_counter()
+        while self.step < end:
+            upcoming = bisect_right(self._event_steps, self.step)
+            stop = min(end, self.checkpoints.next_due(self.step), *self._event_steps[upcoming : upcoming + 1])
+            yield 1 if self._is_forced else stop - self.step
+            self.recent.clear()
+        self.pace.note(steps, time.perf_counter() - began)
 
-    def _fall_back(self, error: RuleError) -> NoReturn:
-        """One learner's rule failed, with others ahead of it. Bring them all to the step before."""
-        self._restore(error.step - 1)
-        while not self.is_at(error.step - 1):
-            self.approach(error.step - 1)
-        raise error
+    @contextmanager
+    def _falling_back(self) -> Iterator[None]:
+        """If one learner's rule fails, others may be ahead of it. Bring them all to the step before."""
+        try:
+            yield
+        except RuleError as error:
+            self._restore(error.step - 1)
+            while not self.is_at(error.step - 1):
+                self.approach(error.step - 1)
+            raise
 
     def _index(self, events: Sequence[Event]) -> None:
         self.events = tuple(sorted(events, key=lambda event: event.step))
@@ -166,40 +185,47 @@ class Replay:
         self._event_steps = list(self._events_at)
         self._changes = [event for event in self.events if isinstance(event, Change)]
 
-    def _forced(self) -> tuple[str | None, str | None]:
-        """The action and the table that the next step must use, if any."""
-        action = table = None
-        for event in self._events_at.get(self.step, ()):
-            action = event.action if isinstance(event, Drive) else action
-            table = event.table if isinstance(event, ForceCoin) else table
-        return action, table
+    @property
+    def _is_forced(self) -> bool:
+        return any(isinstance(event, Drive | ForceCoin) for event in self._events_at.get(self.step, ()))
 
-    def _next_stop(self, end: int) -> int:
-        upcoming = bisect_right(self._event_steps, self.step)
-        return min(end, self.checkpoints.next_due(self.step), *self._event_steps[upcoming : upcoming + 1])
+    def _forced(self, batch: Batch) -> tuple[int, int]:
+        """The action and the table that a learner's next step must use, or NONE."""
+        action = table = NONE
+        position = batch.first.state.position
+        for event in self._events_at.get(position.steps, ()):
+            if isinstance(event, Drive):
+                action = _index_in(self.world.action_names(position.state), event.action)
+            elif isinstance(event, ForceCoin):
+                table = _index_in(list(batch.learner.table_names), event.table)
+        return action, table
 
     def _arrive(self) -> None:
         step = self.step
         self._apply(self._events_at.get(step, ()))
-        self.checkpoints.offer(step, self._memories)
+        self.checkpoints.offer(step, self.batches)
 
     def _apply(self, events: Sequence[Event]) -> None:
         for event in events:
-            for stepper in self.steppers:
+            for batch in self.batches:
                 if isinstance(event, Change):
-                    stepper.become(after_change(stepper.member.learner, event))
-                elif isinstance(event, SetValue) and event.learner == stepper.member.learner.label:
-                    stepper.set_value(event)
+                    batch.change(after_change(batch.learner, event))
+                elif isinstance(event, SetValue) and event.learner == batch.learner.label:
+                    state = int(self.world.state_grid[event.cell])
+                    action = self.world.action_names(state).index(event.action)
+                    batch.set_value(state, action, batch.learner.table_names.index(event.table), event.value)
 
     def _restore(self, step: int) -> None:
         """Return to the last checkpoint at or before a step."""
-        at, snapshot = self.checkpoints.latest(step)
-        changes = [change for change in self._changes if snapshot and change.step <= at]
-        for index, stepper in enumerate(self.steppers):
-            stepper.become(reduce(after_change, changes, self._first_learners[index]))
-            saved = snapshot[index] if snapshot else stepper.member.fresh_memory([self._seed])
-            for array, source in zip(stepper.member.memory, saved, strict=True):
-                array[:] = source
-        if not snapshot:
+        at, checkpoint = self.checkpoints.latest(step)
+        changes = [change for change in self._changes if checkpoint and change.step <= at]
+        for index, batch in enumerate(self.batches):
+            batch.change(reduce(after_change, changes, self._first_learners[index]))
+            batch.restore(checkpoint[index] if checkpoint else None)
+        if not checkpoint:
             self._apply(self._events_at.get(0, ()))
         self.recent.clear()
+
+
+def _index_in(names: Sequence[str], name: str) -> int:
+    return names.index(name) if name in names else NONE

@@ -6,17 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
-from tui_dq.learning.gauge import Split
+from tui_dq.jit.kernels import Kernel
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.memory import EPISODES, LUCK, REWARDED, SQUARED_ERROR, STATE, STEP, TALLIES
+from tui_dq.learning.metrics import Split, Totals
+from tui_dq.learning.state import Position
+from tui_dq.runs.batch import Batch, check_size, sampling_for
 from tui_dq.runs.checkpoints import Checkpoints
-from tui_dq.runs.curves import MAX_STEP, RUN_MARKS, Extent, Floats, curves_of, points_until, root_mean_square
+from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.curves import MAX_STEP, RUN_POINTS, Extent, Floats, curves_of, points_until, root_mean_square
 from tui_dq.runs.events import MAX_EVENTS, Event, check_event
 from tui_dq.runs.loading import WorldOrLevel, load
+from tui_dq.runs.pace import Pace
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
-from tui_dq.runs.team import Team, check_size, gauge_for
 from tui_dq.solver import Solution
 
 WORTH_COMPILING = 20_000
@@ -38,16 +41,17 @@ class Run:
         """With a solution, the run also measures its errors against Q*."""
         self.world, self.settings = load(world), settings
         self.changed_rules = ""  # of a reopened run: a sentence on the rules that differ from the saved ones
-        self._first_learners = checked(settings).learners_on(self.world.level)
-        self.gamma = self._first_learners[0].gamma
-        self._furthest = 0
+        self.first_learners = checked(settings).learners_on(self.world)
+        self.gamma = self.first_learners[0].gamma
+        self.is_shared = settings.experience == "shared" and len(self.first_learners) > 1
+        self._furthest, self._has_forked = 0, False
         self.check_events(events)
         self._begin(solution, events)
 
     @property
     def step(self) -> int:
         """The number of steps taken."""
-        return self.replay.step
+        return self._replay.step
 
     @property
     def furthest(self) -> int:
@@ -57,93 +61,115 @@ class Run:
 
     @property
     def events(self) -> tuple[Event, ...]:
-        return self.replay.events
-
-    @property
-    def team(self) -> Team:
-        return self.replay.team
+        return self._replay.events
 
     @property
     def learners(self) -> list[Learner]:
         """With the settings that they have at this step."""
-        return [member.learner for member in self.team.members]
+        return [batch.learner for batch in self._replay.batches]
 
     @property
     def moment(self) -> object:
         """Equal for two runs in one world only when their tables are."""
-        return self.settings, self._first_learners, self.step, self.events
+        return self.settings, self.first_learners, self.step, self.events
 
     @property
     def records(self) -> tuple[Record, ...]:
         """Each learner's latest update."""
-        return self.replay.recent[-1] if self.replay.recent else ()
+        return self._replay.recent[-1] if self._replay.recent else ()
+
+    @property
+    def recent(self) -> Sequence[tuple[Record, ...]]:
+        """The records of the latest steps, oldest first."""
+        return self._replay.recent
+
+    @property
+    def pace(self) -> Pace:
+        return self._replay.pace
+
+    @property
+    def checkpoint_bytes(self) -> int:
+        return self._replay.checkpoints.nbytes
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        """Those that would make this run fast: its steps, and its searches once it has had one."""
+        kinds = (False, True) if self._has_forked else (False,)
+        return [batch.kernel(logs) for logs in kinds for batch in self._replay.batches]
 
     def tables(self, learner: int) -> Floats:
         """A learner's values by entry and table: a live view, not a copy."""
-        return self.team.members[learner].values[0, :]
+        return self._replay.batches[learner].values[0, :]
 
     def update_counts(self, learner: int) -> NDArray[np.int64]:
-        counts: NDArray[np.int64] = self.team.members[learner].memory.updates
+        counts: NDArray[np.int64] = self._replay.batches[learner].state.updates
         return counts.reshape(self.world.entries, -1)
 
     def position(self, learner: int) -> int:
-        return self._tally(learner, STATE)
+        """The state that it is in."""
+        return self._position(learner).state
 
     def episodes(self, learner: int) -> int:
         """The number of episodes finished."""
-        return self._tally(learner, EPISODES)
+        return self._position(learner).episodes
 
     def has_seen_reward(self, learner: int) -> bool:
-        return self._tally(learner, REWARDED) > 0
+        return self._totals(learner).rewards_seen > 0
 
     def start_value(self, learner: int) -> float:
-        return self.replay.steppers[learner].start_value()
+        return self._replay.batches[learner].start_value()
 
     def error(self, learner: int) -> float | None:
         """The root mean square distance from Q*, at the latest point of the curves."""
         if self._extent is None:
             return None
-        return float(
-            root_mean_square(self.team.members[learner].memory.totals[0, SQUARED_ERROR], self._extent)
-        )
+        return float(root_mean_square(self._totals(learner).squared_error, self._extent))
 
     def mean_split(self, learner: int) -> Split:
         """The parts of the targets' errors, as means over all steps so far."""
-        totals = self.replay.steppers[learner].memory.totals[LUCK : LUCK + 3]
-        return Split(*(total / max(self.step, 1) for total in totals))
+        totals, steps = self._totals(learner), max(self.step, 1)
+        return Split(totals.luck / steps, totals.selection / steps, totals.lookup / steps)
 
     def tosses(self, learner: int) -> list[int]:
         """How often the coin has named each table."""
-        return list(self.replay.steppers[learner].memory.tally[TALLIES:])
+        return list(self._replay.batches[learner].first.metrics.coins)
 
     def curves(self, learner: int, window: int = 1) -> tuple[NDArray[np.int64], dict[str, Floats]]:
         """The steps at which the curves so far have points, and the curves."""
         points = points_until(self.step)
-        return RUN_MARKS[points], curves_of(
-            self.team.members[learner].samples[0][:, points], self._extent, window
+        return RUN_POINTS[points], curves_of(
+            self._replay.batches[learner].samples[0, points], self._extent, window
         )
+
+    def is_at(self, step: int) -> bool:
+        """Whether it is at this step, with the latest steps' records."""
+        return self._replay.is_at(step)
+
+    def distance_to(self, step: int) -> int:
+        """About how many steps must be taken to get there."""
+        return self._replay.distance_to(step)
 
     def step_once(self) -> tuple[Record, ...]:
         """Let every learner take one action and make one update."""
-        return self.replay.step_once()
+        return self._replay.step_once()
 
     def go_to(self, step: int) -> None:
         """Go forwards or back to a step, compiling first if it is far."""
         step = whole_number("The step", step)
         check_step(step)
-        if self.replay.distance_to(step) > WORTH_COMPILING:
-            self.team.compile()
-        while not self.replay.is_at(step):
+        if self._replay.distance_to(step) > WORTH_COMPILING:
+            compile_here([kernel for kernel in self.kernels if not kernel.logs])
+        while not self._replay.is_at(step):
             self.approach(step)
 
     def approach(self, step: int, budget: int | None = None) -> None:
         """Go towards a step, by about `budget` steps at most, or for a moment."""
         self._furthest = self.furthest
-        self.replay.approach(step, budget)
+        self._replay.approach(step, budget)
 
     def refill_records(self) -> None:
         """After a move was given up half way, take the few steps that give the latest ones records."""
-        while not self.replay.is_at(self.step):
+        while not self._replay.is_at(self.step):
             self.step_once()
 
     def intervene(self, event: Event) -> None:
@@ -151,54 +177,49 @@ class Run:
         if event.step != self.step:
             raise InputError(f"The event is for step {event.step:,}, but the run is at step {self.step:,}.")
         self.check_events([event], len(self.events))
-        self.replay.add_event(event)
+        self._replay.add_event(event)
         self._furthest = self.step
 
     def remove_event(self, index: int) -> None:
         """The run may fall back to an earlier step, from which it can go on again."""
         self._furthest = self.furthest
-        self.replay.remove_event(index)
+        self._replay.remove_event(index)
 
     def measure_against(self, solution: Solution) -> None:
         """Start again from step 0, since the curves need Q* from the first step on."""
         self._furthest = self.furthest
         self._begin(solution, self.events)
 
-    def scout(self) -> Replay:
+    def fork(self) -> Replay:
         """A second replay, to look through the past or the future while this one stays where it is."""
-        self.replay.bookmark()
-        team = self._team()
-        for member, own in zip(team.members, self.team.members, strict=True):
-            member.gauge = own.gauge  # The checkpoints that it adds need the samples that led to them.
-        scout = Replay(team, self.settings.seed, self.events, self.replay.checkpoints)
-        scout.pace.steps = max(scout.pace.steps, self.replay.pace.steps // 8)
-        return scout
+        self._replay.bookmark()
+        self._has_forked = True
+        fork = self._new_replay(self.events, self._replay.checkpoints)
+        for batch, own in zip(fork.batches, self._replay.batches, strict=True):
+            batch.samples = own.samples  # The checkpoints that it adds need the samples that led to them.
+        return fork
 
     def check_events(self, events: Sequence[Event], others: int = 0) -> None:
         if len(events) + others > MAX_EVENTS:
             raise InputError(f"A run can hold {MAX_EVENTS:,} events at most.")
         for event in events:
-            check_event(event, self.world, self._first_learners, self.settings.experience == "shared")
+            check_event(event, self.world, self.first_learners, self.is_shared)
 
     def _begin(self, solution: Solution | None, events: Sequence[Event]) -> None:
         if solution is not None:
             solution.check_is_for(self.world, self.gamma)
         self.solution, self._extent = solution, Extent.of(self.world, solution)
-        checkpoints = Checkpoints(check_size(self.world, self._first_learners))
-        self.replay = Replay(self._team(), self.settings.seed, events, checkpoints)
+        self._sampling = sampling_for(self.world, solution, RUN_POINTS, splits=True)
+        self._replay = self._new_replay(events, Checkpoints(check_size(self.world, self.first_learners)))
 
-    def _team(self) -> Team:
-        gauge = gauge_for(self.world, self.solution, STEP, RUN_MARKS)._replace(
-            splits=self.solution is not None
-        )
-        return Team(
-            self.world,
-            self._first_learners,
-            self.settings.experience == "shared",
-            gauge,
-            [self.settings.seed],
-        )
+    def _new_replay(self, events: Sequence[Event], checkpoints: Checkpoints) -> Replay:
+        batches = [
+            Batch(self.world, each, self._sampling, [self.settings.seed]) for each in self.first_learners
+        ]
+        return Replay(self.world, batches, self.is_shared, events, checkpoints)
 
-    def _tally(self, learner: int, slot: int) -> int:
-        count: int = self.replay.steppers[learner].memory.tally[slot]
-        return count
+    def _position(self, learner: int) -> Position:
+        return self._replay.batches[learner].first.state.position
+
+    def _totals(self, learner: int) -> Totals:
+        return self._replay.batches[learner].first.metrics.totals

@@ -11,26 +11,25 @@ import msgspec
 from msgspec.structs import replace
 
 from tui_dq.errors import InputError
-from tui_dq.learning.learner import RULE_FILE, options_in, rule_files_in, split_labels
+from tui_dq.learning.labels import RULE_FILE, parse_labels, rule_files_in
 from tui_dq.learning.rule import Rule
-from tui_dq.learning.rule_files import load_rule
 from tui_dq.learning.rules import RULES
+from tui_dq.learning.user_rules.files import load_rule
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, parse_level
 from tui_dq.level.syntax import parse_toml
 from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.loading import MAX_RUN_BYTES
-from tui_dq.runs.loading import SUFFIX as SUFFIX
-from tui_dq.runs.loading import is_saved_run as is_saved_run
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
-from tui_dq.saving import save_text
+from tui_dq.saving import check_not_input, save_text
 from tui_dq.wording import listed, printable, quoted
 from tui_dq.world.world import World
 
 # A version covers the layout below, and also the random stream and the arithmetic of a step.
-# Version 2 adds `rule_digests`. A run that needs none is saved as version 1, which every release opens.
+# Version 2 adds `rule_digests` and more built-in rules. A run that needs neither is saved as version 1.
 VERSION = 2
+VERSION_1_RULES = ("q", "double", "inverse", "clipped", "weighted", "maxmin", "ensemble", "averaged")
 ALWAYS_SAVED = ("learners", "experience", "seed")  # A default in place of one would be another run.
 
 
@@ -50,6 +49,9 @@ class _SavedRun(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def save_run(run: Run, path: str | Path) -> None:
+    check_not_input(
+        Path(path), [run.world.level.path, *(file for each in run.learners for file in each.files)]
+    )
     save_text(Path(path), run_as_text(run))
 
 
@@ -63,11 +65,12 @@ def run_as_text(run: Run) -> str:
         ]
 
     level, digests = run.world.level, [learner.rule_digest for learner in run.learners]
+    is_version_1 = all(each.is_built_in and each.rule.name in VERSION_1_RULES for each in run.learners)
     events = [f"    {{ {', '.join(pairs(msgspec.to_builtins(event)))} }}," for event in run.events]
     text = tomlkit.string(re.sub(r"\r\n?", "\n", level.text.removeprefix("\ufeff")), multiline=True)
     lines = [
         "# Open this with: tui-dq play FILE",
-        *pairs({"format": "tui-dq run", "version": VERSION if any(digests) else 1, "step": run.step}),
+        *pairs({"format": "tui-dq run", "version": 1 if is_version_1 else VERSION, "step": run.step}),
         *pairs({"rule_digests": digests} if any(digests) else {}),
         *(["events = [", *events, "]"] if events else []),
         "\n[settings]",
@@ -123,8 +126,12 @@ def open_saved_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[
         raise InputError(f"{name} needs {wanted}. {fix}")
     settings, events = _with_files(saved, dict(zip(needed, given, strict=True)))
     settings = replace(settings, rules=tuple(each for each in rules if isinstance(each, Rule)))
-    known = {*RULES, *(rule.name.lower() for rule in settings.rules)}
-    names = (options_in(label)[0] for label in split_labels(settings.learners))
+    # In version 1, a learner called sarsa was the user's own.
+    known = {
+        *(VERSION_1_RULES if saved.version == 1 else RULES),
+        *(rule.name.lower() for rule in settings.rules),
+    }
+    names = (label.name for label in parse_labels(settings.learners))
     if unknown := [each for each in names if each.isidentifier() and each.lower() not in known]:
         raise InputError(
             f"{name} needs the rule {quoted(unknown[0])}, which is not built in. Give it to read_run."
@@ -153,9 +160,8 @@ def _as_damage(name: str) -> Iterator[None]:
 def _with_files(saved: _SavedRun, files: dict[str, str]) -> tuple[Settings, list[Event]]:
     """Put the files that the user named in the place of those that the run names."""
     labels = {}
-    for label in split_labels(saved.settings.learners):
-        rule = options_in(label)[0]
-        labels[label] = label.replace(rule, files.get(rule, rule), 1)
+    for label in parse_labels(saved.settings.learners):
+        labels[label.text] = label.text.replace(label.name, files.get(label.name, label.name), 1)
     learners = ",".join(labels.values()) if files else saved.settings.learners
     if not set(rule_files_in(learners)) <= set(files.values()):
         raise InputError("The saved run's learners name a file that was not given.")

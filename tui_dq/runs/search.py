@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.formatting import place
-from tui_dq.learning.memory import EPISODES
-from tui_dq.learning.tape import Tape
+from tui_dq.learning.log import TransitionLog
+from tui_dq.runs.batch import Snapshot
 from tui_dq.runs.curves import MAX_STEP
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.run import Run, check_step
@@ -20,60 +20,60 @@ from tui_dq.world.world import NO_STATE, Cell
 
 Found = TypeVar("Found")
 Slices: TypeAlias = Generator[None, None, Found]
-# Given each learner's tape of some steps, whether each of those steps is a match.
-Condition = Callable[[list[Tape]], NDArray[np.bool_]]
+# Given each learner's log of some steps, whether each of those steps is a match.
+Condition = Callable[[list[TransitionLog]], NDArray[np.bool_]]
 SEARCH_STEPS = 10_000_000
-FIRST_FRAMES, MOST_FRAMES = 32, 2**16
+FIRST_ROWS, MOST_ROWS = 32, 2**16
 
 
 def travel(run: Run, step: int) -> Slices[None]:
-    while not run.replay.is_at(step):
+    while not run.is_at(step):
         run.approach(step)
-        if not run.replay.is_at(step):
+        if not run.is_at(step):
             yield
 
 
-def seek(scout: Replay, step: int) -> Slices[None]:
-    while scout.step != step:
-        scout.seek(step)
-        if scout.step != step:
+def seek(fork: Replay, step: int) -> Slices[None]:
+    while fork.step != step:
+        fork.seek(step)
+        if fork.step != step:
             yield
 
 
 def scan(
-    scout: Replay, first: int, last: int, visit: Callable[[int, list[Tape]], bool | None]
+    fork: Replay, first: int, last: int, visit: Callable[[int, list[TransitionLog]], bool | None]
 ) -> Slices[None]:
     """Show `visit` each stretch from `first` to `last`, with its first step, until it says True."""
-    yield from seek(scout, first - 1)
-    frames = FIRST_FRAMES
-    while scout.step < last:
-        if visit(scout.step + 1, scout.tape(min(frames, scout.pace.steps, last - scout.step))):
+    yield from seek(fork, first - 1)
+    rows = FIRST_ROWS
+    while fork.step < last:
+        if visit(fork.step + 1, fork.log(min(rows, fork.pace.steps, last - fork.step))):
             return
-        frames = min(frames * 4, MOST_FRAMES)
-        if frames > scout.pace.steps or frames == MOST_FRAMES:
+        rows = min(rows * 4, MOST_ROWS)
+        if rows > fork.pace.steps or rows == MOST_ROWS:
             yield
 
 
-def next_match(scout: Replay, after: int, condition: Condition, within: int) -> Slices[int | None]:
+def next_match(fork: Replay, after: int, condition: Condition, within: int) -> Slices[int | None]:
     found: list[int] = []
 
-    def visit(first: int, tapes: list[Tape]) -> bool:
-        found.extend((first + np.flatnonzero(condition(tapes))[:1]).tolist())
+    def visit(first: int, logs: list[TransitionLog]) -> bool:
+        found.extend((first + np.flatnonzero(condition(logs))[:1]).tolist())
         return bool(found)
 
-    yield from scan(scout, after + 1, min(after + within, MAX_STEP), visit)
+    yield from scan(fork, after + 1, min(after + within, MAX_STEP), visit)
     return found[0] if found else None
 
 
-def last_match(scout: Replay, until: int, condition: Condition) -> Slices[int | None]:
+def last_match(fork: Replay, until: int, condition: Condition) -> Slices[int | None]:
     """The latest match at or before a step."""
     found: list[int] = []
 
-    def visit(first: int, tapes: list[Tape]) -> None:
-        found.extend((first + np.flatnonzero(condition(tapes))[-1:]).tolist())
+    def visit(first: int, logs: list[TransitionLog]) -> None:
+        found.extend((first + np.flatnonzero(condition(logs))[-1:]).tolist())
 
     for first, last in stretches_back(1, until):
-        yield from scan(scout, first, last, visit)
+        yield from scan(fork, first, last, visit)
         if found:
             return found[-1]
     return None
@@ -81,20 +81,20 @@ def last_match(scout: Replay, until: int, condition: Condition) -> Slices[int | 
 
 def stretches_back(first: int, last: int) -> Iterator[tuple[int, int]]:
     """Steps can only be read forwards, so the past is cut into stretches, each longer than the one after."""
-    span = FIRST_FRAMES
+    span = FIRST_ROWS
     while last >= first:
         yield max(last - span + 1, first), last
         last, span = last - span, span * 4
 
 
-def _any(matches: Callable[[Tape], NDArray[np.bool_]]) -> Condition:
-    """A step matches if it does on any learner's tape."""
-    return lambda tapes: np.logical_or.reduce([matches(tape) for tape in tapes])
+def _any(matches: Callable[[TransitionLog], NDArray[np.bool_]]) -> Condition:
+    """A step matches if it does on any learner's log."""
+    return lambda logs: np.logical_or.reduce([matches(log) for log in logs])
 
 
-def _part_ways(tapes: list[Tape]) -> NDArray[np.bool_]:
-    first = tapes[0]
-    return _any(lambda tape: (tape["state"] == first["state"]) & (tape["action"] != first["action"]))(tapes)
+def _part_ways(logs: list[TransitionLog]) -> NDArray[np.bool_]:
+    first = logs[0]
+    return _any(lambda log: (log["state"] == first["state"]) & (log["action"] != first["action"]))(logs)
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,14 @@ class Goal:
 def episode_end(run: Run) -> Goal:
     return Goal(
         "an episode ends",
-        _any(itemgetter("over")),
+        _any(itemgetter("ended_episode")),
         "" if run.world.can_end else "Episodes never end on this level.",
     )
 
 
 def goals(run: Run, cell: Cell) -> list[Goal]:
     """What can be run until."""
-    state, acts_alone = int(run.world.state_grid[cell]), run.team.shared or len(run.learners) == 1
+    state, acts_alone = int(run.world.state_grid[cell]), run.is_shared or len(run.learners) == 1
 
     has_two = any(learner.tables > 1 for learner in run.learners)
     return [
@@ -125,14 +125,14 @@ def goals(run: Run, cell: Cell) -> list[Goal]:
         ),
         Goal(
             f"the cell {place(cell)} is updated",
-            _any(lambda tape: tape["state"] == state),
+            _any(lambda log: log["state"] == state),
             "That cell has no entries." if state == NO_STATE else "",
         ),
         episode_end(run),
-        Goal("a greedy action changes", _any(itemgetter("turned"))),
+        Goal("a greedy action changes", _any(itemgetter("changed_greedy"))),
         Goal(
             "A and B disagree on the argmax",
-            _any(itemgetter("disputed")),
+            _any(itemgetter("tables_disagreed")),
             "" if has_two else "No learner has two tables.",
         ),
     ]
@@ -143,9 +143,9 @@ def run_until(run: Run, goal: Goal, backwards: bool = False) -> Slices[None]:
     if goal.obstacle:
         raise InputError(goal.obstacle)
     if backwards:
-        step = yield from last_match(run.scout(), run.step - 1, goal.condition)
+        step = yield from last_match(run.fork(), run.step - 1, goal.condition)
     else:
-        step = yield from next_match(run.scout(), run.step, goal.condition, SEARCH_STEPS)
+        step = yield from next_match(run.fork(), run.step, goal.condition, SEARCH_STEPS)
     if step is None:
         where = "earlier step" if backwards else f"step in the next {SEARCH_STEPS:,}"
         raise InputError(f"There is no {where} at which {goal.words}.")
@@ -177,7 +177,7 @@ class Destination:
         return f"{'episode ' * self.is_episode}{self.number:,}"
 
 
-def reach(run: Run, destination: Destination, learner: int = 0) -> Slices[None]:
+def go_to(run: Run, destination: Destination, learner: int = 0) -> Slices[None]:
     """Go to a step, or to the first update of one learner's episode."""
     step = destination.number
     if destination.is_episode:
@@ -188,15 +188,20 @@ def reach(run: Run, destination: Destination, learner: int = 0) -> Slices[None]:
 def _step_after_episodes(run: Run, learner: int, count: int) -> Slices[int]:
     if count and not run.world.can_end:
         raise InputError("Episodes never end on this level, so there is only the first.")
-    scout = run.scout()
-    at = scout.checkpoints.last_where(lambda memories: memories[learner].tally[0, EPISODES] < count)
-    yield from seek(scout, at)
-    while (left := count - scout.steppers[learner].memory.tally[EPISODES]) > 0:
-        endings = np.flatnonzero(scout.tape(frames := min(scout.pace.steps, MOST_FRAMES))[learner]["over"])
+    fork = run.fork()
+    at = fork.checkpoints.last_where(lambda checkpoint: _episodes_in(checkpoint[learner]) < count)
+    yield from seek(fork, at)
+    while (left := count - fork.batches[learner].first.state.position.episodes) > 0:
+        endings = np.flatnonzero(fork.log(rows := min(fork.pace.steps, MOST_ROWS))[learner]["ended_episode"])
         if len(endings) >= left:
-            return scout.step - frames + int(endings[left - 1]) + 1
-        at = scout.step - frames + int(endings[-1]) if len(endings) else at
-        if scout.step - at > SEARCH_STEPS:
+            return fork.step - rows + int(endings[left - 1]) + 1
+        at = fork.step - rows + int(endings[-1]) if len(endings) else at
+        if fork.step - at > SEARCH_STEPS:
             raise InputError(f"Episode {count - left + 1:,} has not ended after {SEARCH_STEPS:,} steps.")
         yield
     return at
+
+
+def _episodes_in(snapshot: Snapshot) -> int:
+    state, _ = snapshot
+    return int(np.asarray(state.position)["episodes"][0])

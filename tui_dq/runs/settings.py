@@ -10,10 +10,12 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from tui_dq.errors import InputError
-from tui_dq.learning.learner import Learner, options_in, parse_learners, parse_number
+from tui_dq.learning.labels import about
+from tui_dq.learning.learner import Learner, parse_learners, parse_number
 from tui_dq.learning.rule import Rule
-from tui_dq.level.schema import LearningSection, Level
+from tui_dq.level.schema import LearningSection
 from tui_dq.mdp.draws import MAX_SEED
+from tui_dq.world.world import World
 
 Experience = Literal["own", "shared"]
 
@@ -61,8 +63,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         force_setattr(self, "rules", tuple(dict.fromkeys([*rules, *listed_rules])))
         force_setattr(self, "seed", whole_number("The seed", self.seed))
 
-    def learning(self, level: Level) -> LearningSection:
-        own = level.learning
+    def learning(self, world: World) -> LearningSection:
+        own = world.learning
         return LearningSection(
             gamma=own.gamma if self.gamma is None else parse_number("gamma", self.gamma, 0, 1),
             alpha=own.alpha if self.alpha is None else self.alpha,
@@ -70,20 +72,30 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             initial=own.initial if self.initial is None else parse_number("initial", self.initial),
         )
 
-    def learners_on(self, level: Level) -> list[Learner]:
-        """The learners, with every setting checked."""
+    def learners_on(self, world: World) -> list[Learner]:
+        """The learners, with every setting checked. This runs their rule files, so call it once."""
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed is {self.seed}. Write a whole number from 0 to {MAX_SEED}.")
         if self.experience not in ("own", "shared"):
             raise InputError(f"experience is {self.experience!r}. Write own or shared.")
-        learners = parse_learners(self.learners, self.learning(level), self.rules)
+        learners = parse_learners(self.learners, self.learning(world), self.rules)
         for follower in learners[1:] if self.experience == "shared" else ():
-            if "epsilon" in options_in(follower.label)[1]:
-                raise InputError(
-                    f"Learner {follower.label!r}: with shared experience only the first learner acts, "
-                    "so this epsilon would do nothing. Remove it, or put this learner first."
-                )
+            _check_follower(follower)
         return learners
+
+
+def _check_follower(learner: Learner) -> None:
+    reason = "with shared experience only the first learner acts, so"
+    if learner.uses("next_action"):
+        raise about(
+            learner.label,
+            f"{reason} this one has no next action of its own to look up. Put it first, or use "
+            "--experience own.",
+        )
+    if "epsilon" in learner.own_options and not learner.uses("epsilon"):
+        raise about(
+            learner.label, f"{reason} this epsilon would do nothing. Remove it, or put this learner first."
+        )
 
 
 DEFAULTS = Settings()

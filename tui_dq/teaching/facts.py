@@ -13,6 +13,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import factor, number, percent, place, signed
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.record import Record
+from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
@@ -29,7 +30,7 @@ def _true_value(run: Run, learner: int) -> str:
     record = run.records[learner]
     if run.solution is None or record.lookup is None:
         return NONE
-    return number(run.solution.q[run.world.row(record.move.next)][record.lookup.selected])
+    return number(run.solution.q[run.world.row(record.update.next)][record.lookup.selected])
 
 
 def _wrong(results: Results, pick: Callable[[Floats], float]) -> str:
@@ -59,10 +60,10 @@ OF_AN_UPDATE: dict[str, Callable[[Record], str]] = {
     "reward": lambda record: signed(record.reward),
     "next": lambda record: NONE if record.next is None else place(record.next),
     "updated": lambda record: record.updated,
-    "selector": lambda record: record.lookup.selector.name if record.lookup else NONE,
+    "selector": lambda record: name_of(record.lookup.selector) if record.lookup else NONE,
     "selected": lambda record: record.selected or NONE,
     "highest": lambda record: number(record.lookup.selector.max()) if record.lookup else NONE,
-    "evaluator": lambda record: record.lookup.evaluator.name if record.lookup else NONE,
+    "evaluator": lambda record: name_of(record.lookup.evaluator) if record.lookup else NONE,
     "lookup": lambda record: number(record.looked_up),
     "target": lambda record: number(record.target),
     "alpha": lambda record: factor(record.update.alpha),

@@ -8,7 +8,7 @@ from tui_dq.level.files import read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.read import read_level
 from tui_dq.level.syntax import NOT_A_SETTING, parse_toml
-from tui_dq.runs.saved import is_saved_run
+from tui_dq.runs.loading import is_saved_run
 from tui_dq.shell import as_argument, command_line
 from tui_dq.wording import printable
 

@@ -34,7 +34,7 @@ def prediction_of(record: Record, asked: str) -> Prediction:
     """The wrong choices are what the usual mistakes would give."""
     lookup = record.update.lookup
     if asked == "selected" and record.lookup:
-        names = record.world.action_names(record.move.next)
+        names = record.world.action_names(record.update.next)
         nearby = sorted(
             sorted(range(len(names)), key=lambda action: abs(action - lookup.selected))[:MOST_CHOICES]
         )

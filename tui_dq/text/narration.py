@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from tui_dq.formatting import factor, number, place, signed
 from tui_dq.runs.record import Record, ties
+from tui_dq.runs.row_names import name_of
 
 
 class Phase(IntEnum):
@@ -18,9 +19,9 @@ def choice(record: Record) -> str:
     """How the action was chosen."""
     if record.acting_row is None:
         return "driven" if record.is_driven else "shared"
-    if record.move.explored:
+    if record.explored:
         return "exploring"
-    return "greedy" if ties(record.acting_row, record.move.action) == 1 else "greedy tie"
+    return "greedy" if ties(record.acting_row, record.update.action) == 1 else "greedy tie"
 
 
 def detours(record: Record) -> list[str]:
@@ -30,7 +31,7 @@ def detours(record: Record) -> list[str]:
         events.append("stuck" if record.slipped == "stay" else f"slid {record.slipped}")
     if record.pushed:
         events.append(f"wind {record.pushed}")
-    has_moves = record.world.has_moves[record.move.state]
+    has_moves = record.world.has_moves[record.update.state]
     if has_moves and not events and record.landed == record.state and record.action != "stay":
         events.append("blocked")
     if has_moves and record.next not in (None, record.landed):
@@ -55,7 +56,7 @@ def sentence(record: Record, phase: Phase) -> str:
             "greedy tie": "Its best actions tie, so it draws",
         }[choice(record)]
         slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
-        return f"{reason} {record.action}, and is paid {signed(record.move.reward)}.{slip}"
+        return f"{reason} {record.action}, and is paid {signed(record.reward)}.{slip}"
     if phase == Phase.COIN:
         names = record.learner.table_names
         if len(names) == 1:
@@ -71,7 +72,7 @@ def sentence(record: Record, phase: Phase) -> str:
         if phase == Phase.SELECT:
             return "The episode has ended, so there is no next cell and nothing to select."
         return "Nothing follows an ending: the lookup is 0, and the target is the reward."
-    selector, evaluator, value = lookup.selector.name, lookup.evaluator.name, number(lookup.value)
+    selector, evaluator, value = name_of(lookup.selector), name_of(lookup.evaluator), number(lookup.value)
     if phase == Phase.SELECT:
         tied = ties(lookup.selector, lookup.selected)
         if tied > 1:
@@ -92,12 +93,12 @@ def in_one_line(record: Record) -> str:
     else:
         tied = ties(lookup.selector, lookup.selected)
         looked_up = (
-            f"{lookup.selector.name} selects {record.selected}{f' from a tie of {tied}' * (tied > 1)}, "
-            f"{lookup.evaluator.name} evaluates it at {number(lookup.value, 3)}"
+            f"{name_of(lookup.selector)} selects {record.selected}{f' from a tie of {tied}' * (tied > 1)}, "
+            f"{name_of(lookup.evaluator)} evaluates it at {number(lookup.value, 3)}"
         )
     cut = "cut off by the step limit, which is no ending; " * record.truncated
     return (
-        f"{place(record.state)} {choice(record)}: {journey(record)}, r = {signed(record.move.reward)}; "
+        f"{place(record.state)} {choice(record)}: {journey(record)}, r = {signed(record.reward)}; "
         f"{cut}{looked_up}; target {number(update.target, 3)}, α {factor(update.alpha)}; "
         f"{record.updated} {number(update.old, 3)} → {number(update.new, 3)}"
     )

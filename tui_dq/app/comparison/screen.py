@@ -26,7 +26,7 @@ from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.study import Study
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
-from tui_dq.runs.precompile import compile_aside
+from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 

@@ -5,8 +5,8 @@ from typing import cast
 from tui_dq.app.dialogs.form import Field, Form, whole_number
 from tui_dq.learning.learner import parse_number
 from tui_dq.learning.rules import RULES
+from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Experience, Settings
-from tui_dq.runs.team import check_size
 from tui_dq.world.world import World
 
 LEARNING = {
@@ -46,7 +46,7 @@ def settings_from(world: World, texts: dict[str, str]) -> Settings:
         gamma=parse_number("gamma", texts["gamma"], 0, 1) if texts["gamma"] else None,
         initial=parse_number("initial", texts["initial"]) if texts["initial"] else None,
     )
-    check_size(world, settings.learners_on(world.level))
+    check_size(world, settings.learners_on(world))
     return settings
 
 

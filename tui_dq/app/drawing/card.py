@@ -102,7 +102,7 @@ class Card:
 
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
         record, ink = self.record, self.ink
-        reward = [Segment("r = ", ink.dim), Segment(signed(record.move.reward), ink.bold), space(2, ink)]
+        reward = [Segment("r = ", ink.dim), Segment(signed(record.reward), ink.bold), space(2, ink)]
         names = record.learner.table_names
         if shown < Phase.COIN:
             return reward
@@ -131,9 +131,7 @@ class Card:
             for label, gap in (("target = ", " "), ("target ", " "), ("target ", ""), ("", "")):
                 yield [
                     Segment(label, ink.dim),
-                    Segment(
-                        f"{number(record.move.reward)} + {factor(record.learner.gamma)}{gap}×{gap}", ink.text
-                    ),
+                    Segment(f"{number(record.reward)} + {factor(record.learner.gamma)}{gap}×{gap}", ink.text),
                     Segment(number(record.looked_up), ink.role[Role.EVALUATE]),
                     Segment(f"{gap}={gap}", ink.text),
                     Segment(number(record.update.target), ink.bold),

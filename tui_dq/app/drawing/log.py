@@ -17,7 +17,7 @@ HEADING_LINES = 2
 
 def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
     """The learner and record of each line under the headings."""
-    steps = islice(reversed(scene.run.replay.recent), int(scene.reached < Phase.WRITE), RECORDED)
+    steps = islice(reversed(scene.run.recent), int(scene.reached < Phase.WRITE), RECORDED)
     lines = (line for records in steps for line in enumerate(records))
     return list(islice(lines, max(height - HEADING_LINES, 0)))
 
@@ -32,7 +32,7 @@ def draw_log(scene: Scene, width: int, height: int) -> Block:
         "": [f"{learner + 1} {record.updated}" for learner, record in lines],
         "cell": [place(record.state) for record in records],
         "action": [cut(record.action, 12) for record in records],
-        "r": [signed(record.move.reward) for record in records],
+        "r": [signed(record.reward) for record in records],
         "lookup": [number(record.looked_up) if record.lookup else "end" for record in records],
         "old": [number(record.update.old) for record in records],
         "new": [number(record.update.new) for record in records],

@@ -17,8 +17,10 @@ from tui_dq.app.drawing.text import (
 from tui_dq.formatting import compact, number, place
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.runs.record import Record, ties
+from tui_dq.runs.row_names import name_of
 from tui_dq.solver import Solution
 from tui_dq.text.narration import Phase
+from tui_dq.text.workings import working
 
 
 class LookupRows:
@@ -32,7 +34,7 @@ class LookupRows:
         if record.lookup is None or record.next is None:
             text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
             return [[], *wrapped(text, self.width, ink.dim)]
-        lookup, names = record.lookup, record.world.action_names(record.move.next)
+        lookup, names = record.lookup, record.world.action_names(record.update.next)
 
         def laid_out(*words: str) -> tuple[Columns, list[LabelledRow], int]:
             rows = self._labelled(lookup, words, shown)
@@ -65,7 +67,7 @@ class LookupRows:
         ink = self.ink
 
         def marked(row: Row, word: str, role: Role) -> LabelledRow:
-            name = row.name.partition("(")[0] if word.endswith(".") else row.name
+            name = name_of(row).partition("(")[0] if word.endswith(".") else name_of(row)
             label = [Segment(f"{name} {word}", ink.role[role])]
             action = lookup.selected if role is Role.SELECT else self.record.looked_up_action
             if shown < (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE):
@@ -79,7 +81,7 @@ class LookupRows:
             marked(lookup.evaluator, words[1], Role.EVALUATE),
         ]
         if self.solution is not None:
-            true_q = self.solution.q[self.record.world.row(self.record.move.next)]
+            true_q = self.solution.q[self.record.world.row(self.record.update.next)]
             rows.append(LabelledRow([Segment("true Q*", ink.dim)], true_q.item))
         return rows
 
@@ -113,6 +115,6 @@ class LookupRows:
         if self.record.looked_up_action != lookup.selected:
             return [f"the rule looked up {number(lookup.value)} instead"]
         workings = [
-            lookup.evaluator.working(lookup.selected, text) for text in (number, partial(compact, width=5))
+            working(lookup.evaluator, lookup.selected, text) for text in (number, partial(compact, width=5))
         ]
         return [*workings, workings[-1].replace(" ", "")] if workings[0] else []

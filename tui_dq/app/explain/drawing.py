@@ -12,6 +12,7 @@ from tui_dq.app.maps.preview import draw_preview
 from tui_dq.formatting import counted, number, place, signed
 from tui_dq.runs.curves import Series
 from tui_dq.runs.origins import Chain, Entry, History, why_looked_up
+from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.world.world import Cell
 
@@ -56,8 +57,10 @@ def chain_table(run: Run, chain: Chain, width: int, ink: Ink) -> Block:
         record, lookup = link.record, link.record.lookup
         source = "nothing: an ending"
         if lookup is not None and record.next is not None:
-            source = f"{lookup.evaluator.name}{place(record.next)} {record.selected} = {number(lookup.value)}"
-        figures = [number(record.update.old), number(record.update.new), signed(record.move.reward)]
+            source = (
+                f"{name_of(lookup.evaluator)}{place(record.next)} {record.selected} = {number(lookup.value)}"
+            )
+        figures = [number(record.update.old), number(record.update.new), signed(record.reward)]
         luck = signed(round(link.split.luck, 9)) if link.split else ""
         rows.append([link_mark(index), f"{record.step:,}", link.entry.name(run), *figures, luck, source])
     for dropped in ("reward", "old"):

@@ -58,7 +58,7 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
         self._lines: dict[int, int] = {}  # which line of the list is at each height
         self._list_width = 0
         self.draw = Redraw(self, self._draw)
-        self.driver = Driver(self, self.draw.now, lambda: run.team)
+        self.driver = Driver(self, self.draw.now, lambda: run.kernels)
 
     def compose(self) -> ComposeResult:
         yield from (self._status, self._page, KeyFooter())

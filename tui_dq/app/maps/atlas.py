@@ -147,14 +147,14 @@ def _visitors(scene: Scene) -> Visitors:
     run, ink = scene.run, scene.ink
     markers: dict[Cell, list[tuple[str, Style]]] = {}
     paths: dict[Cell, dict[int, tuple[str, Style]]] = {}
-    for learner in range(1 if run.team.shared else len(run.learners)):
+    for learner in range(1 if run.is_shared else len(run.learners)):
         here = scene.position(learner)
         markers.setdefault(here, []).append((f" {learner + 1} ", ink.badge(learner)))
-        for records in list(run.replay.recent)[-RECORDED:]:
+        for records in list(run.recent)[-RECORDED:]:
             record = records[learner]
             if record.episode == run.records[learner].episode and record.state != here:
                 way = record.slipped or record.action
-                arrow = ARROWS[way] if run.world.has_moves[record.move.state] else ALL_TIED
+                arrow = ARROWS[way] if run.world.has_moves[record.update.state] else ALL_TIED
                 paths.setdefault(record.state, {})[learner] = (
                     arrow,
                     style(ink.learner_colour(learner), ink.scheme.floor, True),

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from tui_dq.app.drawing.ink import Role
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.runs.curves import Floats
+from tui_dq.runs.row_names import sources_of
 from tui_dq.solver import Solution
 from tui_dq.text.narration import Phase
 from tui_dq.world.geometry import Indices
@@ -103,13 +104,13 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     for record in scene.run.records[learner : learner + 1]:
         if lookup := record.lookup:
             for role, row, action, phase in (
-                (Role.SELECT, lookup.selector, lookup.selected, Phase.SELECT),
+                (Role.SELECT, lookup.selector, record.selected_action, Phase.SELECT),
                 (Role.EVALUATE, lookup.evaluator, record.looked_up_action, Phase.EVALUATE),
             ):
-                if scene.reached >= phase and table in row.sources and action is not None:
-                    marks.setdefault(record.move.next, []).append((role, action))
+                if scene.reached >= phase and table in sources_of(row) and action is not None:
+                    marks.setdefault(record.update.next, []).append((role, action))
         if scene.reached >= Phase.COIN and table == record.updated:
-            marks.setdefault(record.move.state, []).append((Role.WRITE, record.move.action))
+            marks.setdefault(record.update.state, []).append((Role.WRITE, record.update.action))
     return marks
 
 

@@ -14,7 +14,7 @@ from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.stage import Stage
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
-from tui_dq.learning.learner import rule_files_in
+from tui_dq.learning.labels import rule_files_in
 from tui_dq.recovery import Orphan, RecoveryCopy
 from tui_dq.runs.copies import KIND, Header, copies_left, copy_text, read_copy
 from tui_dq.runs.run import Run

@@ -11,7 +11,7 @@ from textual.worker import Worker
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.errors import InputError
-from tui_dq.runs.team import Team
+from tui_dq.jit.kernels import Kernel
 from tui_dq.threads import start_thread
 
 # A job does a moment's work at a time, and yields how many seconds to rest before the next, if any.
@@ -23,8 +23,8 @@ AT_ONCE_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.15
 class Driver:
     """A job that raises an InputError ends, and the user is told why."""
 
-    def __init__(self, owner: Widget, draw: Callable[[], None], team: Callable[[], Team]) -> None:
-        self._owner, self._draw, self._team = owner, draw, team
+    def __init__(self, owner: Widget, draw: Callable[[], None], kernels: Callable[[], list[Kernel]]) -> None:
+        self._owner, self._draw, self._kernels = owner, draw, kernels
         self._slice: Future[float | None] | None = None
         self._worker: Worker[None] | None = None
         self.on_compiled = draw
@@ -56,13 +56,13 @@ class Driver:
         """Make jobs fast. They go on meanwhile, with the same results."""
 
         async def work() -> None:
-            from tui_dq.runs.precompile import compile_aside
+            from tui_dq.runs.compiling import compile_aside
 
-            await in_background(partial(compile_aside, self._team()))
+            await in_background(partial(compile_aside, self._kernels()))
             self.is_compiling = False
             self.on_compiled()
 
-        if not self.is_compiling and not self._team().is_compiled:
+        if not self.is_compiling and not all(each.is_settled for each in self._kernels()):
             self.is_compiling = True
             start_task(self._owner, work)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.playground.stage import Stage
-from tui_dq.runs.saved import SUFFIX, save_run
+from tui_dq.runs.loading import SUFFIX
+from tui_dq.runs.saved import save_run
 from tui_dq.saving import check_not_input, save_text
 
 
@@ -18,11 +19,9 @@ def _stem(stage: Stage) -> str:
 def _check_not_input(stage: Stage, path: Path, *others: Path | None) -> None:
     """Protect the levels, rules and lesson in use, and the file of any draft that is being played."""
     drafts = [screen.desk.draft.path for screen in stage.screen.app.screen_stack if hasattr(screen, "desk")]
-    rules = [learner.file for learner in stage.run.learners if learner.file]
-    # A rule may import the modules beside it.
-    modules = [module for rule in rules for module in rule.resolve().parent.glob("*.py")]
+    rules = [file for learner in stage.run.learners for file in learner.files]
     lesson = stage.guide.files if stage.guide else []
-    check_not_input(path, [*stage.inputs, *modules, *drafts, *lesson, *others])
+    check_not_input(path, [*stage.inputs, *rules, *drafts, *lesson, *others])
 
 
 def ask_save(stage: Stage, then: Callable[[], object] = lambda: None) -> None:

@@ -10,7 +10,8 @@ from tui_dq.app.playground.stage import Stage
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted, number, place
 from tui_dq.learning.learner import COINS, parse_number
-from tui_dq.runs.events import CHANGEABLE, Change, Drive, Event, ForceCoin, SetValue, describe
+from tui_dq.runs.events import CHANGEABLE, Change, Drive, Event, ForceCoin, SetValue
+from tui_dq.text.events import describe
 from tui_dq.world.world import NO_STATE
 
 EVERYONE = "all"
@@ -70,7 +71,7 @@ def drive(stage: Stage, action: str | None) -> None:
     """Take this action, or ask for one if no acting learner's cell has it."""
     stage.pause()
     run = stage.run
-    acting = range(1 if run.team.shared else len(run.learners))
+    acting = range(1 if run.is_shared else len(run.learners))
     names = list(
         dict.fromkeys(name for each in acting for name in run.world.action_names(run.position(each)))
     )

@@ -9,10 +9,10 @@ from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask, choose
 from tui_dq.app.playground.stage import Stage
 from tui_dq.app.playground.switching import apply_settings
-from tui_dq.learning.learner import COINS, Learner, options_in, split_labels
+from tui_dq.learning.learner import COINS, Learner
 from tui_dq.learning.rules import RULES
+from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Settings
-from tui_dq.runs.team import check_size
 
 OWN_FILE = "a file"
 RATE_HINT = "A number from 0 to 1, 1/n or 1/n^p. Leave it empty to share the run's."
@@ -27,12 +27,12 @@ def ask_which(stage: Stage) -> None:
 
 
 def _labels(stage: Stage) -> list[str]:
-    return split_labels(stage.run.settings.learners)
+    return [learner.label for learner in stage.run.learners]
 
 
 def _checked(stage: Stage, labels: list[str]) -> Settings:
     world, settings = stage.run.world, replace(stage.run.settings, learners=",".join(labels))
-    check_size(world, settings.learners_on(world.level))
+    check_size(world, settings.learners_on(world))
     return settings
 
 
@@ -73,7 +73,7 @@ def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
 
 
 def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
-    name, given = options_in(learner.label)
+    name, given = learner.name, learner.own_options
     usual = {"tables": learner.rule.tables, **learner.rule.options}
 
     def field(option: str) -> Field:

@@ -8,8 +8,8 @@ from tui_dq.level.catalog import is_bundled, remember_level
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
-from tui_dq.runs.notes import notes_on
 from tui_dq.runs.run import Run
+from tui_dq.text.notes import notes_on
 from tui_dq.wording import printable
 
 
@@ -26,7 +26,7 @@ class Reloader:
         run = self._stage.run
         level = run.world.level
         own_level = [] if level.path is None or is_bundled(level.path) else [level.path]
-        self.watcher.watch(own_level + [learner.file for learner in run.learners if learner.file])
+        self.watcher.watch(own_level + [file for learner in run.learners for file in learner.files])
         if level is not self._level:
             self._level, self._level_problem = level, ""
             for path in own_level:
@@ -44,7 +44,7 @@ class Reloader:
 
     def post_notice(self) -> None:
         run = self._stage.run
-        notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.team)]
+        notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.kernels)]
         self._stage.board.notice = " ".join(filter(None, notices))
         self._stage.draw()
 

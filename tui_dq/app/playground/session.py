@@ -51,7 +51,7 @@ class Session:
     def play(self) -> Job:
         owed, last = 1.0, time.perf_counter()
         while True:
-            now, pace = time.perf_counter(), self.run.replay.pace
+            now, pace = time.perf_counter(), self.run.pace
             if self.is_slow:
                 self.step()
                 yield PHASE_SECONDS

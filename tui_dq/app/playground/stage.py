@@ -17,7 +17,7 @@ from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
 from tui_dq.runs.events import Event
 from tui_dq.runs.run import WORTH_COMPILING, Run
-from tui_dq.runs.search import Destination, Goal, reach
+from tui_dq.runs.search import Destination, Goal, go_to
 
 if TYPE_CHECKING:
     from tui_dq.app.playground.guide import Guide
@@ -37,7 +37,7 @@ class Stage:
         self.board = Board(screen, self._session)
         self.board.notice = run.changed_rules  # from the first frame on
         self.draw = Redraw(screen, self._draw)
-        self.driver = Driver(screen, self.draw.now, lambda: self._session.run.team)
+        self.driver = Driver(screen, self.draw.now, lambda: self._session.run.kernels)
         self.truth = Truth(screen, run.world, run.gamma)
         self.commands = CommandQueue(self)
         self.exporter = Exporter(screen)
@@ -123,7 +123,7 @@ class Stage:
 
     def go_to(self, destination: Destination | int, on_arrival: Callable[[], None] | None = None) -> None:
         place = Destination(destination) if isinstance(destination, int) else destination
-        self._travel(place, place.is_episode or self.run.replay.distance_to(place.number) > WORTH_COMPILING)
+        self._travel(place, place.is_episode or self.run.distance_to(place.number) > WORTH_COMPILING)
         if on_arrival is not None:
             self.commands.do_first(on_arrival)
 
@@ -132,7 +132,7 @@ class Stage:
         self._travel(Destination(step), is_long=False)
 
     def _travel(self, place: Destination, is_long: bool) -> None:
-        self.start(f"going to {place}", reach(self.run, place, self.board.scene().shown[0]), is_long)
+        self.start(f"going to {place}", go_to(self.run, place, self.board.scene().shown[0]), is_long)
         self._heading = place
 
     def jump_to(self, destination: Destination | int, on_return: Callable[[], None] | None = None) -> None:

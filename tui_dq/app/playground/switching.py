@@ -81,7 +81,7 @@ def compare(stage: Stage) -> None:
 
     stage.pause()
     run = stage.run
-    plan = Plan(run.world, run.settings, Horizon.of(run.world.level))
+    plan = Plan(run.world, run.settings, Horizon.of(run.world.level), learners=run.first_learners)
     if run.events:
         stage.screen.notify("Interventions belong to one run, so the comparison leaves them out.")
     ask(stage.screen, CompareScreen(plan, run.solution), lambda choice: switch(stage, run.world, *choice))

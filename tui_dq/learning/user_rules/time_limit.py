@@ -7,16 +7,15 @@ import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import takewhile
 from types import FrameType
 from typing import Any, TypeVar
 
 from tui_dq.errors import InputError
+from tui_dq.learning.user_rules.origin import is_library
 
 Result = TypeVar("Result")
 TICK_SECONDS = 0.1
-# Time in an import or at a debugger's prompt is not the code's own.
-UNTIMED_FILES = ("<frozen importlib", "bdb.py", "pydevd")
+DEBUGGERS = ("bdb.py", "pydevd")
 
 
 class _Stop(BaseException):
@@ -72,6 +71,13 @@ def _watch() -> None:
 
 
 def _is_timed(innermost: FrameType) -> bool:
-    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(innermost))
-    inside = takewhile(lambda file: file != __file__, files)
-    return not any(name in file for file in inside for name in UNTIMED_FILES)
+    """Time spent importing a library, or at a debugger's prompt, is not the code's own."""
+    for frame, _ in traceback.walk_stack(innermost):
+        file = frame.f_code.co_filename
+        if file == __file__:
+            break
+        if (frame.f_code.co_name == "<module>" and is_library(file)) or any(
+            each in file for each in DEBUGGERS
+        ):
+            return False
+    return True

@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import linecache
-import sysconfig
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -12,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from tui_dq.learning.user_rules.origin import is_library
+
 STEADY_PACKAGES = ("math", "numpy", "tui_dq", "builtins")  # Nothing in these changes between two runs.
-LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
 def left_to_right_sum(values: Iterable[Any], start: Any = 0) -> Any:
@@ -69,7 +69,7 @@ class FrozenFunction:
             self._texts.append((package, value.__name__))
         elif isinstance(value, ModuleType):
             return self._freeze_module(value, names)
-        elif isinstance(value, FunctionType) and not value.__code__.co_filename.startswith(LIBRARY_FOLDERS):
+        elif isinstance(value, FunctionType) and not is_library(value.__code__.co_filename):
             return self._copy(value)
         elif value is None or isinstance(value, int | float | str | np.generic):
             self._texts.append(repr(value))

@@ -1,16 +1,16 @@
 """What a user should be told about their own rules."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
-from tui_dq.jit import kernels
-from tui_dq.learning.guarding import RuleError
+from tui_dq.jit.kernels import Kernel
 from tui_dq.learning.learner import Learner
-from tui_dq.runs.team import Team
+from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.wording import listed
 
 
 def idle_note(learner: Learner) -> str:
-    from tui_dq.learning.diagnosis import idle_tables
+    from tui_dq.learning.user_rules.diagnosis import idle_tables
 
     idle = idle_tables(learner)
     return f"{learner.label} never updates {listed(idle, 'and')}, whatever the coin says." if idle else ""
@@ -24,11 +24,11 @@ def _idle_note_if_sound(learner: Learner) -> str:
         return ""
 
 
-def notes_on(team: Team) -> list[str]:
+def notes_on(kernels: Sequence[Kernel]) -> list[str]:
     notes = []
-    for member in team.members:
-        if not member.learner.is_built_in:
-            notes.append(_idle_note_if_sound(member.learner))
-            if reason := kernels.refusal(member.algorithm):
-                notes.append(f"{member.learner.label} runs slowly, uncompiled: {reason}.")
-    return list(filter(None, notes))
+    for kernel in kernels:
+        if not kernel.learner.is_built_in:
+            notes.append(_idle_note_if_sound(kernel.learner))
+            if kernel.refusal:
+                notes.append(f"{kernel.learner.label} runs slowly, uncompiled: {kernel.refusal}.")
+    return list(filter(None, dict.fromkeys(notes)))

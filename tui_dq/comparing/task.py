@@ -8,10 +8,9 @@ import numpy as np
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
 from tui_dq.errors import InputError
-from tui_dq.learning.gauge import Gauge
-from tui_dq.learning.memory import EPISODE_STEP, EPISODES, SAMPLES, STEP
-from tui_dq.runs.curves import Extent, Floats, column, curves_of
-from tui_dq.runs.team import Member, Team
+from tui_dq.learning.metrics import Sampling
+from tui_dq.runs.batch import Batch, advance_together
+from tui_dq.runs.curves import Extent, Floats, curves_of
 from tui_dq.solver import greedy_policy_values
 
 # What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
@@ -26,7 +25,7 @@ LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
 
 
 @dataclass(frozen=True)
-class Batch:
+class TaskResult:
     """One learner's results over some runs."""
 
     moments: dict[str, Moments]
@@ -36,59 +35,58 @@ class Batch:
 
 
 class Task:
-    def __init__(self, plan: Plan, learners: range, runs: range, gauge: Gauge, extent: Extent | None) -> None:
+    def __init__(
+        self, plan: Plan, learners: range, runs: range, sampling: Sampling, extent: Extent | None
+    ) -> None:
         self.learners, self.runs = learners, runs
-        self._plan, self._gauge, self._extent = plan, gauge, extent
+        self._plan, self._sampling, self._extent = plan, sampling, extent
         self.share_done = 0.0
 
-    def run(self, cancelled: threading.Event) -> list[Batch]:
+    def run(self, cancelled: threading.Event) -> list[TaskResult]:
         plan, world = self._plan, self._plan.world
         seeds = [plan.settings.seed + run for run in self.runs]
-        team = Team(world, [plan.learners[each] for each in self.learners], True, self._gauge, seeds)
-        tally = team.members[0].memory.tally
+        batches = [Batch(world, plan.learners[each], self._sampling, seeds) for each in self.learners]
         looks = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
-        looks *= 1 if team.is_fast else SLOWDOWN
-        while tally[:, SAMPLES].min() < len(plan.x):
+        if not all(batch.kernel().function for batch in batches):
+            looks *= SLOWDOWN
+        by_episode, positions = self._sampling.by_episode, batches[0].positions
+        steps = max(SLICE_LOOKS // looks, 16)
+        while not batches[0].is_finished:
             if cancelled.is_set():
                 return []
-            team.advance(
-                min(
-                    max(SLICE_LOOKS // looks, 16),
-                    2**62 if plan.horizon.axis == "episode" else plan.horizon.length,
-                )
-            )
-            self.share_done = tally[:, self._gauge.axis].mean() / plan.horizon.length
-            if plan.horizon.axis == "episode" and world.level.world.max_steps is None:
-                self._check_episodes(tally, seeds)
-        return [self._reduce(member) for member in team.members]
+            advance_together(batches, True, steps if by_episode else min(steps, plan.horizon.length))
+            self.share_done = positions["episodes" if by_episode else "steps"].mean() / plan.horizon.length
+            if by_episode and world.max_steps is None:
+                self._check_episodes(positions["episode_steps"], seeds)
+        return [self._reduce(batch) for batch in batches]
 
-    def _check_episodes(self, tally: np.ndarray, seeds: list[int]) -> None:
+    def _check_episodes(self, episode_steps: np.ndarray, seeds: list[int]) -> None:
         limit = max(LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE * self._plan.world.states)
-        lane = int(tally[:, EPISODE_STEP].argmax())
-        if tally[lane, EPISODE_STEP] > limit:
+        run = int(episode_steps.argmax())
+        if episode_steps[run] > limit:
             raise InputError(
-                f"With seed {seeds[lane]}, {self._plan.learners[self.learners[0]].label} has spent over "
+                f"With seed {seeds[run]}, {self._plan.learners[self.learners[0]].label} has spent over "
                 f"{limit:,} steps in one episode, and may never end it. "
                 "Count steps, not episodes, or give the level a max_steps."
             )
 
-    def _reduce(self, member: Member) -> Batch:
-        plan, tally = self._plan, member.memory.tally
-        curves = curves_of(member.samples, self._extent)
+    def _reduce(self, batch: Batch) -> TaskResult:
+        plan, positions = self._plan, batch.positions
+        curves = curves_of(batch.samples, self._extent)
         finals = np.zeros(len(self.runs), FINAL)
         finals["start_value"] = curves["start_value"][:, -1]
         finals["error"] = curves["error"][:, -1] if self._extent else np.nan
-        finals["earned"] = column(member.samples, "earned")[:, -1] / plan.horizon.length
-        finals["steps"], finals["episodes"] = tally[:, STEP], tally[:, EPISODES]
+        finals["earned"] = batch.samples["earned"][:, -1] / plan.horizon.length
+        finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
         if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
             worth = greedy_policy_values(
-                plan.world, plan.gamma, member.learner.acting_values(member.values[:valued])
+                plan.world, plan.gamma, batch.learner.acting_values(batch.values[:valued])
             )
             finals["worth"][:valued], finals["never_ends"][:valued] = worth.start_value, worth.never_ends
         kept = max(max(KEPT_NUMBERS // len(plan.x), 1) - self.runs[0], 0)
-        return Batch(
+        return TaskResult(
             moments={name: Moments.of(curve) for name, curve in curves.items()},
             kept={name: curve[:kept].copy() for name, curve in curves.items()},
             finals=finals,
-            bias_by_state=member.memory.errors[:, ::2].sum(axis=0),
+            bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
         )

@@ -4,14 +4,14 @@ import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import permutations, product
 
-from tui_dq.learning.guarding import RuleError
-from tui_dq.learning.learner import Learner, learner_of
-from tui_dq.learning.rows import Lookup, Tables, table_names
-from tui_dq.learning.rule import LookUp, Rule, rule
+from tui_dq.learning.learner import Learner, learner_of, table_names
+from tui_dq.learning.rows import VALUES, Lookup, Tables
+from tui_dq.learning.rule import Rule, rule
 from tui_dq.learning.rules import RULES, inverse
+from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.mdp.draws import TIE, draws_at
 
 RANDOM_CASES, TIE_DRAWS = 300, 40
@@ -47,9 +47,9 @@ class Case:
 
     def put_to(self, learner: Learner, draws: int = 0) -> Lookup:
         values = [value for by_table in zip(*self.rows, strict=True) for value in by_table]
-        tables = Tables(values, len(self.rows), 0, 0, len(self.rows[0]), draws, TIE)
+        tables = Tables(values, VALUES, len(self.rows), 0, len(self.rows[0]), draws, TIE)
         try:
-            return _look_up(learner)(tables, self.coin, *learner.options)
+            return learner.algorithm().look_up(tables, self.coin, None, learner.options)
         except RuleError as error:
             raise RuleError(
                 f"{error} (given {', '.join(self.rows_in_words())} and coin {self.coin})"
@@ -58,11 +58,6 @@ class Case:
     def rows_in_words(self) -> list[str]:
         rows = zip(table_names(len(self.rows)), self.rows, strict=True)
         return [f"{name} = [{', '.join(f'{value:g}' for value in row)}]" for name, row in rows]
-
-
-@lru_cache(maxsize=16)
-def _look_up(learner: Learner) -> LookUp:
-    return learner.algorithm(0).look_up
 
 
 @cache
@@ -128,6 +123,8 @@ def has_fixed_ties(learner: Learner) -> bool:
 def likeness(learner: Learner) -> Rule | None:
     """The first known rule or mistake that the learner cannot be told from."""
     for known in (*RULES.values(), *MISTAKES):
+        if known.takes_transition:
+            continue
         if known.tables == learner.tables or known.at_least.get("tables", math.inf) <= learner.tables:
             twin = replace(learner_of(known), tables=learner.tables)
             shared = dict(zip(learner.rule.options, learner.options, strict=True))

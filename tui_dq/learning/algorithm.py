@@ -1,0 +1,51 @@
+"""A learner in the form that `step` takes: what is compiled into its loop, and its other settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tui_dq.compilable import Constant, Flat, compilable, window
+from tui_dq.learning.rows import Lookup, Row, Tables
+from tui_dq.mdp.dynamics import Dynamics, actions_in
+
+FAIR, ALTERNATE, ALWAYS_A = range(3)  # how the coin falls
+
+
+@compilable
+@dataclass(frozen=True, slots=True)
+class Algorithm:
+    look_up: Callable[..., Lookup]  # the rule, as `with_every_argument` gives it
+    acts_on: Callable[[Tables], Row]
+    tables: Constant
+    actions: Constant  # in every state, or 0 to read their number from the MDP
+    uses_next_action: Constant
+    uses_epsilon: Constant
+    uses_previous: Constant
+
+
+class Parameters(NamedTuple):
+    gamma: float
+    alphas: Flat
+    alpha_power: float
+    epsilons: Flat
+    epsilon_power: float
+    coin: int
+    options: tuple[float, ...]  # the rule's own
+
+
+def with_every_argument(rule: Callable[..., Lookup], takes_transition: bool) -> Callable[..., Lookup]:
+    """Any rule as a function of the tables, the coin, the transition and a tuple of options."""
+    if takes_transition:
+        return lambda tables, coin, transition, options: rule(tables, coin, transition, *options)
+    return lambda tables, coin, transition, options: rule(tables, coin, *options)
+
+
+@compilable
+def tables_at(
+    algorithm: Algorithm, mdp: Dynamics, numbers: Flat, kind: int, state: int, draws: int, tie_purpose: int
+) -> Tables:
+    """The rows of one state, from an array that has a number for each entry of each table."""
+    first = state * algorithm.actions if algorithm.actions else mdp.first_entry[state]
+    actions, count = actions_in(mdp, state), algorithm.tables
+    rows = window(numbers, first * count, actions * count)
+    return Tables(rows, kind, algorithm.tables, algorithm.actions, actions, draws, tie_purpose)

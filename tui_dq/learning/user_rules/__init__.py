@@ -1,0 +1,1 @@
+"""Loads a user's rule, runs it with checks, and diagnoses it."""

@@ -1,0 +1,155 @@
+"""Readies a user's rule to run: its answers are checked, its time is limited and its errors are located."""
+
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from tui_dq.compilable import compilable, number_or_row
+from tui_dq.errors import InputError
+from tui_dq.learning.rows import Computed, Lookup, Row, Table, Tables
+from tui_dq.learning.rule import LookUp, Rule
+from tui_dq.learning.user_rules.files import located
+from tui_dq.learning.user_rules.frozen import FrozenFunction
+from tui_dq.learning.user_rules.time_limit import call_within
+
+LARGEST_LOOKUP = 1e150  # Its square still fits in a float.
+LONGEST_CALL_SECONDS = 2
+CHANCE_TOLERANCE = 1e-6
+# These reach memory without a check of the index, which only interpreted code then makes.
+UNCHECKED = {"at", "value", "values", "Table", "Tables", "learner_state", "dynamics", "rows_of"}
+
+
+class RuleError(InputError):
+    """A user's rule failed in the middle of a run."""
+
+    step = 0  # the step that it failed in, where that is known
+
+    def at(self, step: int) -> "RuleError":
+        error = RuleError(f"{self} (at step {step:,})")
+        error.step = step
+        return error
+
+
+@dataclass(frozen=True, eq=False)
+class Guarded:
+    """Call it as the rule. `checked` is the same for the compiler, which needs all of `functions`."""
+
+    rule: Rule
+    frozen: FrozenFunction
+    checked: LookUp
+    identity: object  # equal for two rules only if they compile to the same code
+
+    @property
+    def functions(self) -> list[FunctionType]:
+        functions: list[Any] = [*self.frozen.copies.values(), self.checked]
+        return functions
+
+    @property
+    def is_cacheable(self) -> bool:
+        """Whether its identity holds in other processes too."""
+        return not self.frozen.unknown
+
+    @property
+    def obstacle(self) -> str:
+        """Why it must not be compiled, if so."""
+        unchecked = sorted(self.frozen.names & UNCHECKED)
+        return f"it uses `{unchecked[0]}`, which checks no index" if unchecked else ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return guarded, (self.rule,)
+
+    def __call__(self, tables: Tables, coin: int, *rest: Any) -> Lookup:
+        function = self.frozen.function
+        try:
+            answer = call_within(LONGEST_CALL_SECONDS, function, tables, coin, *rest)
+            return _checked(_well_formed(answer, tables), tables)
+        except (Exception, SystemExit) as error:
+            code = function.__code__
+            raise RuleError(located(error, code.co_filename, code.co_firstlineno + 1)) from None
+
+
+def _well_formed(lookup: Any, tables: Tables) -> Lookup:
+    """The checks of types, which compiled code gets from the compiler."""
+    if not isinstance(lookup, Lookup):
+        raise InputError(f"The rule returned {type(lookup).__name__}. It must return a Lookup(...).")
+    if not isinstance(lookup.updated, Table):
+        raise InputError("`updated` must be one table's row, such as tables[coin].")
+    if not isinstance(lookup.value, int | float | np.number | np.bool_) and np.ndim(lookup.value):
+        raise InputError("`value` must be one number, such as row[best].")
+    selector, evaluator = _as_row(lookup.selector, tables), _as_row(lookup.evaluator, tables)
+    if selector is None or evaluator is None:
+        raise InputError(
+            "`selector` and `evaluator` must be rows, such as tables[0] or tables.mean(), "
+            "or arrays with a value for each action."
+        )
+    is_action = isinstance(lookup.selected, int | np.integer)
+    if (selected := lookup.selected if is_action else _as_row(lookup.selected, tables)) is None:
+        raise InputError(
+            "`selected` must be the number of an action, such as row.argmax(), or a chance for each action."
+        )
+    return Lookup(lookup.updated, selector, selected, evaluator, lookup.value)
+
+
+def _as_row(row: Any, tables: Tables) -> Row | None:
+    if isinstance(row, Row):
+        return row
+    if isinstance(row, np.ndarray | list | tuple) and np.shape(row) == (tables.actions,):
+        return Computed(tables, [float(value) for value in row])
+    return None
+
+
+def _checked_action(action: Any, actions: int) -> Any:
+    if not 0 <= action < actions:
+        raise IndexError("`selected` is no action of the cell")
+    return int(action >> 0)  # A shift does not compile for a fraction, which int would round.
+
+
+def _checked_chances(chances: Row, actions: int) -> Row:
+    total, lowest = 0.0, 0.0
+    for action in range(len(chances)):
+        total, lowest = total + chances.at(action), min(lowest, chances.at(action))
+    if len(chances) != actions or lowest < 0 or not abs(total - 1) < CHANCE_TOLERANCE:
+        raise ValueError("the chances in `selected` must add up to 1 over the next cell's actions")
+    return chances
+
+
+_checked_selection = number_or_row(_checked_action, _checked_chances)
+
+
+@compilable
+def _checked(lookup: Lookup, tables: Tables) -> Lookup:
+    """The checks of values, which compiled code makes too."""
+    if lookup.selector.tables.actions != tables.actions or lookup.evaluator.tables.actions != tables.actions:
+        raise IndexError("`selector` and `evaluator` must have a value for each action of the next cell")
+    selected = _checked_selection(lookup.selected, tables.actions)
+    if not abs(lookup.value) <= LARGEST_LOOKUP:
+        raise OverflowError("`value` has overflowed, or is not a number")
+    updated = tables[lookup.updated.index]
+    return Lookup(updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
+
+
+_guarded: dict[object, Guarded] = {}
+
+
+def guarded(rule: Rule) -> Guarded:
+    """The same object for as long as the rule's code, and all that it reads, stay the same."""
+    frozen = FrozenFunction(rule.look_up)
+    if "random" in frozen.names:
+        raise InputError("A rule cannot draw random numbers, or its run could not be replayed. Use the coin.")
+    # The table below keeps the unknown objects alive, so their ids are never used again.
+    identity = frozen.digest, *map(id, frozen.unknown)
+    # Where the code stands matters to messages, though not to compiled code.
+    key = (
+        identity,
+        *((copy.__code__.co_filename, copy.__code__.co_firstlineno) for copy in frozen.copies.values()),
+    )
+    if key not in _guarded:
+        look_up = frozen.function
+
+        def checked(tables: Tables, coin: int, *rest: Any) -> Lookup:
+            return _checked(look_up(tables, coin, *rest), tables)
+
+        _guarded[key] = Guarded(rule, frozen, checked, identity)
+    return _guarded[key]

@@ -1,0 +1,250 @@
+"""One learner's runs on many seeds, stepped together."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tui_dq.compilable import dtype_of, view
+from tui_dq.errors import InputError
+from tui_dq.jit.kernels import Kernel
+from tui_dq.learning import loop
+from tui_dq.learning.algorithm import Algorithm, Parameters
+from tui_dq.learning.learner import Learner
+from tui_dq.learning.log import LogRow, TransitionLog
+from tui_dq.learning.metrics import (
+    Metrics,
+    Sample,
+    Sampling,
+    initial_metrics,
+    measure,
+    metrics_bytes,
+    recent_length,
+    remeasure,
+    start_value,
+)
+from tui_dq.learning.state import NONE, LearnerState, initial_state, state_bytes
+from tui_dq.learning.step import Update, step
+from tui_dq.learning.user_rules.guarded import RuleError
+from tui_dq.mdp.dynamics import Dynamics
+from tui_dq.mdp.mdp import MDP
+from tui_dq.solver import Solution
+
+MAX_BYTES_PER_SEED = 2**30
+UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
+SHARED_ACTIONS = 2**17  # This many, handed from learner to learner, stay in the processor's cache.
+NO_ACTIONS = np.zeros((0, 0), np.int32)
+
+Snapshot = tuple[LearnerState, Metrics]
+
+
+class _FirstRun(NamedTuple):
+    """Views of a batch's first run, for single steps in Python."""
+
+    algorithm: Algorithm
+    parameters: Parameters
+    mdp: Dynamics
+    sampling: Sampling
+    state: LearnerState
+    metrics: Metrics
+
+
+class Batch:
+    def __init__(self, mdp: MDP, learner: Learner, sampling: Sampling, seeds: Sequence[int]) -> None:
+        self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
+        self.state, self.metrics = self._initial()
+        self.samples = np.zeros((len(seeds), sampling.point_count), dtype_of(Sample))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Views cannot be copied, so a copy makes its own."""
+        return {name: value for name, value in vars(self).items() if name != "first"}
+
+    @cached_property
+    def first(self) -> _FirstRun:
+        stored = self.learner.parameters(), self.mdp.dynamics, self.sampling, self.state, self.metrics
+        views: list[Any] = [view(each, 0) for each in stored]
+        return _FirstRun(self.learner.algorithm(), *views)
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """By run, entry and table."""
+        values: NDArray[np.float64] = self.state.values
+        return values.reshape(-1, self.mdp.entries, self.learner.tables)
+
+    @property
+    def positions(self) -> NDArray[Any]:
+        """A `Position` record for each run."""
+        return np.asarray(self.state.position)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether every run has taken its last sample."""
+        return bool((np.asarray(self.metrics.totals)["samples"] == self.sampling.point_count).all())
+
+    def change(self, learner: Learner) -> None:
+        """Take on other settings of the same rule."""
+        if learner != self.learner:
+            self.learner = learner
+            vars(self).pop("first", None)
+
+    def snapshot(self) -> Snapshot:
+        arrays: Any = self.state, self.metrics
+        state, metrics = ([array.copy() for array in each] for each in arrays)
+        return LearnerState(*state), Metrics(*metrics)
+
+    def restore(self, snapshot: Snapshot | None) -> None:
+        """Go back to a snapshot, or with None to step 0."""
+        state, metrics = snapshot or self._initial()
+        pairs: Any = zip((*self.state, *self.metrics), (*state, *metrics), strict=True)
+        for array, saved in pairs:
+            array[:] = saved
+
+    def step_once(self, action: int = NONE, coin: int = NONE) -> Update:
+        """One step of the first run, in Python, so that it waits for no compiler and keeps every detail."""
+        algorithm, parameters, mdp, sampling, state, metrics = self.first
+        try:
+            update = step(algorithm, parameters, mdp, state, action, coin)
+        except RuleError as error:
+            raise error.at(state.position.steps + 1) from None
+        measure(algorithm, parameters.gamma, mdp, state, sampling, metrics, self.samples[0], update)
+        return update
+
+    def set_value(self, state: int, action: int, table: int, value: float) -> None:
+        """Overwrite a value of the first run."""
+        first = self.first
+        self.values[0, self.mdp.row(state).start + action, table] = value
+        remeasure(first.algorithm, first.mdp, first.state, first.sampling, first.metrics, state)
+
+    def start_value(self) -> float:
+        """That of the first run."""
+        return start_value(self.first.algorithm, self.first.mdp, self.first.state)
+
+    def kernel(self, logs: bool = False) -> Kernel:
+        return kernel_for(self.mdp, self.learner, logs)
+
+    def new_log(self, steps: int) -> TransitionLog:
+        return np.empty((len(self.seeds), steps), dtype_of(LogRow))
+
+    def arguments(
+        self,
+        actions: NDArray[Any],
+        log: TransitionLog | None,
+        coin: int,
+        steps: int,
+        runs: slice = slice(None),
+    ) -> tuple[Any, ...]:
+        """Those of `loop.advance` after the algorithm, for some of the runs."""
+        arrays: Any = self.state, self.metrics
+        state, metrics = (type(each)(*(array[runs] for array in each)) for each in arrays)
+        fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
+        return *fixed, state, metrics, self.samples[runs], actions, log, coin, steps
+
+    def advance(
+        self,
+        steps: int,
+        actions: NDArray[Any] = NO_ACTIONS,
+        log: TransitionLog | None = None,
+        coin: int = NONE,
+    ) -> None:
+        """As `loop.advance`, compiled if its kernel has been. The bits are the same either way."""
+        compiled, begins = self.kernel(log is not None).function, self.positions["steps"].tolist()
+        if compiled is not None:
+            try:
+                compiled(*self.arguments(actions, log, coin, steps))
+                return
+            except Exception:
+                if self.learner.is_built_in:
+                    raise
+        for run, begin in enumerate(begins):
+            self._finish_run(run, begin, steps, actions, log, coin)
+
+    def _finish_run(
+        self, run: int, begin: int, steps: int, actions: NDArray[Any], log: TransitionLog | None, coin: int
+    ) -> None:
+        """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""
+        compiled, only = self.kernel(log is not None).function, slice(run, run + 1)
+        interpreted = partial(loop.advance, self.learner.algorithm())
+        position, totals = view(self.state, run).position, view(self.metrics, run).totals
+
+        def go_on(advance: Callable[..., None], most: int) -> None:
+            done = position.steps - begin
+            its_log = None if log is None else log[only, done:]
+            advance(*self.arguments(actions[only, done:], its_log, coin, min(most, steps - done), only))
+
+        while position.steps < begin + steps and totals.samples < self.sampling.point_count:
+            try:
+                go_on(interpreted, 1 if compiled else steps)
+            except RuleError as error:
+                raise error.at(position.steps + 1) from None
+            if compiled is not None:
+                with suppress(Exception):
+                    go_on(compiled, steps)
+
+    def _initial(self) -> Snapshot:
+        mdp, learner = self.mdp, self.learner
+        return (
+            initial_state(mdp, learner.tables, learner.initial, learner.uses("previous"), self.seeds),
+            initial_metrics(mdp, self.sampling, learner.tables, learner.initial, len(self.seeds)),
+        )
+
+
+def kernel_for(mdp: MDP, learner: Learner, logs: bool = False) -> Kernel:
+    return Kernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, logs)
+
+
+def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> None:
+    """With shared experience the first learner chooses the actions, and the others take the same."""
+    if not is_shared or len(batches) == 1:
+        for batch in batches:
+            batch.advance(steps)
+        return
+    runs = len(batches[0].seeds)
+    stretch = max(1, SHARED_ACTIONS // runs)
+    for done in range(0, steps, stretch):
+        actions = np.full((runs, min(stretch, steps - done)), NONE, np.int32)
+        for batch in batches:
+            batch.advance(actions.shape[1], actions)
+
+
+def check_size(mdp: MDP, learners: Sequence[Learner]) -> int:
+    """The bytes that one seed's learners take, if that is within the limit."""
+    size = sum(
+        state_bytes(mdp, each.tables, each.uses("previous")) + metrics_bytes(mdp, each.tables)
+        for each in learners
+    )
+    if size > MAX_BYTES_PER_SEED:
+        raise InputError(
+            f"These learners' tables would take {size / 2**30:.1f} GB on this level, and the limit is "
+            f"{MAX_BYTES_PER_SEED // 2**30} GB. Use fewer learners or fewer tables."
+        )
+    return size
+
+
+def sampling_for(
+    mdp: MDP,
+    solution: Solution | None,
+    points: NDArray[np.int64],
+    by_episode: bool = False,
+    splits: bool = False,
+) -> Sampling:
+    """Sample at `points`, against the solution if there is one."""
+    return Sampling(
+        by_episode=by_episode,
+        points=points,
+        point_count=len(points),
+        states=mdp.states,
+        recent_mask=recent_length(mdp) - 1,
+        true_q=_finite(solution.q) if solution else np.zeros(mdp.entries),
+        true_values=_finite(solution.values) if solution else np.zeros(mdp.states),
+        suboptimal=(~solution.optimal).astype(np.uint8) if solution else np.zeros(mdp.entries, np.uint8),
+        measured=solution.reachable.astype(np.uint8) if solution else np.zeros(mdp.states, np.uint8),
+        splits=splits and solution is not None,
+    )
+
+
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A state that cannot be reached may have no finite value. It is never measured."""
+    return np.where(np.isfinite(values), values, 0.0)

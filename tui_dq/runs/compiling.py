@@ -1,0 +1,60 @@
+"""Compiles kernels, in this process or in others, since Numba would hold up this one's keys for seconds."""
+
+import atexit
+import gc
+import pickle
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+
+import numpy as np
+
+from tui_dq.jit.kernels import Kernel
+from tui_dq.learning.state import NONE
+from tui_dq.level.read import parse_level
+from tui_dq.runs.batch import NO_ACTIONS, Batch, sampling_for
+from tui_dq.world.world import World
+
+MOST_PROCESSES = 2
+
+
+def compile_here(kernels: Sequence[Kernel]) -> None:
+    for kernel in kernels:
+        if not kernel.is_settled:
+            # Only the types of the arguments matter, and every world has the same.
+            world = World(parse_level("SG", "any"))
+            batch = Batch(world, kernel.learner, sampling_for(world, None, np.ones(1, np.int64)), [0])
+            kernel.compile(batch.arguments(NO_ACTIONS, batch.new_log(1) if kernel.logs else None, NONE, 0))
+
+
+def compile_aside(kernels: Sequence[Kernel]) -> None:
+    """Have other processes fill the disk cache, then load from it. Call this from a thread."""
+    if all(kernel.is_settled for kernel in kernels):
+        return
+    # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
+    gc.disable()
+    try:
+        _fill_cache(list({each.identity: each for each in kernels if each.would_be_slow()}.values()))
+        compile_here(kernels)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _fill_cache(kernels: list[Kernel]) -> None:
+    count, quiet = min(len(kernels), MOST_PROCESSES), subprocess.DEVNULL
+    # -P keeps files in the current folder from being imported.
+    command = [sys.executable, "-P", "-m", __name__]
+    with ExitStack() as processes:
+        for first in range(count):
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+            processes.callback(atexit.unregister, atexit.register(process.kill))
+            processes.enter_context(process)
+            # If this fails, `compile_here` does the work.
+            with suppress(OSError, pickle.PicklingError, TypeError), process.stdin as pipe:  # type: ignore[union-attr]
+                pickle.dump(kernels[first::count], pipe)
+
+
+if __name__ == "__main__":
+    compile_here(pickle.load(sys.stdin.buffer))
