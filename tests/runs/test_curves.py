@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tui_dq.runs.curves import MAX_STEP, MOST_POINTS, RUN_MARKS, points_until
+from tui_dq.runs.curves import MAX_STEP, MOST_POINTS, RUN_POINTS, points_until
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 
@@ -63,7 +63,7 @@ def test_without_a_solution_only_the_curves_that_need_none_are_drawn(new_run):
 
 @pytest.mark.parametrize("step", [1, 255, 256, 257, 512, 513, 10**6, 2**40 + 1, MAX_STEP])
 def test_points_are_evenly_spaced_up_to_the_present(step):
-    x = RUN_MARKS[points_until(step)]
+    x = RUN_POINTS[points_until(step)]
     assert set(np.diff(x, prepend=0)) == {x[0]}
     assert step - x[0] < x[-1] <= step
     assert min(step, MOST_POINTS // 2) <= len(x) <= MOST_POINTS

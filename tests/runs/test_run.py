@@ -96,7 +96,7 @@ def test_a_search_that_finds_nothing_comes_back(new_run, bits_of, monkeypatch):
     run.go_to(40)
     before = bits_of(run), lines_of([run.records])
     with pytest.raises(InputError, match="no step in the next 500"):
-        finish(search.run_until(run, search.Goal("nothing", lambda tapes: tapes[0]["over"])))
+        finish(search.run_until(run, search.Goal("nothing", lambda logs: logs[0]["ended_episode"])))
     assert (bits_of(run), lines_of([run.records])) == before
 
 
@@ -126,7 +126,7 @@ def test_a_record_keeps_the_rows_as_they_were_before_its_write(new_run, fairgrou
         assert list(record.acting_row) == list(tables[run.world.row(record.update.state)].mean(axis=1))
         if record.lookup:
             for row in (record.lookup.selector, record.lookup.evaluator):
-                assert list(row) == list(tables[run.world.row(record.update.next), "AB".index(row.name)])
+                assert list(row) == list(tables[run.world.row(record.update.next), row.index])
 
 
 def test_the_counts_are_those_of_the_records(new_run, fairground):

@@ -8,7 +8,7 @@ from runs.replaying import EVENTS, afresh, finish, use_engine
 
 from tui_dq.errors import InputError
 from tui_dq.runs import search
-from tui_dq.runs.search import Destination, goals, reach, run_until
+from tui_dq.runs.search import Destination, go_to, goals, run_until
 
 LAST, CELL = 500, (1, 3)
 
@@ -104,7 +104,7 @@ def test_going_to_an_episode_lands_on_its_first_update(new_run, fairground, monk
     straight = afresh(run)
     episodes = [straight.step_once()[learner].episode for _ in range(LAST)]
     for episode in (30, 1, 2, episodes[-1], *range(29, 2, -3)):
-        finish(reach(run, Destination(episode, is_episode=True), learner))
+        finish(go_to(run, Destination(episode, is_episode=True), learner))
         assert run.step == 1 + episodes.index(episode)
 
 
@@ -113,7 +113,7 @@ def test_an_episode_that_never_comes_is_given_up(new_run, level_file, monkeypatc
     monkeypatch.setattr(search, "SEARCH_STEPS", 300)
     run = new_run(level_file(drawing, "endless.txt"), epsilon=0)
     with pytest.raises(InputError, match=cause):
-        finish(reach(run, Destination(50, is_episode=True)))
+        finish(go_to(run, Destination(50, is_episode=True)))
     assert run.step == 0
 
 
