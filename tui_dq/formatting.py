@@ -67,8 +67,9 @@ def tally(count: float) -> str:
     return f"{count:.0e}"
 
 
-def place(cell: tuple[int, int]) -> str:
-    return f"({cell[0]},{cell[1]})"
+def place(label: int | tuple[int, int]) -> str:
+    """A cell, or the number of a state that has none."""
+    return f"({label[0]},{label[1]})" if isinstance(label, tuple) else f"({label})"
 
 
 def counted(count: int, noun: str) -> str:

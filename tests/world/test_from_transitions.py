@@ -69,13 +69,15 @@ def test_an_event_names_a_state_by_its_number():
         run.intervene(SetValue(0, "q", "Q", 3, "0", 7.0))
 
 
-def test_a_comparison_gives_a_verdict_and_json_and_pickles():
+def test_a_comparison_gives_a_verdict_a_figure_and_json(tmp_path):
     world = pickle.loads(pickle.dumps(tui_dq.from_transitions(GAMBLE, 0, name="gamble")))
     comparison = tui_dq.compare(world, runs=8, episodes=30, jobs=1)
     report = comparison_as_dict(pickle.loads(pickle.dumps(comparison)))
     assert (report["level"], report["level_text"]) == ("gamble", None)
     assert comparison.true_start_value == pytest.approx(1.7 + 0.5 * 0.95 * 4)
     assert "30 episodes" in comparison.verdict
+    comparison.figure(tmp_path / "a.svg")
+    assert "gamble" in (tmp_path / "a.svg").read_text("utf-8")
     run = tui_dq.Run(world, tui_dq.Settings(learners="q"))
     while run.episodes(0) < 30:
         run.step_once()

@@ -65,7 +65,7 @@ def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bo
         rows = -(-len(charts) // 3)
         for index, chart in enumerate(charts, 1):
             _draw(figure.add_subplot(rows, -(-len(charts) // rows), index), chart)
-        figure.suptitle(_in_even_lines(f"{plan.world.level.name}: {headline}", 105), size=15, weight="bold")
+        figure.suptitle(_in_even_lines(f"{plan.world.name}: {headline}", 105), size=15, weight="bold")
         keys = [
             _line(figure.axes[0], Series(index, plan.x[:0], np.zeros(0)), "")
             for index in range(len(plan.learners))

@@ -39,7 +39,7 @@ class Horizon:
         return counted(self.length, self.axis)
 
     @classmethod
-    def of(cls, level: Level, steps: int | None = None, episodes: int | None = None) -> "Horizon":
+    def of(cls, level: Level | World, steps: int | None = None, episodes: int | None = None) -> "Horizon":
         """The one asked for, or else the level's own."""
         if steps is not None and episodes is not None:
             raise InputError("Give the length in steps or in episodes, not both.")
@@ -79,7 +79,7 @@ class Plan:
             )
         fewest_steps = self.horizon.length
         if self.horizon.axis == "episode" and not self.world.has_endings:
-            fewest_steps *= self.world.level.world.max_steps or 1
+            fewest_steps *= self.world.max_steps or 1
         if learner_runs * fewest_steps > MAX_UPDATES:
             raise InputError(
                 f"{counted(self.runs, 'run')} of {self.horizon} would take months. Ask for less."

@@ -70,12 +70,13 @@ def seed_and_step(comparison: Comparison, results: Results, run: int) -> tuple[i
 
 
 def input_files(plan: Plan) -> list[Path | None]:
-    return [plan.world.level.path, *(file for learner in plan.learners for file in learner.files)]
+    level_file = plan.world.level.path if plan.world.has_map else None
+    return [level_file, *(file for learner in plan.learners for file in learner.files)]
 
 
 def provenance(plan: Plan) -> dict[str, Any]:
     """What it takes to get the same numbers again."""
-    level, learning = plan.world.level, plan.settings.learning(plan.world)
+    world, learning = plan.world, plan.settings.learning(plan.world)
     settings = {
         "learners": plan.settings.learners,
         "experience": plan.settings.experience,
@@ -84,7 +85,7 @@ def provenance(plan: Plan) -> dict[str, Any]:
         "epsilon": str(parse_rate("epsilon", learning.epsilon)),
         "initial": learning.initial,
     }
-    return {"version": __version__, "level": level.name, "settings": settings, "seed": plan.settings.seed}
+    return {"version": __version__, "level": world.name, "settings": settings, "seed": plan.settings.seed}
 
 
 def provenance_in_words(plan: Plan) -> str:
@@ -95,7 +96,7 @@ def provenance_in_words(plan: Plan) -> str:
 
 def _heading(plan: Plan) -> dict[str, Any]:
     return provenance(plan) | {
-        "level_text": plan.world.level.text,
+        "level_text": plan.world.level.text if plan.world.has_map else None,
         "runs": plan.runs,
         "axis": plan.horizon.axis,
     }
@@ -117,7 +118,7 @@ def comparison_as_dict(comparison: Comparison) -> dict[str, Any]:
             **{measure.value: _final(comparison, results, measure) for measure in measures_of(comparison)},
             "policies_valued": len(results.final("never_ends")),
             "policies_never_ending": int(results.final("never_ends").sum()),
-            "bias_by_cell": _bias_by_cell(comparison, results),
+            **_bias_by_place(comparison, results),
         }
     differences = {
         verdict.challenger.learner.label: {
@@ -144,12 +145,14 @@ def _final(comparison: Comparison, results: Results, measure: Measure) -> dict[s
     return asdict(Estimate.of(finite(measure.of(comparison, results)))) | {"seeds": seeds}
 
 
-def _bias_by_cell(comparison: Comparison, results: Results) -> list[list[float]] | None:
-    if comparison.solution is None:
-        return None
-    by_state = np.where(comparison.solution.reachable, results.bias_by_state, np.nan)
-    rows: list[list[float]] = comparison.plan.world.on_map(by_state).tolist()
-    return rows
+def _bias_by_place(comparison: Comparison, results: Results) -> dict[str, Any]:
+    """As a map, or as a list by state where the world has none."""
+    world, solution = comparison.plan.world, comparison.solution
+    key = "bias_by_cell" if world.has_map else "bias_by_state"
+    if solution is None:
+        return {key: None}
+    by_state = np.where(solution.reachable, results.bias_by_state, np.nan)
+    return {key: (world.on_map(by_state) if world.has_map else by_state).tolist()}
 
 
 def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:

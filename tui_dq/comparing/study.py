@@ -135,19 +135,19 @@ def compare(
     """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long."""
     world = load(world)
     runs, points = whole_number("runs", runs), whole_number("points", points)
-    study = Study(Plan(world, checked(settings), Horizon.of(world.level, steps, episodes), runs, points))
+    study = Study(Plan(world, checked(settings), Horizon.of(world, steps, episodes), runs, points))
     study.run(jobs)
     return study.comparison
 
 
 def _check_episodes_end(plan: Plan) -> None:
     world = plan.world
-    if plan.horizon.axis == "step" or world.level.world.max_steps is not None:
+    if plan.horizon.axis == "step" or world.max_steps is not None:
         return
     # A policy of nothing but ties tries everything, so it fails to end only where nothing could.
     if solver.greedy_policy_values(world, 0.0, np.zeros((1, world.entries))).never_ends[0]:
         cause = "can be trapped where no ending is in reach" if world.can_end else "never end"
         raise InputError(
-            f"On {world.level.name}, episodes {cause}, so {plan.horizon} might never finish. "
-            "Count steps, not episodes, or give the level a max_steps."
+            f"On {world.name}, episodes {cause}, so {plan.horizon} might never finish. "
+            f"Count steps, not episodes, or give the {'level' if world.has_map else 'world'} a max_steps."
         )

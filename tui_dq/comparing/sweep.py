@@ -65,7 +65,7 @@ class Sweep:
             raise InputError("A count of actions must be a whole number.")
 
     def plan_at(self, value: float) -> Plan:
-        plan, level = replace(self.base, points=1), self.base.world.level
+        plan = replace(self.base, points=1)
         if self.knob in ("alpha", "epsilon", "gamma"):
             if all(self.knob in learner.own_options for learner in plan.learners):
                 raise InputError(
@@ -74,6 +74,7 @@ class Sweep:
             settings = changed(plan.settings, **{self.knob: value})
             learners = [learner.with_defaults(settings.learning(plan.world)) for learner in plan.learners]
             return replace(plan, settings=settings, learners=learners)
+        level = self.base.world.level
         if self.knob == "slip":
             level = _with_slip(level, value)
         else:

@@ -20,7 +20,7 @@ from tui_dq.learning.user_rules.files import load_rule
 from tui_dq.learning.user_rules.guarded import Guarded, guarded
 from tui_dq.level.rates import Rate, parse_rate
 from tui_dq.level.schema import MAX_MAGNITUDE, LearningSection
-from tui_dq.wording import nearest
+from tui_dq.wording import suggestion
 
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 
@@ -215,6 +215,6 @@ def parse_learners(text: str, defaults: LearningSection, own_rules: Sequence[Rul
 
 def _one_of(kind: str, word: str, known: Iterable[str]) -> str:
     if word not in known:
-        guess = f" Did you mean {near}?" if (near := nearest(word, known)) else ""
+        guess = suggestion(word, known)
         raise InputError(f"there is no {kind} {word!r}.{guess} Choose from {', '.join(known)}.")
     return word

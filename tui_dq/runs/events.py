@@ -5,9 +5,10 @@ from msgspec import Struct
 from tui_dq.errors import InputError
 from tui_dq.formatting import place
 from tui_dq.learning.learner import Learner, parse_number
+from tui_dq.mdp.mdp import Label
 from tui_dq.runs.curves import MAX_STEP
 from tui_dq.wording import listed, quoted
-from tui_dq.world.world import NO_STATE, Cell, World
+from tui_dq.world.world import World
 
 MAX_EVENTS = 20_000
 CHANGEABLE = {"alpha": "α", "epsilon": "ε", "coin": "the coin rule"}
@@ -32,7 +33,7 @@ class ForceCoin(_Event, frozen=True, tag="coin"):
 class SetValue(_Event, frozen=True, tag="value"):
     learner: str
     table: str
-    cell: Cell
+    cell: Label  # in a world with no map, the state's number
     action: str
     value: float
 
@@ -73,11 +74,10 @@ def check_event(event: Event, world: World, learners: list[Learner], is_shared: 
         parse_number("The value", event.value)
         if event.table not in list(by_label[event.learner].table_names):
             raise InputError(f"{event.learner} has no table {quoted(event.table)}.")
-        state = (
-            int(world.state_grid[event.cell]) if world.nearest_cell(*event.cell) == event.cell else NO_STATE
-        )
-        if state == NO_STATE or event.action not in world.action_names(state):
-            raise InputError(f"The cell {place(event.cell)} has no action {quoted(event.action)}.")
+        state = world.state_of(event.cell)
+        if state is None or event.action not in world.action_names(state):
+            where = f"The cell {place(event.cell)}" if world.has_map else f"The state {event.cell}"
+            raise InputError(f"{where} has no action {quoted(event.action)}.")
     if isinstance(event, Change):
         if event.setting not in CHANGEABLE:
             raise InputError(

@@ -39,7 +39,7 @@ class Entry:
 
     def name(self, run: Run) -> str:
         world, table = run.world, run.learners[self.learner].table_names[self.table]
-        return f"{table}{place(world.cell(self.state))} {world.action_names(self.state)[self.action]}"
+        return f"{table}{place(world.label(self.state))} {world.action_names(self.state)[self.action]}"
 
     def written_in(self, logs: list[TransitionLog]) -> NDArray[np.bool_]:
         log = logs[self.learner]
@@ -53,7 +53,7 @@ class Entry:
         mine = (
             learner.label,
             learner.table_names[self.table],
-            world.cell(self.state),
+            world.label(self.state),
             world.action_names(self.state)[self.action],
         )
         events = (event for event in run.events if isinstance(event, SetValue) and event.step <= until)

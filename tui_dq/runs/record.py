@@ -10,6 +10,7 @@ from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.step import Update
 from tui_dq.level.schema import Direction
 from tui_dq.mdp.dynamics import END
+from tui_dq.mdp.mdp import Label
 from tui_dq.runs.row_names import name_of
 from tui_dq.solver import Solution
 from tui_dq.world.world import Cell, World
@@ -49,7 +50,12 @@ class Record:
         return self.update.ended_episode and not self.terminated
 
     @property
-    def state(self) -> Cell:
+    def state(self) -> Label:
+        """Its cell, or its number in a world with no map."""
+        return self.world.label(self.update.state)
+
+    @property
+    def cell(self) -> Cell:
         return self.world.cell(self.update.state)
 
     @property
@@ -65,8 +71,8 @@ class Record:
         return self.update.next == END
 
     @property
-    def next(self) -> Cell | None:
-        return None if self.terminated else self.world.cell(self.update.next)
+    def next(self) -> Label | None:
+        return None if self.terminated else self.world.label(self.update.next)
 
     @property
     def updated(self) -> str:
@@ -135,14 +141,18 @@ class Record:
     @property
     def slipped(self) -> Direction | None:
         """The way that the move really went, if not the intended one."""
+        if not self.world.has_map:
+            return None
         way, _ = self.world.way_and_gust(self.update.state, self.update.outcome)
         return None if way == self.update.action else self.world.ways[way]
 
     @property
     def pushed(self) -> int:
         """The strength of the wind that followed the move."""
+        if not self.world.has_map:
+            return 0
         _, gust = self.world.way_and_gust(self.update.state, self.update.outcome)
-        return self.world.tile(self.state).gusts[gust]
+        return self.world.tile(self.cell).gusts[gust]
 
     @property
     def landed(self) -> Cell:

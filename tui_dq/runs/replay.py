@@ -211,7 +211,8 @@ class Replay:
                 if isinstance(event, Change):
                     batch.change(after_change(batch.learner, event))
                 elif isinstance(event, SetValue) and event.learner == batch.learner.label:
-                    state = int(self.world.state_grid[event.cell])
+                    state = self.world.state_of(event.cell)
+                    assert state is not None  # `check_event` has refused any other.
                     action = self.world.action_names(state).index(event.action)
                     batch.set_value(state, action, batch.learner.table_names.index(event.table), event.value)
 

@@ -31,7 +31,7 @@ def detours(record: Record) -> list[str]:
         events.append("stuck" if record.slipped == "stay" else f"slid {record.slipped}")
     if record.pushed:
         events.append(f"wind {record.pushed}")
-    has_moves = record.world.has_moves[record.update.state]
+    has_moves = record.world.has_map and record.world.has_moves[record.update.state]
     if has_moves and not events and record.landed == record.state and record.action != "stay":
         events.append("blocked")
     if has_moves and record.next not in (None, record.landed):

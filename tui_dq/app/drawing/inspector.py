@@ -14,7 +14,7 @@ from tui_dq.world.world import NO_STATE, Cell
 def inspected_cell(scene: Scene) -> Cell:
     """The cursor's cell, or without a cursor the one just updated."""
     records = scene.run.records
-    return scene.cursor or (records[scene.shown[0]].state if records else scene.position(0))
+    return scene.cursor or (records[scene.shown[0]].cell if records else scene.position(0))
 
 
 def focused_action(scene: Scene, chosen: int | None, table: tuple[int, int] | None = None) -> int:

@@ -48,4 +48,4 @@ class Scene:
         if not self.run.records:
             return self.run.world.cell(self.run.position(learner))
         record = self.run.records[learner]
-        return record.next or record.landed
+        return record.landed if record.terminated else record.world.cell(record.update.next)

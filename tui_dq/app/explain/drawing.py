@@ -45,7 +45,7 @@ def draw_chain_map(
     links = list(enumerate(chain.links)) if chain else []
     for index, link in sorted(links, key=lambda pair: pair[0] != chosen):
         mark = link_mark(index), ink.cursor if index == chosen else ink.badge(entry.learner)
-        marks[link.record.state] = (*marks.get(link.record.state, ()), mark)
+        marks[link.record.cell] = (*marks.get(link.record.cell, ()), mark)
     middle = next(iter(marks), run.world.cell(entry.state))
     marks = marks or {middle: ((" ? ", ink.cursor),)}
     return [heading("World", width, ink), *draw_preview(run.world, width, height - 1, ink, marks, middle)]

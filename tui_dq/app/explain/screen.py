@@ -88,7 +88,7 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
     def _places(self) -> list[tuple[int, Cell]]:
         self.driver.settle()
         if self._question.shows_chain:
-            return [(link.record.step, link.record.state) for link in self._chain.links]
+            return [(link.record.step, link.record.cell) for link in self._chain.links]
         return [
             (step, self._run.world.cell(self._question.entry.state)) for step, _, _ in self._history.moves
         ]

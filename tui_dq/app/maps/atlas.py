@@ -155,7 +155,7 @@ def _visitors(scene: Scene) -> Visitors:
             if record.episode == run.records[learner].episode and record.state != here:
                 way = record.slipped or record.action
                 arrow = ARROWS[way] if run.world.has_moves[record.update.state] else ALL_TIED
-                paths.setdefault(record.state, {})[learner] = (
+                paths.setdefault(record.cell, {})[learner] = (
                     arrow,
                     style(ink.learner_colour(learner), ink.scheme.floor, True),
                 )
