@@ -82,7 +82,7 @@ def test_a_search_reaches_far_back(new_run):
     run.go_to(30)
     written = next(each[0] for each in reversed(run.recent) if each[0].reward)
     run.go_to(100_000)
-    goal = search.Goal("that reward is paid", lambda tapes: tapes[0]["reward"] == written.reward)
+    goal = search.Goal("that value is written", lambda logs: logs[0]["new"] == written.new)
     finish(run_until(run, goal, backwards=True))
     assert run.step == written.step
 

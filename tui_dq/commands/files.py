@@ -36,15 +36,17 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | str | 
             others |= {"standard output": 1, "standard error": 2}
         for name, other in others.items():
             if is_same_file(path, other):
-                raise InputError(f"{str(path)!r} and {name} are the same file. Give each output its own.")
+                raise InputError(
+                    f"{quoted_path(path)} and {name} are the same file. Give each output its own."
+                )
 
 
 def _check_folder(path: Path) -> None:
     """A file is replaced by a new one made beside it. Click checks the file itself."""
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise InputError(f"There is no folder {str(path.parent)!r} to write {path.name!r} in.")
+        raise InputError(f"There is no folder {quoted_path(path.parent)} to write {path.name!r} in.")
     if not os.access(folder := Path(os.path.realpath(path)).parent, os.W_OK):
-        raise InputError(f"The folder {str(folder)!r} cannot be written in.")
+        raise InputError(f"The folder {quoted_path(folder)} cannot be written in.")
 
 
 def write_output(path: Path, text: str) -> None:
@@ -60,7 +62,7 @@ def write_starting_file(path: Path, text: str, force: bool) -> None:
     """Write a file that the user will edit, so that repeating the command cannot undo the edits."""
     if not force and path != STANDARD_OUTPUT and _holds_something_else(path, text.encode()):
         raise InputError(
-            f"{str(path)!r} already exists and holds something else, so it was left as it is. "
+            f"{quoted_path(path)} already exists and holds something else, so it was left as it is. "
             "Choose another name, or add --force to replace it."
         )
     write_output(path, text)

@@ -1,7 +1,7 @@
 """Reads a level: a TOML file, or a bare map with every default."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
@@ -22,25 +22,26 @@ MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
 
 
 def read_level(path: Path) -> Level:
-    return replace(parse_level(read_text(path), str(path)), path=path.absolute())
+    return replace(parse_level(read_text(path), str(path), path.name), path=path.absolute())
 
 
-def parse_level(text: str, filename: str) -> Level:
+def parse_level(text: str, filename: str, bare_name: str = "") -> Level:
     """A level that is sure to make a world, or a `LevelError`."""
     check_plain_text(text, filename)
     try:
-        return _parse(text, filename)
+        # Not a Path: a saved run's name may hold an escape, whose backslash Windows would split it at.
+        return _parse(text, filename, PurePosixPath(bare_name or filename))
     except LevelError as error:
         error.reason += import_advice(text, filename)
         raise
 
 
-def _parse(text: str, filename: str) -> Level:
+def _parse(text: str, filename: str, file: PurePosixPath) -> Level:
     document = None
     is_toml = filename.lower().endswith(".toml")
     try:
         document = validate(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
-        return _level(document, text, filename)
+        return _level(document, text, file)
     except SourceError as error:
         line = line_of(text, error.key, error.map_line) if is_toml else error.map_line + 1
         if is_toml and document and not document.tiles and error.key == ("map",):
@@ -55,9 +56,9 @@ def _bare_map(text: str, filename: str) -> Document:
     return Document(map=text.removeprefix("\ufeff"))
 
 
-def _level(document: Document, text: str, filename: str) -> Level:
+def _level(document: Document, text: str, file: PurePosixPath) -> Level:
     tiles = parse_tiles(document.tiles)
-    stem = printable(Path(filename).stem).strip() or "untitled"
+    stem = printable(file.stem).strip() or "untitled"
     level = Level(
         name=stem if document.name is None else document.name,
         about=" ".join(document.about.split()),
@@ -67,7 +68,7 @@ def _level(document: Document, text: str, filename: str) -> Level:
         compare=document.compare,
         tiles=tiles,
         text=text,
-        file_name=printable(Path(filename).name),
+        file_name=printable(file.name),
     )
     check_level(level)
     return level

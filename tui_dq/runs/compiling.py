@@ -5,6 +5,7 @@ import gc
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
@@ -17,6 +18,8 @@ from tui_dq.runs.batch import NO_ACTIONS, Batch, sampling_for
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
+
+_filling = threading.Lock()
 
 
 def compile_here(kernels: Sequence[Kernel]) -> None:
@@ -35,7 +38,8 @@ def compile_aside(kernels: Sequence[Kernel]) -> None:
     # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
     gc.disable()
     try:
-        _fill_cache(list({each.identity: each for each in kernels if each.would_be_slow()}.values()))
+        with _filling:
+            _fill_cache(list({each.identity: each for each in kernels if each.would_be_slow()}.values()))
         compile_here(kernels)
     finally:
         gc.freeze()

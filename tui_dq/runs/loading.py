@@ -9,6 +9,7 @@ from tui_dq.level.catalog import find_level
 from tui_dq.level.files import read_text
 from tui_dq.level.read import LevelError, read_level
 from tui_dq.level.schema import MAX_FILE_BYTES
+from tui_dq.saving import quoted_path
 from tui_dq.world.world import World
 
 SUFFIX = ".dqrun"
@@ -25,7 +26,9 @@ def load(level: WorldOrLevel) -> World:
     if not isinstance(level, str | PathLike):
         raise InputError(f"A level is a world, a bundled name or a path, not {type(level).__name__}.")
     if is_saved_run(path := find_level(str(level))):
-        raise InputError(f"{str(level)!r} is a saved run, which play and trace open. This needs a level.")
+        raise InputError(
+            f"{quoted_path(Path(level))} is a saved run, which play and trace open. This needs a level."
+        )
     return World(read_level(path))
 
 

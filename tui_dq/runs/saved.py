@@ -67,7 +67,9 @@ def run_as_text(run: Run) -> str:
     level, digests = run.world.level, [learner.rule_digest for learner in run.learners]
     is_version_1 = all(each.is_built_in and each.rule.name in VERSION_1_RULES for each in run.learners)
     events = [f"    {{ {', '.join(pairs(msgspec.to_builtins(event)))} }}," for event in run.events]
-    text = tomlkit.string(re.sub(r"\r\n?", "\n", level.text.removeprefix("\ufeff")), multiline=True)
+    text = re.sub(r"\r\n?", "\n", level.text.removeprefix("\ufeff"))
+    # TOML drops a newline after the opening quotes, and versions of tomlkit differ on making up for it.
+    quoted_text = tomlkit.string(f"x{text}", multiline=True).as_string().replace("x", "\n", 1)
     lines = [
         "# Open this with: tui-dq play FILE",
         *pairs({"format": "tui-dq run", "version": 1 if is_version_1 else VERSION, "step": run.step}),
@@ -77,7 +79,7 @@ def run_as_text(run: Run) -> str:
         *pairs(msgspec.structs.asdict(run.settings) | {"rules": None}),
         "\n[level]",  # It comes last, so a file that is cut short anywhere is refused.
         *pairs({"file": level.file_name}),
-        re.sub('^"""\n?', 'text = """\n', text.as_string()),  # TOML drops a newline after the opening quotes.
+        f"text = {quoted_text}",
     ]
     return "\n".join(lines) + "\n"
 
