@@ -10,6 +10,7 @@ import click
 
 from tui_dq.commands.options import Command
 from tui_dq.errors import InputError
+from tui_dq.saving import quoted_path
 
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, allow_dash=True, path_type=Path)
 STANDARD_OUTPUT = Path("-")
