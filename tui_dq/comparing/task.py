@@ -47,7 +47,7 @@ class Task:
         seeds = [plan.settings.seed + run for run in self.runs]
         batches = [Batch(world, plan.learners[each], self._sampling, seeds) for each in self.learners]
         looks = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
-        if not all(batch.kernel().function for batch in batches):
+        if not all(batch.kernel.function for batch in batches):
             looks *= SLOWDOWN
         by_episode, positions = self._sampling.by_episode, batches[0].positions
         steps = max(SLICE_LOOKS // looks, 16)

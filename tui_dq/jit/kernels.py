@@ -36,7 +36,7 @@ class Kernel:
 
     learner: Learner
     actions: int  # in every state, or 0 for any number
-    logs: bool
+    is_detailed: bool  # for a single run, not a comparison
 
     @cached_property
     def identity(self) -> object:
@@ -44,7 +44,7 @@ class Kernel:
         learner = self.learner
         code = learner.guarded.identity if learner.guarded else learner.rule.name
         option_types = tuple(type(option).__name__ for option in learner.options)
-        return code, option_types, learner.rule.acts_on, learner.tables, self.actions, self.logs
+        return code, option_types, learner.rule.acts_on, learner.tables, self.actions, self.is_detailed
 
     @property
     def function(self) -> Callable[..., None] | None:

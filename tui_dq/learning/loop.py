@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from tui_dq.compilable import compilable, view
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.log import TransitionLog, before_step, write_row
-from tui_dq.learning.metrics import Metrics, Sampling, measure
+from tui_dq.learning.metrics import Metrics, Sampling, measure, measure_details
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.step import step
 from tui_dq.mdp.dynamics import Dynamics
@@ -31,6 +31,8 @@ def advance(
 
     `actions` is empty, or has for each run and step an action to take, or NONE to choose one. It is left
     holding the actions taken. Another learner that is given those, on the same seeds, makes the same moves.
+
+    `log` is None in a comparison. For a single run it is an array, which is filled in unless it is empty.
     """
     parameters, mdp, sampling = view(stored_parameters, 0), view(stored_mdp, 0), view(stored_sampling, 0)
     for run in range(len(samples)):
@@ -38,12 +40,14 @@ def advance(
         for index in range(steps):
             if metrics.totals.samples == sampling.point_count:
                 break
-            if log is not None:
-                before = before_step(algorithm, mdp, learner)
+            if log is not None:  # Numba settles this test as it compiles.
+                before = before_step(algorithm, mdp, learner) if len(log) else ((0, 0), False)
             action = int(actions[run, index]) if len(actions) else NONE
             update = step(algorithm, parameters, mdp, learner, action, coin)
-            measure(algorithm, parameters.gamma, mdp, learner, sampling, metrics, its_samples, update)
+            measure(algorithm, mdp, learner, sampling, metrics, its_samples, update)
             if len(actions):
                 actions[run, index] = update.action
             if log is not None:
-                write_row(log[run, index], algorithm, mdp, learner, update, before)
+                measure_details(parameters.gamma, mdp, sampling, metrics, update)
+                if len(log):
+                    write_row(log[run, index], algorithm, mdp, learner, update, before)

@@ -21,6 +21,7 @@ from tui_dq.learning.metrics import (
     Sampling,
     initial_metrics,
     measure,
+    measure_details,
     metrics_bytes,
     recent_length,
     remeasure,
@@ -37,6 +38,7 @@ MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
 SHARED_ACTIONS = 2**17  # This many, handed from learner to learner, stay in the processor's cache.
 NO_ACTIONS = np.zeros((0, 0), np.int32)
+NO_LOG: TransitionLog = np.zeros((0, 0), dtype_of(LogRow))
 
 Snapshot = tuple[LearnerState, Metrics]
 
@@ -53,7 +55,11 @@ class _FirstRun(NamedTuple):
 
 
 class Batch:
-    def __init__(self, mdp: MDP, learner: Learner, sampling: Sampling, seeds: Sequence[int]) -> None:
+    def __init__(
+        self, mdp: MDP, learner: Learner, sampling: Sampling, seeds: Sequence[int], is_detailed: bool = False
+    ) -> None:
+        """A detailed batch measures what only a single run shows, and can keep a log."""
+        self.is_detailed = is_detailed
         self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
         self.state, self.metrics = self._initial()
         self.samples = np.zeros((len(seeds), sampling.point_count), dtype_of(Sample))
@@ -109,7 +115,8 @@ class Batch:
             update = step(algorithm, parameters, mdp, state, action, coin)
         except RuleError as error:
             raise error.at(state.position.steps + 1) from None
-        measure(algorithm, parameters.gamma, mdp, state, sampling, metrics, self.samples[0], update)
+        measure(algorithm, mdp, state, sampling, metrics, self.samples[0], update)
+        measure_details(parameters.gamma, mdp, sampling, metrics, update)
         return update
 
     def set_value(self, state: int, action: int, table: int, value: float) -> None:
@@ -122,8 +129,9 @@ class Batch:
         """That of the first run."""
         return start_value(self.first.algorithm, self.first.mdp, self.first.state)
 
-    def kernel(self, logs: bool = False) -> Kernel:
-        return kernel_for(self.mdp, self.learner, logs)
+    @property
+    def kernel(self) -> Kernel:
+        return kernel_for(self.mdp, self.learner, self.is_detailed)
 
     def new_log(self, steps: int) -> TransitionLog:
         return np.empty((len(self.seeds), steps), dtype_of(LogRow))
@@ -131,7 +139,7 @@ class Batch:
     def arguments(
         self,
         actions: NDArray[Any],
-        log: TransitionLog | None,
+        log: TransitionLog,
         coin: int,
         steps: int,
         runs: slice = slice(None),
@@ -140,17 +148,26 @@ class Batch:
         arrays: Any = self.state, self.metrics
         state, metrics = (type(each)(*(array[runs] for array in each)) for each in arrays)
         fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
-        return *fixed, state, metrics, self.samples[runs], actions, log, coin, steps
+        return (
+            *fixed,
+            state,
+            metrics,
+            self.samples[runs],
+            actions,
+            log if self.is_detailed else None,
+            coin,
+            steps,
+        )
 
     def advance(
         self,
         steps: int,
         actions: NDArray[Any] = NO_ACTIONS,
-        log: TransitionLog | None = None,
+        log: TransitionLog = NO_LOG,
         coin: int = NONE,
     ) -> None:
         """As `loop.advance`, compiled if its kernel has been. The bits are the same either way."""
-        compiled, begins = self.kernel(log is not None).function, self.positions["steps"].tolist()
+        compiled, begins = self.kernel.function, self.positions["steps"].tolist()
         if compiled is not None:
             try:
                 compiled(*self.arguments(actions, log, coin, steps))
@@ -162,17 +179,18 @@ class Batch:
             self._finish_run(run, begin, steps, actions, log, coin)
 
     def _finish_run(
-        self, run: int, begin: int, steps: int, actions: NDArray[Any], log: TransitionLog | None, coin: int
+        self, run: int, begin: int, steps: int, actions: NDArray[Any], log: TransitionLog, coin: int
     ) -> None:
         """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""
-        compiled, only = self.kernel(log is not None).function, slice(run, run + 1)
+        compiled, only = self.kernel.function, slice(run, run + 1)
         interpreted = partial(loop.advance, self.learner.algorithm())
         position, totals = view(self.state, run).position, view(self.metrics, run).totals
 
         def go_on(advance: Callable[..., None], most: int) -> None:
             done = position.steps - begin
-            its_log = None if log is None else log[only, done:]
-            advance(*self.arguments(actions[only, done:], its_log, coin, min(most, steps - done), only))
+            advance(
+                *self.arguments(actions[only, done:], log[only, done:], coin, min(most, steps - done), only)
+            )
 
         while position.steps < begin + steps and totals.samples < self.sampling.point_count:
             try:
@@ -191,8 +209,8 @@ class Batch:
         )
 
 
-def kernel_for(mdp: MDP, learner: Learner, logs: bool = False) -> Kernel:
-    return Kernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, logs)
+def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> Kernel:
+    return Kernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, is_detailed)
 
 
 def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> None:
@@ -228,7 +246,6 @@ def sampling_for(
     solution: Solution | None,
     points: NDArray[np.int64],
     by_episode: bool = False,
-    splits: bool = False,
 ) -> Sampling:
     """Sample at `points`, against the solution if there is one."""
     return Sampling(
@@ -241,7 +258,6 @@ def sampling_for(
         true_values=_finite(solution.values) if solution else np.zeros(mdp.states),
         suboptimal=(~solution.optimal).astype(np.uint8) if solution else np.zeros(mdp.entries, np.uint8),
         measured=solution.reachable.astype(np.uint8) if solution else np.zeros(mdp.states, np.uint8),
-        splits=splits and solution is not None,
     )
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from tui_dq.jit.kernels import Kernel
 from tui_dq.learning.state import NONE
 from tui_dq.level.read import parse_level
-from tui_dq.runs.batch import NO_ACTIONS, Batch, sampling_for
+from tui_dq.runs.batch import NO_ACTIONS, NO_LOG, Batch, sampling_for
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
@@ -27,8 +27,9 @@ def compile_here(kernels: Sequence[Kernel]) -> None:
         if not kernel.is_settled:
             # Only the types of the arguments matter, and every world has the same.
             world = World(parse_level("SG", "any"))
-            batch = Batch(world, kernel.learner, sampling_for(world, None, np.ones(1, np.int64)), [0])
-            kernel.compile(batch.arguments(NO_ACTIONS, batch.new_log(1) if kernel.logs else None, NONE, 0))
+            sampling = sampling_for(world, None, np.ones(1, np.int64))
+            batch = Batch(world, kernel.learner, sampling, [0], kernel.is_detailed)
+            kernel.compile(batch.arguments(NO_ACTIONS, NO_LOG, NONE, 0))
 
 
 def compile_aside(kernels: Sequence[Kernel]) -> None:

@@ -44,7 +44,7 @@ class Run:
         self.first_learners = checked(settings).learners_on(self.world)
         self.gamma = self.first_learners[0].gamma
         self.is_shared = settings.experience == "shared" and len(self.first_learners) > 1
-        self._furthest, self._has_forked = 0, False
+        self._furthest = 0
         self.check_events(events)
         self._begin(solution, events)
 
@@ -93,9 +93,8 @@ class Run:
 
     @property
     def kernels(self) -> list[Kernel]:
-        """Those that would make this run fast: its steps, and its searches once it has had one."""
-        kinds = (False, True) if self._has_forked else (False,)
-        return [batch.kernel(logs) for logs in kinds for batch in self._replay.batches]
+        """Those that make this run fast."""
+        return [batch.kernel for batch in self._replay.batches]
 
     def tables(self, learner: int) -> Floats:
         """A learner's values by entry and table: a live view, not a copy."""
@@ -158,7 +157,7 @@ class Run:
         step = whole_number("The step", step)
         check_step(step)
         if self._replay.distance_to(step) > WORTH_COMPILING:
-            compile_here([kernel for kernel in self.kernels if not kernel.logs])
+            compile_here(self.kernels)
         while not self._replay.is_at(step):
             self.approach(step)
 
@@ -193,7 +192,6 @@ class Run:
     def fork(self) -> Replay:
         """A second replay, to look through the past or the future while this one stays where it is."""
         self._replay.bookmark()
-        self._has_forked = True
         fork = self._new_replay(self.events, self._replay.checkpoints)
         for batch, own in zip(fork.batches, self._replay.batches, strict=True):
             batch.samples = own.samples  # The checkpoints that it adds need the samples that led to them.
@@ -209,12 +207,13 @@ class Run:
         if solution is not None:
             solution.check_is_for(self.world, self.gamma)
         self.solution, self._extent = solution, Extent.of(self.world, solution)
-        self._sampling = sampling_for(self.world, solution, RUN_POINTS, splits=True)
+        self._sampling = sampling_for(self.world, solution, RUN_POINTS)
         self._replay = self._new_replay(events, Checkpoints(check_size(self.world, self.first_learners)))
 
     def _new_replay(self, events: Sequence[Event], checkpoints: Checkpoints) -> Replay:
         batches = [
-            Batch(self.world, each, self._sampling, [self.settings.seed]) for each in self.first_learners
+            Batch(self.world, each, self._sampling, [self.settings.seed], is_detailed=True)
+            for each in self.first_learners
         ]
         return Replay(self.world, batches, self.is_shared, events, checkpoints)
 
