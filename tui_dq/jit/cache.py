@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-MOST_KERNELS = 64
+MOST_KERNELS = 128
 
 
 @dataclass(frozen=True)
