@@ -8,7 +8,8 @@ from runs.replaying import EVENTS, afresh, finish, use_engine
 
 from tui_dq.errors import InputError
 from tui_dq.runs import search
-from tui_dq.runs.search import Destination, go_to, goals, run_until
+from tui_dq.runs.search import Destination, NoMatchError, go_to, goals, run_until
+from tui_dq.text.searches import why_no_match
 
 LAST, CELL = 500, (1, 3)
 
@@ -92,8 +93,10 @@ def test_a_search_reaches_far_back(new_run):
 )
 def test_a_search_that_cannot_match_says_why(new_run, level_file, goal, cause):
     run = new_run(level_file("S.#", "endless.txt"), learners="q")
-    with pytest.raises(InputError, match=cause):
-        next(run_until(run, goals(run, (0, 2))[goal]))
+    goal = goals(run, (0, 2))[goal]
+    with pytest.raises(NoMatchError) as raised:
+        next(run_until(run, goal))
+    assert cause in why_no_match(goal, raised.value)
 
 
 @pytest.mark.parametrize("engine", ["interpreted", "compiled"])

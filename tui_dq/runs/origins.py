@@ -16,6 +16,7 @@ from tui_dq.runs.replay import Replay
 from tui_dq.runs.row_names import name_of, sources_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices, scan, seek, stretches_back
+from tui_dq.runs.selection import Kind, Selection
 from tui_dq.world.world import World
 
 MOST_LINKS, MOST_MOVES, HISTORY_POINTS = 30, 12, 512
@@ -162,8 +163,12 @@ def _follow(run: Run, fork: Replay, entry: Entry, chain: Chain) -> Slices[str]:
             return f"It goes back to the {lucky} step {cause:,}: {luck}."
         if record.lookup is None:
             return f"It goes back to step {cause:,}, an ending that paid {paid}."
+        selection = Selection(record)
+        if not selection.looked_up or not sources_of(selection.evaluator):
+            return f"It goes back to step {cause:,}, where the rule looked up no entry of the next cell."
+        action = selection.looked_up[0]
         entry = replace(
-            entry, table=_looked_up_table(record), state=record.update.next, action=record.lookup.selected
+            entry, table=_looked_up_table(record, action), state=record.update.next, action=action
         )
         until = cause - 1
         yield
@@ -198,11 +203,11 @@ def _latest_writes(
     return writes
 
 
-def _looked_up_table(record: Record) -> int:
+def _looked_up_table(record: Record, action: int) -> int:
     """Of the tables that the evaluating row is made from, the one nearest to the value looked up."""
     lookup, names = record.update.lookup, record.learner.table_names
-    sources = [names.index(name) for name in sources_of(lookup.evaluator) or names]
-    return min(sources, key=lambda table: abs(lookup.updated.tables[table][lookup.selected] - lookup.value))
+    sources = [names.index(name) for name in sources_of(lookup.evaluator)]
+    return min(sources, key=lambda table: abs(lookup.updated.tables[table][action] - lookup.value))
 
 
 def why_looked_up(record: Record) -> str:
@@ -210,13 +215,23 @@ def why_looked_up(record: Record) -> str:
     lookup = record.lookup
     if lookup is None:
         return "The episode ended, so nothing was looked up: the target was the reward alone."
+    selection = Selection(record)
     selector, evaluator, row = name_of(lookup.selector), name_of(lookup.evaluator), lookup.evaluator
-    what = f"{record.selected} ({number(lookup.value)})"
+    what = f"{selection.name} ({number(lookup.value)})"
+    if not selection.is_evaluated:
+        return f"The rule looked up {number(lookup.value)}, not {evaluator}'s value of what it selected."
     if len(row) == 1:
         return f"It looked up {what}, the next cell's only action."
-    if selector == evaluator:
+    if selection.kind is Kind.MIX:
+        return f"It looked up a weighted sum of {evaluator}, in which no action outweighs {selection.name}."
+    if selection.kind is Kind.NEXT_ACTION:
+        how = "by exploring" if record.selected_explored else "greedily"
+        return f"It looked up {what}, the a′ that it chose {how}."
+    if selection.is_own_max:
         return f"{what} won the argmax in {selector}, and was looked up for that very reason."
-    rank = 1 + sum(row.at(action) > row.at(lookup.selected) for action in range(len(row)))
+    if not selection.is_second_opinion:
+        return f"The rule selected {what}, and looked it up in {evaluator}."
+    rank = 1 + sum(row.at(action) > row.at(selection.action) for action in range(len(row)))
     return (
         f"{what} was looked up only because {selector} happened to select it. "
         f"In {evaluator} it ranked {rank} of {len(row)}, which played no part."

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
-from tui_dq.formatting import place
 from tui_dq.learning.log import TransitionLog
 from tui_dq.runs.batch import Snapshot
 from tui_dq.runs.curves import MAX_STEP
@@ -99,56 +98,45 @@ def _part_ways(logs: list[TransitionLog]) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True)
 class Goal:
-    words: str
+    name: str
     condition: Condition
-    obstacle: str = ""  # why no step can match, if that is plain from the start
+    is_possible: bool = True  # False where it is plain from the start that no step can match
+    cell: Cell | None = None
+
+
+class NoMatchError(InputError):
+    def __init__(self, searched: str) -> None:
+        super().__init__(f"There is no {searched} that matches.")
+        self.searched = searched
 
 
 def episode_end(run: Run) -> Goal:
-    return Goal(
-        "an episode ends",
-        _any(itemgetter("ended_episode")),
-        "" if run.world.can_end else "Episodes never end on this level.",
-    )
+    return Goal("episode end", _any(itemgetter("ended_episode")), run.world.can_end)
 
 
 def goals(run: Run, cell: Cell) -> list[Goal]:
     """What can be run until."""
-    state, acts_alone = int(run.world.state_grid[cell]), run.is_shared or len(run.learners) == 1
-
-    has_two = any(learner.tables > 1 for learner in run.learners)
+    state = int(run.world.state_grid[cell])
+    has_two_tables = any(learner.tables > 1 for learner in run.learners)
     return [
-        Goal(
-            "the learners act differently in the same cell",
-            _part_ways,
-            "Only one learner acts." if acts_alone else "",
-        ),
-        Goal(
-            f"the cell {place(cell)} is updated",
-            _any(lambda log: log["state"] == state),
-            "That cell has no entries." if state == NO_STATE else "",
-        ),
+        Goal("different actions", _part_ways, len(run.learners) > 1 and not run.is_shared),
+        Goal("cell updated", _any(lambda log: log["state"] == state), state != NO_STATE, cell),
         episode_end(run),
-        Goal("a greedy action changes", _any(itemgetter("changed_greedy"))),
-        Goal(
-            "A and B disagree on the argmax",
-            _any(itemgetter("tables_disagreed")),
-            "" if has_two else "No learner has two tables.",
-        ),
+        Goal("greedy change", _any(itemgetter("changed_greedy"))),
+        Goal("disagreement", _any(itemgetter("tables_disagreed")), has_two_tables),
     ]
 
 
 def run_until(run: Run, goal: Goal, backwards: bool = False) -> Slices[None]:
-    """Go to the nearest step that matches. If there is none, stay, and raise an InputError that says so."""
-    if goal.obstacle:
-        raise InputError(goal.obstacle)
+    """Go to the nearest step that matches. If there is none, stay, and raise a NoMatchError."""
+    if not goal.is_possible:
+        raise NoMatchError("step")
     if backwards:
         step = yield from last_match(run.fork(), run.step - 1, goal.condition)
     else:
         step = yield from next_match(run.fork(), run.step, goal.condition, SEARCH_STEPS)
     if step is None:
-        where = "earlier step" if backwards else f"step in the next {SEARCH_STEPS:,}"
-        raise InputError(f"There is no {where} at which {goal.words}.")
+        raise NoMatchError("earlier step" if backwards else f"step in the next {SEARCH_STEPS:,}")
     yield from travel(run, step)
 
 

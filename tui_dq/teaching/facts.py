@@ -15,6 +15,8 @@ from tui_dq.runs.curves import Floats
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
+from tui_dq.runs.selection import Selection
+from tui_dq.text.lookups import A_MIX
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
@@ -26,11 +28,12 @@ def _mean(values: Floats) -> str:
 
 
 def _true_value(run: Run, learner: int) -> str:
-    """Of the action that was selected."""
+    """Of the action that was selected, or the weighted sum over a mix."""
     record = run.records[learner]
     if run.solution is None or record.lookup is None:
         return NONE
-    return number(run.solution.q[run.world.row(record.update.next)][record.lookup.selected])
+    true_q = run.solution.q[run.world.row(record.update.next)]
+    return number(sum(weight * true_q[action] for action, weight in Selection(record).weights.items()))
 
 
 def _wrong(results: Results, pick: Callable[[Floats], float]) -> str:
@@ -61,7 +64,7 @@ OF_AN_UPDATE: dict[str, Callable[[Record], str]] = {
     "next": lambda record: NONE if record.next is None else place(record.next),
     "updated": lambda record: record.updated,
     "selector": lambda record: name_of(record.lookup.selector) if record.lookup else NONE,
-    "selected": lambda record: record.selected or NONE,
+    "selected": lambda record: (record.selected or A_MIX) if record.lookup else NONE,
     "highest": lambda record: number(record.lookup.selector.max()) if record.lookup else NONE,
     "evaluator": lambda record: name_of(record.lookup.evaluator) if record.lookup else NONE,
     "lookup": lambda record: number(record.looked_up),

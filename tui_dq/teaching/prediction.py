@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from tui_dq.errors import InputError
 from tui_dq.formatting import number
 from tui_dq.runs.record import Record
+from tui_dq.runs.selection import Kind, Selection
+from tui_dq.text.lookups import A_MIX
 from tui_dq.text.narration import Phase
 from tui_dq.wording import listed, quoted
 
@@ -34,11 +36,13 @@ def prediction_of(record: Record, asked: str) -> Prediction:
     """The wrong choices are what the usual mistakes would give."""
     lookup = record.update.lookup
     if asked == "selected" and record.lookup:
-        names = record.world.action_names(record.update.next)
-        nearby = sorted(
-            sorted(range(len(names)), key=lambda action: abs(action - lookup.selected))[:MOST_CHOICES]
-        )
-        return Prediction([names[action] for action in nearby], nearby.index(lookup.selected))
+        selection = Selection(record)
+        names, is_mix = selection.names, selection.kind is Kind.MIX
+        by_distance = sorted(range(len(names)), key=lambda action: abs(action - selection.action))
+        nearby = [names[action] for action in sorted(by_distance[: MOST_CHOICES - is_mix])]
+        if is_mix:
+            return Prediction([*nearby, A_MIX], len(nearby))
+        return Prediction(nearby, nearby.index(selection.name))
     if asked == "selected":
         return Prediction([record.action, "none, as the episode ends"], 1)
     selector, evaluator = lookup.selector, lookup.evaluator

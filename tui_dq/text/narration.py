@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from tui_dq.formatting import factor, number, place, signed
 from tui_dq.runs.record import Record, ties
-from tui_dq.runs.row_names import name_of
+from tui_dq.runs.selection import Selection
+from tui_dq.text.lookups import evaluating, in_one_clause, selecting
 
 
 class Phase(IntEnum):
@@ -17,6 +18,8 @@ class Phase(IntEnum):
 
 def choice(record: Record) -> str:
     """How the action was chosen."""
+    if record.update.was_planned:
+        return "as chosen"
     if record.acting_row is None:
         return "driven" if record.is_driven else "shared"
     if record.explored:
@@ -48,8 +51,10 @@ def sentence(record: Record, phase: Phase) -> str:
     """One phase in plain words, short enough for three narrow lines."""
     lookup, update, table = record.lookup, record.update, record.updated
     if phase == Phase.ACT:
+        how = "by exploring" if record.explored else "greedily"
         reason = {
             "shared": "It learns from the first learner's",
+            "as chosen": f"It takes the a′ that it chose {how},",
             "driven": "You make it take",
             "exploring": "It explores, and draws",
             "greedy": "It takes its best action,",
@@ -72,31 +77,14 @@ def sentence(record: Record, phase: Phase) -> str:
         if phase == Phase.SELECT:
             return "The episode has ended, so there is no next cell and nothing to select."
         return "Nothing follows an ending: the lookup is 0, and the target is the reward."
-    selector, evaluator, value = name_of(lookup.selector), name_of(lookup.evaluator), number(lookup.value)
-    if phase == Phase.SELECT:
-        tied = ties(lookup.selector, lookup.selected)
-        if tied > 1:
-            return f"At the next cell {tied} actions tie in {selector}, so it draws {record.selected}."
-        return f"At the next cell {selector} selects its highest action, {record.selected}."
-    if record.truncated:
-        return f"The step limit is no ending, so {evaluator} still evaluates {record.selected}, at {value}."
-    if evaluator == selector:
-        return f"{selector} evaluates its own pick too: if {value} is high by luck, the luck is passed on."
-    return f"{evaluator} gives a second opinion on {record.selected}, and its {value} is looked up."
+    return (selecting if phase == Phase.SELECT else evaluating)(Selection(record))
 
 
 def in_one_line(record: Record) -> str:
     """A whole update, as `trace` prints it."""
-    lookup, update = record.lookup, record.update
-    if lookup is None:
-        looked_up = "the episode ends, so the lookup is 0"
-    else:
-        tied = ties(lookup.selector, lookup.selected)
-        looked_up = (
-            f"{name_of(lookup.selector)} selects {record.selected}{f' from a tie of {tied}' * (tied > 1)}, "
-            f"{name_of(lookup.evaluator)} evaluates it at {number(lookup.value, 3)}"
-        )
-    cut = "cut off by the step limit, which is no ending; " * record.truncated
+    update = record.update
+    looked_up = in_one_clause(Selection(record)) if record.lookup else "the episode ends, so the lookup is 0"
+    cut = "cut off by the step limit, which is no ending; " if record.truncated else ""
     return (
         f"{place(record.state)} {choice(record)}: {journey(record)}, r = {signed(record.reward)}; "
         f"{cut}{looked_up}; target {number(update.target, 3)}, α {factor(update.alpha)}; "

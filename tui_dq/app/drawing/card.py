@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink, Role
-from tui_dq.app.drawing.lookup import LookupRows
+from tui_dq.app.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.app.drawing.text import (
     Block,
     Line,
@@ -21,18 +21,18 @@ from tui_dq.app.drawing.text import (
 )
 from tui_dq.formatting import factor, number, place, signed, tally
 from tui_dq.runs.record import Record
+from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
+from tui_dq.text.lookups import how_chosen
 from tui_dq.text.narration import Phase, choice, journey, sentence
 
 CARD_WIDTH, CARD_HEIGHT = 39, 12
 SENTENCE_LINES = 3
-ROW_LINES = 5
 
 
 class Card:
     def __init__(self, record: Record, index: int, solution: Solution | None, width: int, ink: Ink) -> None:
         self.record, self.index, self.solution, self.width, self.ink = record, index, solution, width, ink
-        self._rows = LookupRows(record, solution, width, ink)
 
     def draw(
         self,
@@ -51,38 +51,47 @@ class Card:
             ([Segment(f"{word} {record.episode:,}{cut_off}")] for word in ("episode", "ep")),
         )
         block = [ruled(title, self.width, ink, ending[0].text), *self._move(), self._coin(shown, tosses)]
-        block += padded(self._rows.draw(shown, is_asking), ROW_LINES)
+        block += padded(draw_lookup(record, self.solution, self.width, ink, shown, is_asking), ROW_LINES)
+        last_row = len(block) - 1
         block.append(self._target() if shown >= Phase.EVALUATE else [])
         block += self._write() if shown == Phase.WRITE else [[], []]
         if phase is not None and narrates:
             step = Segment(f"{phase + 1}/{len(Phase)} {phase.name.lower()}", ink.key)
             words = wrapped(f"{step.text.replace(' ', '_')} {sentence(record, phase)}", self.width, ink.text)
             words[0] = [step, Segment(words[0][0].text[len(step.text) :], ink.text)]
-            return padded(block + words, CARD_HEIGHT + SENTENCE_LINES - 1)
+            height = CARD_HEIGHT + SENTENCE_LINES - 1
+            while len(block) + len(words) > height and not block[-1]:
+                block.pop()
+            if len(block) + len(words) > height:
+                del block[last_row]
+            return padded(block + words, height)
         if shown < Phase.WRITE:
             standing = []
         elif record.truncated:
             standing = [Segment("Step limit, no ending: still looks up.", ink.warning)]
             if len(block) == CARD_HEIGHT:
-                del block[-6]  # The move took two lines, so the link gives way.
+                del block[last_row]  # The move took two lines.
         return padded([*block, standing], CARD_HEIGHT)
 
     def draw_brief(self) -> Block:
         """The update in half the lines, for when many learners share a small screen."""
         record, ink, update = self.record, self.ink, self.record.update
-        rows = self._rows.draw(Phase.WRITE)
-        looked = (
-            [rows[1], rows[3]]
-            if record.lookup
-            else [[Segment("The episode ends: the lookup is 0.", ink.dim)], []]
-        )
+        looked: Block = [[Segment("The episode ends: the lookup is 0.", ink.dim)], []]
+        next_action = ""
+        if record.lookup:
+            selection = Selection(record)
+            looked = LookupRows(selection, self.solution, self.width, ink, Phase.WRITE).draw_brief()
+            next_action = f"a′ {how_chosen(selection)}" if selection.kind is Kind.NEXT_ACTION else ""
+        names = record.learner.table_names
+        coin = f"coin ({names[record.coin]})" if len(names) > 1 else "no coin"
         written = [
             Segment(f"{record.updated} ", ink.role[Role.WRITE]),
             Segment(f"{number(update.old, 3)} → ", ink.text),
             Segment(f"{{{number(update.new, 3)}}}", ink.chip[Role.WRITE]),
+            Segment(f"  {coin}", ink.dim),
         ]
         return [
-            ruled(self._title(), self.width, ink, "cut off" if record.truncated else ""),
+            ruled(self._title(), self.width, ink, "cut off" if record.truncated else next_action),
             self._move()[0],
             *looked,
             self._target(),
@@ -162,7 +171,7 @@ class Card:
         result = [Segment("  = ", ink.text), Segment(f"{{{number(update.new, 3)}}}", ink.chip[Role.WRITE])]
         own = number(record.own_max_new, 3)
         asides = [f"  its own max would write {own}", f"  own max writes {own}", f" own max {own}"]
-        if record.lookup is None or record.learner.tables == 1:
+        if record.lookup is None or (record.learner.tables == 1 and own == number(update.new, 3)):
             asides = [cut(f"  for {record.action} at {place(record.state)}", self.width - width_of(result))]
         return [
             first_fit(self.width, sums()),

@@ -1,7 +1,10 @@
-"""The middle of an update's card: the selecting row, the link into the evaluating row, and the truth."""
+"""The middle of an update's card: the rows at the next cell, and how the lookup comes from them."""
 
+import re
 from functools import partial
+from itertools import islice
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.app.drawing.ink import Ink, Role
@@ -11,110 +14,196 @@ from tui_dq.app.drawing.text import (
     Line,
     first_fit,
     fit,
+    right,
     width_of,
     wrapped,
 )
 from tui_dq.formatting import compact, number, place
-from tui_dq.learning.rows import Lookup, Row
-from tui_dq.runs.record import Record, ties
+from tui_dq.learning.rows import COUNTS, PREVIOUS, VALUES, Row
+from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
+from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
+from tui_dq.text.lookups import how_chosen, weight
 from tui_dq.text.narration import Phase
 from tui_dq.text.workings import working
 
+ROW_LINES = 5
+INPUT_WORDS = {PREVIOUS: " previous", COUNTS: " updates"}
+
+
+def draw_lookup(
+    record: Record, solution: Solution | None, width: int, ink: Ink, shown: Phase, is_asking: bool
+) -> Block:
+    """As far as `shown`. While a lesson asks for a prediction, the rows show before their marks."""
+    if shown < Phase.SELECT and not is_asking:
+        return []
+    if record.lookup is None:
+        text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
+        return [[], *wrapped(text, width, ink.dim)]
+    rows = LookupRows(Selection(record), solution, width, ink, shown)
+    return rows.draw(shows_values=shown >= Phase.EVALUATE or is_asking)
+
 
 class LookupRows:
-    def __init__(self, record: Record, solution: Solution | None, width: int, ink: Ink) -> None:
-        self.record, self.solution, self.width, self.ink = record, solution, width, ink
+    def __init__(
+        self, selection: Selection, solution: Solution | None, width: int, ink: Ink, shown: Phase
+    ) -> None:
+        self.selection, self.solution, self.ink = selection, solution, ink
+        self.width, self.shown = width, shown
 
-    def draw(self, shown: Phase, is_asking: bool = False) -> Block:
-        record, ink = self.record, self.ink
-        if shown < Phase.SELECT and not is_asking:
-            return []
-        if record.lookup is None or record.next is None:
-            text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
-            return [[], *wrapped(text, self.width, ink.dim)]
-        lookup, names = record.lookup, record.world.action_names(record.update.next)
-
-        def laid_out(*words: str) -> tuple[Columns, list[LabelledRow], int]:
-            rows = self._labelled(lookup, words, shown)
-            label_width = min(max(width_of(row.label) for row in rows), self.width - 14)
-            return Columns(names, rows, lookup.selected, self.width - label_width), rows, label_width
+        def laid_out(is_short: bool) -> tuple[Columns, dict[str, LabelledRow], int]:
+            rows = self._labelled(is_short)
+            label_width = min(max(width_of(row.label) for row in rows.values()), width - 14)
+            columns = Columns(selection.names, list(rows.values()), selection.action, width - label_width)
+            return columns, rows, label_width
 
         # The full words, unless they take half the card, or the short ones let a few actions all show.
-        columns, rows, label_width = laid_out("selects", "evaluates")
-        if (is_long := label_width > self.width // 2) or (columns.is_cramped and columns.might_all_fit):
-            short = laid_out("sel.", "eval.")
-            if is_long or not short[0].hidden:
+        columns, rows, label_width = laid_out(is_short=False)
+        if (is_long := label_width > width // 2) or (columns.is_cramped and columns.might_all_fit):
+            short = laid_out(is_short=True)
+            if is_long or short[0].hidden < max(columns.hidden, 1):
                 columns, rows, label_width = short
+        self._columns, self._rows, self._label_width = columns, rows, label_width
 
-        def line(label: Line, rest: Line) -> Line:
-            return fit(label, label_width, ink) + rest
+    def draw(self, shows_values: bool) -> Block:
+        selection, ink, has_selected = self.selection, self.ink, self.shown >= Phase.SELECT
+        cell = place(selection.record.world.label(selection.record.update.next))
+        at = first_fit(self._label_width, ([Segment(word + cell, ink.dim)] for word in ("at ", "")))
+        bold = selection.action if has_selected and selection.kind is not Kind.MIX else None
+        names = fit(at, self._label_width, ink) + self._columns.names(ink, bold)
+        block = [names, *self._lines("input", "selector")]
+        if selection.kind is Kind.MIX:
+            block += self._lines("weights") if has_selected else [[]]
+            block += self._lines("evaluator") if shows_values else []
+            block.append(self._weighted_sum())
+        else:
+            block.append(self._link() if has_selected else [])
+            block += self._lines("evaluator") if shows_values else []
+        return block + self._lines("truth") if shows_values else block
 
-        at = first_fit(label_width, ([Segment(word + place(record.next), ink.dim)] for word in ("at ", "")))
-        selecting, evaluating, *truth = rows
-        block = [
-            line(at, columns.names(ink, lookup.selected if shown >= Phase.SELECT else None)),
-            line(selecting.label, columns.numbers(selecting, ink.text)),
-            self._link(columns, label_width, lookup, shown) if shown >= Phase.SELECT else [],
-        ]
-        if shown >= Phase.EVALUATE or is_asking:
-            block.append(line(evaluating.label, columns.numbers(evaluating, ink.text)))
-            block += [line(row.label, columns.numbers(row, ink.dim)) for row in truth]
-        return block
+    def draw_brief(self) -> Block:
+        """The two rows that the lookup comes from."""
+        if self.selection.kind is not Kind.MIX:
+            return self._lines("selector", "evaluator")
+        return self._lines("weights", "evaluator" if "evaluator" in self._rows else "selector")
 
-    def _labelled(self, lookup: Lookup, words: tuple[str, ...], shown: Phase) -> list[LabelledRow]:
+    def _lines(self, *parts: str) -> Block:
+        """Those of the named rows that this update has."""
         ink = self.ink
-
-        def marked(row: Row, word: str, role: Role) -> LabelledRow:
-            name = name_of(row).partition("(")[0] if word.endswith(".") else name_of(row)
-            label = [Segment(f"{name} {word}", ink.role[role])]
-            action = lookup.selected if role is Role.SELECT else self.record.looked_up_action
-            if shown < (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE):
-                action = None
-            return LabelledRow(
-                label, row.at, {} if action is None else {action: (role.value, ink.chip[role])}
-            )
-
-        rows = [
-            marked(lookup.selector, words[0], Role.SELECT),
-            marked(lookup.evaluator, words[1], Role.EVALUATE),
+        return [
+            fit(row.label, self._label_width, ink)
+            + self._columns.numbers(row, ink.dim if part in ("input", "truth") else ink.text)
+            for part in parts
+            if (row := self._rows.get(part))
         ]
-        if self.solution is not None:
-            true_q = self.solution.q[self.record.world.row(self.record.update.next)]
-            rows.append(LabelledRow([Segment("true Q*", ink.dim)], true_q.item))
+
+    def _labelled(self, is_short: bool) -> dict[str, LabelledRow]:
+        selection, ink = self.selection, self.ink
+        is_mix = selection.kind is Kind.MIX
+
+        def marked(row: Row, role: Role, action: int | None) -> LabelledRow:
+            is_marked = not is_mix and self.shown >= (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE)
+            marks = {action: (role.value, ink.chip[role])} if is_marked and action is not None else {}
+            return LabelledRow([Segment(_label(row, role, is_short), ink.role[role])], row.at, marks)
+
+        rows = {
+            "selector": marked(selection.selector, Role.SELECT, selection.action),
+            "evaluator": marked(selection.evaluator, Role.EVALUATE, next(iter(selection.looked_up), None)),
+        }
+        if is_mix:
+            label = [Segment("π" if is_short else "π weights", ink.role[Role.SELECT])]
+            rows["weights"] = LabelledRow(label, lambda each: selection.weights.get(each, 0), as_text=weight)
+            if selection.has_one_row:
+                rows["selector"] = rows.pop("evaluator")
+        elif row := next((row for row in selection.inputs if row.tables.kind != VALUES), None):
+            word = "" if is_short else INPUT_WORDS.get(row.tables.kind, "")
+            rows["input"] = LabelledRow([Segment(name_of(row) + word, ink.dim)], row.at)
+        # The actions' names and the working take a line each.
+        if self.solution is not None and len(rows) + 2 < ROW_LINES:
+            true_q = self.solution.q[selection.record.world.row(selection.record.update.next)]
+            rows["truth"] = LabelledRow([Segment("true Q*", ink.dim)], true_q.item)
         return rows
 
-    def _link(self, columns: Columns, label_width: int, lookup: Lookup, shown: Phase) -> Line:
-        """The line from the argmax down to the lookup, with what else needs saying about the row."""
-        ink = self.ink
-        before = label_width + columns.middle(lookup.selected)
-        more = f"+{columns.hidden} more" if columns.hidden else ""
-        tied = ties(lookup.selector, lookup.selected)
-        if shown >= Phase.EVALUATE and (workings := self._workings(lookup)):
-            asides = (", ".join(filter(None, [more, f"tie of {tied}" * (tied > 1)])), more, "")
-            lines = (
-                [Segment(f"▾ {each}", ink.role[Role.EVALUATE]), Segment(f"  {aside}".rstrip(), ink.dim)]
-                for aside in asides
-                for each in workings
-            )
-            return first_fit(self.width, lines)
+    @property
+    def _more(self) -> str:
+        return f"+{self._columns.hidden} more" if self._columns.hidden else ""
+
+    def _weighted_sum(self) -> Line:
+        selection, ink, more = self.selection, self.ink, self._more
+        if self.shown < Phase.EVALUATE:
+            return [Segment(more, ink.dim)]
+        if not selection.is_evaluated:
+            return self._worked(self._workings(), [more, ""])
+        terms = " + ".join(
+            f"{weight(chance)}×{number(selection.evaluator.at(action))}"
+            for action, chance in islice(selection.weights.items(), self.width)
+        )
+        value = Segment(f"<{number(selection.value)}>", ink.chip[Role.EVALUATE])
+        aside = Segment(f"  {more}".rstrip(), ink.dim)
+        wordings = (terms, f"sum of π × {name_of(selection.evaluator)}", "sum")
+        return first_fit(
+            self.width, ([Segment(f"{each} = ", ink.role[Role.EVALUATE]), value, aside] for each in wordings)
+        )
+
+    def _link(self) -> Line:
+        """The line from the selected action down to the lookup, with what else needs saying about the row."""
+        ink, more, notes = self.ink, self._more, self._notes()
+        if self.shown >= Phase.EVALUATE and (workings := self._workings()):
+            return self._worked(workings, [", ".join(filter(None, [more, *notes[-2:-1]])), more, ""])
+        before = self._label_width + self._columns.middle(self.selection.action)
         rooms = before - len(more) - 2, self.width - before - 2
-        wordings = (f"tie of {tied}, drawn at random", f"tie of {tied}: drawn", f"tie of {tied}", "tie")
-        tie = next((each for each in wordings if len(each) <= max(rooms)), "") if tied > 1 else ""
-        on_left, on_right = ("", tie) if len(tie) <= rooms[1] else (tie, "")
-        link = Segment("▾" if shown >= Phase.EVALUATE else " ", ink.role[Role.EVALUATE])
+        note = next((each for each in notes if cell_len(each) <= max(rooms)), "")
+        on_left, on_right = ("", note) if cell_len(note) <= rooms[1] else (note, "")
+        link = Segment("▾" if self.shown >= Phase.EVALUATE else " ", ink.role[Role.EVALUATE])
         return [
-            Segment(more + f"{on_left} ".rjust(before - len(more)), ink.dim),
+            Segment(more + right(f"{on_left} ", before - len(more)), ink.dim),
             link,
             Segment(f" {on_right}", ink.dim),
         ]
 
-    def _workings(self, lookup: Lookup) -> list[str]:
-        """Ways to say how the lookup came about, if it is not simply one table's value of the argmax."""
-        if self.record.looked_up_action != lookup.selected:
-            return [f"the rule looked up {number(lookup.value)} instead"]
+    def _notes(self) -> list[str]:
+        """Ways to say why this action was selected, longest first, unless it is simply the highest."""
+        selection, tied = self.selection, self.selection.tied
+        if selection.kind is Kind.NEXT_ACTION:
+            how = how_chosen(selection)
+            return [f"a′ is {how}" if tied == 1 else f"a′ from a tie of {tied}", f"a′ {how}", how.split()[-1]]
+        if selection.kind is Kind.OTHER:
+            return ["not the highest", "not highest", "not max"]
+        if tied > 1:
+            drawn = [f"tie of {tied}, drawn at random", f"tie of {tied}: drawn"]
+            return [*(drawn if selection.draws_ties else []), f"tie of {tied}", "tie"]
+        if selection.inputs and (other := selection.passed_over) is not None:
+            evaluator, name = name_of(selection.evaluator), selection.names[other]
+            return [f"{evaluator} is highest for {name}", f"{evaluator} prefers {name}", f"not {name}"]
+        return []
+
+    def _worked(self, workings: list[str], asides: list[str]) -> Line:
+        ink = self.ink
+        lines = (
+            [Segment(f"▾ {each}", ink.role[Role.EVALUATE]), Segment(f"  {aside}".rstrip(), ink.dim)]
+            for aside in asides
+            for each in workings
+        )
+        return first_fit(self.width, lines)
+
+    def _workings(self) -> list[str]:
+        """Ways to say how the lookup came about, if it is not simply one table's value of the action."""
+        selection = self.selection
+        if not selection.is_evaluated:
+            return [f"the rule looked up {number(selection.value)} instead"]
         workings = [
-            working(lookup.evaluator, lookup.selected, text) for text in (number, partial(compact, width=5))
+            working(selection.evaluator, selection.action, text)
+            for text in (number, partial(compact, width=5))
         ]
         return [*workings, workings[-1].replace(" ", "")] if workings[0] else []
+
+
+def _label(row: Row, role: Role, is_short: bool) -> str:
+    """Such as `min(A,B) evaluates`, or in short `min eval.`. A formula cannot be cut, so it stands alone."""
+    name = name_of(row)
+    if not is_short:
+        return f"{name} {'selects' if role is Role.SELECT else 'evaluates'}"
+    if function := re.fullmatch(r"(mean|min|mix|f)\([^()]*\)", name):
+        name = function[1]
+    return name if len(name) > len("mean") else f"{name} {'sel.' if role is Role.SELECT else 'eval.'}"

@@ -19,6 +19,7 @@ class LabelledRow:
     label: Line
     value: Callable[[int], float]
     marks: Mapping[int, tuple[Sequence[str], Style]] = field(default_factory=dict)  # brackets, by action
+    as_text: Callable[[float], str] = number
 
 
 class Columns:
@@ -64,7 +65,7 @@ class Columns:
         line: Line = []
         owed = 0  # A closing bracket takes the space before the next number.
         for action, width in self.widths.items():
-            text = value_text(number, row.value(action))
+            text = value_text(row.as_text, row.value(action))
             room = self._gaps[action] + width - len(text) - owed
             (opening, closing), style = row.marks.get(action, (("", ""), plain))
             line += [Segment(" " * (room - len(opening)), plain), Segment(opening + text + closing, style)]
@@ -76,7 +77,7 @@ class Columns:
         room = width - 1
         nearby = range(max(focus - width, 0), min(focus + width, len(self._names)))
         for action in sorted(nearby, key=lambda each: abs(each - focus)):
-            texts = [len(value_text(number, row.value(action))) for row in self._rows]
+            texts = [len(value_text(row.as_text, row.value(action))) for row in self._rows]
             needed = max([min(cell_len(self._names[action]), longest), 4, *texts])
             if widths and needed + 1 > room:
                 break

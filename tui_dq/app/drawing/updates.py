@@ -7,11 +7,13 @@ from rich.segment import Segment
 from tui_dq.app.drawing.card import CARD_HEIGHT, Card
 from tui_dq.app.drawing.progress import standing
 from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, wrapped
+from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
 from tui_dq.formatting import number
 
 CARD_GAP = 2
 MOST_LISTED = 4
+NARROWEST_SUMMARY = 20
+WELCOME_LINES = 5  # besides the level's description and the learners
 
 
 def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, width: int, height: int) -> Block:
@@ -40,9 +42,16 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
     run, ink, level = scene.run, scene.ink, scene.run.world.level
     truth = f"the start is truly worth {number(run.solution.start_value)}" if run.solution else ""
     learners: Block = []
-    for index, learner in enumerate(run.learners[:MOST_LISTED]):
+    listed = run.learners[:MOST_LISTED]
+    for index, learner in enumerate(listed):
         name = Segment(f" {learner.title}", ink.learner(index, bold=True))
-        learners.append([badge(index, ink), name, Segment(f"  {learner.rule.summary}", ink.dim)])
+        title = [badge(index, ink), name, space(2, ink)]
+        first, *rest = wrapped(learner.rule.summary, max(width - width_of(title), NARROWEST_SUMMARY), ink.dim)
+        learners.append(title + first)
+        if len(learners) + len(rest) + len(listed) - index - 1 <= height - WELCOME_LINES:
+            learners += [[space(width_of(title), ink), *line] for line in rest]
+        elif rest:
+            learners[-1] = [*title, Segment(learner.rule.summary, ink.dim)]
     hints: Line = []
     for key, words in (
         ("space", "makes one update"),
@@ -59,6 +68,6 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
     about = wrapped(level.about, width, ink.text) if level.about else []
     if run.solution is None:
         about += wrapped(scene.no_truth, width, ink.warning if scene.problem else ink.dim)
-    room = height - len(learners) - 5
+    room = height - len(learners) - WELCOME_LINES
     keys = [] if scene.is_guided else [hints, offer]
     return padded([heading(level.name, width, ink, truth), *about[:room], [], *learners, [], *keys], height)

@@ -14,12 +14,19 @@ from tui_dq.runs.curves import Series
 from tui_dq.runs.origins import Chain, Entry, History, why_looked_up
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
+from tui_dq.runs.selection import Kind, Selection
 from tui_dq.world.world import Cell
 
 LESSON = (
     "With one table, a lucky entry wins the argmax and is then looked up for that very reason. "
     "With two, it is looked up only when the other table happens to select it."
 )
+
+
+def lesson_applies(chain: Chain) -> bool:
+    """Whether the chain's updates looked up as LESSON says."""
+    selections = [Selection(link.record) for link in chain.links if link.record.lookup]
+    return bool(selections) and all(each.is_own_max or each.is_second_opinion for each in selections)
 
 
 def link_mark(index: int) -> str:
@@ -57,9 +64,10 @@ def chain_table(run: Run, chain: Chain, width: int, ink: Ink) -> Block:
         record, lookup = link.record, link.record.lookup
         source = "nothing: an ending"
         if lookup is not None and record.next is not None:
-            source = (
-                f"{name_of(lookup.evaluator)}{place(record.next)} {record.selected} = {number(lookup.value)}"
-            )
+            selection = Selection(record)
+            what = "mix" if selection.kind is Kind.MIX else selection.name
+            entry = f"{name_of(lookup.evaluator)}{place(record.next)} {what}"
+            source = f"{entry if selection.is_evaluated else 'by the rule'} = {number(lookup.value)}"
         figures = [number(record.update.old), number(record.update.new), signed(record.reward)]
         luck = signed(round(link.split.luck, 9)) if link.split else ""
         rows.append([link_mark(index), f"{record.step:,}", link.entry.name(run), *figures, luck, source])

@@ -132,7 +132,7 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
             notes = drawing.link_in_words(its_chain, chosen, width, ink) + wrapped(
                 its_chain.conclusion, width, ink.bold
             )
-            lesson = wrapped(drawing.LESSON, width, ink.dim)
+            lesson = wrapped(drawing.LESSON, width, ink.dim) if drawing.lesson_applies(its_chain) else []
             if len(notes) + len(lesson) + min(len(rows), 4) + 3 <= height:
                 notes += lesson
         else:

@@ -12,6 +12,7 @@ from tui_dq.app.drawing.ink import Role
 from tui_dq.app.drawing.scene import Scene, View
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.row_names import sources_of
+from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
 from tui_dq.text.narration import Phase
 from tui_dq.world.geometry import Indices
@@ -102,13 +103,16 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     """The entries of one table that the latest update selected, looked up and wrote."""
     marks: Marks = {}
     for record in scene.run.records[learner : learner + 1]:
-        if lookup := record.lookup:
-            for role, row, action, phase in (
-                (Role.SELECT, lookup.selector, record.selected_action, Phase.SELECT),
-                (Role.EVALUATE, lookup.evaluator, record.looked_up_action, Phase.EVALUATE),
+        if record.lookup:
+            selection = Selection(record)
+            selected = [] if selection.kind is Kind.MIX else [selection.action]
+            for role, row, actions, phase in (
+                (Role.SELECT, selection.selector, selected, Phase.SELECT),
+                # A cell with room for one mark shows the last, so that is the heaviest of a mix.
+                (Role.EVALUATE, selection.evaluator, selection.looked_up[::-1], Phase.EVALUATE),
             ):
-                if scene.reached >= phase and table in sources_of(row) and action is not None:
-                    marks.setdefault(record.update.next, []).append((role, action))
+                if scene.reached >= phase and table in sources_of(row) and actions:
+                    marks.setdefault(record.update.next, []).extend((role, action) for action in actions)
         if scene.reached >= Phase.COIN and table == record.updated:
             marks.setdefault(record.update.state, []).append((Role.WRITE, record.update.action))
     return marks

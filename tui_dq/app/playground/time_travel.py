@@ -7,9 +7,12 @@ from tui_dq.app.dialogs.menu import Menu, ask
 from tui_dq.app.drawing.inspector import inspected_cell
 from tui_dq.app.drawing.log import logged
 from tui_dq.app.playground.stage import Stage
+from tui_dq.errors import InputError
 from tui_dq.formatting import number, place
-from tui_dq.runs.search import Destination, Goal, goals, run_until
+from tui_dq.runs.run import Run
+from tui_dq.runs.search import Destination, Goal, NoMatchError, Slices, goals, run_until
 from tui_dq.text.narration import journey
+from tui_dq.text.searches import goal_in_words, why_no_match
 from tui_dq.world.world import NO_STATE, Cell
 
 
@@ -48,7 +51,9 @@ def ask_until(stage: Stage) -> None:
         for backwards in (False, True)
         for goal in goals(stage.run, inspected_cell(stage.board.scene()))
     ]
-    rows = [["◂ back" if backwards else "▸ on", f"until {goal.words}"] for goal, backwards in choices]
+    rows = [
+        ["◂ back" if backwards else "▸ on", f"until {goal_in_words(goal)}"] for goal, backwards in choices
+    ]
     ask(stage.screen, Menu("Run until", rows, choices), lambda choice: search(stage, *choice))
 
 
@@ -56,7 +61,14 @@ def search(stage: Stage, goal: Goal, backwards: bool) -> None:
     stage.pause()
     stage.last_goal = goal
     stage.trail.append((stage.run.step, None))
-    stage.start("searching", run_until(stage.run, goal, backwards))
+    stage.start("searching", _searching(stage.run, goal, backwards))
+
+
+def _searching(run: Run, goal: Goal, backwards: bool) -> Slices[None]:
+    try:
+        yield from run_until(run, goal, backwards)
+    except NoMatchError as error:
+        raise InputError(why_no_match(goal, error)) from None
 
 
 def search_again(stage: Stage, backwards: bool) -> None:

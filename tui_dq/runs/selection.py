@@ -1,0 +1,112 @@
+"""How an update's lookup came about, read from its record alone, since a user's rule may return anything."""
+
+import math
+from enum import Enum, auto
+
+from tui_dq.learning.rows import VALUES, Arithmetic, Mean, Minimum, Negated, Others, Row, Table
+from tui_dq.runs.record import Record, ties
+from tui_dq.runs.row_names import name_of, sources_of
+
+
+class Kind(Enum):
+    HIGHEST = auto()  # an action with the selecting row's highest value
+    NEXT_ACTION = auto()  # the learner's a′
+    MIX = auto()  # a weight for each action
+    OTHER = auto()
+
+
+class Selection:
+    """Of a record whose step was no ending."""
+
+    def __init__(self, record: Record) -> None:
+        self.record, lookup = record, record.update.lookup
+        self.selector, self.evaluator, self.value = lookup.selector, lookup.evaluator, lookup.value
+        self.names = record.world.action_names(record.update.next)
+        # `weights` has the actions that count in the lookup, and `action` is the heaviest of them.
+        if isinstance(lookup.selected, Row):
+            chances = map(lookup.selected.at, range(len(self.names)))
+            self.weights = {action: chance for action, chance in enumerate(chances) if chance > 0}
+        else:
+            self.weights = {lookup.selected: 1.0}
+        self.action = max(self.weights, key=self.weights.__getitem__)
+        if isinstance(lookup.selected, Row):
+            self.kind = Kind.MIX
+        elif record.selected_explored is not None:
+            self.kind = Kind.NEXT_ACTION
+        else:
+            self.kind = Kind.HIGHEST if self.selector.at(self.action) == self.selector.max() else Kind.OTHER
+
+    @property
+    def name(self) -> str:
+        return self.names[self.action]
+
+    @property
+    def tied(self) -> int:
+        """How many actions had as good a claim as `action`."""
+        if self.kind is Kind.MIX:
+            return list(self.weights.values()).count(self.weights[self.action])
+        if self.kind is Kind.NEXT_ACTION and not self.record.selected_explored:
+            there, acts_on = self.record.update.there, self.record.learner.rule.acts_on
+            return ties(there.mean() if acts_on == "mean" else there.minimum(), self.action)
+        return ties(self.selector, self.action) if self.kind is Kind.HIGHEST else 1
+
+    @property
+    def draws_ties(self) -> bool:
+        """Whether a tie is known to be broken at random. A user's rule may take the first, as NumPy does."""
+        return self.kind is Kind.NEXT_ACTION or self.record.learner.guarded is None
+
+    @property
+    def is_evaluated(self) -> bool:
+        """Whether the value looked up is the evaluating row's value of what was selected, up to rounding."""
+        terms = [weight * self.evaluator.at(action) for action, weight in self.weights.items()]
+        size = sum(map(abs, terms))
+        return math.isfinite(size) and abs(self.value - sum(terms)) <= 1e-12 * size
+
+    @property
+    def looked_up(self) -> list[int]:
+        """The actions whose values in the evaluating row make up the lookup, heaviest first."""
+        if self.is_evaluated:
+            return sorted(self.weights, key=lambda action: -self.weights[action])
+        action = self.record.looked_up_action
+        return [] if action is None else [action]
+
+    @property
+    def has_one_row(self) -> bool:
+        """Whether the same row selects and evaluates."""
+        return name_of(self.selector) == name_of(self.evaluator) and all(
+            self.selector.at(action) == self.evaluator.at(action) for action in range(len(self.names))
+        )
+
+    @property
+    def is_own_max(self) -> bool:
+        """Whether one row both selected its highest value and had it looked up."""
+        return self.kind is Kind.HIGHEST and self.is_evaluated and self.has_one_row
+
+    @property
+    def is_second_opinion(self) -> bool:
+        """Whether some tables selected their highest action, and none but others evaluated it."""
+        rows = self.selector, self.evaluator
+        if self.kind is not Kind.HIGHEST or not self.is_evaluated:
+            return False
+        are_plain = all(isinstance(row, Table | Mean | Minimum | Others) and sources_of(row) for row in rows)
+        return are_plain and set(sources_of(self.selector)).isdisjoint(sources_of(self.evaluator))
+
+    @property
+    def inputs(self) -> list[Row]:
+        """The rows in the selector's formula, if any is not the next state's values, as P is not."""
+        rows = {name_of(row): row for row in _operands(self.selector) if row is not self.selector}
+        return list(rows.values()) if any(row.tables.kind != VALUES for row in rows.values()) else []
+
+    @property
+    def passed_over(self) -> int | None:
+        """The evaluating row's highest action, where it is higher there than the one selected."""
+        best = max(range(len(self.names)), key=self.evaluator.at)
+        return best if self.evaluator.at(best) > self.evaluator.at(self.action) else None
+
+
+def _operands(row: object) -> list[Row]:
+    if isinstance(row, Arithmetic):
+        return _operands(row.left) + _operands(row.right)
+    if isinstance(row, Negated):
+        return _operands(row.row)
+    return [row] if isinstance(row, Row) else []

@@ -1,0 +1,119 @@
+"""The selecting and the evaluating of an update, in words."""
+
+from tui_dq.formatting import number
+from tui_dq.learning.rows import VALUES_HERE
+from tui_dq.runs.row_names import name_of
+from tui_dq.runs.selection import Kind, Selection
+from tui_dq.wording import listed
+
+A_MIX = "a mix of actions"
+
+
+def weight(chance: float) -> str:
+    return number(chance, 3)
+
+
+def how_chosen(selection: Selection) -> str:
+    """Of a′."""
+    if selection.record.selected_explored:
+        return "exploring"
+    return "greedy" if selection.tied == 1 else "greedy tie"
+
+
+def selecting(selection: Selection) -> str:
+    selector, name, tied = name_of(selection.selector), selection.name, selection.tied
+    if selection.kind is Kind.MIX:
+        return _weighting(selection)
+    if selection.kind is Kind.NEXT_ACTION:
+        return _choosing_next_action(selection)
+    if selection.kind is Kind.OTHER:
+        return f"The rule selects {name}, which is not the highest action in {selector}."
+    if selection.selector.tables.kind == VALUES_HERE:
+        return f"The rule selects {name} by the values at the cell that it has just left."
+    if selection.inputs and (other := selection.passed_over) is not None and tied == 1:
+        return _passing_over(selection, other)
+    where = "" if selection.inputs else "At the next cell "
+    if tied > 1:
+        outcome = "so it draws" if selection.draws_ties else "and the rule selects"
+        return f"{where}{tied} actions tie in {selector}, {outcome} {name}."
+    return f"{where}{selector} selects its highest action, {name}."
+
+
+def _weighting(selection: Selection) -> str:
+    actions, tied = len(selection.names), selection.tied
+    most = weight(selection.weights[selection.action])
+    if len(selection.weights) == 1:
+        return f"At the next cell π gives all the weight to {selection.name}."
+    if tied == actions:
+        return f"At the next cell π gives all {actions} actions the same weight, {most}."
+    if tied > 1:
+        return f"At the next cell π weights the actions. {tied} tie for the most, {most} each."
+    return f"At the next cell π weights the actions, and gives {selection.name} the most, {most}."
+
+
+def _choosing_next_action(selection: Selection) -> str:
+    how = {
+        "exploring": "it explores, and draws",
+        "greedy": "it chooses its best action,",
+        "greedy tie": f"{selection.tied} actions tie, so it draws",
+    }[how_chosen(selection)]
+    if selection.record.truncated:
+        return f"Next, {how} a′ = {selection.name}. It is cut off, so a′ is not taken."
+    return f"At the next cell {how} a′ = {selection.name}."
+
+
+def _passing_over(selection: Selection, other: int) -> str:
+    """Shows the working for whichever of the two actions the selector's formula moves further."""
+    selector, evaluator = selection.selector, selection.evaluator
+    moved = max((other, selection.action), key=lambda action: abs(selector.at(action) - evaluator.at(action)))
+    inputs = listed([f"{name_of(row)} = {number(row.at(moved))}" for row in selection.inputs], "and")
+    return (
+        f"{name_of(selector)} selects {selection.name}, not {selection.names[other]}. "
+        f"For {selection.names[moved]} it is {number(selector.at(moved))}, from {inputs}."
+    )
+
+
+def evaluating(selection: Selection) -> str:
+    evaluator, name, value = name_of(selection.evaluator), selection.name, number(selection.value)
+    if not selection.is_evaluated:
+        what = "weighted sum" if selection.kind is Kind.MIX else f"value of {name}"
+        return f"The rule looks up {value}, which is not the {what} in {evaluator}."
+    if selection.record.truncated:
+        what = "the mix" if selection.kind is Kind.MIX else name
+        return f"The step limit is no ending, so {evaluator} still evaluates {what}, at {value}."
+    if selection.kind is Kind.MIX:
+        return f"Each value in {evaluator} is multiplied by its weight, and the sum, {value}, is looked up."
+    if selection.is_own_max:
+        return f"{evaluator} evaluates its own pick too: if {value} is high by luck, the luck is passed on."
+    if selection.is_second_opinion:
+        return f"{evaluator} gives a second opinion on {name}, and its {value} is looked up."
+    return f"{evaluator} evaluates {name}, and its {value} is looked up."
+
+
+def in_one_clause(selection: Selection) -> str:
+    """Both parts, for `trace`."""
+    selector, evaluator = name_of(selection.selector), name_of(selection.evaluator)
+    name, tied, value = selection.name, selection.tied, number(selection.value, 3)
+    if selection.kind is Kind.MIX:
+        selected = f"π weights {_weights_in_short(selection)}"
+    elif selection.kind is Kind.NEXT_ACTION:
+        selected = f"a′ is {name} ({how_chosen(selection)})"
+    elif selection.kind is Kind.OTHER:
+        selected = f"the rule selects {name}, not the highest in {selector}"
+    else:
+        selected = f"{selector} selects {name}" + (f" from a tie of {tied}" if tied > 1 else "")
+    if not selection.is_evaluated:
+        return f"{selected}, but the rule looks up {value}"
+    return f"{selected}, {evaluator} evaluates {'the mix' if selection.kind is Kind.MIX else 'it'} at {value}"
+
+
+def _weights_in_short(selection: Selection) -> str:
+    """Such as `up 0.925 and 3 actions 0.025 each`."""
+    groups: dict[float, list[str]] = {}
+    for action, chance in sorted(selection.weights.items(), key=lambda item: -item[1]):
+        groups.setdefault(chance, []).append(selection.names[action])
+    parts = [
+        f"{names[0]} {weight(chance)}" if len(names) == 1 else f"{len(names)} actions {weight(chance)} each"
+        for chance, names in groups.items()
+    ]
+    return listed(parts if len(parts) <= 4 else [*parts[:3], "the rest less"], "and")
