@@ -19,3 +19,16 @@ def looking_up(value, below=""):
 def write(folder, text, name="mine.py"):
     (folder / name).write_text(text, encoding="utf-8")
     return name
+
+
+def with_transition(*lines, tables=1):
+    """A rule that takes the transition as `t`. The lines set `selected` and `value`."""
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"""import numpy as np
+from tui_dq import Lookup, Tables, Transition, rule
+
+@rule(tables={tables})
+def own(tables: Tables, coin: int, t: Transition):
+    mine, other = tables[coin], tables[{tables - 1} - coin]
+{body}    return Lookup(mine, mine, selected, other, value)
+"""

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tui_dq.errors import InputError
     from tui_dq.learning.rows import Lookup, Row, Tables
     from tui_dq.learning.rule import rule
+    from tui_dq.learning.transition import Transition
     from tui_dq.runs.record import Record
     from tui_dq.runs.run import Run
     from tui_dq.runs.saved import read_run, save_run
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
-    "Study", "Tables", "World", "compare", "from_transitions", "load", "loads", "read_run", "rule",
-    "save_run", "solve",
+    "Study", "Tables", "Transition", "World", "compare", "from_transitions", "load", "loads", "read_run",
+    "rule", "save_run", "solve",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that a command loads only what it needs.
@@ -31,6 +32,7 @@ _HOMES = {
     "errors": "InputError",
     "learning.rule": "rule",
     "learning.rows": "Lookup Row Tables",
+    "learning.transition": "Transition",
     "runs.run": "Record Run Settings",
     "world.world": "World",
     "runs.saved": "read_run save_run",

@@ -9,26 +9,34 @@ from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.wording import listed
 
 
-def idle_note(learner: Learner) -> str:
-    from tui_dq.learning.user_rules.diagnosis import idle_tables
+def idle_note(learner: Learner, tables: str) -> str:
+    return f"{learner.label} never updates {listed(tables, 'and')}, whatever the coin says."
 
-    idle = idle_tables(learner)
-    return f"{learner.label} never updates {listed(idle, 'and')}, whatever the coin says." if idle else ""
+
+def state_note(learner: Learner) -> str:
+    return (
+        f"{learner.label} keeps state: it gave two answers to the same update, so its run cannot be replayed."
+    )
 
 
 @lru_cache(maxsize=64)  # An endless rule takes seconds to fail.
-def _idle_note_if_sound(learner: Learner) -> str:
+def _fault_note(learner: Learner) -> str:
+    from tui_dq.learning.user_rules.diagnosis import idle_tables, keeps_state
+
     try:
-        return idle_note(learner)
+        if keeps_state(learner):
+            return state_note(learner)
+        idle = idle_tables(learner)
     except RuleError:  # A run reports the error if it really meets it.
         return ""
+    return idle_note(learner, idle) if idle else ""
 
 
 def notes_on(kernels: Sequence[Kernel]) -> list[str]:
     notes = []
     for kernel in kernels:
         if not kernel.learner.is_built_in:
-            notes.append(_idle_note_if_sound(kernel.learner))
+            notes.append(_fault_note(kernel.learner))
             if kernel.refusal:
                 notes.append(f"{kernel.learner.label} runs slowly, uncompiled: {kernel.refusal}.")
     return list(filter(None, dict.fromkeys(notes)))

@@ -1,136 +1,222 @@
 """Finds out which known rule, or which classic mistake, a rule behaves as, by trying updates on it."""
 
+import dis
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import permutations, product
+from itertools import islice
 
-from tui_dq.learning.learner import Learner, learner_of, table_names
-from tui_dq.learning.rows import VALUES, Lookup, Tables
-from tui_dq.learning.rule import Rule, rule
-from tui_dq.learning.rules import RULES, inverse
-from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.mdp.draws import TIE, draws_at
+from tui_dq.learning.learner import Learner
+from tui_dq.learning.rows import Lookup, Row
+from tui_dq.learning.rule import Rule
+from tui_dq.learning.rules import RULES, double_expected_sarsa, expected_sarsa
+from tui_dq.learning.user_rules.cases import (
+    TRANSITION_INPUTS,
+    Case,
+    CaseError,
+    Probe,
+    case_around,
+    tied_cases,
+    untied_cases,
+)
+from tui_dq.learning.user_rules.mistakes import MISTAKES
+from tui_dq.mdp.draws import draws_at
 
-RANDOM_CASES, TIE_DRAWS = 300, 40
-
-
-@rule(tables=2)
-def max_of_the_other(tables: Tables, coin: int) -> Lookup:
-    """It looks up the other table's max. That table then selects and evaluates, so the bias is back."""
-    other = tables[1 - coin]
-    return Lookup(tables[coin], other, other.argmax(), other, other.max())
-
-
-@rule(tables=2)
-def own_max(tables: Tables, coin: int) -> Lookup:
-    """Each table looks up its own max. That is two Q-learners, each with half the steps and all the bias."""
-    mine = tables[coin]
-    return Lookup(mine, mine, mine.argmax(), mine, mine.max())
-
-
-MISTAKES = {
-    max_of_the_other: "max of the other table",
-    inverse: "roles swapped",
-    own_max: "its own max",
-}
+TIE_DRAWS, VARIATIONS, STATE_CASES = 40, 20, 100
+LASTING_WRITES = {"STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE"}
 
 
 @dataclass(frozen=True)
-class Case:
-    """The tables' rows at the next cell, and the coin."""
+class Difference:
+    """An update on which two rules differ."""
 
-    rows: tuple[tuple[float, ...], ...]
-    coin: int
-
-    def put_to(self, learner: Learner, draws: int = 0) -> Lookup:
-        values = [value for by_table in zip(*self.rows, strict=True) for value in by_table]
-        tables = Tables(values, VALUES, len(self.rows), 0, len(self.rows[0]), draws, TIE)
-        try:
-            return learner.algorithm().look_up(tables, self.coin, None, learner.options)
-        except RuleError as error:
-            raise RuleError(
-                f"{error} (given {', '.join(self.rows_in_words())} and coin {self.coin})"
-            ) from None
-
-    def rows_in_words(self) -> list[str]:
-        rows = zip(table_names(len(self.rows)), self.rows, strict=True)
-        return [f"{name} = [{', '.join(f'{value:g}' for value in row)}]" for name, row in rows]
+    case: Case
+    inputs: tuple[str, ...]  # those of TRANSITION_INPUTS on which either answer depends
+    answer: Lookup
+    meant_answer: Lookup
 
 
-@cache
-def cases(tables: int) -> list[Case]:
-    """Smallest first: few actions and small whole numbers. No argmax in them has a tie."""
-    return [Case(rows, coin) for rows in _rows(tables) if not _has_tie(rows) for coin in range(tables)]
+@dataclass(frozen=True)
+class Diagnosis:
+    """What was found about a learner's rule. Of one that keeps state, nothing else can be told."""
+
+    learner: Learner
+    meant: Learner
+    keeps_state: bool = False
+    updates_tried: int = 0
+    behaves_as: Rule | None = None  # a built-in rule or one of MISTAKES, where no actions tie
+    fixed_epsilon: float | None = None  # It behaves so only at this ε, whatever the learner's is.
+    splits_ties_unevenly: bool = False  # It differs from that rule where actions tie in π.
+    has_fixed_ties: bool = False
+    idle_tables: str = ""
+    inconsistent: Lookup | None = None  # an answer whose value is not what its selection and evaluator give
+    difference: Difference | None = None  # the smallest found, if both have the same number of tables
+
+    @property
+    def matches(self) -> bool:
+        """Whether it made the same updates as the rule meant."""
+        return not self.keeps_state and self.learner.tables == self.meant.tables and self.difference is None
 
 
-def _rows(tables: int) -> Iterator[tuple[tuple[float, ...], ...]]:
-    for actions in (1, 2) if tables <= 2 else ():
-        yield from sorted(
-            product(permutations((0.0, 1.0, 2.0, 3.0), actions), repeat=tables),
-            key=lambda rows: sum(map(sum, rows)),
-        )
-    draws = random.Random(0)
-    for number in range(RANDOM_CASES):
-        actions, size = 1 + 6 * number // RANDOM_CASES, (1, 1, 0.001, 1000)[number % 4 if number > 100 else 0]
-        yield tuple(
-            tuple(size * value for value in draws.sample(range(-9, 10), actions)) for _ in range(tables)
-        )
+def diagnose(learner: Learner, meant: Learner) -> Diagnosis:
+    """This raises CaseError if either rule fails."""
+    if keeps_state(learner):
+        return Diagnosis(learner, meant, keeps_state=True)
+    probe, cases = Probe(learner), list(untied_cases(learner.tables))
+    answers = [probe.answer(case) for case in cases]
+    twin = _known_twin(probe, cases) or _twin_at_fixed_epsilon(probe, cases)
+    return Diagnosis(
+        learner,
+        meant,
+        updates_tried=len(cases),
+        behaves_as=twin.learner.rule if twin else None,
+        fixed_epsilon=twin.epsilon if twin else None,
+        splits_ties_unevenly=bool(twin and _first_difference(probe, twin, _ties_for(twin, cases))),
+        has_fixed_ties=_has_fixed_ties(probe),
+        idle_tables=idle_tables(learner),
+        inconsistent=next((each for each in answers if not _is_close(each.value, evaluated(each))), None),
+        difference=_difference(probe, Probe(meant), cases) if learner.tables == meant.tables else None,
+    )
 
 
-def _has_tie(rows: tuple[tuple[float, ...], ...]) -> bool:
-    columns = list(zip(*rows, strict=True))
-    combined = [round(math.fsum(each), 9) for each in columns], [min(each) for each in columns]
-    return any(row.count(max(row)) > 1 for row in combined)
-
-
-def first_difference(learner: Learner, other: Learner) -> Case | None:
-    """The smallest case in which two learners update different tables or look up different values.
-
-    Which side of the coin means which table does not matter.
-    """
-
-    def differs(case: Case, coin: int) -> bool:
-        ours, theirs = case.put_to(learner), replace(case, coin=coin).put_to(other)
-        return ours.updated.index != theirs.updated.index or not math.isclose(
-            ours.value, theirs.value, abs_tol=1e-12
-        )
-
-    everything, last = cases(learner.tables), learner.tables - 1
-    if not any(differs(case, last - case.coin) for case in everything):
-        return None
-    return next((case for case in everything if differs(case, case.coin)), None)
+def evaluated(lookup: Lookup) -> float:
+    """The evaluator's value of the selected action, or its expectation under the selected chances."""
+    if isinstance(lookup.selected, Row):
+        return lookup.evaluator.expectation(lookup.selected)
+    return lookup.evaluator[lookup.selected]
 
 
 def idle_tables(learner: Learner) -> str:
     """The letters of the tables that never learn, whatever the coin says."""
-    idle = dict(enumerate(learner.table_names))
-    for case in cases(learner.tables):
-        idle.pop(case.put_to(learner).updated.index, None)
+    probe, idle = Probe(learner), dict(enumerate(learner.table_names))
+    for case in untied_cases(learner.tables):
+        idle.pop(probe.ask(case).updated.index, None)
         if not idle:
             break
     return "".join(idle.values())
 
 
-def has_fixed_ties(learner: Learner) -> bool:
-    """Whether a tie in the argmax always goes to the same action."""
-    tied = Case(((1.0, 1.0, 1.0),) * learner.tables, 0)
-    return len({tied.put_to(learner, draws_at(0, step)).selected for step in range(TIE_DRAWS)}) == 1
+def keeps_state(learner: Learner) -> bool:
+    """Whether the rule gives two answers to one case, asked again at once or after other cases."""
+    if not _could_keep_state(learner):  # Spare other rules the calls, since they may print.
+        return False
+    probe, cases = Probe(learner), list(islice(untied_cases(learner.tables), STATE_CASES))
+    return any(not _is_same(probe.answer(case), probe.ask(case)) for case in (*cases, *reversed(cases)))
 
 
-def likeness(learner: Learner) -> Rule | None:
-    """The first known rule or mistake that the learner cannot be told from."""
-    for known in (*RULES.values(), *MISTAKES):
-        if known.takes_transition:
-            continue
-        if known.tables == learner.tables or known.at_least.get("tables", math.inf) <= learner.tables:
-            twin = replace(learner_of(known), tables=learner.tables)
-            shared = dict(zip(learner.rule.options, learner.options, strict=True))
-            twin = replace(
-                twin, options=tuple(shared.get(name, default) for name, default in known.options.items())
-            )
-            if first_difference(learner, twin) is None:
-                return known
+def _could_keep_state(learner: Learner) -> bool:
+    """Whether its code reads an object that can change, or writes to anything but a local name."""
+    if learner.guarded is None:
+        return False
+    frozen = learner.guarded.frozen
+    operations = {each.opname for copy in frozen.copies.values() for each in dis.get_instructions(copy)}
+    return bool(frozen.unknown or operations & LASTING_WRITES)
+
+
+def _is_close(one: float, other: float) -> bool:
+    return math.isclose(one, other, abs_tol=1e-10)
+
+
+def _is_same(one: Lookup, other: Lookup) -> bool:
+    """Whether two answers give the same update."""
+    return one.updated.index == other.updated.index and _is_close(one.value, other.value)
+
+
+def _broke_a_tie(lookup: Lookup) -> bool:
+    if isinstance(lookup.selected, Row):
+        return False
+    top = lookup.selector.max()
+    return sum(_is_close(value, top) for value in lookup.selector) > 1
+
+
+def _first_difference(probe: Probe, reference: Probe, cases: Sequence[Case]) -> Case | None:
+    """The first case in which they update differently, other than by the luck of a tie.
+
+    Which side of the coin means which table does not matter.
+    """
+
+    def differs(case: Case, theirs: Lookup) -> bool:
+        return not _is_same(probe.answer(case), theirs) and not _broke_a_tie(theirs)
+
+    found = next((case for case in cases if differs(case, reference.answer(case))), None)
+    last = probe.learner.tables - 1
+    if found and any(differs(case, reference.ask(replace(case, coin=last - case.coin))) for case in cases):
+        return found
     return None
+
+
+def _ties_for(reference: Probe, cases: Sequence[Case]) -> list[Case]:
+    """Cases with ties, if the rule mixes the actions. Otherwise a tie has no one right answer."""
+    mixes = isinstance(reference.answer(cases[0]).selected, Row)
+    return list(tied_cases(reference.learner.tables)) if mixes else []
+
+
+def _difference(probe: Probe, meant: Probe, cases: Sequence[Case]) -> Difference | None:
+    case = _first_difference(probe, meant, [*cases, *_ties_for(meant, cases)])
+    if case is None:
+        return None
+    draws = random.Random(0)
+    others = [case_around(case.rows, draws) for _ in range(VARIATIONS)]
+    inputs = tuple(
+        name
+        for name in TRANSITION_INPUTS
+        if any(_depends_on(name, each, case, others) for each in (probe, meant))
+    )
+    return Difference(case, inputs, probe.answer(case), meant.answer(case))
+
+
+def _depends_on(name: str, probe: Probe, case: Case, others: Iterable[Case]) -> bool:
+    """Whether the answer changes when this one input is taken from another case."""
+    varied = (replace(case, **{name: getattr(other, name)}) for other in others)
+    try:
+        return probe.learner.uses(name) and any(
+            not _is_same(probe.answer(case), probe.ask(each)) for each in varied
+        )
+    except CaseError:
+        return True
+
+
+def _has_fixed_ties(probe: Probe) -> bool:
+    """Whether a tie always goes to the same action. a and a′ vary, for the rules that select those."""
+    ones = ((1.0, 1.0, 1.0),) * probe.learner.tables
+    counts = ((1, 1, 1),) * probe.learner.tables
+    selections = set()
+    for step in range(TIE_DRAWS):
+        action = step % len(ones[0])
+        tied = Case(ones, 0, ones, counts, action, 0.0, ones, counts, action, 0.5)
+        selected = probe.ask(tied, draws_at(0, step)).selected
+        if isinstance(selected, Row):
+            return False
+        selections.add(selected)
+    return len(selections) == 1
+
+
+def _with_rule(learner: Learner, known: Rule) -> Learner:
+    """The learner with a known rule for its own. Options of the same name keep their values."""
+    own = dict(zip(learner.rule.options, learner.options, strict=True))
+    options = tuple(own.get(name, default) for name, default in known.options.items())
+    return replace(learner, rule=known, guarded=None, options=options)
+
+
+def _known_twin(probe: Probe, cases: Sequence[Case]) -> Probe | None:
+    """The first built-in rule or mistake that the learner cannot be told from."""
+    tables = probe.learner.tables
+    for known in (*RULES.values(), *MISTAKES):
+        if known.tables == tables or known.at_least.get("tables", math.inf) <= tables:
+            twin = Probe(_with_rule(probe.learner, known))
+            if _first_difference(probe, twin, cases) is None:
+                return twin
+    return None
+
+
+def _twin_at_fixed_epsilon(probe: Probe, cases: Sequence[Case]) -> Probe | None:
+    """Expected Sarsa or its double at one ε, if the learner cannot be told from that."""
+    known = {1: expected_sarsa, 2: double_expected_sarsa}.get(probe.learner.tables)
+    if known is None:
+        return None
+    # On rows of [1, 0], either rule looks up 1 − ε/2.
+    case = case_around(((1.0, 0.0),) * known.tables, random.Random(0))
+    epsilon = 2 * (1 - probe.ask(case).value)
+    twin = Probe(_with_rule(probe.learner, known), epsilon)
+    return twin if 0 < epsilon <= 1 and _first_difference(probe, twin, cases) is None else None
