@@ -124,7 +124,7 @@ def test_an_error_comes_with_the_inputs_that_the_rule_reads(cli, here):
 @pytest.mark.parametrize(
     "helper",
     [
-        "seen = []\ndef extra(value):\n    seen.append(value)\n    return sum(seen) / len(seen)",
+        "seen = []\ndef extra(value):\n    seen.append(value)\n    return seen[len(seen) // 2]",
         "calls = 0\ndef extra(value):\n    global calls\n    calls += 1\n    return calls % 2",
     ],
     ids=["list", "counter"],
