@@ -58,10 +58,10 @@ def _view(array: Any, run: int) -> Any:
 
 @cache
 def _structure(dtype: np.dtype[Any]) -> Any:
-    """Its fields are read as Python's own numbers, and far faster than those of a NumPy record."""
+    """A ctypes structure for a record. Its fields are Python numbers, and far faster than NumPy's."""
     return np.ctypeslib.as_ctypes_type(dtype)
 
 
 def window(values: Flat, first: int, length: int) -> Flat:
-    """A stretch of a viewed array. In Python it is a copy, which later writes leave as it was."""
+    """A slice of a viewed array. In Python it is a copy, which later writes do not change."""
     return values[first : first + length].tolist()

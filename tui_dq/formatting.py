@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 def number(value: float, decimals: int = 2) -> str:
-    """With at least this many decimals, and more where a small value would look like 0."""
+    """A value with at least this many decimals, and more where a small one would look like 0."""
     size = abs(value)
     if size >= 1e5 or 0 < size < 1e-4:
         return f"{value:.2e}"
@@ -19,8 +19,8 @@ def signed(value: float, decimals: int = 2) -> str:
     return ("+" if value > 0 else "") + number(value, decimals)
 
 
-def worth(value: float) -> str:
-    """A policy's worth, which at γ = 1 may have no limit."""
+def policy_value(value: float) -> str:
+    """A policy's value, which at γ = 1 may be infinite."""
     return (
         number(value)
         if math.isfinite(value)
@@ -35,13 +35,13 @@ def percent(share: float) -> str:
 
 
 def factor(value: float) -> str:
-    """γ, α or ε."""
+    """A value of γ, α or ε, as text."""
     return f"{value:.15g}" if value == round(value, 6) or value > 0.999 else f"{value:.3g}"
 
 
 @lru_cache(maxsize=2**14)
 def compact(value: float, width: int) -> str:
-    """As exact as fits in `width` characters, of which there must be at least 4."""
+    """A value with as many digits as fit in `width` characters, which must be at least 4."""
     if value == 0:
         return "0"
     forms = [f"{value:.2f}", f"{value:.1f}", f"{value:.0f}", f"{value / 1e3:.0f}k", f"{value / 1e6:.0f}M"]
@@ -55,11 +55,11 @@ def compact(value: float, width: int) -> str:
 
 
 def round_number(value: float) -> str:
-    """The end of a scale."""
+    """A value as the short label of an axis or a colour scale."""
     return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.4g}")
 
 
-def tally(count: float) -> str:
+def short_count(count: float) -> str:
     """A count in at most five characters."""
     for unit, size in (("", 1), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12)):
         if count < (10_000 if size == 1 else 999.5 * size):

@@ -96,7 +96,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         return "\n".join(rows) + "\n"
 
     def _next_draws(self) -> int:
-        """A new `np_random`, whether seeded by `reset` or assigned, begins a new stream."""
+        """The next step's draws. A new `np_random`, seeded by `reset` or assigned, begins a new stream."""
         if self.np_random is not self._stream_source:
             self._stream_source = self.np_random
             self._stream, self._steps = int(self.np_random.integers(MAX_SEED)), 0

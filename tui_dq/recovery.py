@@ -35,7 +35,7 @@ def _lock(path: Path, timeout: float = 0) -> "BaseFileLock":
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Owners' lock files are made, tested and removed only in here, so none goes while it is being taken."""
+    """Hold the folder's lock. Lock files are made, tested and removed only under it, to avoid races."""
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with _lock(folder.with_suffix(".lock"), WAIT_SECONDS):
@@ -54,7 +54,7 @@ def _remove_unheld_locks(folder: Path) -> None:
 
 @dataclass(frozen=True)
 class Orphan:
-    """Its file is never written again, so discarding it cannot remove work that was done since."""
+    """A copy whose owner has ended. Its file is never rewritten, so discarding it loses no later work."""
 
     file: Path
     text: str

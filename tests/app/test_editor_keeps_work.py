@@ -7,7 +7,7 @@ import platformdirs
 import pytest
 from screens import editing, playing
 
-from tui_dq.editing.recovery import copies_left
+from tui_dq.editing.recovery import orphaned_drafts
 from tui_dq.level.read import read_level
 
 TEXT = "# mine\nmap = 'S..G'\n"
@@ -39,14 +39,14 @@ async def test_leaving_with_unsaved_work_asks(path, keys):
         assert path.read_text() == TEXT
         await user.pilot.press("enter")
     assert path.read_text() == PAINTED
-    assert not copies_left(None)
+    assert not orphaned_drafts(None)
 
 
 async def test_discarded_work_is_gone_and_saved_work_is_played(path):
     async with playing(path) as user:
         await user.press("e", *PAINT, "escape")
         await user.pick("Discard")
-        assert (user.step, path.read_text(), copies_left(None)) == (0, TEXT, {})
+        assert (user.step, path.read_text(), orphaned_drafts(None)) == (0, TEXT, {})
         await user.press("e", *PAINT, "ctrl+s", "escape")
         await user.until(lambda: user.app.screen.stage.run.world.level.text == PAINTED)
 
@@ -65,7 +65,7 @@ async def test_a_draft_is_on_disk_while_the_editor_runs_and_outlives_ctrl_c(path
         assert "Changed on disk" in user.text
         await user.pick("Overwrite")
     assert read_level(path).rows == ("S##G",)
-    assert not copies_left(None)
+    assert not orphaned_drafts(None)
 
 
 async def test_a_file_changed_on_disk_is_not_overwritten_unasked(path):

@@ -110,7 +110,7 @@ CLAIMS = {
 async def test_every_page_fits_and_its_claims_hold(number):
     path = bundled_lessons()[number - 1]
     async with learning(path) as user:
-        text = await read_through(user, len(read_lesson(path).stops))
+        text = await read_through(user, len(read_lesson(path).pages))
         assert "{" not in text and "none" not in text.split()
         for pattern, holds in CLAIMS[number]:
             assert holds(*figures(text, pattern)), (pattern, text)

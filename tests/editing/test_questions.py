@@ -3,16 +3,16 @@ from functools import partial
 
 import pytest
 
-from tui_dq.editing.questions import (
+from tui_dq.editing.form_fields import (
     ABOUT,
     LEARNING,
     WORLD,
-    action_questions,
-    answered,
+    action_fields,
     read_reward,
     reward_in_words,
-    tile_questions,
+    tile_fields,
     typed,
+    with_answers,
     without_action,
 )
 from tui_dq.editing.sketch import Sketch
@@ -32,7 +32,7 @@ LAYOUTS = {
 
 
 def answer(sketch, questions, **answers):
-    return answered(sketch, questions, {each.name: each.current(sketch) for each in questions} | answers)
+    return with_answers(sketch, questions, {each.name: each.current(sketch) for each in questions} | answers)
 
 
 def test_the_forms_reach_every_key():
@@ -44,8 +44,8 @@ def test_the_forms_reach_every_key():
 
     assert asked(WORLD) == keys(schema.WorldSection)
     assert asked(LEARNING) == keys(schema.LearningSection, schema.CompareSection)
-    assert asked(tile_questions("a")) | {"actions"} == keys(schema.Tile)
-    assert asked(action_questions("a", 0)) == keys(schema.Action)
+    assert asked(tile_fields("a")) | {"actions"} == keys(schema.Tile)
+    assert asked(action_fields("a", 0)) == keys(schema.Action)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -55,10 +55,10 @@ def test_forms_change_any_layout_and_keep_its_comments(layout, newline):
     sketch = answer(sketch, WORLD, slip="0.3", step_reward="-1 to 0", moves="left right")
     sketch = answer(sketch, LEARNING, alpha="1/n", episodes="30")
     sketch = answer(sketch, ABOUT, name='My "own"')
-    sketch = answer(sketch, tile_questions("G"), reward="5")
-    sketch = answer(sketch, tile_questions("a"), reward="1 +- 2")
-    sketch = answer(sketch, action_questions("a", 0), count="3")
-    sketch = answer(sketch, action_questions("a", 1), name="wait", to="stay", reward="0:9, 10:1")
+    sketch = answer(sketch, tile_fields("G"), reward="5")
+    sketch = answer(sketch, tile_fields("a"), reward="1 +- 2")
+    sketch = answer(sketch, action_fields("a", 0), count="3")
+    sketch = answer(sketch, action_fields("a", 1), name="wait", to="stay", reward="0:9, 10:1")
     level = parse_level(sketch.text, "x.toml")
     assert (level.world.slip, level.world.step_reward.low, level.world.moves) == (0.3, -1, ("left", "right"))
     assert (level.learning.alpha, level.compare.episodes, level.name) == ("1/n", 30, 'My "own"')
@@ -76,7 +76,7 @@ def test_forms_change_any_layout_and_keep_its_comments(layout, newline):
 
 def test_a_form_left_as_it_was_changes_nothing():
     sketch = Sketch.of("S.G", False)
-    assert all(answer(sketch, form) is sketch for form in (WORLD, LEARNING, ABOUT, tile_questions("G")))
+    assert all(answer(sketch, form) is sketch for form in (WORLD, LEARNING, ABOUT, tile_fields("G")))
 
 
 @pytest.mark.parametrize(
@@ -165,9 +165,9 @@ actions = [  # 9
     "change",
     [
         *(partial(answer, questions=WORLD, step_reward=text) for text in ("", "3", "0 +- 1", "0, 2, 5")),
-        *(partial(answer, questions=tile_questions("w"), wind_strength=text) for text in ("2", "1 2 3")),
-        partial(answer, questions=tile_questions("w"), wind="none", wind_strength=""),
-        *(partial(answer, questions=action_questions("a", 0), reward=text) for text in ("", "1:2, 3:4")),
+        *(partial(answer, questions=tile_fields("w"), wind_strength=text) for text in ("2", "1 2 3")),
+        partial(answer, questions=tile_fields("w"), wind="none", wind_strength=""),
+        *(partial(answer, questions=action_fields("a", 0), reward=text) for text in ("", "1:2, 3:4")),
         lambda sketch: without_action(sketch, "a", 1),
         lambda sketch: without_action(without_action(sketch, "a", 0), "a", 0),
     ],

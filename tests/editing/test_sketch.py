@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from tui_dq.editing import history
-from tui_dq.editing.history import History
+from tui_dq.editing.history import UndoHistory
 from tui_dq.editing.palette import with_tile
 from tui_dq.editing.shapes import Tool, flood, shape
 from tui_dq.editing.sketch import Sketch
@@ -93,7 +93,7 @@ def test_shapes():
 
 def test_undo_forgets_the_oldest_steps_of_a_huge_map_but_keeps_many_small_ones(monkeypatch):
     monkeypatch.setattr(history, "MOST_BYTES", 2**21)
-    steps = History(Sketch.of("\n".join(["." * 512] * 512), False))
+    steps = UndoHistory(Sketch.of("\n".join(["." * 512] * 512), False))
     for column in range(20):
         steps.change(steps.present.painted([(row, column) for row in range(512)], "#"))
     kept = sum(iter(steps.undo, False))

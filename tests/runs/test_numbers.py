@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui_dq.formatting import compact, factor, number, signed, tally
+from tui_dq.formatting import compact, factor, number, short_count, signed
 
 # Rounding adds a digit just below each power of ten.
 EDGES = [
@@ -52,8 +52,8 @@ def test_zero_has_no_sign():
 
 
 def test_a_count_takes_five_characters_at_most():
-    assert max(len(tally(round(count))) for count in EDGES if 0 < count <= 1e15) == 5
-    assert [tally(count) for count in (0, 9999, 12_345, 999_500)] == ["0", "9999", "12.3k", "1M"]
+    assert max(len(short_count(round(count))) for count in EDGES if 0 < count <= 1e15) == 5
+    assert [short_count(count) for count in (0, 9999, 12_345, 999_500)] == ["0", "9999", "12.3k", "1M"]
 
 
 @pytest.mark.parametrize("value", [1e-9, 1 / 3, 0.95, 0.999999, 0.9999999])

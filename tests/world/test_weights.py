@@ -7,7 +7,7 @@ import pytest
 import tui_dq
 from tui_dq.compilable import view
 from tui_dq.editing.advice import advise
-from tui_dq.editing.questions import action_questions, answered
+from tui_dq.editing.form_fields import action_questions, with_answers
 from tui_dq.editing.sketch import Sketch
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, transition
@@ -101,7 +101,7 @@ def test_too_many_destinations_over_the_map_are_refused():
 )
 def test_the_editors_form_writes_weights_and_reads_them_back(before, text, after):
     sketch, questions = Sketch.of(level(before), is_toml=True), action_questions("S", 0)
-    sketch = answered(
+    sketch = with_answers(
         sketch, questions, {each.name: each.current(sketch) for each in questions} | {"to": text}
     )
     assert tui_dq.loads(sketch.text).level.tiles["S"].actions[0].to == after

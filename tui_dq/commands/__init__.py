@@ -61,7 +61,7 @@ class Commands(click.Group):
 
 
 def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
-    """Of a flag that takes one value, Click would keep the last and ignore the others."""
+    """Refuse a single-valued flag that is given twice. Click would silently keep the last value."""
     _, _, given = context.command.make_parser(context).parse_args(list(arguments))
     for option, count in Counter(given).items():
         if count > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):

@@ -45,7 +45,7 @@ def _replace(error: UnicodeError) -> tuple[str, int]:
 
 
 def _choose(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:
-    """Textual paints through these streams too, so this covers the app and the commands alike."""
+    """Set the encoding of the standard streams, which both the commands and Textual write to."""
     codecs.register({PLAIN.name: PLAIN}.get)
     codecs.register_error("stand-in", _replace)
     if only_ascii or context.parent is None:

@@ -43,7 +43,7 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | str | 
 
 
 def _check_folder(path: Path) -> None:
-    """A file is replaced by a new one made beside it. Click checks the file itself."""
+    """Refuse an output whose folder cannot take a new file. Click checks the file itself."""
     if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise InputError(f"There is no folder {quoted_path(path.parent)} to write {path.name!r} in.")
     if not os.access(folder := Path(os.path.realpath(path)).parent, os.W_OK):

@@ -15,7 +15,7 @@ class _Console(Console):
 
 
 def console() -> Console:
-    """A console that takes text as text, and hardly wraps lines that go to a pipe."""
+    """A Rich console without markup, and very wide if its output goes to a pipe."""
     return _Console(
         markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else PIPE_WIDTH
     )

@@ -10,7 +10,7 @@ import click
 
 
 def replace_closed_streams() -> None:
-    """Python sets a closed stream to None. Output then fails as a write does, and messages are dropped."""
+    """Replace the streams that Python set to None: writing output then fails, and messages are dropped."""
     if sys.stdout is None:
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8")
     if sys.stderr is None:

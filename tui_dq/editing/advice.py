@@ -1,4 +1,4 @@
-"""What is allowed in a level, but probably not meant."""
+"""Warnings about what is valid in a level, but probably not meant."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,14 +21,14 @@ ROUNDED = 0.015  # Chances such as three of 0.33 miss 1 by less than this.
 
 
 @dataclass(frozen=True)
-class Caution:
+class Problem:
     text: str
     cells: tuple[Cell, ...] = ()
 
 
 @dataclass(frozen=True)
 class Advice:
-    warnings: tuple[Caution, ...]
+    warnings: tuple[Problem, ...]
     endings: str  # the best chance of each ending, in words, if the level has any
     within: str  # the words that follow it if there is a step limit
 
@@ -44,13 +44,13 @@ def advise(world: World, solution: Solution | None) -> Advice:
         chances = chances_within(world, limit)
         within = f" within the limit of {limit:,} {'step' if limit == 1 else 'steps'}"
     warnings = [
-        Caution(f"The goal {quoted(end)} {_trouble(chance, within)}.", _drawn(world, end))
+        Problem(f"The goal {quoted(end)} {_trouble(chance, within)}.", _drawn(world, end))
         for end, chance in chances.items()
         if chance.high < HARDLY and _is_goal(world.level, end)
     ]
     if limit is None and not any(chance.high for chance in chances.values()):
         text = "No ending is in reach, so an episode never ends. Draw a G within reach, or set max_steps."
-        warnings.append(Caution(text, tuple(map(world.cell, world.starts.tolist()))))
+        warnings.append(Problem(text, tuple(map(world.cell, world.starts.tolist()))))
     reachable = solver.reachable(world) if solution is None else solution.reachable
     warnings += _unreached(world, ~reachable, " from a start")
     if limit is not None:
@@ -76,17 +76,17 @@ def _trouble(chance: "Chance", within: str) -> str:
     return f"can hardly be reached{within}: the best chance is {figure}. {remedy}"
 
 
-def _unreached(world: World, states: NDArray[np.bool_], how: str) -> list[Caution]:
+def _unreached(world: World, states: NDArray[np.bool_], how: str) -> list[Problem]:
     cells = _cells((world.state_grid >= 0) & states[world.state_grid])
     if not cells:
         return []
     which = f"Cell {list(cells[0])}" + (f" and {len(cells) - 1:,} more" if cells[1:] else "")
-    return [Caution(f"{which} cannot be reached{how}.", cells)]
+    return [Problem(f"{which} cannot be reached{how}.", cells)]
 
 
-def _incomplete_chances(world: World) -> list[Caution]:
+def _incomplete_chances(world: World) -> list[Problem]:
     """Weights that are all below 1 were probably meant as chances, and should then add up to 1."""
-    cautions = []
+    problems = []
     for character, tile in zip(world.layout.characters, world.layout.tiles, strict=True):
         for action in tile.actions:
             total = sum(action.weights.values())
@@ -95,9 +95,9 @@ def _incomplete_chances(world: World) -> list[Caution]:
                     f"The weights of {quoted(action.name)} on tile {quoted(character)} add up to {total:g}, "
                     "so they are scaled to add up to 1."
                 )
-                cautions.append(Caution(text, _drawn(world, character)))
+                problems.append(Problem(text, _drawn(world, character)))
                 break
-    return cautions
+    return problems
 
 
 def _is_goal(level: Level, character: str) -> bool:

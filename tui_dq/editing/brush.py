@@ -1,4 +1,4 @@
-"""The cursor, the tool and the tile in hand, and the strokes that they make on a draft."""
+"""The editor's cursor, selected tool and selected tile, and the strokes that they paint on a draft."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -35,7 +35,7 @@ class Brush:
     def pick(self, index: int) -> None:
         self.character = self.palette[index % len(self.palette)].character
 
-    def take(self, tool: Tool) -> None:
+    def select_tool(self, tool: Tool) -> None:
         self.tool, self.anchor = tool, self.anchor if tool.has_two_ends else None
 
     def move_to(self, cell: Cell) -> None:
@@ -43,7 +43,7 @@ class Brush:
         self.cursor = max(min(cell[0], sketch.height - 1), 0), max(min(cell[1], sketch.width - 1), 0)
 
     def stay_on_map(self) -> None:
-        """After a change, which may have shrunk the map."""
+        """Move the cursor back onto the map, which a change may have shrunk."""
         self.anchor = None
         self.move_to(self.cursor)
 
@@ -61,14 +61,14 @@ class Brush:
             self._paint(cells, self.swatch.character)
 
     def drag_to(self, cell: Cell, erases: bool = False) -> None:
-        """The pen leaves no gaps, however fast it moves, and its whole stroke is undone as one."""
+        """Move the cursor, with the pen painting every cell on the way. A whole drag is one undo step."""
         before = self.cursor
         self.move_to(cell)
         if self._draft.present.rows and (erases or self.tool is Tool.PEN):
             self._paint(shape(Tool.PEN, before, self.cursor), FLOOR if erases else self.swatch.character)
 
-    def trail_to(self, cell: Cell) -> None:
-        """A move that paints, or that stretches a shape."""
+    def draw_to(self, cell: Cell) -> None:
+        """Move the cursor, painting with the pen or stretching the current shape."""
         if self.tool.has_two_ends and self.anchor is None:
             self.press()
         self._stroke = object()

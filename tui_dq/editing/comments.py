@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tui_dq.level.positions import tokens
 
 
-class Token(NamedTuple):
+class TomlToken(NamedTuple):
     kind: str | None
     text: str
     start: int
@@ -31,18 +31,18 @@ def with_comments_of(old: str, new: str) -> str:
     return new
 
 
-def _tokens(text: str) -> list[Token]:
+def _tokens(text: str) -> list[TomlToken]:
     return [
-        Token(each.lastgroup, text[each.start() : each.end()].rstrip(" \t"), each.start())
+        TomlToken(each.lastgroup, text[each.start() : each.end()].rstrip(" \t"), each.start())
         for each in tokens(text)
     ]
 
 
-def _comments(found: list[Token]) -> Counter[str]:
+def _comments(found: list[TomlToken]) -> Counter[str]:
     return Counter(each.text for each in found if each.kind == "comment")
 
 
-def _line_start(found: list[Token], index: int) -> int:
-    """Of the line that the token at `index` is on or, for a newline, begins. It is never inside a string."""
+def _line_start(found: list[TomlToken], index: int) -> int:
+    """The offset of the line that a token is on or, for a newline, begins. It is never inside a string."""
     newlines = (each for each in found[index::-1] if each.kind == "newline")
     return next((each.start + len(each.text) for each in newlines), 0)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from tui_dq.editing.history import History
+from tui_dq.editing.history import UndoHistory
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import is_bundled, remember_level, user_levels_folder
@@ -21,7 +21,7 @@ def is_toml(name: str) -> bool:
     return name.lower().endswith(".toml")
 
 
-class Draft(History):
+class Draft(UndoHistory):
     def __init__(self, text: str, name: str = UNTITLED, path: Path | None = None) -> None:
         super().__init__(Sketch.of(text, is_toml(name)))
         self._name, self.path = name, path
@@ -30,7 +30,7 @@ class Draft(History):
 
     @classmethod
     def open(cls, path: Path | None) -> Self:
-        """With no file yet, or an empty one, a blank level."""
+        """A draft of the file, or of a blank level if the file is missing or empty."""
         name = path.name if path else UNTITLED
         text = read_text(path) if path and os.path.lexists(path) else None
         if text:
@@ -41,7 +41,7 @@ class Draft(History):
 
     @classmethod
     def of(cls, level: Level) -> Self:
-        """Its file as it is now, which may have been broken since; failing that, what it was read from."""
+        """A draft of the level's file as it is now, even if broken, or else of the text that was loaded."""
         if level.path and os.path.lexists(level.path):
             with suppress(InputError):
                 return cls.open(level.path)
@@ -80,7 +80,7 @@ class Draft(History):
             return True
 
     def reload(self) -> None:
-        """Take up what the file holds now. Undo brings the draft back."""
+        """Replace the draft with the file's present text, as a change that can be undone."""
         if self.path:
             self.saved_text = self.on_disk = read_text(self.path)
             self.change(Sketch.of(self.saved_text, is_toml(self._name)))

@@ -10,7 +10,7 @@ ROW_BYTES = 200  # beside its cells and gaps
 
 
 def _own_bytes(sketch: Sketch, neighbour: Sketch) -> int:
-    """What keeping a sketch costs, beyond what it shares with its neighbour in time."""
+    """The bytes of a sketch that it does not share with the next version."""
     shared = {*map(id, neighbour.rows), id(neighbour.head), id(neighbour.tail), id(neighbour.literal)}
     parts = [part for part in (sketch.head, sketch.tail, sketch.literal) if id(part) not in shared]
     rows = [row for row in sketch.rows if id(row) not in shared]
@@ -19,7 +19,7 @@ def _own_bytes(sketch: Sketch, neighbour: Sketch) -> int:
     )
 
 
-class History:
+class UndoHistory:
     def __init__(self, present: Sketch) -> None:
         self.present = present
         self._past: deque[tuple[Sketch, int]] = deque()

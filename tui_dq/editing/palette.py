@@ -1,4 +1,4 @@
-"""The tiles to paint with: the built-in ones, the level's own, and ready-made ones that join it when used."""
+"""The tiles to paint with: built-in ones, the level's own, and presets, which are added when first used."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Swatch(NamedTuple):
 
 @lru_cache(maxsize=2)
 def palette_of(settings: str) -> tuple[Swatch, ...]:
-    """A ready-made tile keeps its place once it has joined the level."""
+    """The tiles on offer, in order. A preset keeps its position after it is added to the level."""
     tiles, ready = tiles_in(settings), parse_tiles(READY)
     order = [*(character for character in tiles if character not in READY), *READY]
     tiles = ready | tiles

@@ -55,7 +55,7 @@ def _character(luck: float) -> str:
 
 
 def _safe_way(draw: Callable[[], float], height: int, width: int) -> list[tuple[int, int]]:
-    """Any of the shortest ways between two opposite corners, evenly."""
+    """A shortest path between two opposite corners, drawn uniformly."""
     way = [(0, 0)]
     for steps_left in range(height + width - 2, 0, -1):
         row, column = way[-1]

@@ -17,11 +17,11 @@ from tui_dq.recovery import Orphan, RecoveryCopy, orphans
 DRAFTS = "drafts"
 
 
-def _whole(path: Path | None) -> str | None:
+def _real_path(path: Path | None) -> str | None:
     return os.path.realpath(path) if path else None
 
 
-class Copy(msgspec.Struct, frozen=True):
+class DraftCopy(msgspec.Struct, frozen=True):
     name: str
     path: str | None
     text: str
@@ -31,13 +31,15 @@ class Copy(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, draft: Draft) -> Self:
-        return cls(draft.name, _whole(draft.path), draft.text, draft.saved_text, draft.on_disk, time.time())
+        return cls(
+            draft.name, _real_path(draft.path), draft.text, draft.saved_text, draft.on_disk, time.time()
+        )
 
     def as_json(self) -> str:
         return json.dumps(msgspec.to_builtins(self))
 
     def draft(self) -> Draft:
-        """It remembers the file as it was then, so a later change on disk is still asked about."""
+        """The recovered draft. It holds the file's earlier text, so a later change on disk is noticed."""
         path = Path(self.path) if self.path else None
         draft = Draft(self.saved_text, path.name if path else self.name, path)
         draft.on_disk = self.on_disk
@@ -45,36 +47,36 @@ class Copy(msgspec.Struct, frozen=True):
         return draft
 
 
-def copies_left(path: Path | None) -> dict[Orphan, Copy]:
+def orphaned_drafts(path: Path | None) -> dict[Orphan, DraftCopy]:
     """The drafts that no editor has open, newest first: those of this file, or with no file all of them."""
     copies = {}
     for orphan in orphans(DRAFTS):
         with suppress(ValueError, msgspec.ValidationError):
-            copy = msgspec.convert(json.loads(orphan.text), Copy)
-            if path is None or copy.path == _whole(path):
+            copy = msgspec.convert(json.loads(orphan.text), DraftCopy)
+            if path is None or copy.path == _real_path(path):
                 copies[orphan] = copy
     return dict(sorted(copies.items(), key=lambda item: -item[1].time))
 
 
-class Keeper:
+class DraftAutosave:
     """Keeps a copy of a draft for as long as it is unsaved. Any thread may call it."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.copy = draft, RecoveryCopy(DRAFTS)
         self._lock = threading.Lock()
 
-    def keep(self) -> None:
+    def update(self) -> None:
         with self._lock:
             if self.draft.is_unsaved:
-                self.copy.write(Copy.of(self.draft).as_json())
+                self.copy.write(DraftCopy.of(self.draft).as_json())
             else:
                 self.copy.discard()
 
     def close(self, is_abandoned: bool) -> None:
-        """Unsaved work is left to be recovered, unless it is abandoned."""
+        """Stop autosaving. A copy of unsaved work stays on disk, unless the user abandoned it."""
         try:
             if not is_abandoned:
-                self.keep()
+                self.update()
         finally:
             with self._lock:
                 if is_abandoned:

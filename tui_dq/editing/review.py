@@ -1,11 +1,11 @@
-"""All that is worked out about one version of a draft, a stage at a time. Each stage is for a thread."""
+"""Checks, solves, advises on and compares one version of a draft. Each of those runs in a thread."""
 
 from tui_dq import solver
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.study import Study, cores
 from tui_dq.comparing.verdict import Verdict, verdicts
-from tui_dq.editing.advice import Advice, Caution, advise
+from tui_dq.editing.advice import Advice, Problem, advise
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.error import LevelError
@@ -23,21 +23,21 @@ WARNING, ERROR = "!", "✗"
 
 
 def quick_horizon(world: World) -> Horizon:
-    """The level's own, if that is short."""
+    """The level's own horizon if that is short, or else MOST_STEPS steps."""
     own = Horizon.of(world.level)
     most = MOST_STEPS if own.axis == "step" else MOST_EPISODE_STATES // world.states
     return own if own.length <= most else Horizon("step", MOST_STEPS)
 
 
 class Review:
-    """A result belongs to the sketch that it was made for, so it cannot be taken for that of a later one."""
+    """The results for one sketch. Each edit gets a new review, so results are never out of date."""
 
     def __init__(self, sketch: Sketch, name: str) -> None:
         self.sketch, self.name = sketch, name
         self.error: LevelError | None = None
         self.world: World | None = None
         self.solution: Solution | None = None
-        self.no_truth: NoFiniteAnswer | None = None
+        self.unsolvable: NoFiniteAnswer | None = None
         self.advice: Advice | None = None
         self.result: tuple[Comparison, Verdict] | None = None
         self.no_result = ""
@@ -45,16 +45,16 @@ class Review:
         self._study: Study | None = None
 
     @property
-    def problems(self) -> tuple[Caution, ...]:
-        """Errors first. Each one's text begins with its sign."""
+    def problems(self) -> tuple[Problem, ...]:
+        """The errors and then the warnings, each with ERROR or WARNING before its text."""
         found = []
         if error := self.error:
             words = f"Line {error.line}: {error.reason}" if error.line else error.reason
-            found.append(Caution(f"{ERROR} {words}", (error.cell,) if error.cell else ()))
-        if self.no_truth and isinstance(self.no_truth.cell, tuple):
-            found.append(Caution(f"{ERROR} {self.no_truth}", (self.no_truth.cell,)))
+            found.append(Problem(f"{ERROR} {words}", (error.cell,) if error.cell else ()))
+        if self.unsolvable and isinstance(self.unsolvable.cell, tuple):
+            found.append(Problem(f"{ERROR} {self.unsolvable}", (self.unsolvable.cell,)))
         warnings = self.advice.warnings if self.advice else ()
-        return (*found, *(Caution(f"{WARNING} {each.text}", each.cells) for each in warnings))
+        return (*found, *(Problem(f"{WARNING} {each.text}", each.cells) for each in warnings))
 
     def cancel(self) -> None:
         self.is_cancelled = True
@@ -72,7 +72,7 @@ class Review:
             try:
                 self.solution = solver.solve(self.world, self.world.level.learning.gamma)
             except NoFiniteAnswer as error:
-                self.no_truth = error
+                self.unsolvable = error
 
     def advise(self) -> None:
         if self.world:

@@ -40,7 +40,7 @@ def _spelling(table: Any, key: Key) -> Any:
 
 
 def value_at(sketch: Sketch, key: Key) -> Any:
-    """As it is written, or None."""
+    """The value at a key, as the file has it, or None."""
     value: Any = _document(sketch.settings)
     for depth, part in enumerate(key, 1):
         if isinstance(part, int):
@@ -64,7 +64,7 @@ def tiles_in(settings: str) -> dict[str, Tile]:
 
 
 def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
-    """With new values in the table at `key`, which is made if need be."""
+    """The sketch with new values in the table at `key`, which is created if it is missing."""
     _document(sketch.settings)
     settings = sketch.settings.removeprefix(BOM)
     is_mixed = len(set(NEWLINE.findall(settings))) > 1
@@ -84,7 +84,7 @@ def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
 
 
 def _meaning(document: dict[str, Any]) -> str:
-    """Neither the order of keys nor an empty section means anything."""
+    """A form for comparing settings, which ignores the order of keys and empty sections."""
     return repr(_sorted({name: value for name, value in document.items() if value != {}}))
 
 
@@ -173,7 +173,7 @@ def _inline(value: Any) -> Any:
 
 
 def _written(value: Any) -> str:
-    """On one line, and spaced as the bundled levels are."""
+    """A value as TOML on one line, spaced as in the bundled levels."""
     if isinstance(value, Mapping):
         pairs = [f"{tomlkit.key(name).as_string()} = {_written(each)}" for name, each in value.items()]
         return f"{{ {', '.join(pairs)} }}" if pairs else "{}"

@@ -34,7 +34,7 @@ def shape(tool: Tool, first: Cell, last: Cell) -> list[Cell]:
 
 
 def flood(sketch: Sketch, cell: Cell) -> Iterator[Cell]:
-    """The cells like this one that join it side to side, found a stretch of a row at a time."""
+    """The connected cells that have the same character as this one, by scanline flood fill."""
     alike = sketch.at(cell)
     if not alike:
         yield cell

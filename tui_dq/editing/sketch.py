@@ -1,4 +1,4 @@
-"""A level file's text, valid or not, cut up so that painting rewrites only the cells that change."""
+"""A level file's text, valid or not, split into parts so that painting rewrites only changed cells."""
 
 import re
 import tomllib
@@ -20,7 +20,7 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 MARGIN = BLANKS + "\r\n"
 
 
-class Row(NamedTuple):
+class MapLine(NamedTuple):
     """One line of the map. `gaps` are what stands between its cells, if anything does."""
 
     indent: str
@@ -37,11 +37,11 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Sketch:
-    """Sketches share the rows that they have in common. One whose map cannot be found has no rows."""
+    """One version of a level's text. Versions share unchanged rows. If no map is found, there are no rows."""
 
     is_toml: bool
     head: str
-    rows: tuple[Row, ...] = ()
+    rows: tuple[MapLine, ...] = ()
     tail: str = ""
     quote: str = ""
     margins: tuple[str, str] = ("", "")  # what comes before the first row and after the last
@@ -80,7 +80,7 @@ class Sketch:
         rows, gap = [], re.compile(f"[{separators}]+")
         for line, body, row in zip(lines, bodies, cells, strict=True):
             indent, _, ending = line.partition(body) if body else ("", "", line)
-            rows.append(Row(indent, row, () if row == body else tuple(gap.findall(body)), ending))
+            rows.append(MapLine(indent, row, () if row == body else tuple(gap.findall(body)), ending))
         return replace(self, rows=tuple(rows), margins=("".join(before), "".join(after)), literal=literal)
 
     @property
@@ -108,7 +108,7 @@ class Sketch:
         return self.head + ("''" if self.quote else "") + self.tail
 
     def with_settings(self, settings: str) -> Self:
-        """A bare map becomes TOML."""
+        """The same map with other settings. A bare map becomes TOML."""
         span = find(settings, ("map",))
         if span is None or (self.is_toml and not self.quote):
             return self.of(settings, is_toml=True)
@@ -116,7 +116,7 @@ class Sketch:
         return sketch if self.is_toml else replace(sketch, is_toml=True, quote="'", literal=None)
 
     def at(self, cell: Cell) -> str:
-        """Nothing, past the end of a short row."""
+        """The cell's character, or an empty string past the end of a short row."""
         return self.rows[cell[0]].cells[cell[1] : cell[1] + 1]
 
     def painted(self, cells: Iterable[Cell], character: str) -> Self:
@@ -132,7 +132,7 @@ class Sketch:
         return self._with_rows(rows)
 
     def resized(self, height: int, width: int) -> Self:
-        """Rows and columns come and go at the bottom and the right."""
+        """The sketch at another size. Rows are added or removed at the bottom, and columns at the right."""
         last = self.rows[-1]
         rows = [*self.rows, *[last._replace(cells="")] * (height - self.height)][:height]
         for number, row in enumerate(rows):
@@ -141,11 +141,11 @@ class Sketch:
             rows[number] = row._replace(cells=cells, ending=last.ending if number == height - 1 else ending)
         return self._with_rows(rows)
 
-    def _with_rows(self, rows: list[Row]) -> Self:
+    def _with_rows(self, rows: list[MapLine]) -> Self:
         return self if tuple(rows) == self.rows else replace(self, rows=tuple(rows), literal=None)
 
     def _written_map(self) -> str:
-        """Between the quotes that it had, unless they can no longer hold it."""
+        """The map as a TOML string, in its original quotes unless they can no longer hold it."""
         inside, quote = self.margins[0] + "".join(map(str, self.rows)) + self.margins[1], self.quote
         if not quote:
             return inside

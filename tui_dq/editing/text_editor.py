@@ -33,7 +33,7 @@ def editor_command() -> list[str]:
 
 
 def unsafe_characters(command: list[str]) -> str:
-    """Those of a file's path that the command may act on, even between quotes."""
+    """The characters that the command may interpret in a file's path, even between quotes."""
     return "%!^" if _is_batch_file(command[0]) else ""
 
 
@@ -61,7 +61,7 @@ def run_editor(command: list[str], path: Path) -> None:
 
 @contextmanager
 def _ignoring_keyboard_signals() -> Iterator[None]:
-    """The terminal sends them to us as well as to the editor, which would inherit SIG_IGN."""
+    """Catch the signals that the terminal sends to both programs. The editor would inherit SIG_IGN."""
     with ExitStack() as stack:
         for name in KEYBOARD_SIGNALS:
             if number := getattr(signal, name, None):

@@ -25,7 +25,7 @@ CHARTS = (*CURVES, "policy_worth")
 
 
 @dataclass(frozen=True)
-class Stop:
+class ResolvedPage:
     """A page, with its run and its step filled in: by default those of the page before."""
 
     page: Page
@@ -46,7 +46,7 @@ class Stop:
 class Lesson:
     title: str
     about: str
-    stops: list[Stop]
+    pages: list[ResolvedPage]
     path: Path
 
 
@@ -76,7 +76,7 @@ def _parse_lesson(text: str, path: Path) -> Lesson:
     check_plain_text(text, str(path))
     try:
         file = fit_lesson(parse_toml(text, str(path)))
-        return Lesson(_plain(file.title), _plain(file.about), _stops(file.pages, path.parent), path)
+        return Lesson(_plain(file.title), _plain(file.about), _resolve_pages(file.pages, path.parent), path)
     except SourceError as fault:
         raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None
 
@@ -85,34 +85,34 @@ def _plain(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def _stops(pages: tuple[Page, ...], folder: Path) -> list[Stop]:
+def _resolve_pages(written: tuple[Page, ...], folder: Path) -> list[ResolvedPage]:
     runs: dict[Path, tuple[Run, int]] = {}
-    stops: list[Stop] = []
-    for index, page in enumerate(pages):
+    pages: list[ResolvedPage] = []
+    for index, page in enumerate(written):
         try:
-            if page.run is None and not stops:
+            if page.run is None and not pages:
                 raise InputError('The first page must name a saved run, as in run = "casino.dqrun".')
-            path = stops[-1].path if page.run is None else folder / page.run
+            path = pages[-1].path if page.run is None else folder / page.run
             if path not in runs:
                 runs[path] = read_run(path)
             run, saved_at = runs[path]
-            usual_step = stops[-1].step if page.run is None else saved_at
-            stops.append(Stop(page, path, usual_step if page.step is None else page.step))
-            _check(stops[-1], run)
+            usual_step = pages[-1].step if page.run is None else saved_at
+            pages.append(ResolvedPage(page, path, usual_step if page.step is None else page.step))
+            _check(pages[-1], run)
         except InputError as error:
             raise SourceError(f"Page {index + 1}: {error}", ("pages", index)) from None
-    return stops
+    return pages
 
 
-def _check(stop: Stop, run: Run) -> None:
-    page, study = stop.page, stop.study(run)
+def _check(resolved: ResolvedPage, run: Run) -> None:
+    page, study = resolved.page, resolved.study(run)
     for text in (page.text, page.answer):
-        check_text(text, len(run.learners), stop.step > 0, study)
+        check_text(text, len(run.learners), resolved.step > 0, study)
     if page.cursor is not None and (
         len(page.cursor) != 2 or run.world.nearest_cell(*page.cursor) != page.cursor
     ):
         raise InputError("The cursor must be a cell of the map, as [row, column].")
-    if stop.step == 0 and (page.phase or page.predict):
+    if resolved.step == 0 and (page.phase or page.predict):
         raise InputError("At step 0 there is no update to show or to predict. Give a later step.")
     if page.predict is not None:
         parse_prediction(page.predict, len(run.learners))

@@ -52,7 +52,7 @@ EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Wa
 
 
 def fit_lesson(document: dict[str, Any]) -> LessonFile:
-    """`fit` checks the values. The keys are checked first, since its advice on them is for levels."""
+    """Validate a parsed lesson file. Keys are checked here, since `fit`'s advice on them is for levels."""
     pages = _checked_keys(document, LessonFile, "The lesson", ())["pages"]
     if not (pages and isinstance(pages, list) and all(isinstance(page, dict) for page in pages)):
         raise SourceError(

@@ -9,7 +9,7 @@ from tui_dq.comparing.report import seed_and_step
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import KNOBS, Sweep
 from tui_dq.errors import InputError
-from tui_dq.formatting import worth
+from tui_dq.formatting import policy_value
 
 
 class PlanForm(Form[Plan]):
@@ -82,7 +82,7 @@ def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
                         results.learner.label,
                         word,
                         f"seed {answers[-1][0]}",
-                        worth(value),
+                        policy_value(value),
                     ]
                 )
     return Menu("Open a run in the playground", rows, answers)

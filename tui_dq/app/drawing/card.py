@@ -19,7 +19,7 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.formatting import factor, number, place, signed, tally
+from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
@@ -118,7 +118,7 @@ class Card:
         if len(names) == 1:
             return [*reward, Segment("one table, no coin", ink.dim)]
         coin = [*reward, Segment("coin ", ink.dim), Segment(f"({names[record.coin]})", ink.chip[Role.WRITE])]
-        counts = [tally(count) for count in tosses]
+        counts = [short_count(count) for count in tosses]
         wordings = [
             " ".join(f"{name} {count}" for name, count in zip(names, counts, strict=False)),
             ":".join(counts),

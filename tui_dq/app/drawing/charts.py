@@ -24,7 +24,7 @@ from tui_dq.comparing.report import Table, summary, sweep_summary
 from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import QUESTIONS, verdicts
-from tui_dq.formatting import round_number, tally
+from tui_dq.formatting import round_number, short_count
 from tui_dq.learning.learner import Learner
 
 GAP = 2
@@ -37,7 +37,7 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
     each_width, each_height = (width + GAP) // across - GAP, height // rows
     blocks = []
     for chart in charts:
-        x_text = tally if chart.x_label in ("step", "episode") else round_number
+        x_text = short_count if chart.x_label in ("step", "episode") else round_number
         dots = plot(
             chart.series, each_width, each_height - 1, ink, chart.truth, chart.x_range, chart.x_label, x_text
         )

@@ -12,7 +12,7 @@ from rich.style import Style
 
 from tui_dq.app.drawing.ink import PLAIN, Ink, style
 from tui_dq.app.drawing.text import Block, space
-from tui_dq.formatting import round_number, tally
+from tui_dq.formatting import round_number, short_count
 from tui_dq.runs.curves import Floats, Series
 
 # The bits of a braille character's top 0 to 4 dots.
@@ -40,7 +40,7 @@ def plot(
     truth: Series | float | None = None,
     x_range: tuple[float, float] | None = None,
     x_label: str = "step",
-    x_text: Callable[[float], str] = tally,
+    x_text: Callable[[float], str] = short_count,
 ) -> Block:
     """Each series in its learner's colour and ending in its number; the truth as a dashed line."""
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))

@@ -8,7 +8,7 @@ from tui_dq import formatting
 from tui_dq.app.drawing.plot import plot, round_up
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
-from tui_dq.formatting import compact, number, tally
+from tui_dq.formatting import compact, number, short_count
 from tui_dq.runs.curves import Series, points_until
 
 WINDOWS = 8  # The reward is averaged over this share of the run, as single steps are mostly noise.
@@ -38,7 +38,11 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
             true_value,
         ),
         panel("error", "Error against Q*", "RMS", 0.0),
-        panel("reward_per_step", "Reward per step", f"last {tally(steps[window - 1])}" if len(steps) else ""),
+        panel(
+            "reward_per_step",
+            "Reward per step",
+            f"last {short_count(steps[window - 1])}" if len(steps) else "",
+        ),
     ]
     return beside(panels, each_width, GAP, ink)
 
@@ -52,7 +56,11 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
     figures = [
         compact(run.start_value(learner), 6),
         None if error is None else compact(error, 6),
-        "…" if worth is None else compact(worth, 6) if math.isfinite(worth) else formatting.worth(worth),
+        "…"
+        if worth is None
+        else compact(worth, 6)
+        if math.isfinite(worth)
+        else formatting.policy_value(worth),
     ]
 
     def line(*labels: str) -> Line:

@@ -133,7 +133,7 @@ def _size(rows: int, columns: int, width: int, height: int) -> CellSize:
 
 
 def _values_title(review: Review, width: int, ink: Ink) -> Line:
-    note = "none" if review.error or review.no_truth else "solving…"
+    note = "none" if review.error or review.unsolvable else "solving…"
     if review.solution:
         note = f"start {number(review.solution.start_value)}"
     return heading("Q* and best moves" if width >= 30 else "Q*", width, ink, note)

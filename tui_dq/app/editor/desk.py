@@ -12,8 +12,8 @@ from tui_dq.app.background import in_background, start_task
 from tui_dq.app.telling import telling
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.draft import Draft
-from tui_dq.editing.outside import OutsideFile
-from tui_dq.editing.recovery import Keeper
+from tui_dq.editing.external_file import ExternalFile
+from tui_dq.editing.recovery import DraftAutosave
 from tui_dq.editing.review import Review
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
@@ -27,32 +27,32 @@ PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.1, 1e-5, 0.4
 class Desk:
     def __init__(self, screen: Screen[Path | None], draft: Draft, draw: Callable[[], None]) -> None:
         self.screen, self.draw = screen, draw
-        self.keeper, self.brush = Keeper(draft), Brush(draft)
+        self.autosave, self.brush = DraftAutosave(draft), Brush(draft)
         self.review = Review(draft.present, "")
-        self.outside_files: dict[Path, OutsideFile] = {}
+        self.external_files: dict[Path, ExternalFile] = {}
         # Work in a thread cannot be stopped, so each kind runs once at a time.
         self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self._will_keep = self._has_warned = False
 
     @property
     def draft(self) -> Draft:
-        return self.keeper.draft
+        return self.autosave.draft
 
     def open(self, draft: Draft, orphan: Orphan | None = None) -> None:
         """Abandon the old draft. `orphan` is what the new one was recovered from."""
         self.close(is_abandoned=True)
-        self.keeper, self.brush = Keeper(draft), Brush(draft)
+        self.autosave, self.brush = DraftAutosave(draft), Brush(draft)
         if orphan:
             with suppress(InputError):  # The orphan then stays, and the update warns.
-                self.keeper.copy.take_over(orphan)
+                self.autosave.copy.take_over(orphan)
         self.update()
 
     def close(self, is_abandoned: bool) -> None:
         self.review.cancel()
         with suppress(InputError):  # The user was told at the first edit.
-            self.keeper.close(is_abandoned)
-        while self.outside_files:
-            self.outside_files.popitem()[1].close()
+            self.autosave.close(is_abandoned)
+        while self.external_files:
+            self.external_files.popitem()[1].close()
 
     def change(self, sketch: Sketch, stroke: object = None) -> None:
         self.draft.change(sketch, stroke)
@@ -85,7 +85,7 @@ class Desk:
         await asyncio.sleep(KEEP_SECONDS)
         self._will_keep = False
         try:
-            await in_background(self.keeper.keep)
+            await in_background(self.autosave.update)
         except InputError as error:
             if not self._has_warned:
                 self._has_warned = True

@@ -13,9 +13,9 @@ from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.editor.forms import size_fields, size_from
 from tui_dq.editing.draft import Draft
-from tui_dq.editing.outside import remove_temporary_files_left
+from tui_dq.editing.external_file import remove_orphaned_temporary_files
 from tui_dq.editing.random_level import random_level
-from tui_dq.editing.recovery import Copy, copies_left
+from tui_dq.editing.recovery import DraftCopy, orphaned_drafts
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
 from tui_dq.saving import quoted_path
@@ -78,9 +78,9 @@ def guard_draft(desk: Desk, then: Then) -> None:
         then()
 
 
-def _on_offer(path: Path | None) -> dict[Orphan, Copy]:
-    remove_temporary_files_left()
-    return dict(list(copies_left(path).items())[:MOST_OFFERED])
+def _on_offer(path: Path | None) -> dict[Orphan, DraftCopy]:
+    remove_orphaned_temporary_files()
+    return dict(list(orphaned_drafts(path).items())[:MOST_OFFERED])
 
 
 def offer_recovery(desk: Desk, path: Path | None) -> None:

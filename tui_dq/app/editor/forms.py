@@ -8,17 +8,17 @@ from textual.widgets import Input, Static
 from tui_dq.app.dialogs.form import Field, Form, Prompt, whole_number
 from tui_dq.app.dialogs.menu import ask, choose
 from tui_dq.app.editor.desk import Desk
-from tui_dq.editing.palette import with_tile
-from tui_dq.editing.presets import PRESETS
-from tui_dq.editing.questions import (
-    Question,
-    action_questions,
-    answered,
+from tui_dq.editing.form_fields import (
+    KeyField,
+    action_fields,
     read_reward,
     reward_in_words,
-    tile_questions,
+    tile_fields,
+    with_answers,
     without_action,
 )
+from tui_dq.editing.palette import with_tile
+from tui_dq.editing.presets import PRESETS
 from tui_dq.editing.settings import tiles_in, value_at
 from tui_dq.editing.sketch import FLOOR, Sketch
 from tui_dq.errors import InputError
@@ -33,16 +33,14 @@ class KeysForm(Form[Sketch]):
 
     DEFAULT_CSS = "KeysForm .figures { width: auto; padding-left: 1; color: $primary; }"
 
-    def __init__(self, heading: str, sketch: Sketch, questions: list[Question]) -> None:
+    def __init__(self, heading: str, sketch: Sketch, keys: list[KeyField]) -> None:
         fields = [
             Field(each.name, each.label, each.current(sketch), each.hint, each.default, each.choices)
-            for each in questions
+            for each in keys
         ]
         super().__init__(fields)
-        self.heading, self._sketch, self._questions = heading, sketch, questions
-        self._figures = {
-            each.name: Static(classes="figures") for each in questions if each.read is read_reward
-        }
+        self.heading, self._sketch, self._key_fields = heading, sketch, keys
+        self._figures = {each.name: Static(classes="figures") for each in keys if each.read is read_reward}
 
     def on_mount(self) -> None:
         for field in self.query(Input):
@@ -58,17 +56,17 @@ class KeysForm(Form[Sketch]):
             self._figures[field.name].update(Content(reward_in_words(field.value or field.placeholder)))
 
     def answer(self, texts: dict[str, str]) -> Sketch:
-        return answered(self._sketch, self._questions, texts)
+        return with_answers(self._sketch, self._key_fields, texts)
 
 
-def ask_keys(desk: Desk, heading: str, questions: list[Question], sketch: Sketch | None = None) -> None:
-    ask(desk.screen, KeysForm(heading, sketch or desk.draft.present, questions), desk.change)
+def ask_keys(desk: Desk, heading: str, keys: list[KeyField], sketch: Sketch | None = None) -> None:
+    ask(desk.screen, KeysForm(heading, sketch or desk.draft.present, keys), desk.change)
 
 
 def ask_tile(desk: Desk) -> None:
     character, name, _ = desk.brush.swatch
     sketch = with_tile(desk.draft.present, character)
-    ask_keys(desk, f"Tile {character}: {name}", tile_questions(character), sketch)
+    ask_keys(desk, f"Tile {character}: {name}", tile_fields(character), sketch)
 
 
 def ask_actions(desk: Desk) -> None:
@@ -79,7 +77,7 @@ def ask_actions(desk: Desk) -> None:
     actions, heading = tiles_in(sketch.settings)[character].actions, f"Actions of tile {character}"
 
     def edit(index: int) -> None:
-        ask_keys(desk, heading, action_questions(character, index), sketch)
+        ask_keys(desk, heading, action_fields(character, index), sketch)
 
     def remove(index: int) -> None:
         desk.attempt(lambda: desk.change(without_action(sketch, character, index)))

@@ -11,7 +11,7 @@ from tui_dq.app.background import start_task
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.telling import telling
-from tui_dq.editing.outside import OutsideFile
+from tui_dq.editing.external_file import ExternalFile
 from tui_dq.editing.text_editor import editor_command, run_editor, unsafe_characters
 from tui_dq.errors import InputError
 
@@ -20,8 +20,8 @@ POLL_SECONDS = 0.2
 
 def open_outside(desk: Desk) -> None:
     command = editor_command()
-    file = OutsideFile(desk.draft, unsafe_characters(command))
-    desk.outside_files[file.path] = file
+    file = ExternalFile(desk.draft, unsafe_characters(command))
+    desk.external_files[file.path] = file
     start_task(desk.screen, partial(_watch, desk, file))
     try:
         # An error must not leave `suspend`, which would not take the terminal back.
@@ -30,21 +30,21 @@ def open_outside(desk: Desk) -> None:
     except SuspendNotSupported:
         raise InputError("This terminal cannot be handed to another program. Press s instead.") from None
     with suppress(InputError):  # The watch reports it.
-        if (text := file.news()) is not None:
-            file.take(text)
+        if (text := file.changed_text()) is not None:
+            file.load(text)
 
 
-async def _watch(desk: Desk, file: OutsideFile) -> None:
+async def _watch(desk: Desk, file: ExternalFile) -> None:
     """A text or an error counts once two polls in a row find it, since the file may be half written."""
     earlier, told = None, ""
     while True:
         await asyncio.sleep(POLL_SECONDS)
-        if desk.outside_files.get(file.path) is not file:
+        if desk.external_files.get(file.path) is not file:
             return
         if desk.screen.app.screen is not desk.screen:  # An open form would write over the change.
             continue
         try:
-            text = file.news()
+            text = file.changed_text()
         except InputError as error:
             if earlier == str(error) != told:
                 told = str(error)
@@ -56,10 +56,10 @@ async def _watch(desk: Desk, file: OutsideFile) -> None:
             earlier, told = text, ""
 
 
-def _take_or_ask(desk: Desk, file: OutsideFile, text: str) -> None:
-    take = partial(desk.attempt, partial(file.take, text))
-    if file.is_behind and text != desk.draft.text:
-        file.pass_over(text)
+def _take_or_ask(desk: Desk, file: ExternalFile, text: str) -> None:
+    take = partial(desk.attempt, partial(file.load, text))
+    if file.is_out_of_date and text != desk.draft.text:
+        file.ignore(text)
         desk.keep_soon()
         desk.draw()
         choices: dict[str, Callable[[], object]] = {

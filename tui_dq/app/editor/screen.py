@@ -28,7 +28,7 @@ from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.editing.draft import Draft
-from tui_dq.editing.questions import ABOUT, LEARNING, WORLD
+from tui_dq.editing.form_fields import ABOUT, LEARNING, WORLD
 from tui_dq.editing.review import ERROR, WARNING
 from tui_dq.editing.shapes import Tool
 from tui_dq.editing.sketch import Sketch
@@ -235,7 +235,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         self.draw()
 
     def action_trail(self, direction: Direction) -> None:
-        self.desk.attempt(partial(self.desk.brush.trail_to, self._beside(direction)))
+        self.desk.attempt(partial(self.desk.brush.draw_to, self._beside(direction)))
 
     def action_press(self) -> None:
         self.desk.attempt(self.desk.brush.press)
@@ -263,7 +263,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
             self.draw()
 
     def action_tool(self, name: str) -> None:
-        self.desk.brush.take(Tool(name))
+        self.desk.brush.select_tool(Tool(name))
         self.draw()
 
     def action_view(self) -> None:

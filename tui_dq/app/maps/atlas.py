@@ -23,7 +23,7 @@ from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
 from tui_dq.app.maps.layers import Group, Layer, groups_of
 from tui_dq.app.maps.scale import Scale, draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
-from tui_dq.formatting import compact, round_number, tally
+from tui_dq.formatting import compact, round_number, short_count
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.replay import RECORDED
 from tui_dq.world.world import Cell, World
@@ -66,7 +66,7 @@ class Atlas:
             compact, width=number_width(plan.cell, numbers_across(world))
         )
         if scene.view is View.COUNTS:
-            as_text = tally
+            as_text = short_count
 
         maps = [[draw_world(windows[0], plan.world_cell, _visitors(scene), scene.cursor, ink)]]
         titles = [[_world_title(windows[0], plan.map_width(0), ink)]]
@@ -195,7 +195,7 @@ def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
 def _legend(scene: Scene, scale: Scale, width: int) -> Line:
     ink = scene.ink
     line = draw_ramp(
-        scene.view.value, scale, width, ink, tally if scene.view is View.COUNTS else round_number
+        scene.view.value, scale, width, ink, short_count if scene.view is View.COUNTS else round_number
     )
     if scene.view is View.DIFFERENCE:
         return first_fit(width, [[*line, Segment("   at each cell's greedy action", ink.dim)], line])

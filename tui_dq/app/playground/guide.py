@@ -15,7 +15,7 @@ from tui_dq.comparing.study import Study
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
 from tui_dq.teaching.facts import facts_of, filled
-from tui_dq.teaching.lesson import Lesson, Stop, bundled_lessons, read_lesson
+from tui_dq.teaching.lesson import Lesson, ResolvedPage, bundled_lessons, read_lesson
 from tui_dq.teaching.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
 from tui_dq.text.narration import Phase
 
@@ -48,7 +48,7 @@ def begin(stage: "Stage", lesson: Lesson) -> None:
 class Guide:
     def __init__(self, stage: "Stage", lesson: Lesson) -> None:
         self._stage, self._lesson, self._index = stage, lesson, 0
-        self._opened: tuple[Stop, Run] | None = None
+        self._opened: tuple[ResolvedPage, Run] | None = None
         self._study: Study | None = None
         self._prediction: Prediction | None = None
         self._guess: int | None = None
@@ -57,8 +57,8 @@ class Guide:
         self._facts: dict[str, str] = {}
 
     @property
-    def _stop(self) -> Stop:
-        return self._lesson.stops[self._index]
+    def _resolved(self) -> ResolvedPage:
+        return self._lesson.pages[self._index]
 
     @property
     def _is_asking(self) -> bool:
@@ -70,17 +70,17 @@ class Guide:
         stage = self._stage
         if self._is_filled or self._opened is None:
             return False
-        return stage.run is self._opened[1] and stage.run.step == self._stop.step and not stage.is_playing
+        return stage.run is self._opened[1] and stage.run.step == self._resolved.step and not stage.is_playing
 
     @property
     def files(self) -> list[Path]:
-        return [self._lesson.path, *(stop.path for stop in self._lesson.stops)]
+        return [self._lesson.path, *(resolved.path for resolved in self._lesson.pages)]
 
     def turn(self, pages: int) -> None:
         """Going on from an open question shows its answer first."""
         if pages > 0 and self._is_asking:
             self.guess(-1)
-        elif self._index + pages >= len(self._lesson.stops):
+        elif self._index + pages >= len(self._lesson.pages):
             self._finish()
         else:
             guard_events(self._stage, partial(self.show, max(self._index + pages, 0)))
@@ -104,36 +104,41 @@ class Guide:
         self._drop_study()
         self._index, self._prediction, self._guess, self._texts = index, None, None, ("", "")
         self._is_filled = False
-        stop, opened = self._stop, self._opened
+        resolved, opened = self._resolved, self._opened
         if (
             opened is None
-            or opened[0].path != stop.path
+            or opened[0].path != resolved.path
             or opened[1] is not stage.run
             or stage.run.events != stage.saved_events
         ):
-            stage.open(stop.open())
-            self._opened = stop, stage.run
+            stage.open(resolved.open())
+            self._opened = resolved, stage.run
         stage.session.is_slow = stage.is_driving = False
-        board.view, board.focus = View[stop.page.view.upper()], Focus[stop.page.panel.upper()]
-        board.put_cursor(None if stop.page.cursor is None else (stop.page.cursor[0], stop.page.cursor[1]))
-        stage.go_to(stop.step)
+        board.view, board.focus = View[resolved.page.view.upper()], Focus[resolved.page.panel.upper()]
+        board.put_cursor(
+            None if resolved.page.cursor is None else (resolved.page.cursor[0], resolved.page.cursor[1])
+        )
+        stage.go_to(resolved.step)
         self._post()
 
     def refresh(self) -> None:
         """Fill the page in, once the run is at its step and knows Q*. The reader may then wander off."""
-        stage, stop = self._stage, self._stop
+        stage, resolved = self._stage, self._resolved
         if not self.is_filling or stage.is_solving or stage.driver.activity:
             return
         self._is_filled = True
-        self._facts = facts_of(stage.run, stop.page.text + stop.page.answer)
-        self._texts = filled(stop.page.text, self._facts, None), filled(stop.page.answer, self._facts, None)
-        phase = Phase[(stop.page.phase or "write").upper()]
-        if stop.page.predict is not None:
+        self._facts = facts_of(stage.run, resolved.page.text + resolved.page.answer)
+        self._texts = (
+            filled(resolved.page.text, self._facts, None),
+            filled(resolved.page.answer, self._facts, None),
+        )
+        phase = Phase[(resolved.page.phase or "write").upper()]
+        if resolved.page.predict is not None:
             learner, asked = self._asked()
             self._prediction = prediction_of(stage.run.records[learner], asked)
             phase = Phase(REVEALED_BY[asked] - 1)
         stage.session.hold_at(phase)
-        if (study := stop.study(stage.run)) is not None:
+        if (study := resolved.study(stage.run)) is not None:
             self._study = study
             start_task(stage.screen, partial(self._carry_out, study))
         self._post()
@@ -146,17 +151,17 @@ class Guide:
             finally:
                 ticker.stop()
             if study is self._study:
-                self._texts = filled(self._stop.page.text, self._facts, study), ""
+                self._texts = filled(self._resolved.page.text, self._facts, study), ""
                 self._post()
 
     def _asked(self) -> tuple[int, str]:
-        return parse_prediction(self._stop.page.predict or "", len(self._stage.run.learners))
+        return parse_prediction(self._resolved.page.predict or "", len(self._stage.run.learners))
 
     def _post(self) -> None:
-        lesson, seeds = self._lesson, self._stop.page.compare
+        lesson, seeds = self._lesson, self._resolved.page.compare
         self._stage.board.caption = Caption(
             title=lesson.title,
-            place=(self._index + 1, len(lesson.stops)),
+            place=(self._index + 1, len(lesson.pages)),
             text=self._texts[self._guess is not None],
             prediction=self._prediction,
             guess=self._guess,

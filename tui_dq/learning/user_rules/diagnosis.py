@@ -84,7 +84,7 @@ def evaluated(lookup: Lookup) -> float:
     """The evaluator's value of the selected action, or its expectation under the selected chances."""
     if isinstance(lookup.selected, Row):
         return lookup.evaluator.expectation(lookup.selected)
-    return lookup.evaluator[lookup.selected]
+    return lookup.evaluator.at(lookup.selected)
 
 
 def idle_tables(learner: Learner) -> str:
@@ -126,8 +126,8 @@ def _is_same(one: Lookup, other: Lookup) -> bool:
 def _broke_a_tie(lookup: Lookup) -> bool:
     if isinstance(lookup.selected, Row):
         return False
-    top = lookup.selector.max()
-    return sum(_is_close(value, top) for value in lookup.selector) > 1
+    row, top = lookup.selector, lookup.selector.max()
+    return sum(_is_close(row.at(action), top) for action in range(len(row))) > 1
 
 
 def _first_difference(probe: Probe, reference: Probe, cases: Sequence[Case]) -> Case | None:

@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 import msgspec
 
 from tui_dq.editing.draft import Draft, is_toml
-from tui_dq.editing.recovery import DRAFTS, Copy
+from tui_dq.editing.recovery import DRAFTS, DraftCopy
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.files import read_text
@@ -20,13 +20,13 @@ TEMPORARY_FILES = "temporary-files"
 
 
 class TemporaryFile(msgspec.Struct, frozen=True):
-    """Where a temporary copy is, and the draft as it was when the two last agreed."""
+    """A temporary file's path, and the draft as it was when the two were last in sync."""
 
     path: str
-    draft: Copy
+    draft: DraftCopy
 
     def remove(self) -> None:
-        """Text that never reached the draft becomes a recovery copy. A file that cannot be read stays."""
+        """Delete the file, unless it is unreadable. Text that the draft lacks becomes a recovery copy."""
         path = Path(self.path)
         with suppress(InputError, OSError):
             if path.exists() and (text := read_text(path)) != self.draft.text:
@@ -36,16 +36,16 @@ class TemporaryFile(msgspec.Struct, frozen=True):
             path.parent.rmdir()
 
 
-def remove_temporary_files_left() -> None:
-    """Those of editors that were killed."""
+def remove_orphaned_temporary_files() -> None:
+    """Remove the temporary files of editors that were killed."""
     for orphan in orphans(TEMPORARY_FILES):
         with suppress(ValueError, msgspec.ValidationError):
             msgspec.convert(json.loads(orphan.text), TemporaryFile).remove()
         orphan.discard()
 
 
-class OutsideFile:
-    """The draft's own file if that holds the draft, and otherwise a temporary copy."""
+class ExternalFile:
+    """The file that the text editor opens: the draft's own if it is saved, or else a temporary copy."""
 
     def __init__(self, draft: Draft, unsafe: str) -> None:
         """The name that is handed over has none of the characters in `unsafe`."""
@@ -62,19 +62,19 @@ class OutsideFile:
             except OSError as error:
                 raise InputError(f"Cannot make a temporary folder: {error.strerror}.") from None
             save_text(self.path, draft.text)
-        self._agree()
+        self._mark_in_sync()
 
     @property
-    def is_behind(self) -> bool:
-        """Whether the draft has changed since it and the file last agreed."""
-        return self._draft.text != self._agreed
+    def is_out_of_date(self) -> bool:
+        """Whether the draft has changed since it and the file were last in sync."""
+        return self._draft.text != self._synced_text
 
     @property
     def _is_own(self) -> bool:
         return self._draft.path is not None and self._draft.path.absolute() == self.path
 
-    def news(self) -> str | None:
-        """The file's text, if someone else has changed it since `take` or `pass_over`."""
+    def changed_text(self) -> str | None:
+        """The file's text, if someone else has changed it since `load` or `ignore`."""
         if not self.path.exists() or (text := read_text(self.path)) == self._seen:
             return None
         if self._is_own and text == self._draft.on_disk:
@@ -82,16 +82,16 @@ class OutsideFile:
             return None
         return text
 
-    def take(self, text: str) -> None:
-        """Undo brings the draft back."""
+    def load(self, text: str) -> None:
+        """Replace the draft with the file's text, as a change that can be undone."""
         if self._is_own:
             self._draft.saved_text = self._draft.on_disk = text
         self._draft.change(Sketch.of(text, is_toml(self.path.name)))
         self._seen = text
-        self._agree()
+        self._mark_in_sync()
 
-    def pass_over(self, text: str) -> None:
-        """If the text has replaced a saved draft, that is unsaved again, and saving it will ask."""
+    def ignore(self, text: str) -> None:
+        """Keep the draft. If this text overwrote its file, it counts as unsaved, and saving asks first."""
         self._seen = text
         if self._is_own:
             self._draft.saved_text = text
@@ -102,9 +102,9 @@ class OutsideFile:
         self._record.discard()
         self._record.close()
 
-    def _agree(self) -> None:
-        self._agreed = self._draft.text
+    def _mark_in_sync(self) -> None:
+        self._synced_text = self._draft.text
         if self._is_temporary:
-            self._temporary = TemporaryFile(str(self.path), Copy.of(self._draft))
+            self._temporary = TemporaryFile(str(self.path), DraftCopy.of(self._draft))
             with suppress(InputError):  # The user is told when the draft's own copy fails.
                 self._record.write(json.dumps(msgspec.to_builtins(self._temporary)))

@@ -1,4 +1,4 @@
-"""What the editor's forms ask: a question for every key, and how its answer is typed."""
+"""The fields of the editor's forms, one for each key of a level, and the parsing of what is typed in them."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -116,8 +116,8 @@ def typed(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Question:
-    """An answer that is blank, or is the `default` choice, removes its key."""
+class KeyField:
+    """The field for one key. An answer that is blank, or is the `default` choice, removes the key."""
 
     name: str
     label: str
@@ -140,23 +140,23 @@ class Question:
             raise InputError(f"{self.label}: {error}") from None
 
 
-def _under(table: Key, *questions: Question) -> list[Question]:
-    return [replace(question, table=table) for question in questions]
+def _under(table: Key, *fields: KeyField) -> list[KeyField]:
+    return [replace(field, table=table) for field in fields]
 
 
-def _reward(name: str, label: str, when: str, default: str) -> Question:
-    return Question(name, label, f"{when} {REWARD_FORMS}", read_reward, default)
+def _reward(name: str, label: str, when: str, default: str) -> KeyField:
+    return KeyField(name, label, f"{when} {REWARD_FORMS}", read_reward, default)
 
 
 ABOUT = [
-    Question("name", "Name", "Shown in the picker and the status line.", default="the file's name"),
-    Question("about", "About", "A sentence or two on what to watch for."),
+    KeyField("name", "Name", "Shown in the picker and the status line.", default="the file's name"),
+    KeyField("about", "About", "A sentence or two on what to watch for."),
 ]
 WORLD = _under(
     ("world",),
-    Question("moves", "Moves", f"Any of {', '.join(OFFSETS)}.", _read_words, "up, right, down, left"),
-    Question("slip", "Slip", "The chance, from 0 to 1, that a move goes wrong.", read_number, "0"),
-    Question(
+    KeyField("moves", "Moves", f"Any of {', '.join(OFFSETS)}.", _read_words, "up, right, down, left"),
+    KeyField("slip", "Slip", "The chance, from 0 to 1, that a move goes wrong.", read_number, "0"),
+    KeyField(
         "slip_to",
         "Slip to",
         "A slip goes at a right angle, nowhere, or by any other move.",
@@ -165,26 +165,26 @@ WORLD = _under(
     ),
     _reward("step_reward", "Step reward", "Paid where nothing else sets a reward.", "0"),
     _reward("bump_reward", "Bump reward", "Paid instead when a wall or edge blocks a move.", "not set"),
-    Question("max_steps", "Most steps", "Cuts an episode short after this many.", read_number, "no limit"),
+    KeyField("max_steps", "Most steps", "Cuts an episode short after this many.", read_number, "no limit"),
 )
 LEARNING = _under(
     ("learning",),
-    Question("alpha", "α  step size", f"{RATE_FORMS} n counts the updates of an entry.", _read_rate, "0.1"),
-    Question("epsilon", "ε  exploring", f"{RATE_FORMS} n counts the visits to a cell.", _read_rate, "0.1"),
-    Question("gamma", "γ  discount", "A number from 0 to 1.", read_number, "0.95"),
-    Question("initial", "First value", "What every entry holds at step 0.", read_number, "0"),
+    KeyField("alpha", "α  step size", f"{RATE_FORMS} n counts the updates of an entry.", _read_rate, "0.1"),
+    KeyField("epsilon", "ε  exploring", f"{RATE_FORMS} n counts the visits to a cell.", _read_rate, "0.1"),
+    KeyField("gamma", "γ  discount", "A number from 0 to 1.", read_number, "0.95"),
+    KeyField("initial", "First value", "What every entry holds at step 0.", read_number, "0"),
 ) + _under(
     ("compare",),
-    Question("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
-    Question("episodes", "  or episodes", "Or their length in episodes.", read_number),
+    KeyField("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
+    KeyField("episodes", "  or episodes", "Or their length in episodes.", read_number),
 )
 
 
-def tile_questions(character: str) -> list[Question]:
+def tile_fields(character: str) -> list[KeyField]:
     built_in = BUILT_IN_TILES.get(character, Tile())
 
-    def flag(name: str, hint: str) -> Question:
-        return Question(name, name.title(), hint, YES.__eq__, typed(getattr(built_in, name)), (NO, YES))
+    def flag(name: str, hint: str) -> KeyField:
+        return KeyField(name, name.title(), hint, YES.__eq__, typed(getattr(built_in, name)), (NO, YES))
 
     winds = (NONE, *(way for way in OFFSETS if way != "stay"))
     strengths = "How many cells it pushes. A list such as 0, 1, 2 means one of them, evenly."
@@ -194,31 +194,31 @@ def tile_questions(character: str) -> list[Question]:
         flag("end", "Landing here ends the episode."),
         flag("start", "Episodes begin here."),
         flag("wall", "It cannot be entered."),
-        Question("to", "Sends to", "Landing here sends the agent to this character's cell.", str, "nowhere"),
-        Question("slip", "Slip", "The chance that a move from here goes wrong.", read_number, "the world's"),
-        Question("wind", "Wind", "It pushes after a move from here.", str, NONE, winds),
-        Question("wind_strength", "Wind strength", strengths, _read_strength, "1"),
+        KeyField("to", "Sends to", "Landing here sends the agent to this character's cell.", str, "nowhere"),
+        KeyField("slip", "Slip", "The chance that a move from here goes wrong.", read_number, "the world's"),
+        KeyField("wind", "Wind", "It pushes after a move from here.", str, NONE, winds),
+        KeyField("wind_strength", "Wind strength", strengths, _read_strength, "1"),
     )
 
 
-def action_questions(character: str, index: int) -> list[Question]:
+def action_fields(character: str, index: int) -> list[KeyField]:
     return _under(
         ("tiles", character, "actions", index),
-        Question("name", "Name", "Such as bet. A tile's own actions replace the moves there."),
-        Question(
+        KeyField("name", "Name", "Such as bet. A tile's own actions replace the moves there."),
+        KeyField(
             "to", "Leads to", "end, stay, or a character of the map. a:9, S:1 picks by weight.", _read_to
         ),
         _reward("reward", "Reward", "Paid for taking it.", "the step reward"),
-        Question("count", "Copies", "More than one gives bet 1, bet 2 and so on.", read_number, "1"),
+        KeyField("count", "Copies", "More than one gives bet 1, bet 2 and so on.", read_number, "1"),
     )
 
 
-def answered(sketch: Sketch, questions: list[Question], answers: Mapping[str, str]) -> Sketch:
-    """With the answers that differ from the file written into it, or an InputError."""
+def with_answers(sketch: Sketch, fields: list[KeyField], answers: Mapping[str, str]) -> Sketch:
+    """The sketch with the changed answers written into it. An invalid answer raises InputError."""
     tables: dict[Key, dict[str, Any]] = {}
-    for question in questions:
-        if (text := answers[question.name]) != question.current(sketch):
-            tables.setdefault(question.table, {})[question.name] = question.value(text)
+    for field in fields:
+        if (text := answers[field.name]) != field.current(sketch):
+            tables.setdefault(field.table, {})[field.name] = field.value(text)
     for table, changes in tables.items():
         sketch = changed(sketch, table, changes)
         try:
@@ -235,7 +235,7 @@ def without_action(sketch: Sketch, character: str, index: int) -> Sketch:
 
 
 def _check(sketch: Sketch, table: Key) -> None:
-    """Only this table, so that a fault elsewhere does not stop it from being fixed."""
+    """Validate only this table, so that an error elsewhere does not stop it from being fixed."""
     written = value_at(sketch, table[:2]) or {}
     match table:
         case ("tiles", str(character), *_):
