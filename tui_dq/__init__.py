@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tui_dq.api import from_transitions, load, loads, solve
-    from tui_dq.comparing.results import Comparison
-    from tui_dq.comparing.study import Study, compare
     from tui_dq.errors import InputError
     from tui_dq.learning.rows import Lookup, Row, Tables
     from tui_dq.learning.rule import rule
@@ -16,6 +14,8 @@ if TYPE_CHECKING:
     from tui_dq.runs.saved import read_run, save_run
     from tui_dq.runs.settings import Settings
     from tui_dq.solver import NoFiniteAnswer, Solution
+    from tui_dq.studies.comparison import Comparison
+    from tui_dq.studies.study import Study, compare
     from tui_dq.world.world import World
 
 __version__ = "0.2.0"
@@ -28,7 +28,7 @@ __all__ = [
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
     "api": "from_transitions load loads solve",
-    "comparing.study": "Comparison Study compare",
+    "studies.study": "Comparison Study compare",
     "errors": "InputError",
     "learning.rule": "rule",
     "learning.rows": "Lookup Row Tables",

@@ -14,8 +14,8 @@ from benchmarks.programs import ENVIRONMENT, command_ms, open_app
 from benchmarks.table import Row
 from benchmarks.terminal import now
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.study import Study, cores
 from tui_dq.runs.settings import Settings
+from tui_dq.studies.study import Study, cores
 
 UNIT = "M updates/s"
 ROUNDS = 7

@@ -23,7 +23,8 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         for _ in range(int(re.search(r"1/(\d)", user.lines[0])[1])):
             seen += user.text
             await user.press("v")
-        titles = ["Start value", "Reward per step", "Wrong first action", "Signed bias", "Error against Q*"]
+        titles = ["Start value", "Return per episode", "Steps per episode", "Wrong first action"]
+        titles += ["Signed bias", "Error against Q*"]
         titles += ["Final policy's worth", "each run", "Mean signed bias", "Policies that may never end"]
         assert all(title in seen for title in titles) and "…" not in seen
 

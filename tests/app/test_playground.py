@@ -87,7 +87,7 @@ async def test_the_brackets_page_through_a_cell_with_many_actions():
 async def test_curves_and_log_can_be_reached_on_the_smallest_screen():
     async with playing(size=(80, 24), at=50) as user:
         await user.press("w")
-        assert all(title in user.text for title in ("Start value", "Error against Q*", "Reward per step"))
+        assert all(title in user.text for title in ("Start value", "Error against Q*", "Return per episode"))
         await user.press("w")
         assert re.search(r"50 +2 [AB] +\(\d,\d\)", user.text) and "target" in user.text
 

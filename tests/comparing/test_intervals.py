@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 import tui_dq
-from tui_dq.comparing.charts import curve_chart
-from tui_dq.comparing.measures import Duel, Measure
+from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.paired import PairedComparison
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.study import Study
 from tui_dq.runs.settings import Settings
+from tui_dq.studies.charts import curve_chart
+from tui_dq.studies.study import Study
 
 # Both bets pay 1 on average, so every learner's true reward is 1 and every true difference is 0.
 EVEN_BETS = """
@@ -31,7 +32,7 @@ def test_bands_and_paired_intervals_hold_the_truth_95_percent_of_the_time(level_
         comparison = compared(world, settings, 40, runs)
         band = curve_chart(comparison, "reward_per_step").series[1]
         bands.append((band.low <= 1) & (band.high >= 1))
-        gap = Duel.of(comparison, comparison.results[1], Measure.EARNED).difference
+        gap = PairedComparison.of(comparison, comparison.results[1], Measure.EARNED).difference
         gaps.append(abs(gap.mean) <= gap.margin)
     assert 0.935 < np.mean(bands) < 0.965
     assert 0.91 < np.mean(gaps) < 0.99

@@ -59,3 +59,27 @@ def test_on_frozen_lake_the_second_table_lags(compare):
         assert agrees(report["learners"][learner]["start_value"], -1, start_value, 0.005)
     assert report["verdict"][0].startswith("After 100,000 steps, over 150 seeds, the second table lost on")
     assert winners(report)["earned"] == winners(report)["start_error"] == "q"
+
+
+@pytest.mark.parametrize(
+    ("learner", "first_returns", "last_returns", "percent_left"),
+    [
+        ("q", -80.7, -50.3, 94),
+        ("double", -105.1, -24.4, 24),
+        ("sarsa", -71.4, -26.6, 86),
+        ("expected-sarsa", -56.0, -20.8, 62),
+        ("double-sarsa", -94.7, -25.0, 79),
+        ("double-expected-sarsa", -92.7, -25.9, 16),
+        ("self-correcting", -66.1, -22.3, 15),
+    ],
+)
+def test_the_sarsa_family_on_the_cliff_and_the_casino(
+    compare, learner, first_returns, last_returns, percent_left
+):
+    cliff = compare("cliff", f"--runs 200 --episodes 500 --points 5 --learners {learner}")
+    returns = cliff["learners"][learner]["return_per_episode"]
+    for point, reference in ((0, first_returns), (-1, last_returns)):
+        # The reference has five times as many runs.
+        assert agrees(returns, point, reference, returns["se"][point] / math.sqrt(5))
+    casino = compare("casino", f"--runs 1000 --episodes 25 --learners {learner}")
+    assert agrees(casino["learners"][learner]["wrong_first_action"], -1, percent_left / 100, 0.005)

@@ -82,7 +82,7 @@ def test_csv_has_a_row_for_each_number_and_names_stay_text(cli, level_file, tmp_
     text = path.read_text(encoding="utf-8")
     assert text == cli.output("compare", level, *QUICK, "--csv", "-")
     rows = list(csv.DictReader(io.StringIO(text)))
-    assert len(rows) == 2 * 5 * 4
+    assert len(rows) == 2 * 7 * 4
     for row in rows:
         mean = report["learners"][row["learner"]][row["curve"]]["mean"][report["x"].index(int(row["x"]))]
         assert (float(row["mean"]) if row["mean"] else None) == mean

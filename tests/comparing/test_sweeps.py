@@ -38,9 +38,9 @@ def test_a_swept_value_gives_the_comparison_with_that_value_set(compare, level_f
             assert row["difference"] == pytest.approx(direct["differences"]["double"][row["measure"]]["mean"])
 
 
-@pytest.mark.parametrize("knob", ["alpha", "epsilon", "gamma", "slip", "noise", "actions"])
-def test_every_sweep_has_usual_values(compare, fairground, knob):
-    report = compare(fairground, f"--runs 2 --steps 10 --sweep {knob}")
+@pytest.mark.parametrize("parameter", ["alpha", "epsilon", "gamma", "slip", "noise", "actions"])
+def test_every_sweep_has_usual_values(compare, fairground, parameter):
+    report = compare(fairground, f"--runs 2 --steps 10 --sweep {parameter}")
     assert sorted({row["value"] for row in report["rows"]}) == report["values"]
     assert len(report["values"]) == 7
 

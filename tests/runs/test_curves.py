@@ -23,19 +23,25 @@ def test_curves_equal_a_direct_calculation(new_run, fairground, level_file, leve
     files = {"fairground": fairground, "walled": level_file("S.G#..\n...#.H", "walled.txt")}
     run = new_run(files.get(level, level), learners=learner)
     measures, rewards, begins, wrong, begin = [], [], [], [], True
-    for _ in range(steps):
+    finished, episode = np.zeros((steps, 3)), []
+    for step in range(steps):
         (record,) = run.step_once()
         measures.append(measure(run))
         rewards.append(record.reward)
         begins.append(begin)
         wrong.append(begin and not run.solution.optimal[record.entry])
         begin = record.terminated or record.truncated
+        episode.append(record.reward)
+        if begin:
+            finished[step], episode = (1, sum(episode), len(episode)), []
 
     x, curves = run.curves(0)
     expected = dict(zip(["start_value", "bias", "error"], np.array(measures)[x - 1].T, strict=True))
     rewards, begins, wrong = (np.reshape(each[: x[-1]], (len(x), -1)) for each in (rewards, begins, wrong))
     expected["reward_per_step"] = rewards.mean(axis=1)
+    episodes, returns, lengths = finished[: x[-1]].reshape(len(x), -1, 3).sum(axis=1).T
     with np.errstate(invalid="ignore"):
+        expected["return_per_episode"], expected["steps_per_episode"] = returns / episodes, lengths / episodes
         expected["wrong_first_action"] = wrong.sum(axis=1) / begins.sum(axis=1)
     assert curves.keys() == expected.keys()
     for name, values in expected.items():
@@ -57,7 +63,12 @@ def test_the_error_keeps_its_digits_after_a_far_start(new_run, level_file, initi
 def test_without_a_solution_only_the_curves_that_need_none_are_drawn(new_run):
     run = Run(new_run("casino").world, Settings())
     run.go_to(5)
-    assert set(run.curves(0)[1]) == {"start_value", "reward_per_step"}
+    assert set(run.curves(0)[1]) == {
+        "start_value",
+        "reward_per_step",
+        "return_per_episode",
+        "steps_per_episode",
+    }
     assert run.error(0) is None
 
 

@@ -50,18 +50,19 @@ def compare(
     """Compare learners on LEVEL over many seeds, and give a verdict."""
     from tui_dq.commands import comparison
     from tui_dq.commands.output import print_json
-    from tui_dq.comparing import report
-    from tui_dq.comparing.figure import check_figure, draw_figure
     from tui_dq.comparing.plan import Horizon, Plan
-    from tui_dq.comparing.study import Study
+    from tui_dq.comparing.provenance import input_files
     from tui_dq.comparing.sweep import Sweep
+    from tui_dq.studies import report
+    from tui_dq.studies.figure import check_figure, draw_figure
+    from tui_dq.studies.study import Study
 
     world = tui_dq.load(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
     prints_csv = csv == STANDARD_OUTPUT
     if as_json and prints_csv:
         raise InputError("--json and --csv - would both go to standard output. Give --csv a file.")
-    check_outputs([csv, figure], report.input_files(plan))
+    check_outputs([csv, figure], input_files(plan))
     if figure is not None:
         check_figure(figure)
 

@@ -12,13 +12,14 @@ from tui_dq.app.drawing.ink import PLAIN, Ink
 from tui_dq.app.drawing.text import Block, wrapped
 from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.commands.output import console
-from tui_dq.comparing import report
-from tui_dq.comparing.charts import bands_in_words, curve_charts, sweep_charts
-from tui_dq.comparing.measures import Measure, notable_runs
-from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.study import Study
+from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.shell import as_argument, command_line
+from tui_dq.studies.charts import overview_charts, sweep_charts
+from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.study import Study
+from tui_dq.text.comparison import provenance_in_words
+from tui_dq.text.titles import bands_in_words
 from tui_dq.threads import start_thread
 from tui_dq.wording import printable
 
@@ -56,12 +57,12 @@ def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: di
         plan, charts, spread = result.base, sweep_charts(result), False
         details = [draw_summary(result, width, ink)]
     else:
-        plan, charts = result.plan, curve_charts(result, spread)
+        plan, charts = result.plan, overview_charts(result, spread)
         table = draw_summary(result, width, ink)
         height = min(plan.world.height + 2, TALLEST_MAPS)
         details = [draw_bias_maps(result, width, height, ink), table, _seeds(result, level, flags, ink)]
     blocks = [
-        wrapped(report.provenance_in_words(plan), width, ink.dim),
+        wrapped(provenance_in_words(plan), width, ink.dim),
         [
             *draw_charts(charts, across, width, CHART_HEIGHT * -(-len(charts) // across), ink),
             draw_legend(plan.learners, bands_in_words(spread), width, ink),
@@ -81,7 +82,7 @@ def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], ink: Ink) 
         table.append(
             [results.learner.label, *(str(comparison.plan.settings.seed + run) for run in runs.values())]
         )
-    seed, step = report.seed_and_step(comparison, results, runs["worst"])
+    seed, step = seed_and_step(comparison, results, runs["worst"])
     given = [
         f"--{name}={value}"
         for name, value in (flags | {"seed": seed, "at": step}).items()

@@ -1,1 +1,1 @@
-"""Many seeds: curves with intervals, a verdict, and sweeps."""
+"""The numbers of a comparison over many seeds: its plan, its results, and which learner is ahead."""

@@ -23,8 +23,8 @@ DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
 MAX_POINTS = 100_000
 MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
 MAX_UPDATES = 10**14  # about a month of one core
-FIRST_LANES = 16
-MOST_LANES, BATCH_STEPS, BATCH_BYTES = 512, 2_500_000, 2**25
+FIRST_BATCH_RUNS = 16
+MAX_BATCH_RUNS, BATCH_STEPS, BATCH_BYTES = 512, 2_500_000, 2**25
 MAX_WORKING_BYTES = 2**31
 STEPS_PER_EPISODE = 20  # only a guess, to size batches by
 FEW_STATES, VALUED_STATES, FEWEST_VALUED = 500, 300_000, 30
@@ -40,7 +40,7 @@ class Horizon:
 
     @classmethod
     def of(cls, level: Level | World, steps: int | None = None, episodes: int | None = None) -> "Horizon":
-        """The one asked for, or else the level's own."""
+        """The horizon of `steps` or `episodes`; with neither, the level's."""
         if steps is not None and episodes is not None:
             raise InputError("Give the length in steps or in episodes, not both.")
         if steps is None and episodes is None:
@@ -52,7 +52,7 @@ class Horizon:
 
 @dataclass(frozen=True)
 class Plan:
-    """Run i has the seed `settings.seed + i`."""
+    """The world, learners and horizon to compare on. Run i has the seed `settings.seed + i`."""
 
     world: World
     settings: Settings
@@ -103,8 +103,8 @@ class Plan:
         return np.array([point * length // points for point in range(1, points + 1)], np.int64)
 
     @cached_property
-    def teams(self) -> list[range]:
-        """The learners that must run together. Others can take a core each."""
+    def learner_groups(self) -> list[range]:
+        """The learners of each task: all together if they share experience, otherwise one each."""
         count = len(self.learners)
         return (
             [range(count)]
@@ -122,21 +122,25 @@ class Plan:
 
     def batches(self) -> Iterator[range]:
         """The runs of each batch: few at first, for a quick look. They never depend on the number of jobs."""
-        first, lanes = 0, FIRST_LANES
+        first, size = 0, FIRST_BATCH_RUNS
         while first < self.runs:
-            end = min(first + min(lanes, self._most_lanes), self.runs)
+            end = min(first + min(size, self._max_batch_runs), self.runs)
             yield range(first, end)
-            first, lanes = end, MOST_LANES
+            first, size = end, MAX_BATCH_RUNS
 
     def most_jobs(self) -> int:
-        return max(1, MAX_WORKING_BYTES // (self._most_lanes * self._lane_bytes))
+        return max(1, MAX_WORKING_BYTES // (self._max_batch_runs * self._bytes_per_run))
 
     @cached_property
-    def _lane_bytes(self) -> int:
-        team = self.learners if len(self.teams) == 1 else [max(self.learners, key=lambda each: each.tables)]
-        return 2 * check_size(self.world, team) + 2 * dtype_of(Sample).itemsize * len(self.x) * len(team)
+    def _bytes_per_run(self) -> int:
+        group = (
+            self.learners
+            if len(self.learner_groups) == 1
+            else [max(self.learners, key=lambda each: each.tables)]
+        )
+        return 2 * check_size(self.world, group) + 2 * dtype_of(Sample).itemsize * len(self.x) * len(group)
 
     @cached_property
-    def _most_lanes(self) -> int:
+    def _max_batch_runs(self) -> int:
         steps = self.horizon.length * (STEPS_PER_EPISODE if self.horizon.axis == "episode" else 1)
-        return max(1, min(MOST_LANES, BATCH_STEPS // steps, BATCH_BYTES // self._lane_bytes))
+        return max(1, min(MAX_BATCH_RUNS, BATCH_STEPS // steps, BATCH_BYTES // self._bytes_per_run))

@@ -1,8 +1,6 @@
 """A comparison's results so far."""
 
 import warnings
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +12,6 @@ from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-CURVES = {
-    "start_value": "Start value",
-    "reward_per_step": "Reward per step",
-    "wrong_first_action": "Wrong first action",
-    "bias": "Signed bias",
-    "error": "Error against Q*",
-}
 SPREAD = (10, 90)
 
 
@@ -49,7 +37,9 @@ class Results:
 
     def final(self, name: str) -> Floats:
         """A number for each run. Those about the final policy cover only the runs that were valued."""
-        count = min(self.runs, self._plan.valued_runs) if name in ("worth", "never_ends") else self.runs
+        count = (
+            min(self.runs, self._plan.valued_runs) if name in ("policy_value", "never_ends") else self.runs
+        )
         return self._finals[name][:count]
 
     def spread(self, name: str) -> tuple[Floats, Floats]:
@@ -66,10 +56,12 @@ class Results:
         return np.where(np.abs(bias) > 1e-12 * np.abs(bias).max(), bias, 0.0)
 
 
-class Comparison:
-    def __init__(self, plan: Plan, solution: Solution | None, no_truth: str) -> None:
-        """`no_truth` says why there is no solution, if there is none."""
-        self.plan, self.solution, self.no_truth = plan, solution, no_truth
+class ComparisonResults:
+    """Every learner's results, and the exact values that they are measured against."""
+
+    def __init__(self, plan: Plan, solution: Solution | None, why_unsolved: str) -> None:
+        """`why_unsolved` says why there is no solution, if there is none."""
+        self.plan, self.solution, self.why_unsolved = plan, solution, why_unsolved
         self.results = [Results(plan, learner) for learner in plan.learners]
 
     def __getitem__(self, label: str) -> Results:
@@ -85,22 +77,10 @@ class Comparison:
         return self.plan.x
 
     @property
-    def verdict(self) -> str:
-        """In sentences, on each learner against the first."""
-        from tui_dq.comparing.verdict import verdicts
-
-        return "\n".join(sentence for each in verdicts(self) for sentence in each.sentences)
-
-    def figure(self, path: str | Path | None = None, spread: bool = False) -> "Figure":
-        """The curves as a Matplotlib figure, saved too if there is a path."""
-        from tui_dq.comparing.figure import draw_figure
-
-        return draw_figure(self, None if path is None else Path(path), spread)
-
-    @property
     def true_start_value(self) -> float | None:
         return self.solution.start_value if self.solution else None
 
-    def truth_of(self, curve: str) -> float | None:
-        """Where a curve would be if nothing were wrong."""
-        return {"start_value": self.true_start_value, "reward_per_step": None}.get(curve, 0.0)
+    def ideal_value(self, curve: str) -> float | None:
+        """A curve's value for a learner that has Q* and acts on it, where that is known."""
+        ideal = {"start_value": self.true_start_value, "wrong_first_action": 0.0, "bias": 0.0, "error": 0.0}
+        return ideal.get(curve)

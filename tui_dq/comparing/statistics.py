@@ -1,16 +1,16 @@
 """Means with their uncertainty."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_dq.runs.curves import Floats
+from tui_dq.runs.curves import Floats, Ratio
 
 CONFIDENCE = 0.95
 
 
-def reach(count: int) -> float:
+def t_quantile(count: int) -> float:
     """How many standard errors a 95% interval spans on each side: Student's t."""
     from scipy.special import stdtrit
 
@@ -29,45 +29,73 @@ class Estimate:
         if len(values) < 2:
             return cls(float(values[0]) if len(values) else math.nan, math.nan)
         return cls(
-            float(values.mean()), reach(len(values)) * float(values.std(ddof=1)) / math.sqrt(len(values))
+            float(values.mean()), t_quantile(len(values)) * float(values.std(ddof=1)) / math.sqrt(len(values))
         )
 
 
 @dataclass(frozen=True)
 class Moments:
-    """For each point of a curve, over the runs with a value there: count, mean and squared deviations."""
+    """A curve pooled over runs: at each point, the sum of their numerators over that of their denominators.
 
-    count: Floats
-    centre: Floats
-    squares: Floats
+    The standard error is the ratio estimator's (Cochran, Sampling Techniques, chapter 6). A run's weight is
+    its denominator, and its residual is its numerator less `ratio` times its weight. With equal weights,
+    `mean`, `sd` and `se` are the usual ones of the runs' values.
+    """
+
+    count: Floats  # of the runs that have a value
+    ratio: Floats  # 0 where none has
+    weight: Floats  # This and the rest are sums over the runs.
+    weight_squared: Floats
+    weight_times_residual: Floats
+    residual_squared: Floats
 
     @classmethod
-    def of(cls, curves: Floats) -> "Moments":
+    def of(cls, curves: Ratio) -> "Moments":
         """`curves` has a row for each run."""
-        count, total = np.full(curves.shape[1], float(len(curves))), curves.sum(axis=0)
-        if not np.isnan(total).any():
-            deviations = curves - total / count
-        else:
-            missing = np.isnan(curves)
-            count, total = count - missing.sum(axis=0), np.where(missing, 0, curves).sum(axis=0)
-            deviations = np.where(missing, 0, curves - total / np.maximum(count, 1))
-        return cls(count, total / np.maximum(count, 1), np.einsum("ij,ij->j", deviations, deviations))
+        weights = curves.denominator
+        weight = weights.sum(axis=0)
+        ratio = _divided(curves.numerator.sum(axis=0), weight)
+        residuals = curves.numerator - ratio * weights
+        return cls(
+            count=(weights > 0).sum(axis=0, dtype=np.float64),
+            ratio=ratio,
+            weight=weight,
+            weight_squared=_sum_of_products(weights, weights),
+            weight_times_residual=_sum_of_products(weights, residuals),
+            residual_squared=_sum_of_products(residuals, residuals),
+        )
 
     def merged(self, other: "Moments") -> "Moments":
-        """The moments of both sets of runs (Chan, Golub and LeVeque 1979)."""
-        count, shift = self.count + other.count, other.centre - self.centre
-        share = other.count / np.maximum(count, 1)
+        """The moments of both sets of runs."""
+        weight = self.weight + other.weight
+        ratio = self.ratio + (other.ratio - self.ratio) * _divided(other.weight, weight)
+        ours, theirs = self._about(ratio), other._about(ratio)
         return Moments(
-            count, self.centre + shift * share, self.squares + other.squares + shift**2 * self.count * share
+            count=ours.count + theirs.count,
+            ratio=ratio,
+            weight=weight,
+            weight_squared=ours.weight_squared + theirs.weight_squared,
+            weight_times_residual=ours.weight_times_residual + theirs.weight_times_residual,
+            residual_squared=ours.residual_squared + theirs.residual_squared,
         )
+
+    def _about(self, ratio: Floats) -> "Moments":
+        """With the residuals taken from another ratio: each grows by `shift` times its weight."""
+        shift = self.ratio - ratio
+        product = self.weight_times_residual + shift * self.weight_squared
+        squared = self.residual_squared + shift * (self.weight_times_residual + product)
+        # Rounding can take a sum of squares just below 0.
+        return replace(self, ratio=ratio, weight_times_residual=product, residual_squared=squared.clip(0))
 
     @property
     def mean(self) -> Floats:
-        return np.where(self.count > 0, self.centre, np.nan)
+        return np.where(self.count > 0, self.ratio, np.nan)
 
     @property
     def sd(self) -> Floats:
-        return np.sqrt(self.squares / np.where(self.count > 1, self.count - 1, np.nan))
+        """Across runs, with each one's deviation scaled by its weight over the mean weight."""
+        variance = self.residual_squared / np.where(self.count > 1, self.count - 1, np.nan)
+        return np.sqrt(variance) * _divided(self.count, self.weight)
 
     @property
     def se(self) -> Floats:
@@ -76,5 +104,15 @@ class Moments:
     @property
     def margin(self) -> Floats:
         counts, which = np.unique(self.count, return_inverse=True)
-        margin: Floats = np.array([reach(int(count)) for count in counts])[which] * self.se
+        margin: Floats = np.array([t_quantile(int(count)) for count in counts])[which] * self.se
         return margin
+
+
+def _divided(numerator: Floats, denominator: Floats) -> Floats:
+    """0 where the denominator is 0."""
+    return numerator / np.where(denominator > 0, denominator, np.inf)
+
+
+def _sum_of_products(first: Floats, second: Floats) -> Floats:
+    sums: Floats = np.einsum("ij,ij->j", first, second)
+    return sums

@@ -15,12 +15,12 @@ from tui_dq.solver import greedy_policy_values
 
 # What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
 FINAL = np.dtype(
-    [(name, np.float64) for name in ("start_value", "error", "earned", "worth", "steps", "episodes")]
+    [(name, np.float64) for name in ("start_value", "error", "earned", "policy_value", "steps", "episodes")]
     + [("never_ends", np.bool_)]
 )
 KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
-SLICE_LOOKS = 2**23  # how many action values are looked at between checks for a cancel
-SLOWDOWN = 1000  # of an interpreted rule
+SLICE_READS = 2**23  # how many action values are read between checks for a cancel
+SLOWDOWN = 1000  # how many times slower an interpreted rule is
 LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
 
 
@@ -46,11 +46,11 @@ class Task:
         plan, world = self._plan, self._plan.world
         seeds = [plan.settings.seed + run for run in self.runs]
         batches = [Batch(world, plan.learners[each], self._sampling, seeds) for each in self.learners]
-        looks = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
+        reads = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
         if not all(batch.kernel.function for batch in batches):
-            looks *= SLOWDOWN
+            reads *= SLOWDOWN
         by_episode, positions = self._sampling.by_episode, batches[0].positions
-        steps = max(SLICE_LOOKS // looks, 16)
+        steps = max(SLICE_READS // reads, 16)
         while not batches[0].is_finished:
             if cancelled.is_set():
                 return []
@@ -58,7 +58,7 @@ class Task:
             self.share_done = positions["episodes" if by_episode else "steps"].mean() / plan.horizon.length
             if by_episode and world.max_steps is None:
                 self._check_episodes(positions["episode_steps"], seeds)
-        return [self._reduce(batch) for batch in batches]
+        return [self._summarize(batch) for batch in batches]
 
     def _check_episodes(self, episode_steps: np.ndarray, seeds: list[int]) -> None:
         limit = max(LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE * self._plan.world.states)
@@ -70,23 +70,26 @@ class Task:
                 "Count steps, not episodes, or give the level a max_steps."
             )
 
-    def _reduce(self, batch: Batch) -> TaskResult:
+    def _summarize(self, batch: Batch) -> TaskResult:
         plan, positions = self._plan, batch.positions
         curves = curves_of(batch.samples, self._extent)
         finals = np.zeros(len(self.runs), FINAL)
-        finals["start_value"] = curves["start_value"][:, -1]
-        finals["error"] = curves["error"][:, -1] if self._extent else np.nan
+        finals["start_value"] = curves["start_value"].values()[:, -1]
+        finals["error"] = curves["error"].values()[:, -1] if self._extent else np.nan
         finals["earned"] = batch.samples["earned"][:, -1] / plan.horizon.length
         finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
         if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
-            worth = greedy_policy_values(
+            policies = greedy_policy_values(
                 plan.world, plan.gamma, batch.learner.acting_values(batch.values[:valued])
             )
-            finals["worth"][:valued], finals["never_ends"][:valued] = worth.start_value, worth.never_ends
+            finals["policy_value"][:valued], finals["never_ends"][:valued] = (
+                policies.start_value,
+                policies.never_ends,
+            )
         kept = max(max(KEPT_NUMBERS // len(plan.x), 1) - self.runs[0], 0)
         return TaskResult(
             moments={name: Moments.of(curve) for name, curve in curves.items()},
-            kept={name: curve[:kept].copy() for name, curve in curves.items()},
+            kept={name: curve.first_runs(kept).values() for name, curve in curves.items()},
             finals=finals,
             bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
         )

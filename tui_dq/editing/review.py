@@ -2,9 +2,6 @@
 
 from tui_dq import solver
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.study import Study, cores
-from tui_dq.comparing.verdict import Verdict, verdicts
 from tui_dq.editing.advice import Advice, Problem, advise
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
@@ -13,6 +10,9 @@ from tui_dq.level.read import parse_level
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import NoFiniteAnswer, Solution
+from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.study import Study, cores
+from tui_dq.text.verdict import Verdict, verdicts
 from tui_dq.world.world import World
 
 # These keep the live result quick.

@@ -10,6 +10,7 @@ from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
 
 Floats = NDArray[np.float64]
+EPISODE_CURVES = ("return_per_episode", "steps_per_episode")
 MOST_POINTS = 256
 MAX_STEP = 10**15
 
@@ -26,7 +27,7 @@ RUN_POINTS = np.concatenate(
 
 @dataclass(frozen=True)
 class Series:
-    """One learner's curve, and any band around it."""
+    """One learner's curve, and any band around it. Plots join the points on either side of a NaN."""
 
     learner: int
     x: NDArray[Any]
@@ -49,29 +50,61 @@ class Extent:
         return cls(int(solution.reachable.sum()), int(np.diff(mdp.first_entry)[solution.reachable].sum()))
 
 
-def gained(samples: NDArray[Any], name: str, window: int = 1) -> Floats:
-    """How much a total grew over the `window` points that end at each one."""
-    totals = samples[name]
+@dataclass(frozen=True)
+class Ratio:
+    """A curve as a fraction, so that runs can be pooled. It has no value where both parts are 0."""
+
+    numerator: Floats
+    denominator: Floats
+
+    @classmethod
+    def unweighted(cls, values: Floats) -> "Ratio":
+        """Each value over 1, so that pooling gives the plain mean. NaN is a missing value."""
+        missing = np.isnan(values)
+        if missing.any():
+            return cls(np.where(missing, 0.0, values), 1.0 - missing)
+        return cls(np.ascontiguousarray(values), np.broadcast_to(1.0, values.shape))
+
+    def first_runs(self, count: int) -> "Ratio":
+        return Ratio(self.numerator[:count], self.denominator[:count])
+
+    def values(self) -> Floats:
+        """NaN where there is none."""
+        return self.numerator / np.where(self.denominator > 0, self.denominator, np.nan)
+
+
+def increase(totals: Floats, window: int) -> Floats:
+    """How much a running total grew over the `window` points that end at each one."""
     growth = np.empty(totals.shape)
     growth[..., :window] = totals[..., :window]
     np.subtract(totals[..., window:], totals[..., :-window], out=growth[..., window:])
     return growth
 
 
-def curves_of(samples: NDArray[Any], extent: Extent | None, window: int = 1) -> dict[str, Floats]:
-    """Each curve that can be drawn from samples whose last axis is the points."""
+def curves_of(samples: NDArray[Any], extent: Extent | None, window: int = 1) -> dict[str, Ratio]:
+    """The curves of samples whose last axis is the points. Those that need Q* need an `extent`."""
+
+    def recent(total: str) -> Floats:
+        return increase(samples[total], window)
+
+    episodes = recent("episodes")
     curves = {
-        "start_value": samples["start_value"],
-        "reward_per_step": gained(samples, "earned", window) / gained(samples, "steps", window),
+        "start_value": Ratio.unweighted(samples["start_value"]),
+        "reward_per_step": Ratio(recent("earned"), recent("steps")),
+        "return_per_episode": Ratio(recent("earned_in_episodes"), episodes),
+        "steps_per_episode": Ratio(recent("steps_in_episodes"), episodes),
     }
     if extent is not None:
-        with np.errstate(invalid="ignore"):
-            curves["wrong_first_action"] = gained(samples, "wrong_starts", window) / gained(
-                samples, "episodes_begun", window
-            )
-        curves["bias"] = samples["bias"] / extent.states
-        curves["error"] = root_mean_square(samples["squared_error"], extent)
+        wrong_share = Ratio(recent("wrong_starts"), recent("episodes_begun")).values()
+        curves["wrong_first_action"] = Ratio.unweighted(wrong_share)
+        curves["bias"] = Ratio.unweighted(samples["bias"] / extent.states)
+        curves["error"] = Ratio.unweighted(root_mean_square(samples["squared_error"], extent))
     return curves
+
+
+def reward_curve(mdp: MDP) -> str:
+    """The name of the curve that shows reward: the return, if the task is episodic."""
+    return "return_per_episode" if mdp.has_endings else "reward_per_step"
 
 
 def root_mean_square(squared_error: Floats | float, extent: Extent) -> Floats:

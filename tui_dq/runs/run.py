@@ -136,9 +136,8 @@ class Run:
     def curves(self, learner: int, window: int = 1) -> tuple[NDArray[np.int64], dict[str, Floats]]:
         """The steps at which the curves so far have points, and the curves."""
         points = points_until(self.step)
-        return RUN_POINTS[points], curves_of(
-            self._replay.batches[learner].samples[0, points], self._extent, window
-        )
+        curves = curves_of(self._replay.batches[learner].samples[0, points], self._extent, window)
+        return RUN_POINTS[points], {name: curve.values() for name, curve in curves.items()}
 
     def is_at(self, step: int) -> bool:
         """Whether it is at this step, with the latest steps' records."""

@@ -6,9 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tui_dq.comparing.measures import Measure, finite
-from tui_dq.comparing.results import Comparison, Results
-from tui_dq.comparing.study import Study
-from tui_dq.comparing.verdict import verdicts
+from tui_dq.comparing.results import Results
 from tui_dq.errors import InputError
 from tui_dq.formatting import factor, number, percent, place, signed
 from tui_dq.runs.curves import Floats
@@ -16,7 +14,10 @@ from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.selection import Selection
+from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.study import Study
 from tui_dq.text.lookups import A_MIX
+from tui_dq.text.verdict import verdicts
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
@@ -83,7 +84,7 @@ OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
     "mean_start": lambda _, results: _mean(results.final("start_value")),
     "mean_error": lambda _, results: _mean(results.final("error")),
     "mean_earned": lambda comparison, results: _mean(Measure.EARNED.of(comparison, results)),
-    "mean_worth": lambda comparison, results: _mean(Measure.WORTH.of(comparison, results)),
+    "mean_worth": lambda comparison, results: _mean(Measure.POLICY_VALUE.of(comparison, results)),
     "wrong": lambda _, results: _wrong(results, lambda shares: shares[-1]),
     "most_wrong": lambda _, results: _wrong(results, np.max),
 }
@@ -142,5 +143,5 @@ def _of_study(study: Study, name: str, learner: int) -> str:
         return OF_A_COMPARISON[name](study.comparison)
     if study.sweep is None:
         return OF_MANY_SEEDS[name](study.comparison, study.comparison.results[learner])
-    means = study.sweep.stops[OF_A_SWEEP[name]].means.get(Measure.START_ERROR)
+    means = study.sweep.points[OF_A_SWEEP[name]].means.get(Measure.START_ERROR)
     return number(means[learner].mean) if means else NONE

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.results import CURVES
-from tui_dq.comparing.study import Study
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import bundled_folder
 from tui_dq.level.error import LevelError, SourceError
@@ -15,13 +13,15 @@ from tui_dq.level.positions import line_of
 from tui_dq.level.syntax import parse_toml
 from tui_dq.runs.run import Run
 from tui_dq.runs.saved import read_run
+from tui_dq.studies.study import Study
 from tui_dq.teaching.facts import check_text
 from tui_dq.teaching.mistaken_files import explain_as_lesson
 from tui_dq.teaching.prediction import parse_prediction
 from tui_dq.teaching.schema import Page, fit_lesson
+from tui_dq.text.titles import CURVE_TITLES
 from tui_dq.wording import listed, printable, quoted, suggestion
 
-CHARTS = (*CURVES, "policy_worth")
+CHARTS = (*CURVE_TITLES, "policy_worth")
 
 
 @dataclass(frozen=True)

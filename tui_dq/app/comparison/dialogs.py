@@ -3,13 +3,13 @@
 from tui_dq.app.dialogs.form import Field, Form, whole_number
 from tui_dq.app.dialogs.menu import Menu
 from tui_dq.app.dialogs.settings import settings_fields, settings_from
-from tui_dq.comparing.measures import Measure, measures_of, notable_runs
+from tui_dq.comparing.measures import Measure, measures_of, notable_runs, seed_and_step
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.report import seed_and_step
-from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.sweep import KNOBS, Sweep
+from tui_dq.comparing.sweep import PARAMETERS, Sweep
 from tui_dq.errors import InputError
 from tui_dq.formatting import policy_value
+from tui_dq.studies.comparison import Comparison
+from tui_dq.text.titles import measure_title
 
 
 class PlanForm(Form[Plan]):
@@ -46,7 +46,13 @@ class SweepForm(Form[str]):
         what = "noise scales every random reward about its mean. actions is the count of a tile's action."
         super().__init__(
             [
-                Field("knob", "Vary", sweep.knob if sweep else "alpha", what, choices=(*KNOBS, "nothing")),
+                Field(
+                    "parameter",
+                    "Vary",
+                    sweep.parameter if sweep else "alpha",
+                    what,
+                    choices=(*PARAMETERS, "nothing"),
+                ),
                 Field("values", "Values", "", "Numbers with commas between.", "a usual range"),
                 Field(
                     "tile", "Tile", "", "For actions: the tile's character, if several tiles have actions."
@@ -55,14 +61,14 @@ class SweepForm(Form[str]):
         )
 
     def answer(self, texts: dict[str, str]) -> str:
-        knob, values, tile = texts["knob"], texts["values"], texts["tile"]
-        if knob == "nothing":
+        parameter, values, tile = texts["parameter"], texts["values"], texts["tile"]
+        if parameter == "nothing":
             return ""
-        if tile and knob != "actions":
+        if tile and parameter != "actions":
             raise InputError("Only a sweep of actions takes a tile.")
         if tile:
-            knob += f":{tile}"
-        return Sweep(self._plan, f"{knob}={values}" if values else knob).text
+            parameter += f":{tile}"
+        return Sweep(self._plan, f"{parameter}={values}" if values else parameter).text
 
 
 def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
@@ -78,7 +84,7 @@ def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
                 value = float(measure.of(comparison, results)[run])
                 rows.append(
                     [
-                        measure.title(comparison),
+                        measure_title(measure, comparison.plan),
                         results.learner.label,
                         word,
                         f"seed {answers[-1][0]}",

@@ -11,15 +11,16 @@ from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.drawing.text import Block, centred, padded, side_by_side, space, width_of
 from tui_dq.app.maps.bias import draw_bias_maps
-from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, spread_chart, sweep_charts
 from tui_dq.comparing.measures import Measure, measures_of
-from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.studies.charts import Chart, curve_charts, spread_chart, sweep_charts
+from tui_dq.studies.comparison import Comparison
+from tui_dq.text.titles import bands_in_words
 from tui_dq.world.world import Cell
 
 CHART_WIDTH, CHART_HEIGHT = 36, 9
 ROOMY_WIDTH, ROOMY_HEIGHT, DETAILS_HEIGHT = 170, 46, 10
-SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.WORTH)
+SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
 @dataclass
@@ -64,16 +65,17 @@ def _pages(
     count = across * min(2, max((height - 1) // CHART_HEIGHT, 1))
     is_sweep = isinstance(result, Sweep)
     learners = result.base.learners if isinstance(result, Sweep) else result.plan.learners
-    charts = sweep_charts(result) if isinstance(result, Sweep) else curve_charts(result, choices.spread)
+    if isinstance(result, Sweep):
+        curves, each_run = sweep_charts(result), []
+    else:
+        curves = curve_charts(result, choices.spread)
+        each_run = [spread_chart(result, each) for each in measures_of(result) if each in SPREAD_MEASURES]
+    charts = curves + each_run
     bands = bands_in_words(choices.spread and not is_sweep)
     legend = centred(draw_legend(learners, bands, width, ink), width, ink)
 
     def grid(some: list[Chart]) -> Block:
         return [*padded(draw_charts(some, across, width, height - 1, ink), height - 1), legend]
-
-    def each_run(comparison: Comparison) -> Block:
-        finals = [measure for measure in measures_of(comparison) if measure in SPREAD_MEASURES]
-        return grid([spread_chart(comparison, measure) for measure in finals[:across]])
 
     def bias_map(comparison: Comparison) -> Block:
         maps = draw_bias_maps(comparison, width, height, ink, choices.middle)
@@ -83,10 +85,11 @@ def _pages(
         return _in_the_middle(_table(result, choices.first_row, width, height, ink), width, height, ink)
 
     pages: list[tuple[str, Callable[[], Block]]] = [
-        ("curves", partial(grid, charts[first : first + count])) for first in range(0, len(charts), count)
+        ("curves" if first < len(curves) else "each run", partial(grid, charts[first : first + count]))
+        for first in range(0, len(charts), count)
     ]
     if isinstance(result, Comparison):
-        pages += [("each run", partial(each_run, result)), ("bias map", partial(bias_map, result))]
+        pages.append(("bias map", partial(bias_map, result)))
     return [*pages, ("table", table)]
 
 

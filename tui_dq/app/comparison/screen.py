@@ -22,13 +22,13 @@ from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Plan
-from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.study import Study
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
+from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.study import Study
 
 REDRAW_SECONDS = 0.08
 BAR = 10

@@ -19,13 +19,14 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.comparing.charts import Chart
-from tui_dq.comparing.report import Table, summary, sweep_summary
-from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.comparing.verdict import QUESTIONS, verdicts
 from tui_dq.formatting import round_number, short_count
 from tui_dq.learning.learner import Learner
+from tui_dq.studies.charts import Chart
+from tui_dq.studies.comparison import Comparison
+from tui_dq.text.comparison import Table, summary
+from tui_dq.text.sweep import sweep_answers, sweep_headline, sweep_summary
+from tui_dq.text.verdict import QUESTIONS, verdicts
 
 GAP = 2
 INDENT = max(map(len, QUESTIONS)) + 2
@@ -38,9 +39,19 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
     blocks = []
     for chart in charts:
         x_text = short_count if chart.x_label in ("step", "episode") else round_number
-        dots = plot(
-            chart.series, each_width, each_height - 1, ink, chart.truth, chart.x_range, chart.x_label, x_text
-        )
+        if chart.why_empty:
+            dots = wrapped(chart.why_empty, each_width, ink.dim)
+        else:
+            dots = plot(
+                chart.series,
+                each_width,
+                each_height - 1,
+                ink,
+                chart.truth,
+                chart.x_range,
+                chart.x_label,
+                x_text,
+            )
         blocks.append(padded([heading(chart.title, each_width, ink, chart.note), *dots], each_height))
     return [
         line
@@ -81,7 +92,7 @@ def draw_summary(result: Comparison | Sweep, width: int, ink: Ink) -> Block:
 def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink) -> list[Block]:
     """A block for each learner after the first."""
     if isinstance(result, Sweep):
-        return [_answers(result.headline, result.answers(), width, ink)]
+        return [_answers(sweep_headline(result), sweep_answers(result), width, ink)]
     blocks = [
         _answers(each.headline, [(answer.question, answer.text) for answer in each.answers], width, ink)
         for each in verdicts(result)

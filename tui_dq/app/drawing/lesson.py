@@ -9,11 +9,12 @@ from tui_dq.app.drawing.ink import Ink, style
 from tui_dq.app.drawing.spacing import margin_at
 from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawing.text import Block, Line, centred, padded, width_of, wrapped
-from tui_dq.comparing.charts import bands_in_words, curve_chart, spread_chart, sweep_charts
 from tui_dq.comparing.measures import Measure
-from tui_dq.comparing.study import Study
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.studies.charts import curve_chart, spread_chart, sweep_charts
+from tui_dq.studies.study import Study
 from tui_dq.teaching.prediction import Prediction
+from tui_dq.text.titles import bands_in_words
 
 TEXT_LINES, WIDEST_TEXT, WIDE_SCREEN = 4, 110, 150
 
@@ -78,7 +79,7 @@ class Caption:
                 known = [name for name in self.charts if name in result.results[0].curves]
                 charts = [curve_chart(result, name) for name in known]
                 if "policy_worth" in self.charts or not charts:
-                    charts.append(spread_chart(result, Measure.WORTH))
+                    charts.append(spread_chart(result, Measure.POLICY_VALUE))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
         legend = centred(draw_legend(study.plan.learners, bands_in_words(False), width, ink), width, ink)
         return [*padded(draw_charts(charts, across, width, height - 1, ink), height - 1), legend]

@@ -58,8 +58,8 @@ def plot(
         known = np.isfinite(y)
         if not known.any():
             return np.full(len(across), np.nan)
-        reach = (right - left) / len(across)
-        inside = (across >= x[known][0] - reach) & (across <= x[known][-1] + reach)
+        dot_width = (right - left) / len(across)
+        inside = (across >= x[known][0] - dot_width) & (across <= x[known][-1] + dot_width)
         dots = (top - np.interp(across, x[known], y[known])) / (top - bottom) * (4 * rows - 1)
         return np.where(inside, np.rint(dots), np.nan)
 

@@ -9,10 +9,12 @@ from tui_dq.app.drawing.plot import plot, round_up
 from tui_dq.app.drawing.scene import Scene
 from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
 from tui_dq.formatting import compact, number, short_count
-from tui_dq.runs.curves import Series, points_until
+from tui_dq.runs.curves import Series, points_until, reward_curve
+from tui_dq.text.titles import CURVE_TITLES, why_empty
 
-WINDOWS = 8  # The reward is averaged over this share of the run, as single steps are mostly noise.
+WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
 GAP = 2
+WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
 
 
 def draw_curves(scene: Scene, width: int, height: int) -> Block:
@@ -20,29 +22,25 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     window = max(len(points_until(run.step)) // WINDOWS, 1)
     curves = [run.curves(learner, window) for learner in range(len(run.learners))]
     steps, solution = curves[0][0], run.solution
-    each_width = (width - 2 * GAP) // 3
+    rates = [reward_curve(run.world)]
+    if run.world.has_endings and width >= WIDTH_FOR_FOUR:
+        rates.append("steps_per_episode")
+    each_width = (width + GAP) // (2 + len(rates)) - GAP
 
-    def panel(name: str, title: str, note: str, truth: float | None = None) -> Block:
-        top = heading(title, each_width, ink, note)
+    def panel(name: str, note: str, truth: float | None = None) -> Block:
+        top = heading(CURVE_TITLES[name], each_width, ink, note)
         if name not in curves[0][1]:
             return [top, *wrapped(scene.no_truth, each_width, ink.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
+        if reason := why_empty(name, series):
+            return [top, *wrapped(reason, each_width, ink.dim)]
         return [top, *plot(series, each_width, height - 1, ink, truth, (0, round_up(max(run.step, 20))))]
 
     true_value = solution.start_value if solution else None
     panels = [
-        panel(
-            "start_value",
-            "Start value",
-            "" if true_value is None else f"true {number(true_value)}",
-            true_value,
-        ),
-        panel("error", "Error against Q*", "RMS", 0.0),
-        panel(
-            "reward_per_step",
-            "Reward per step",
-            f"last {short_count(steps[window - 1])}" if len(steps) else "",
-        ),
+        panel("start_value", "" if true_value is None else f"true {number(true_value)}", true_value),
+        panel("error", "RMS", 0.0),
+        *(panel(name, f"last {short_count(steps[window - 1])}" if len(steps) else "") for name in rates),
     ]
     return beside(panels, each_width, GAP, ink)
 

@@ -23,15 +23,17 @@ from tui_dq.app.drawing.text import (
 )
 from tui_dq.app.editor.canvas import paper_of
 from tui_dq.app.maps.sheets import caption_of
-from tui_dq.comparing.charts import curve_chart
 from tui_dq.comparing.measures import Measure
-from tui_dq.comparing.results import Comparison
-from tui_dq.comparing.verdict import Verdict, to_margin
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review
 from tui_dq.editing.shapes import Tool
 from tui_dq.formatting import number, percent, place
+from tui_dq.runs.curves import reward_curve
+from tui_dq.studies.charts import curve_chart
+from tui_dq.studies.comparison import Comparison
+from tui_dq.text.intervals import to_margin
+from tui_dq.text.verdict import Verdict
 
 DIGITS = "1234567890"
 CHART_WIDTH, VERDICT_WIDTH = 36, 72
@@ -39,7 +41,7 @@ OUTCOMES = {1: "Double Q wins", 0: "no clear gap", -1: "Q wins"}
 SHORT = {
     Measure.START_ERROR: "Start value off by",
     Measure.EARNED: "Reward per {}",
-    Measure.WORTH: "Final policy worth",
+    Measure.POLICY_VALUE: "Final policy worth",
 }
 
 
@@ -148,7 +150,8 @@ def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
     """The whole verdict if it fits, and otherwise its headline and figures; with charts if there is room."""
     assert review.result
     comparison, verdict = review.result
-    names = ("start_value", "reward_per_step")[: max((width - VERDICT_WIDTH) // (CHART_WIDTH + 2), 0)]
+    curves = "start_value", reward_curve(comparison.plan.world)
+    names = curves[: max((width - VERDICT_WIDTH) // (CHART_WIDTH + 2), 0)]
     chart_room = min(width - VERDICT_WIDTH, len(names) * (CHART_WIDTH + 14))
     room = width - chart_room - 3 * bool(names)
     words = draw_verdicts(comparison, room, ink)[0]
@@ -164,12 +167,12 @@ def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
 def _figures(comparison: Comparison, verdict: Verdict, ink: Ink) -> Block:
     block = []
     for measure, label in SHORT.items():
-        if duel := verdict.duels.get(measure):
-            label = "Ahead on seeds" if duel.by_rank else label.format(comparison.plan.horizon.axis)
+        if pair := verdict.paired.get(measure):
+            label = "Ahead on seeds" if pair.by_rank else label.format(comparison.plan.horizon.axis)
             line = [Segment(label.ljust(20), ink.dim)]
-            for learner, mean in enumerate((duel.baseline_mean, duel.challenger_mean)):
-                figure = percent(mean) if duel.by_rank else to_margin(mean, duel.difference.margin)
+            for learner, mean in enumerate((pair.baseline_mean, pair.challenger_mean)):
+                figure = percent(mean) if pair.by_rank else to_margin(mean, pair.difference.margin)
                 line += [badge(learner, ink), Segment(f" {figure:<10}", ink.learner(learner))]
-            winner = ink.learner(duel.outcome > 0, bold=True) if duel.outcome else ink.dim
-            block.append([*line, Segment(OUTCOMES[duel.outcome], winner)])
+            winner = ink.learner(pair.outcome > 0, bold=True) if pair.outcome else ink.dim
+            block.append([*line, Segment(OUTCOMES[pair.outcome], winner)])
     return block

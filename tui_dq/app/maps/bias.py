@@ -11,8 +11,8 @@ from tui_dq.app.maps.arrangement import CellSize, Detail, detail_at, follow
 from tui_dq.app.maps.layers import Sheet
 from tui_dq.app.maps.scale import draw_ramp, scale_of
 from tui_dq.app.maps.sheets import Window, draw_sheet
-from tui_dq.comparing.results import Comparison
 from tui_dq.formatting import compact
+from tui_dq.studies.comparison import Comparison
 from tui_dq.world.world import Cell
 
 GAP, WIDEST_CELL, NARROWEST_MAP = 2, 11, 12
@@ -24,7 +24,7 @@ def draw_bias_maps(
     """A level that is too large shows the part around `middle`, or around the start."""
     world = comparison.plan.world
     if comparison.solution is None:
-        return [heading("Mean signed bias", width, ink), *wrapped(comparison.no_truth, width, ink.dim)]
+        return [heading("Mean signed bias", width, ink), *wrapped(comparison.why_unsolved, width, ink.dim)]
     everyone = comparison.results[: max((width + GAP) // (NARROWEST_MAP + GAP), 1)]
     room = (width + GAP) // len(everyone) - GAP
     cell_width = max(1, min(room // world.width, WIDEST_CELL))

@@ -11,9 +11,9 @@ from tui_dq.app.drawing.scene import View
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.layout import Focus
 from tui_dq.app.telling import telling
-from tui_dq.comparing.study import Study
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
+from tui_dq.studies.study import Study
 from tui_dq.teaching.facts import facts_of, filled
 from tui_dq.teaching.lesson import Lesson, ResolvedPage, bundled_lessons, read_lesson
 from tui_dq.teaching.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of

@@ -12,7 +12,6 @@ import numpy as np
 
 from tui_dq import solver
 from tui_dq.comparing.plan import DEFAULT_POINTS, DEFAULT_RUNS, Horizon, Plan
-from tui_dq.comparing.results import Comparison
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.task import Task, TaskResult
 from tui_dq.errors import InputError
@@ -23,6 +22,7 @@ from tui_dq.runs.curves import Extent
 from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
 from tui_dq.solver import NoFiniteAnswer, Solution
+from tui_dq.studies.comparison import Comparison
 from tui_dq.text.notes import notes_on
 from tui_dq.threads import start_thread
 
@@ -34,6 +34,8 @@ def cores() -> int:
 
 
 class Study:
+    """A comparison or a sweep to be run, with its results so far."""
+
     def __init__(self, plan: Plan, sweep: str | None = None, solution: Solution | None = None) -> None:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
         if solution is not None:
@@ -51,13 +53,13 @@ class Study:
 
     @property
     def has_results(self) -> bool:
-        return bool(self.sweep.stops if self.sweep else self.comparison.runs)
+        return bool(self.sweep.points if self.sweep else self.comparison.runs)
 
     @property
     def share_done(self) -> float:
         under_way = sum(task.share_done * len(task.runs) for each in list(self._pending) for task, _ in each)
-        share = (self.comparison.runs + under_way / len(self.plan.teams)) / self.plan.runs
-        return min((len(self.sweep.stops) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
+        share = (self.comparison.runs + under_way / len(self.plan.learner_groups)) / self.plan.runs
+        return min((len(self.sweep.points) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
 
     def __getstate__(self) -> dict[str, object]:
         """A copy has the results so far, and none of the work under way."""
@@ -78,7 +80,7 @@ class Study:
                 comparison = self._prepare(plan)
                 with self.lock:
                     self.comparison = comparison
-                self._fill(comparison, min(jobs or cores(), plan.most_jobs()), compile)
+                self._run_batches(comparison, min(jobs or cores(), plan.most_jobs()), compile)
                 if self._cancelled.is_set():
                     return
                 if self.sweep:
@@ -96,7 +98,7 @@ class Study:
         except NoFiniteAnswer as error:
             return Comparison(plan, None, str(error))
 
-    def _fill(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
+    def _run_batches(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
         plan, solution, pending = comparison.plan, comparison.solution, self._pending
         sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
         extent, batches = Extent.of(plan.world, solution), plan.batches()
@@ -110,7 +112,7 @@ class Study:
 
         while comparison.runs < plan.runs:
             while len(pending) <= jobs and (runs := next(batches, None)):
-                tasks = [Task(plan, team, runs, sampling, extent) for team in plan.teams]
+                tasks = [Task(plan, group, runs, sampling, extent) for group in plan.learner_groups]
                 pending.append([(task, start_thread(partial(work, task))) for task in tasks])
             for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
                 future.result()

@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from tui_dq.comparing.charts import Chart, bands_in_words, curve_charts, sweep_charts
-from tui_dq.comparing.report import input_files, provenance_in_words
-from tui_dq.comparing.results import Comparison
+from tui_dq.comparing.provenance import input_files
+from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.comparing.verdict import verdicts
 from tui_dq.errors import InputError
 from tui_dq.runs.curves import Series
 from tui_dq.saving import check_not_input, write_bytes
 from tui_dq.shell import command_line
+from tui_dq.studies.charts import Chart, overview_charts, sweep_charts
+from tui_dq.text.comparison import provenance_in_words
+from tui_dq.text.sweep import sweep_headline
+from tui_dq.text.titles import bands_in_words
+from tui_dq.text.verdict import verdicts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,16 +52,18 @@ def check_figure(path: Path | None = None) -> None:
         raise InputError(f"Figures need Matplotlib. Run: {install}") from None
 
 
-def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bool = False) -> "Figure":
+def draw_figure(
+    result: ComparisonResults | Sweep, path: Path | None = None, spread: bool = False
+) -> "Figure":
     """A 16:9 figure with the verdict as its title. It is also saved, if there is a path."""
     check_figure(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     if isinstance(result, Sweep):
-        plan, charts, headline = result.base, sweep_charts(result), result.headline.rstrip(":")
+        plan, charts, headline = result.base, sweep_charts(result), sweep_headline(result).rstrip(":")
     else:
-        plan, charts = result.plan, curve_charts(result, spread)
+        plan, charts = result.plan, overview_charts(result, spread)
         headline = " ".join(each.headline for each in verdicts(result)[:2]) or f"{plan.runs:,} runs"
     with rc_context(STYLE):
         figure = Figure(figsize=(13.33, 7.5), layout="constrained")
@@ -72,7 +77,7 @@ def draw_figure(result: Comparison | Sweep, path: Path | None = None, spread: bo
         ]
         keys += figure.axes[0].plot([], [], color="0.3", linestyle=":")
         labels = [*(learner.title for learner in plan.learners), "true or best value"]
-        bands = bands_in_words(spread and isinstance(result, Comparison))
+        bands = bands_in_words(spread and isinstance(result, ComparisonResults))
         note = f"Bands are {bands}. {provenance_in_words(plan)}"
         legend = figure.legend(
             keys,
@@ -106,12 +111,16 @@ def _draw(axes: "Axes", chart: Chart) -> None:
         axes.plot(chart.truth.x, chart.truth.y, color="0.3", linestyle=":")
     elif chart.truth is not None:
         axes.axhline(chart.truth, color="0.3", linestyle=":")
+    if chart.why_empty:
+        axes.set_yticks([])
+        axes.text(0.5, 0.5, chart.why_empty, transform=axes.transAxes, ha="center", color="0.4")
     for series in chart.series:
-        line = _line(axes, series, "o" if len(series.x) <= 20 else "")
+        known = np.isfinite(series.y)  # Matplotlib would break the line at a NaN, and hide a lone point.
+        x = series.x[known]
+        line = _line(axes, Series(series.learner, x, series.y[known]), "o" if len(x) <= 20 else "")
         if series.low is not None and series.high is not None:
-            axes.fill_between(
-                series.x, series.low, series.high, color=line.get_color(), alpha=0.2, linewidth=0
-            )
+            low, high = series.low[known], series.high[known]
+            axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
 
 
 def _line(axes: "Axes", series: Series, marker: str) -> Any:

@@ -1,20 +1,21 @@
 """The verdict, in plain sentences. It keeps three questions apart: estimates, reward and the final policy."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from tui_dq.comparing.measures import ROUNDING, Duel, Measure, measures_of
-from tui_dq.comparing.results import Comparison, Results
+from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.paired import ROUNDING, PairedComparison, paired_comparisons
+from tui_dq.comparing.results import ComparisonResults, Results
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.formatting import counted, number, percent, signed
+from tui_dq.text.intervals import to_margin, with_margin
 from tui_dq.wording import listed
 
 QUESTIONS = {
     "Estimates": (Measure.START_ERROR, Measure.TABLE_ERROR),
     "Reward": (Measure.EARNED,),
-    "Final policy": (Measure.WORTH,),
+    "Final policy": (Measure.POLICY_VALUE,),
 }
 NO_DIFFERENCE = "no clear difference"
 
@@ -28,53 +29,41 @@ class Answer:
 
 @dataclass(frozen=True)
 class Verdict:
-    """On one learner against the first."""
+    """The sentences that judge one learner against the first."""
 
     challenger: Results
     headline: str
     answers: list[Answer]
-    duels: dict[Measure, Duel]
+    paired: dict[Measure, PairedComparison]
 
     @property
     def sentences(self) -> list[str]:
         return [self.headline, *(f"{answer.question}: {answer.text}" for answer in self.answers)]
 
 
-def verdicts(comparison: Comparison) -> list[Verdict]:
+def verdicts(comparison: ComparisonResults) -> list[Verdict]:
     return [_verdict(comparison, challenger) for challenger in comparison.results[1:]]
 
 
-def to_margin(value: float, margin: float) -> str:
-    """With as many decimals as show the margin's first two digits."""
-    if not 1e-6 < margin < 1e4 or abs(value) >= 1e7:
-        return number(value)
-    decimals = max(0, 1 - math.floor(math.log10(margin)))
-    return f"{round(value, decimals) + 0.0:.{decimals}f}"
-
-
-def with_margin(estimate: Estimate) -> str:
-    margin = estimate.margin if estimate.margin > ROUNDING * abs(estimate.mean) else 0.0
-    mean = to_margin(estimate.mean, margin)
-    return f"{mean}±{to_margin(margin, margin)}" if margin > 0 else mean
-
-
-def _verdict(comparison: Comparison, challenger: Results) -> Verdict:
-    duels = {measure: Duel.of(comparison, challenger, measure) for measure in measures_of(comparison)}
+def _verdict(comparison: ComparisonResults, challenger: Results) -> Verdict:
+    paired = paired_comparisons(comparison, challenger)
     texts = (
-        _estimates(comparison, duels),
-        _reward(comparison, duels[Measure.EARNED]),
-        _policy(comparison, duels[Measure.WORTH]),
+        _estimates(comparison, paired),
+        _reward(comparison, paired[Measure.EARNED]),
+        _policy(comparison, paired[Measure.POLICY_VALUE]),
     )
     answers, mixed = [], []
     for (question, measures), text in zip(QUESTIONS.items(), texts, strict=True):
-        outcomes = {duels[measure].outcome for measure in measures if measure in duels} - {0}
+        outcomes = {paired[measure].outcome for measure in measures if measure in paired} - {0}
         answers.append(Answer(question, sum(outcomes), text))
         if len(outcomes) > 1:
             mixed.append(question.lower())
-    return Verdict(challenger, _headline(comparison, challenger, answers, mixed), answers, duels)
+    return Verdict(challenger, _headline(comparison, challenger, answers, mixed), answers, paired)
 
 
-def _headline(comparison: Comparison, challenger: Results, answers: list[Answer], mixed: list[str]) -> str:
+def _headline(
+    comparison: ComparisonResults, challenger: Results, answers: list[Answer], mixed: list[str]
+) -> str:
     ours, theirs = challenger.learner, comparison.results[0].learner
     won = [each.question.lower() for each in answers if each.outcome == 1]
     lost = [each.question.lower() for each in answers if each.outcome == -1]
@@ -92,24 +81,24 @@ def _headline(comparison: Comparison, challenger: Results, answers: list[Answer]
     return f"{opening}, {subject} {', but '.join(parts)}.{aside}"
 
 
-def _figures(duel: Duel) -> str:
+def _figures(pair: PairedComparison) -> str:
     """The winner's mean against the loser's, and the paired difference."""
-    labels = [duel.challenger.learner.label, duel.baseline.learner.label]
+    labels = [pair.challenger.learner.label, pair.baseline.learner.label]
     means = [
-        percent(mean) if duel.by_rank else to_margin(mean, duel.difference.margin)
-        for mean in (duel.challenger_mean, duel.baseline_mean)
+        percent(mean) if pair.by_rank else to_margin(mean, pair.difference.margin)
+        for mean in (pair.challenger_mean, pair.baseline_mean)
     ]
-    size = Estimate(abs(duel.difference.mean), duel.difference.margin)
-    gap = "" if duel.by_rank else f", gap {with_margin(size)}"
-    if duel.outcome == 0:
+    size = Estimate(abs(pair.difference.mean), pair.difference.margin)
+    gap = "" if pair.by_rank else f", gap {with_margin(size)}"
+    if pair.outcome == 0:
         return f"{means[0]} for {labels[0]} and {means[1]} for {labels[1]}{gap}"
-    return " against ".join(means[:: duel.outcome]) + gap
+    return " against ".join(means[:: pair.outcome]) + gap
 
 
-def _estimates(comparison: Comparison, duels: dict[Measure, Duel]) -> str:
+def _estimates(comparison: ComparisonResults, paired: dict[Measure, PairedComparison]) -> str:
     if (truth := comparison.true_start_value) is None:
         return "they cannot be judged, since there is no finite Q*."
-    start, table = duels[Measure.START_ERROR], duels[Measure.TABLE_ERROR]
+    start, table = paired[Measure.START_ERROR], paired[Measure.TABLE_ERROR]
     at_start = f"{start.winner} is closer at the start" if start.winner else f"{NO_DIFFERENCE} at the start"
     overall = f"{table.winner} is closer" if table.winner else f"there is {NO_DIFFERENCE}"
     biases = []
@@ -124,19 +113,19 @@ def _estimates(comparison: Comparison, duels: dict[Measure, Duel]) -> str:
     )
 
 
-def _reward(comparison: Comparison, duel: Duel) -> str:
+def _reward(comparison: ComparisonResults, pair: PairedComparison) -> str:
     if comparison.plan.settings.experience == "shared":
         return f"{NO_DIFFERENCE}, nor can there be: experience is shared, so only the first learner acts."
     opening = (
-        f"{duel.winner} earned more while learning" if duel.winner else f"{NO_DIFFERENCE} while learning"
+        f"{pair.winner} earned more while learning" if pair.winner else f"{NO_DIFFERENCE} while learning"
     )
-    return f"{opening} (per {comparison.plan.horizon.axis}, {_figures(duel)})."
+    return f"{opening} (per {comparison.plan.horizon.axis}, {_figures(pair)})."
 
 
-def _policy(comparison: Comparison, duel: Duel) -> str:
-    opening = f"that of {duel.winner} is better" if duel.winner else NO_DIFFERENCE
-    figures = f"ahead on seeds: {_figures(duel)}" if duel.by_rank else f"worth {_figures(duel)}"
-    valued = len(duel.baseline.final("worth"))
+def _policy(comparison: ComparisonResults, pair: PairedComparison) -> str:
+    opening = f"that of {pair.winner} is better" if pair.winner else NO_DIFFERENCE
+    figures = f"ahead on seeds: {_figures(pair)}" if pair.by_rank else f"worth {_figures(pair)}"
+    valued = len(pair.baseline.final("policy_value"))
     notes = []
     if valued < comparison.runs:
         notes.append(f"first {valued:,} seeds")
@@ -145,10 +134,10 @@ def _policy(comparison: Comparison, duel: Duel) -> str:
     text = f"{opening} ({'; '.join([figures, *notes])})."
     endless = [
         f"{counted(int(np.sum(each.final('never_ends'))), 'run')} of {each.learner.label}"
-        for each in (duel.baseline, duel.challenger)
+        for each in (pair.baseline, pair.challenger)
     ]
     if (
-        any(each.final("never_ends").any() for each in (duel.baseline, duel.challenger))
+        any(each.final("never_ends").any() for each in (pair.baseline, pair.challenger))
         and comparison.plan.world.has_endings
     ):
         text += f" It may never end in {' and '.join(endless)}."

@@ -1,0 +1,1 @@
+"""Runs comparisons and sweeps, and turns their results into charts, figures, JSON and CSV."""

@@ -1,0 +1,51 @@
+"""A comparison's table of final results, and the line that says what made it."""
+
+import numpy as np
+
+from tui_dq import __version__
+from tui_dq.comparing.measures import finite, measures_of
+from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.provenance import provenance
+from tui_dq.comparing.results import SPREAD, ComparisonResults
+from tui_dq.comparing.statistics import Estimate
+from tui_dq.formatting import number
+from tui_dq.shell import command_line
+from tui_dq.text.intervals import with_margin
+from tui_dq.text.titles import measure_title
+
+Table = list[list[str]]
+
+
+def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
+    """A row for each final result, and a column for each learner."""
+
+    def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
+        cells = [title]
+        for values in map(finite, by_learner):
+            cell = with_margin(Estimate.of(values)) if len(values) else "endless"
+            if with_spread and len(values):
+                low, high = np.percentile(values, SPREAD)
+                cell += f"  ({number(low)} to {number(high)})"
+            cells.append(cell)
+        return cells
+
+    results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
+    note = "  (middle 80% of runs)" if with_spread else ""
+    table = [["", *(each.learner.label + note for each in results)]]
+    table.append(row("Start value", [each.final("start_value") for each in results]))
+    for measure in measures_of(comparison):
+        values = [measure.of(comparison, each) for each in results]
+        title = measure_title(measure, comparison.plan, finite_only=not np.isfinite(values).all())
+        table.append(row(title, values))
+    endless = [each.final("never_ends") for each in results]
+    table.append(
+        ["Policies that may never end", *(f"{int(each.sum()):,} of {len(each):,}" for each in endless)]
+    )
+    table.append(row(other.capitalize(), [each.final(other) for each in results]))
+    return table
+
+
+def provenance_in_words(plan: Plan) -> str:
+    facts = provenance(plan)
+    flags = [word for name, value in facts["settings"].items() for word in (f"--{name}", str(value))]
+    return f"tui-dq {__version__}, level {facts['level']}, {command_line(flags)} --seed {facts['seed']}"
