@@ -20,13 +20,11 @@ def totals_between_points(run, axis, points):
     return totals
 
 
-@pytest.mark.parametrize(("axis", "points"), [("step", [8, 16, 24]), ("episode", [2, 4, 6])])
-def test_pooled_curves_are_ratios_of_sums_with_their_standard_errors(
-    compare, new_run, fairground, axis, points
-):
+@pytest.mark.parametrize(("axis", "points"), [("step", [15, 30, 45]), ("episode", [2, 4, 6])])
+def test_pooled_curves_are_ratios_of_sums_with_their_standard_errors(compare, new_run, axis, points):
     runs = 24  # more than the first batch holds
-    report = compare(fairground, f"--runs {runs} --{axis}s {points[-1]} --points 3 --learners q")
-    singles = [new_run(fairground, seed=seed, learners="q") for seed in range(runs)]
+    report = compare("four-by-three", f"--runs {runs} --{axis}s {points[-1]} --points 3 --learners q")
+    singles = [new_run("four-by-three", seed=seed, learners="q") for seed in range(runs)]
     reward, steps, episodes, returns, lengths = np.moveaxis(
         [totals_between_points(run, axis, points) for run in singles], 2, 0
     )
