@@ -53,7 +53,7 @@ class Selection:
     @property
     def draws_ties(self) -> bool:
         """Whether a tie is known to be broken at random. A user's rule may take the first, as NumPy does."""
-        return self.kind is Kind.NEXT_ACTION or self.record.learner.guarded is None
+        return self.kind is Kind.NEXT_ACTION or self.record.learner.is_built_in
 
     @property
     def is_evaluated(self) -> bool:
@@ -69,6 +69,17 @@ class Selection:
             return sorted(self.weights, key=lambda action: -self.weights[action])
         action = self.record.looked_up_action
         return [] if action is None else [action]
+
+    @property
+    def epsilon(self) -> float | None:
+        """The ε at which the weights are ε-greedy on the selecting row, if there is exactly one."""
+        top, weights = self.selector.max(), {True: set[float](), False: set[float]()}
+        for action in range(len(self.names)):
+            weights[self.selector.at(action) == top].add(self.weights.get(action, 0.0))
+        greedy, others = weights[True], weights[False]
+        if len(greedy) != 1 or len(others) != 1 or min(greedy) < min(others):
+            return None
+        return round(min(others) * len(self.names), 12)
 
     @property
     def has_one_row(self) -> bool:

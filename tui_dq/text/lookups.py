@@ -1,6 +1,6 @@
 """The selecting and the evaluating of an update, in words."""
 
-from tui_dq.formatting import number
+from tui_dq.formatting import factor, number
 from tui_dq.learning.rows import VALUES_HERE
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
@@ -43,12 +43,16 @@ def _weighting(selection: Selection) -> str:
     actions, tied = len(selection.names), selection.tied
     most = weight(selection.weights[selection.action])
     if len(selection.weights) == 1:
-        return f"At the next cell π gives all the weight to {selection.name}."
-    if tied == actions:
-        return f"At the next cell π gives all {actions} actions the same weight, {most}."
-    if tied > 1:
-        return f"At the next cell π weights the actions. {tied} tie for the most, {most} each."
-    return f"At the next cell π weights the actions, and gives {selection.name} the most, {most}."
+        shares = f"{selection.name} gets all the weight"
+    elif tied == actions:
+        shares = f"all {actions} actions get the same weight, {most}"
+    elif tied > 1:
+        shares = f"{tied} actions get the most, {most} each"
+    else:
+        shares = f"{selection.name} gets the most, {most}"
+    if (epsilon := selection.epsilon) is None:
+        return f"At the next cell π weights the actions: {shares}."
+    return f"π is ε-greedy on {name_of(selection.selector)}, with ε = {factor(epsilon)}: {shares}."
 
 
 def _choosing_next_action(selection: Selection) -> str:

@@ -1,5 +1,6 @@
 """The questions and answers of adding, removing and configuring learners."""
 
+import textwrap
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,7 @@ from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Settings
 
 OWN_FILE = "a file"
+MENU_WIDTH = 71  # of the text of a menu with a scrollbar, in the smallest terminal
 RATE_HINT = "A number from 0 to 1, 1/n or 1/n^p. Leave it empty to share the run's."
 HINTS = {"alpha": RATE_HINT, "epsilon": RATE_HINT, "initial": "What every entry holds at step 0."}
 
@@ -52,9 +54,14 @@ def _ask_rule(stage: Stage) -> None:
         else:
             apply_settings(stage, _checked(stage, [*labels, name]))
 
-    rows = [[name, rule.summary] for name, rule in RULES.items()]
-    rows.append([OWN_FILE, "Your own rule, written in Python."])
-    ask(stage.screen, Menu("Add a learner", rows, [row[0] for row in rows]), add)
+    summaries = {name: rule.summary for name, rule in RULES.items()}
+    summaries[OWN_FILE] = "Your own rule, written in Python."
+    indent = " " * (max(map(len, summaries)) + 2)
+    rows = [
+        [textwrap.fill(summary, MENU_WIDTH, initial_indent=name.ljust(len(indent)), subsequent_indent=indent)]
+        for name, summary in summaries.items()
+    ]
+    ask(stage.screen, Menu("Add a learner", rows, list(summaries)), add)
 
 
 def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
