@@ -72,6 +72,8 @@ def claims(record, before):
     is_evaluated = lookup.value == pytest.approx(weights @ evaluator, rel=1e-11, abs=1e-13)
     is_highest = not is_mix and selector[action] == selector.max()
     is_top = selector == selector.max()
+    stated = re.search(r"ε = ([\d.]+):", sentence(record, Phase.SELECT))
+    epsilon = float(stated[1]) if stated else 0
     is_there = "here" not in name_of(lookup.selector)
     tables = [set(re.findall("[A-Q]", name_of(row))) for row in (lookup.selector, lookup.evaluator)]
     is_next, acting = action == update.next_action, np.array(update.there.mean())
@@ -90,8 +92,7 @@ def claims(record, before):
         "instead|rule looks up": not is_evaluated,
         "π": is_mix,
         "the most, ": f"the most, {number(weights.max(), 3)}" in sentence(record, Phase.SELECT),
-        "ε-greedy": np.allclose(weights, 0.3 / len(weights) + 0.7 * is_top / is_top.sum())
-        and "ε = 0.3:" in sentence(record, Phase.SELECT),
+        "ε-greedy": np.allclose(weights, epsilon / len(weights) + (1 - epsilon) * is_top / is_top.sum()),
         "same weight": len(set(weights)) == 1,
         "explores, and draws a′|a′ is exploring|a′ exploring": is_next and update.next_explored,
         "chooses its best action|a′ is greedy|a′ greedy": is_greedy,
