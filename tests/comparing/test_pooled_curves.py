@@ -74,3 +74,12 @@ def test_a_figure_joins_the_points_that_have_a_value():
     assert 1 < known.sum() < len(returns)
     (axes,) = (each for each in comparison.figure().axes if each.get_title("left") == "Return per episode")
     assert axes.lines[0].get_ydata().tolist() == returns[known].tolist()
+
+
+def test_the_first_episodes_do_not_flatten_the_cliffs_returns(cli):
+    figure = tui_dq.compare("cliff", runs=100).figure()
+    (axes,) = (each for each in figure.axes if each.get_title("left") == "Return per episode")
+    returns, (bottom, top) = axes.lines[0].get_ydata(), axes.get_ylim()
+    assert returns[0] < -1000 < -400 < bottom < returns[30:].min() < returns.max() < top
+    assert axes.get_title("right") == "zoomed in"
+    assert "zoomed in" in cli.output("compare", "cliff", "--runs", 100)

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.measures import Measure, finite
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import number
-from tui_dq.runs.curves import Floats, Series, reward_curve
+from tui_dq.runs.curves import EPISODE_CURVES, Floats, Series, reward_curve
 from tui_dq.text.sweep import measure_titles, parameter_name
 from tui_dq.text.titles import CURVE_TITLES, measure_title, why_empty
 
 SWEPT = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
+ZOOM = 3  # the least magnification that is worth leaving points off a chart
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Chart:
     series: list[Series]
     truth: Series | float | None = None
     why_empty: str = ""  # shown in place of a plot that would have no points
+    y_range: tuple[float, float] | None = None  # if the plot is not to cover every point
 
 
 def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) -> Chart:
@@ -41,8 +43,31 @@ def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) 
         series.append(Series(learner, plan.x, mean, low, high))
     notes = {"bias": "mean of cells", "error": "RMS", "wrong_first_action": "95% band"}
     note = f"true {number(truth)}" if name == "start_value" and truth is not None else notes.get(name, "")
-    x_range = 0, plan.horizon.length
-    return Chart(CURVE_TITLES[name], note, plan.horizon.axis, x_range, series, truth, why_empty(name, series))
+    y_range = _zoomed_range(series) if name in EPISODE_CURVES else None
+    return Chart(
+        title=CURVE_TITLES[name],
+        note="zoomed in" if y_range else note,
+        x_label=plan.horizon.axis,
+        x_range=(0, plan.horizon.length),
+        series=series,
+        truth=truth,
+        why_empty=why_empty(name, series),
+        y_range=y_range,
+    )
+
+
+def _zoomed_range(series: list[Series]) -> tuple[float, float] | None:
+    """A range around all but the first tenth of the points, if those first ones would flatten the rest.
+
+    On the cliff the first episodes return about -1,700, and the learners then differ by 25.
+    """
+    values = np.array([(each.y, each.low, each.high) for each in series])
+    whole, later = finite(values), finite(values[..., values.shape[-1] // 10 :])
+    if not len(later):
+        return None
+    room = np.abs(later).max()
+    low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
+    return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
 
 
 def curve_charts(comparison: ComparisonResults, spread: bool = False) -> list[Chart]:

@@ -111,6 +111,9 @@ def _draw(axes: "Axes", chart: Chart) -> None:
         axes.plot(chart.truth.x, chart.truth.y, color="0.3", linestyle=":")
     elif chart.truth is not None:
         axes.axhline(chart.truth, color="0.3", linestyle=":")
+    if chart.y_range:
+        low, high = chart.y_range
+        axes.set_ylim(low - (high - low) / 20, high + (high - low) / 20)
     if chart.why_empty:
         axes.set_yticks([])
         axes.text(0.5, 0.5, chart.why_empty, transform=axes.transAxes, ha="center", color="0.4")
@@ -118,13 +121,13 @@ def _draw(axes: "Axes", chart: Chart) -> None:
         known = np.isfinite(series.y)  # Matplotlib would break the line at a NaN, and hide a lone point.
         x = series.x[known]
         line = _line(axes, Series(series.learner, x, series.y[known]), "o" if len(x) <= 20 else "")
+        line.set_clip_on(chart.y_range is not None)
         if series.low is not None and series.high is not None:
-            low, high = series.low[known], series.high[known]
-            axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+            axes.fill_between(
+                x, series.low[known], series.high[known], color=line.get_color(), alpha=0.2, linewidth=0
+            )
 
 
 def _line(axes: "Axes", series: Series, marker: str) -> Any:
     colour, dashes = COLOURS[series.learner % len(COLOURS)], cast(Any, DASHES[series.learner % len(DASHES)])
-    return axes.plot(
-        series.x, series.y, color=colour, linestyle=dashes, linewidth=2, marker=marker, clip_on=False
-    )[0]
+    return axes.plot(series.x, series.y, color=colour, linestyle=dashes, linewidth=2, marker=marker)[0]

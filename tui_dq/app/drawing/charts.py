@@ -51,6 +51,7 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
                 chart.x_range,
                 chart.x_label,
                 x_text,
+                chart.y_range,
             )
         blocks.append(padded([heading(chart.title, each_width, ink, chart.note), *dots], each_height))
     return [

@@ -41,12 +41,13 @@ def plot(
     x_range: tuple[float, float] | None = None,
     x_label: str = "step",
     x_text: Callable[[float], str] = short_count,
+    y_range: tuple[float, float] | None = None,
 ) -> Block:
     """Each series in its learner's colour and ending in its number; the truth as a dashed line."""
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
-    bottom, top = _range([*series, *([truth] if truth else [])])
+    bottom, top = _rounded(*(y_range or _range([*series, *([truth] if truth else [])])))
     axis_width = max(AXIS, len(round_number(top)) + 1, len(round_number(bottom)) + 1)
     columns, rows = width - axis_width - 1, height - 1
     if columns < 4 or rows < 2:
@@ -117,7 +118,10 @@ def _range(series: Sequence[Series]) -> tuple[float, float]:
     edges = [edge for each in series for edge in (each.y, each.low, each.high) if edge is not None]
     values = np.concatenate([np.zeros(0), *edges])
     values = values[np.abs(values) < 1e300]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    return (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+
+
+def _rounded(low: float, high: float) -> tuple[float, float]:
     if low == high:
         low, high = min(low, 0.0), max(high, 0.0)
     # Labels have few digits, so the range must be wide enough for its ends to differ in them.
