@@ -25,8 +25,8 @@ def rule_template(output: Path, force: bool) -> None:
 def check_rule(file: str, meant: str) -> None:
     """Say which known rule FILE behaves as, and where it differs from the one meant."""
     from tui_dq.learning.learner import parse_learners
-    from tui_dq.learning.user_rules.cases import CaseError
-    from tui_dq.learning.user_rules.diagnosis import diagnose
+    from tui_dq.learning.rule_checks.cases import CaseError
+    from tui_dq.learning.rule_checks.diagnosis import diagnose
     from tui_dq.level.schema import LearningSection
     from tui_dq.text.diagnosis import diagnosis_lines, error_in_words
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner, table_names
 from tui_dq.learning.rows import Lookup, Row
+from tui_dq.learning.rule_checks.cases import TRANSITION_INPUTS, Case, CaseError, Rows
+from tui_dq.learning.rule_checks.diagnosis import Diagnosis, Difference, evaluated
+from tui_dq.learning.rule_checks.mistakes import MISTAKES
 from tui_dq.learning.rules import RULES
-from tui_dq.learning.user_rules.cases import TRANSITION_INPUTS, Case, CaseError, Rows
-from tui_dq.learning.user_rules.diagnosis import Diagnosis, Difference, evaluated
-from tui_dq.learning.user_rules.mistakes import MISTAKES
 from tui_dq.runs.row_names import name_of
 from tui_dq.text.notes import idle_note, state_note
 from tui_dq.wording import listed

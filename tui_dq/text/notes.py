@@ -21,7 +21,7 @@ def state_note(learner: Learner) -> str:
 
 @lru_cache(maxsize=64)  # An endless rule takes seconds to fail.
 def _fault_note(learner: Learner) -> str:
-    from tui_dq.learning.user_rules.diagnosis import idle_tables, keeps_state
+    from tui_dq.learning.rule_checks.diagnosis import idle_tables, keeps_state
 
     try:
         if keeps_state(learner):

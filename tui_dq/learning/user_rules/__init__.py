@@ -1,1 +1,1 @@
-"""Loads a user's rule, runs it with checks, and diagnoses it."""
+"""Loads a user's rule, and runs it with checks."""

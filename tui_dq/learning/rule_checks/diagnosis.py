@@ -10,8 +10,7 @@ from itertools import islice
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.rule import Rule
-from tui_dq.learning.rules import RULES, double_expected_sarsa, expected_sarsa
-from tui_dq.learning.user_rules.cases import (
+from tui_dq.learning.rule_checks.cases import (
     TRANSITION_INPUTS,
     Case,
     CaseError,
@@ -20,7 +19,8 @@ from tui_dq.learning.user_rules.cases import (
     tied_cases,
     untied_cases,
 )
-from tui_dq.learning.user_rules.mistakes import MISTAKES
+from tui_dq.learning.rule_checks.mistakes import MISTAKES
+from tui_dq.learning.rules import RULES, double_expected_sarsa, expected_sarsa
 from tui_dq.mdp.draws import draws_at
 
 TIE_DRAWS, VARIATIONS, STATE_CASES = 40, 20, 100
