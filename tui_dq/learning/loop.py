@@ -8,8 +8,9 @@ from tui_dq.compilable import compilable, view
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.log import TransitionLog, before_step, write_row
 from tui_dq.learning.metrics import Metrics, Sampling, measure, measure_details
+from tui_dq.learning.rows import is_mix
 from tui_dq.learning.state import NONE, LearnerState
-from tui_dq.learning.step import step
+from tui_dq.learning.step import Update, step
 from tui_dq.mdp.dynamics import Dynamics
 
 
@@ -48,6 +49,23 @@ def advance(
             if len(actions):
                 actions[run, index] = update.action
             if log is not None:
+                # Compiled rows are views, and a mix's chances must be read as they were before the write.
+                _set_written(algorithm, mdp, learner, update, False)
                 measure_details(parameters.gamma, mdp, sampling, metrics, update)
+                _set_written(algorithm, mdp, learner, update, True)
                 if len(log):
                     write_row(log[run, index], algorithm, mdp, learner, update, before)
+
+
+@compilable
+def _set_written(
+    algorithm: Algorithm, mdp: Dynamics, learner: LearnerState, update: Update, is_written: bool
+) -> None:
+    """Undo or redo the write of an update that selected a mix."""
+    if is_mix(update.lookup.selected):
+        table = update.lookup.updated.index
+        entry = (mdp.first_entry[update.state] + update.action) * algorithm.tables + table
+        learner.values[entry] = update.new if is_written else update.old
+        learner.updates[entry] += 1 if is_written else -1
+        if algorithm.uses_previous:
+            learner.previous[entry] = update.old if is_written else update.old_previous

@@ -289,6 +289,16 @@ def _over_policy(policy: Row, values: Flat, first: int) -> float:
     return total
 
 
+def _no(action: Any) -> bool:
+    return False
+
+
+def _yes(policy: Row) -> bool:
+    return True
+
+
+# Whether a selection is a chance for each action. The compiler settles this.
+is_mix = number_or_row(_no, _yes)
 # A number itself, or an action's value in a row.
 value_of = number_or_row(_number, _item)
 # Of the values from `first` on: that of a selected action, or their mean under selected chances.

@@ -37,6 +37,7 @@ class Update(NamedTuple):
     alpha: float
     old: float
     new: float
+    old_previous: float  # the entry's previous value before the write, if the learner keeps those
 
 
 @compilable
@@ -90,8 +91,9 @@ def step(
     old = learner.values[entry]
     new = old + alpha * (target - old)
     learner.values[entry] = new
+    old_previous = 0.0
     if algorithm.uses_previous:
-        learner.previous[entry] = old
+        old_previous, learner.previous[entry] = learner.previous[entry], old
 
     # Go on to s′ and a′, or to a start if the episode is over.
     length, start = position.episode_steps + 1, start_state(mdp, draws)
@@ -107,7 +109,7 @@ def step(
     return Update(
         state, here, action, explored, was_planned, length == 1,
         outcome, reward, next_state, there, next_action, next_explored, is_over,
-        coin, lookup, target, alpha, old, new,
+        coin, lookup, target, alpha, old, new, old_previous,
     )  # fmt: skip
 
 
