@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tui_dq.api import from_transitions, load, loads, solve
+    from tui_dq.api import from_transitions, load, loads, solve, why
     from tui_dq.errors import InputError
     from tui_dq.learning.rows import Lookup, Row, Tables
     from tui_dq.learning.rule import rule
     from tui_dq.learning.transition import Transition
+    from tui_dq.runs.account import Account
     from tui_dq.runs.record import Record
     from tui_dq.runs.run import Run
     from tui_dq.runs.saved import read_run, save_run
@@ -20,14 +21,16 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = [
+    "Account",
     "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
     "Study", "Tables", "Transition", "World", "compare", "from_transitions", "load", "loads", "read_run",
-    "rule", "save_run", "solve",
+    "rule", "save_run", "solve", "why",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _HOMES = {
-    "api": "from_transitions load loads solve",
+    "api": "from_transitions load loads solve why",
+    "runs.account": "Account",
     "studies.study": "Comparison Study compare",
     "errors": "InputError",
     "learning.rule": "rule",

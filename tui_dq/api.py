@@ -10,13 +10,17 @@ from tui_dq.level.error import SourceError
 from tui_dq.level.read import parse_level
 from tui_dq.level.schema import Document
 from tui_dq.level.validation import validate
+from tui_dq.runs.account import Account
+from tui_dq.runs.accounting import accounts_of
+from tui_dq.runs.entry import Entry
 from tui_dq.runs.loading import WorldOrLevel, load
+from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 from tui_dq.world.table import TableSource, mdp_of_table, plain
 from tui_dq.world.world import World
 
-__all__ = ["from_transitions", "load", "loads", "solve"]
+__all__ = ["from_transitions", "load", "loads", "solve", "why"]
 
 
 def loads(text: str, name: str = "untitled.toml") -> World:
@@ -57,3 +61,14 @@ def solve(world: WorldOrLevel, gamma: float | None = None) -> Solution:
     """Q* and an optimal policy, at the level's γ unless another is given. This may raise NoFiniteAnswer."""
     world = load(world)
     return solver.solve(world, Settings(gamma=gamma).learning(world).gamma)
+
+
+def why(
+    run: Run, cell: object, action: str | int, learner: str | int = 0, table: str | None = None
+) -> Account:
+    """Split a value's error against Q*, at the run's present step, into parts that add up exactly.
+
+    This solves the world if the run has no solution, and so may raise NoFiniteAnswer.
+    """
+    entry = Entry.named(run, cell, action, learner, table)
+    return accounts_of(run, [entry], run.solution or solver.solve(run.world, run.gamma))[0]

@@ -14,7 +14,8 @@ from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
 from tui_dq.runs.checkpoints import BUDGET_BYTES
-from tui_dq.runs.origins import Entry, chain_of, history_of
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.origins import chain_of, history_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve

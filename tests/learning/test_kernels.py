@@ -17,7 +17,7 @@ from tui_dq.runs.compiling import compile_here
 LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
 # It stands in for the real loop, which takes far longer to compile.
 TINY_LOOP = """
-def tiny(algorithm, answer, mdp, sampling, states, metrics, samples, actions, log, coin, steps):
+def tiny(algorithm, answer, mdp, sampling, states, metrics, samples, actions, log, shares, coin, steps):
     answer[0] = {}
 """
 RUN_IT = """
@@ -27,7 +27,8 @@ from tui_dq.jit import kernels
 from tui_dq.learning import learner, rules
 
 kernels.advance = compilable(rules.tiny)
-kernel, arguments = kernels.Kernel(learner.learner_of(rules.q), 4, False), (np.zeros(1, int), *[0] * 9)
+kernel = kernels.LearningKernel(learner.learner_of(rules.q), 4, False)
+arguments = (np.zeros(1, int), *[0] * 10)
 kernel.compile(arguments)
 kernel.function(*arguments)
 print(arguments[0][0])

@@ -11,8 +11,9 @@ from runs.replaying import EVENTS, afresh, finish, lines_of
 from tui_dq.errors import InputError
 from tui_dq.runs import checkpoints, search
 from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.entry import Entry
 from tui_dq.runs.events import MAX_EVENTS, Change, Drive, ForceCoin, SetValue
-from tui_dq.runs.origins import Entry, chain_of, history_of
+from tui_dq.runs.origins import chain_of, history_of
 
 STEPS = st.sampled_from([0, 1, 31, 32, 33, 64, 128, 256]) | st.integers(0, 450)
 WAYS = ["jump", "step", "back", "give up", "add", "add", "add here", "remove", "search", "scout", "ask"]

@@ -7,8 +7,9 @@ import pytest
 from runs.replaying import EVENTS, afresh, finish, use_engine
 
 from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.entry import Entry
 from tui_dq.runs.events import Drive, SetValue
-from tui_dq.runs.origins import MOST_LINKS, MOST_MOVES, Entry, chain_of, history_of, why_looked_up
+from tui_dq.runs.origins import MOST_LINKS, MOST_MOVES, chain_of, history_of, why_looked_up
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 

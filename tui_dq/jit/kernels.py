@@ -1,14 +1,15 @@
-"""The compiled forms of the learning loop, kept in memory and cached on disk."""
+"""The compiled forms of the learning loop and of the backward pass, kept in memory and cached on disk."""
 
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from tui_dq.compilable import compilable
 from tui_dq.jit.cache import CachedKernel
 from tui_dq.learning.algorithm import Algorithm, with_every_argument
+from tui_dq.learning.attribution import pass_back
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.loop import advance
 
@@ -24,37 +25,33 @@ TABLES = ACTIONS = USES_NEXT_ACTION = USES_EPSILON = USES_PREVIOUS = 0
 
 def _kernel(
     parameters: Any, mdp: Any, sampling: Any, states: Any, metrics: Any, samples: Any, actions: Any, log: Any,
-    coin: int, steps: int,
+    shares: Any, coin: int, steps: int,
 ) -> None:  # fmt: skip
     algorithm = Algorithm(LOOK_UP, ACTS_ON, TABLES, ACTIONS, USES_NEXT_ACTION, USES_EPSILON, USES_PREVIOUS)
-    advance(algorithm, parameters, mdp, sampling, states, metrics, samples, actions, log, coin, steps)
+    advance(algorithm, parameters, mdp, sampling, states, metrics, samples, actions, log, shares, coin, steps)
 
 
-@dataclass(frozen=True)
-class Kernel:
-    """Names one compiled form of `advance`, whether or not it has been compiled yet."""
+def _backward_kernel(arguments: Any) -> None:
+    pass_back(*arguments)
 
-    learner: Learner
-    actions: int  # in every state, or 0 for any number
-    is_detailed: bool  # for a single run, not a comparison
 
-    @cached_property
-    def identity(self) -> object:
-        """Equal for two kernels only if their machine code would be."""
-        learner = self.learner
-        code = learner.guarded.identity if learner.guarded else learner.rule.name
-        option_types = tuple(type(option).__name__ for option in learner.options)
-        return code, option_types, learner.rule.acts_on, learner.tables, self.actions, self.is_detailed
-
-    @property
-    def function(self) -> Callable[..., None] | None:
-        """`advance` without its first argument, once it has been compiled in this process."""
-        return _compiled.get(self.identity)
+class Kernel(ABC):
+    """Names one compiled function, whether or not it has been compiled yet."""
 
     @property
     def refusal(self) -> str:
-        """Why a user's rule could not be compiled, if it could not."""
-        return _refusals.get((self.identity, self.learner.guarded), "")
+        """Why it could not be compiled, if it could not."""
+        return ""
+
+    @property
+    @abstractmethod
+    def identity(self) -> object:
+        """Equal for two kernels only if their machine code would be."""
+
+    @property
+    def function(self) -> Callable[..., None] | None:
+        """The function, once it has been compiled in this process."""
+        return _compiled.get(self.identity)
 
     @property
     def is_settled(self) -> bool:
@@ -69,24 +66,70 @@ class Kernel:
     def compile(self, example: tuple[Any, ...]) -> None:
         """Compile for arguments like `example`, or load from the disk cache."""
         with _compiling:
-            guarded = self.learner.guarded
-            if self.is_settled:
-                return
-            if guarded is None:
-                self._compile(self.learner.rule.look_up, example)
-            elif guarded.obstacle:
-                _refusals[self.identity, guarded] = guarded.obstacle
-            else:
-                from tui_dq.jit import user_code
+            if not self.is_settled:
+                self._compile(example)
 
-                user_code.register(guarded.functions)
-                try:
-                    self._compile(guarded.checked, example)
-                except Exception as error:
-                    file = guarded.frozen.function.__code__.co_filename
-                    _refusals[self.identity, guarded] = user_code.in_brief(error, file)
+    @abstractmethod
+    def _compile(self, example: tuple[Any, ...]) -> None: ...
 
-    def _compile(self, rule: Callable[..., Any], example: tuple[Any, ...]) -> None:
+    def _cache(self) -> CachedKernel | None:
+        from tui_dq.jit.compiler import cache_for
+
+        return cache_for(_kernel, self.identity)
+
+
+class BackwardKernel(Kernel):
+    """`pass_back`, with its arguments in a tuple."""
+
+    @property
+    def identity(self) -> object:
+        return pass_back.__name__
+
+    def _compile(self, example: tuple[Any, ...]) -> None:
+        from tui_dq.jit.compiler import compile_with
+
+        _compiled[self.identity] = compile_with(_backward_kernel, {}, (example,), self._cache())
+
+
+BACKWARD_PASS = BackwardKernel()
+
+
+@dataclass(frozen=True)
+class LearningKernel(Kernel):
+    """`advance` for one learner, without its first argument."""
+
+    learner: Learner
+    actions: int  # in every state, or 0 for any number
+    is_detailed: bool  # for a single run, not a comparison
+
+    @property
+    def identity(self) -> object:
+        learner = self.learner
+        code = learner.guarded.identity if learner.guarded else learner.rule.name
+        option_types = tuple(type(option).__name__ for option in learner.options)
+        return code, option_types, learner.rule.acts_on, learner.tables, self.actions, self.is_detailed
+
+    @property
+    def refusal(self) -> str:
+        return _refusals.get(self.learner.guarded, "")
+
+    def _compile(self, example: tuple[Any, ...]) -> None:
+        guarded = self.learner.guarded
+        if guarded is None:
+            self._compile_with(self.learner.rule.look_up, example)
+        elif guarded.obstacle:
+            _refusals[guarded] = guarded.obstacle
+        else:
+            from tui_dq.jit import user_code
+
+            user_code.register(guarded.functions)
+            try:
+                self._compile_with(guarded.checked, example)
+            except Exception as error:
+                file = guarded.frozen.function.__code__.co_filename
+                _refusals[guarded] = user_code.in_brief(error, file)
+
+    def _compile_with(self, rule: Callable[..., Any], example: tuple[Any, ...]) -> None:
         from tui_dq.jit.compiler import compile_with
 
         algorithm = self.learner.algorithm(self.actions)
@@ -95,9 +138,7 @@ class Kernel:
         _compiled[self.identity] = compile_with(_kernel, constants, example, self._cache())
 
     def _cache(self) -> CachedKernel | None:
-        from tui_dq.jit.compiler import cache_for
-
         guarded = self.learner.guarded
         if guarded is not None and (guarded.obstacle or not guarded.is_cacheable):
             return None
-        return cache_for(_kernel, self.identity)
+        return super()._cache()

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tui_dq.compilable import Constant, Flat, compilable, number_or_row
 from tui_dq.learning.array_like import ArrayLike
 from tui_dq.mdp.draws import pick, scramble
@@ -59,6 +61,10 @@ class Row(ArrayLike):
     def at(self, action: int) -> float:
         """Like `row[action]`, unchecked."""
         raise NotImplementedError
+
+    def coefficient(self, table: int, action: int) -> float:
+        """How much the action's value rises with one table's value of it at the next state, if known."""
+        return 0.0
 
     def __len__(self) -> int:
         return self.tables.fixed_actions or self.tables.actions
@@ -163,6 +169,9 @@ class Table(Row):
     def at(self, action: int) -> float:
         return self.tables.value(self.index, action)
 
+    def coefficient(self, table: int, action: int) -> float:
+        return 1.0 if table == self.index and self.tables.kind == VALUES else 0.0
+
 
 @compilable
 @dataclass(slots=True, eq=False)
@@ -173,6 +182,9 @@ class Mean(Row):
             total += self.tables.value(table, action)
         return total / self.tables.count
 
+    def coefficient(self, table: int, action: int) -> float:
+        return 1 / self.tables.count if self.tables.kind == VALUES else 0.0
+
 
 @compilable
 @dataclass(slots=True, eq=False)
@@ -182,6 +194,13 @@ class Minimum(Row):
         for table in range(1, self.tables.count):
             lowest = min(lowest, self.tables.value(table, action))
         return lowest
+
+    def coefficient(self, table: int, action: int) -> float:
+        lowest = 0
+        for other in range(1, self.tables.count):
+            if self.tables.value(other, action) < self.tables.value(lowest, action):
+                lowest = other
+        return 1.0 if table == lowest and self.tables.kind == VALUES else 0.0
 
 
 @compilable
@@ -195,6 +214,9 @@ class Others(Row):
             total += 0.0 if table == self.without else self.tables.value(table, action)
         return total / (self.tables.count - 1)
 
+    def coefficient(self, table: int, action: int) -> float:
+        return 1 / (self.tables.count - 1) if table != self.without and self.tables.kind == VALUES else 0.0
+
 
 @compilable
 @dataclass(slots=True, eq=False)
@@ -207,6 +229,10 @@ class Blend(Row):
         second: float = self.second[action]  # checked, since it may be the row of another state
         return self.share * self.first.at(action) + (1 - self.share) * second
 
+    def coefficient(self, table: int, action: int) -> float:
+        first, second = self.first.coefficient(table, action), self.second.coefficient(table, action)
+        return self.share * first + (1 - self.share) * second
+
 
 @compilable
 @dataclass(slots=True, eq=False)
@@ -215,6 +241,9 @@ class Negated(Row):
 
     def at(self, action: int) -> float:
         return -self.row.at(action)
+
+    def coefficient(self, table: int, action: int) -> float:
+        return -self.row.coefficient(table, action)
 
 
 @compilable
@@ -238,6 +267,13 @@ class Arithmetic(Row):
     operation: Constant
     right: Any
 
+    def __post_init__(self) -> None:
+        """In Python an operand may also be an array, which is made a row."""
+        self.left, self.right = (
+            each if isinstance(each, Row) or not np.ndim(each) else Computed(self.tables, [*map(float, each)])
+            for each in (self.left, self.right)
+        )
+
     def at(self, action: int) -> float:
         left, right = value_of(self.left, action), value_of(self.right, action)
         if self.operation == ADD:
@@ -247,6 +283,17 @@ class Arithmetic(Row):
         if self.operation == MULTIPLY:
             return left * right
         return left / right if right else left * math.copysign(math.inf, right)  # as NumPy divides
+
+    def coefficient(self, table: int, action: int) -> float:
+        left, right = coefficient_of(self.left, table, action), coefficient_of(self.right, table, action)
+        if self.operation == ADD:
+            return left + right
+        if self.operation == SUBTRACT:
+            return left - right
+        factor = value_of(self.right, action)
+        if self.operation == MULTIPLY:
+            return left * factor + value_of(self.left, action) * right
+        return left / factor if factor else 0.0
 
 
 @dataclass(slots=True, eq=False)
@@ -289,16 +336,15 @@ def _over_policy(policy: Row, values: Flat, first: int) -> float:
     return total
 
 
-def _no(action: Any) -> bool:
-    return False
+def _no_coefficient(number: Any, table: int, action: int) -> float:
+    return 0.0
 
 
-def _yes(policy: Row) -> bool:
-    return True
+def _coefficient(row: Any, table: int, action: int) -> float:
+    return float(row.coefficient(table, action))
 
 
-# Whether a selection is a chance for each action. The compiler settles this.
-is_mix = number_or_row(_no, _yes)
+coefficient_of = number_or_row(_no_coefficient, _coefficient)
 # A number itself, or an action's value in a row.
 value_of = number_or_row(_number, _item)
 # Of the values from `first` on: that of a selected action, or their mean under selected chances.

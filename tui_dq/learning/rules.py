@@ -79,7 +79,7 @@ def averaged(tables: Tables, coin: int) -> Lookup:
 
 @rule(title="Sarsa", tables=1)
 def sarsa(tables: Tables, coin: int, transition: Transition) -> Lookup:
-    """The table evaluates the action that will really be taken next (Sutton and Barto, 6.4)."""
+    """The table evaluates the action that the learner chooses next (Sutton and Barto, 6.4)."""
     only, taken = tables[0], transition.next_action
     return Lookup(updated=only, selector=only, selected=taken, evaluator=only, value=only[taken])
 
@@ -96,7 +96,7 @@ def expected_sarsa(tables: Tables, coin: int, transition: Transition) -> Lookup:
 
 @rule(name="double-sarsa", title="Double Sarsa", tables=2)
 def double_sarsa(tables: Tables, coin: int, transition: Transition) -> Lookup:
-    """The other table evaluates the action that will really be taken next (Sutton and Barto, 6.7)."""
+    """The other table evaluates the action that the learner chooses next (Sutton and Barto, 6.7)."""
     mine, other, taken = tables[coin], tables[1 - coin], transition.next_action
     return Lookup(updated=mine, selector=tables.mean(), selected=taken, evaluator=other, value=other[taken])
 

@@ -3,7 +3,7 @@
 Single steps run this as plain Python, and long jumps and comparisons run it compiled, with the same bits.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tui_dq.compilable import compilable
 from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at
@@ -37,7 +37,11 @@ class Update(NamedTuple):
     alpha: float
     old: float
     new: float
-    old_previous: float  # the entry's previous value before the write, if the learner keeps those
+
+
+class Observer(Protocol):
+    def before_write(self, update: Update) -> None:
+        """See an update while the tables are as its rule saw them. Compiled, its rows are not copies."""
 
 
 @compilable
@@ -48,6 +52,7 @@ def step(
     learner: LearnerState,
     forced_action: int,
     forced_coin: int,
+    observer: Observer | None,
 ) -> Update:
     """Take one action and update one entry. Unless they are NONE, the action and the coin are as given."""
     position = learner.position
@@ -84,33 +89,36 @@ def step(
     lookup = algorithm.look_up(there, coin, details, parameters.options)
     target = reward + parameters.gamma * (0.0 if terminated else lookup.value)
 
-    # Write: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).
+    # Update: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).
     entry = (mdp.first_entry[state] + action) * algorithm.tables + lookup.updated.index
-    learner.updates[entry] += 1
-    alpha = rate_at(parameters.alphas, parameters.alpha_power, learner.updates[entry])
+    alpha = rate_at(parameters.alphas, parameters.alpha_power, learner.updates[entry] + 1)
     old = learner.values[entry]
     new = old + alpha * (target - old)
-    learner.values[entry] = new
-    old_previous = 0.0
-    if algorithm.uses_previous:
-        old_previous, learner.previous[entry] = learner.previous[entry], old
 
-    # Go on to s′ and a′, or to a start if the episode is over.
-    length, start = position.episode_steps + 1, start_state(mdp, draws)
+    length = position.episode_steps + 1
     is_over = terminated | (length == mdp.max_steps)
+    update = Update(
+        state, here, action, explored, was_planned, length == 1,
+        outcome, reward, next_state, there, next_action, next_explored, is_over,
+        coin, lookup, target, alpha, old, new,
+    )  # fmt: skip
+    if observer is not None:
+        observer.before_write(update)
+
+    # Write the new value, and go on to s′ and a′, or to a start if the episode is over.
+    learner.values[entry] = new
+    learner.updates[entry] += 1
     learner.visits[state] += 1
+    start = start_state(mdp, draws)
     position.steps += 1
     position.episodes += is_over
     position.episode_steps = 0 if is_over else length
     position.state = start if is_over else next_state
+    if algorithm.uses_previous:
+        learner.previous[entry] = old
     if algorithm.uses_next_action:
         position.next_action, position.next_explored = NONE if is_over else next_action, next_explored
-
-    return Update(
-        state, here, action, explored, was_planned, length == 1,
-        outcome, reward, next_state, there, next_action, next_explored, is_over,
-        coin, lookup, target, alpha, old, new, old_previous,
-    )  # fmt: skip
+    return update
 
 
 @compilable

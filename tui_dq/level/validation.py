@@ -1,5 +1,6 @@
 """Converts a TOML file's values to the schema's types, in any letter case, or says what is wrong."""
 
+import math
 import re
 from functools import cache
 from typing import Any, TypeVar
@@ -190,6 +191,8 @@ def _wrong_value(value: object, kind: kinds.Type, key: Key, subject: str) -> Sou
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, float) and math.isinf(value):  # It may have been typed as 1e999.
+        return "infinite"
     if isinstance(value, str):
         return f"the text {quoted(value)}"
     if isinstance(value, list):

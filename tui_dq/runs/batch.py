@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tui_dq.compilable import dtype_of, view
 from tui_dq.errors import InputError
-from tui_dq.jit.kernels import Kernel
+from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning import loop
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.learner import Learner
@@ -37,10 +37,19 @@ from tui_dq.solver import Solution
 MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
 SHARED_ACTIONS = 2**17  # This many, handed from learner to learner, stay in the processor's cache.
-NO_ACTIONS = np.zeros((0, 0), np.int32)
-NO_LOG: TransitionLog = np.zeros((0, 0), dtype_of(LogRow))
+NO_SHARES = np.zeros((0, 0))
 
 Snapshot = tuple[LearnerState, Metrics]
+
+
+class Request(NamedTuple):
+    """Some steps to take. `loop.advance` says what each field is for."""
+
+    steps: int
+    actions: NDArray[np.int32] = np.zeros((0, 0), np.int32)
+    coin: int = NONE
+    log: TransitionLog = np.zeros((0, 0), dtype_of(LogRow))
+    shares: NDArray[np.float64] = NO_SHARES
 
 
 class _FirstRun(NamedTuple):
@@ -112,7 +121,7 @@ class Batch:
         """One step of the first run, in Python, so that it waits for no compiler and keeps every detail."""
         algorithm, parameters, mdp, sampling, state, metrics = self.first
         try:
-            update = step(algorithm, parameters, mdp, state, action, coin)
+            update = step(algorithm, parameters, mdp, state, action, coin, None)
         except RuleError as error:
             raise error.at(state.position.steps + 1) from None
         measure(algorithm, mdp, state, sampling, metrics, self.samples[0], update)
@@ -130,24 +139,18 @@ class Batch:
         return start_value(self.first.algorithm, self.first.mdp, self.first.state)
 
     @property
-    def kernel(self) -> Kernel:
+    def kernel(self) -> LearningKernel:
         return kernel_for(self.mdp, self.learner, self.is_detailed)
 
     def new_log(self, steps: int) -> TransitionLog:
         return np.empty((len(self.seeds), steps), dtype_of(LogRow))
 
-    def arguments(
-        self,
-        actions: NDArray[Any],
-        log: TransitionLog,
-        coin: int,
-        steps: int,
-        runs: slice = slice(None),
-    ) -> tuple[Any, ...]:
+    def arguments(self, request: Request, runs: slice = slice(None)) -> tuple[Any, ...]:
         """Those of `loop.advance` after the algorithm, for some of the runs."""
         arrays: Any = self.state, self.metrics
         state, metrics = (type(each)(*(array[runs] for array in each)) for each in arrays)
         fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
+        steps, actions, coin, log, shares = request
         return (
             *fixed,
             state,
@@ -155,42 +158,37 @@ class Batch:
             self.samples[runs],
             actions,
             log if self.is_detailed else None,
+            shares,
             coin,
             steps,
         )
 
-    def advance(
-        self,
-        steps: int,
-        actions: NDArray[Any] = NO_ACTIONS,
-        log: TransitionLog = NO_LOG,
-        coin: int = NONE,
-    ) -> None:
+    def advance(self, request: Request) -> None:
         """As `loop.advance`, compiled if its kernel has been. The bits are the same either way."""
         compiled, begins = self.kernel.function, self.positions["steps"].tolist()
         if compiled is not None:
             try:
-                compiled(*self.arguments(actions, log, coin, steps))
+                compiled(*self.arguments(request))
                 return
             except Exception:
                 if self.learner.is_built_in:
                     raise
         for run, begin in enumerate(begins):
-            self._finish_run(run, begin, steps, actions, log, coin)
+            self._finish_run(run, begin, request)
 
-    def _finish_run(
-        self, run: int, begin: int, steps: int, actions: NDArray[Any], log: TransitionLog, coin: int
-    ) -> None:
+    def _finish_run(self, run: int, begin: int, request: Request) -> None:
         """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""
         compiled, only = self.kernel.function, slice(run, run + 1)
         interpreted = partial(loop.advance, self.learner.algorithm())
         position, totals = view(self.state, run).position, view(self.metrics, run).totals
+        steps, actions, coin, log, shares = request
 
         def go_on(advance: Callable[..., None], most: int) -> None:
             done = position.steps - begin
-            advance(
-                *self.arguments(actions[only, done:], log[only, done:], coin, min(most, steps - done), only)
+            rest = Request(
+                min(most, steps - done), actions[only, done:], coin, log[only, done:], shares[done:]
             )
+            advance(*self.arguments(rest, only))
 
         while position.steps < begin + steps and totals.samples < self.sampling.point_count:
             try:
@@ -209,22 +207,22 @@ class Batch:
         )
 
 
-def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> Kernel:
-    return Kernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, is_detailed)
+def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> LearningKernel:
+    return LearningKernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, is_detailed)
 
 
 def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> None:
     """With shared experience the first learner chooses the actions, and the others take the same."""
     if not is_shared or len(batches) == 1:
         for batch in batches:
-            batch.advance(steps)
+            batch.advance(Request(steps))
         return
     runs = len(batches[0].seeds)
     stretch = max(1, SHARED_ACTIONS // runs)
     for done in range(0, steps, stretch):
         actions = np.full((runs, min(stretch, steps - done)), NONE, np.int32)
         for batch in batches:
-            batch.advance(actions.shape[1], actions)
+            batch.advance(Request(actions.shape[1], actions))
 
 
 def check_size(mdp: MDP, learners: Sequence[Learner]) -> int:

@@ -8,13 +8,16 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from typing import Any
 
 import numpy as np
 
-from tui_dq.jit.kernels import Kernel
-from tui_dq.learning.state import NONE
+from tui_dq.compilable import dtype_of
+from tui_dq.jit.kernels import Kernel, LearningKernel
+from tui_dq.learning.attribution import Contribution, Weights
+from tui_dq.learning.log import LogRow
 from tui_dq.level.read import parse_level
-from tui_dq.runs.batch import NO_ACTIONS, NO_LOG, Batch, sampling_for
+from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
@@ -25,11 +28,22 @@ _filling = threading.Lock()
 def compile_here(kernels: Sequence[Kernel]) -> None:
     for kernel in kernels:
         if not kernel.is_settled:
-            # Only the types of the arguments matter, and every world has the same.
-            world = World(parse_level("SG", "any"))
-            sampling = sampling_for(world, None, np.ones(1, np.int64))
-            batch = Batch(world, kernel.learner, sampling, [0], kernel.is_detailed)
-            kernel.compile(batch.arguments(NO_ACTIONS, NO_LOG, NONE, 0))
+            kernel.compile(_example_for(kernel))
+
+
+def _example_for(kernel: Kernel) -> tuple[Any, ...]:
+    """Only the types of the arguments matter, and every world has the same."""
+    world = World(parse_level("SG", "any"))
+    if isinstance(kernel, LearningKernel):
+        sampling = sampling_for(world, None, np.ones(1, np.int64))
+        return Batch(world, kernel.learner, sampling, [0], kernel.is_detailed).arguments(Request(0))
+    floats, log, contributions = (
+        np.zeros(0),
+        np.zeros(0, dtype_of(LogRow)),
+        np.zeros(0, dtype_of(Contribution)),
+    )
+    weights = Weights(floats, floats, np.zeros(0, np.int64))
+    return log, NO_SHARES, 0, 1.0, 1, world.first_entry, floats, floats, weights, contributions
 
 
 def compile_aside(kernels: Sequence[Kernel]) -> None:

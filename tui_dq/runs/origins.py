@@ -6,59 +6,20 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.formatting import number, place, signed
+from tui_dq.formatting import number, signed
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.metrics import Split
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.events import SetValue
+from tui_dq.runs.entry import Entry
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.row_names import name_of, sources_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices, scan, seek, stretches_back
 from tui_dq.runs.selection import Kind, Selection
-from tui_dq.world.world import World
 
 MOST_LINKS, MOST_MOVES, HISTORY_POINTS = 30, 12, 512
 REMEMBERED = 200  # What was written before an entry's last so many updates has long been averaged away.
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One number in one table of one learner."""
-
-    learner: int
-    table: int
-    state: int
-    action: int
-
-    def index(self, world: World) -> int:
-        return int(world.first_entry[self.state]) + self.action
-
-    def value(self, run: Run) -> float:
-        return float(run.tables(self.learner)[self.index(run.world), self.table])
-
-    def name(self, run: Run) -> str:
-        world, table = run.world, run.learners[self.learner].table_names[self.table]
-        return f"{table}{place(world.label(self.state))} {world.action_names(self.state)[self.action]}"
-
-    def written_in(self, logs: list[TransitionLog]) -> NDArray[np.bool_]:
-        log = logs[self.learner]
-        written: NDArray[np.bool_] = (log["state"] == self.state) & (log["action"] == self.action)
-        written &= log["updated"] == self.table
-        return written
-
-    def typed(self, run: Run, until: int) -> list[SetValue]:
-        """The values typed into it up to a step."""
-        learner, world = run.learners[self.learner], run.world
-        mine = (
-            learner.label,
-            learner.table_names[self.table],
-            world.label(self.state),
-            world.action_names(self.state)[self.action],
-        )
-        events = (event for event in run.events if isinstance(event, SetValue) and event.step <= until)
-        return [event for event in events if (event.learner, event.table, event.cell, event.action) == mine]
 
 
 @dataclass

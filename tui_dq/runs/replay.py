@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from functools import reduce
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.state import NONE
 from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.runs.batch import Batch, advance_together
+from tui_dq.runs.batch import NO_SHARES, Batch, Request, advance_together
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.events import Change, Drive, Event, ForceCoin, SetValue, after_change
 from tui_dq.runs.pace import Pace
@@ -119,17 +120,19 @@ class Replay:
                     advance_together(self.batches, self.is_shared, length)
                 self._arrive()
 
-    def log(self, steps: int) -> list[TransitionLog]:
-        """Take steps, and return each learner's log of them."""
+    def log(self, steps: int, shares: Sequence[NDArray[np.float64]] = ()) -> list[TransitionLog]:
+        """Take steps, and return each learner's log of them. Any arrays of `shares` are filled in too."""
         logs, begin = [batch.new_log(steps) for batch in self.batches], self.step
         for length in self._stretches(steps):
             done, forced = self.step - begin, [self._forced(batch) for batch in self.batches]
-            actions = None
+            actions, its_shares = None, iter(shares)
             with self._falling_back():
                 for batch, log, (action, coin) in zip(self.batches, logs, forced, strict=True):
                     if actions is None or not self.is_shared:
                         actions = np.full((1, length), action, np.int32)
-                    batch.advance(length, actions, log[:, done:], coin)
+                    batch.advance(
+                        Request(length, actions, coin, log[:, done:], next(its_shares, NO_SHARES)[done:])
+                    )
             self._arrive()
         return [log[0] for log in logs]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
-from tui_dq.jit.kernels import Kernel
+from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.metrics import Split, Totals
 from tui_dq.learning.state import Position
@@ -92,7 +92,7 @@ class Run:
         return self._replay.checkpoints.nbytes
 
     @property
-    def kernels(self) -> list[Kernel]:
+    def kernels(self) -> list[LearningKernel]:
         """Those that make this run fast."""
         return [batch.kernel for batch in self._replay.batches]
 

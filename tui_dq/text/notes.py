@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tui_dq.jit.kernels import Kernel
+from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.wording import listed
@@ -32,7 +32,7 @@ def _fault_note(learner: Learner) -> str:
     return idle_note(learner, idle) if idle else ""
 
 
-def notes_on(kernels: Sequence[Kernel]) -> list[str]:
+def notes_on(kernels: Sequence[LearningKernel]) -> list[str]:
     notes = []
     for kernel in kernels:
         if not kernel.learner.is_built_in:

@@ -11,7 +11,8 @@ from tui_dq.app.drawing.text import Block, heading, width_of, wrapped
 from tui_dq.app.maps.preview import draw_preview
 from tui_dq.formatting import counted, number, place, signed
 from tui_dq.runs.curves import Series
-from tui_dq.runs.origins import Chain, Entry, History, why_looked_up
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.origins import Chain, History, why_looked_up
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.selection import Kind, Selection

@@ -22,7 +22,8 @@ from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.driver import Driver
 from tui_dq.app.redraw import Redraw
 from tui_dq.formatting import number
-from tui_dq.runs.origins import Entry, chain_of, history_of
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.origins import chain_of, history_of
 from tui_dq.runs.run import Run
 from tui_dq.world.world import Cell
 

@@ -21,7 +21,7 @@ from tui_dq.app.maps.atlas import Atlas
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.layout import Focus, Layout, lay_out, lay_out_lesson
 from tui_dq.app.playground.session import Session
-from tui_dq.runs.origins import Entry
+from tui_dq.runs.entry import Entry
 from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from functools import partial
 
@@ -23,7 +23,9 @@ AT_ONCE_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.15
 class Driver:
     """A job that raises an InputError ends, and the user is told why."""
 
-    def __init__(self, owner: Widget, draw: Callable[[], None], kernels: Callable[[], list[Kernel]]) -> None:
+    def __init__(
+        self, owner: Widget, draw: Callable[[], None], kernels: Callable[[], Sequence[Kernel]]
+    ) -> None:
         self._owner, self._draw, self._kernels = owner, draw, kernels
         self._slice: Future[float | None] | None = None
         self._worker: Worker[None] | None = None

@@ -18,7 +18,17 @@ LARGEST_LOOKUP = 1e150  # Its square still fits in a float.
 LONGEST_CALL_SECONDS = 2
 CHANCE_TOLERANCE = 1e-6
 # These reach memory without a check of the index, which only interpreted code then makes.
-UNCHECKED = {"at", "value", "values", "Table", "Tables", "learner_state", "dynamics", "rows_of"}
+UNCHECKED = {
+    "at",
+    "value",
+    "values",
+    "Table",
+    "Tables",
+    "learner_state",
+    "dynamics",
+    "rows_of",
+    "coefficient",
+}
 
 
 class RuleError(InputError):
