@@ -54,8 +54,10 @@ def compare(
     from tui_dq.comparing.provenance import input_files
     from tui_dq.comparing.sweep import Sweep
     from tui_dq.studies import report
+    from tui_dq.studies.csv_report import write_csv
     from tui_dq.studies.figure import check_figure, draw_figure
     from tui_dq.studies.study import Study
+    from tui_dq.studies.sweep_report import sweep_as_dict
 
     world = tui_dq.load(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
@@ -71,13 +73,11 @@ def compare(
     print_notes(study.notes)
     result = study.result
     if csv is not None:
-        report.write_csv(result, table := io.StringIO())
+        write_csv(result, table := io.StringIO())
         write_output(csv, table.getvalue())
     if figure is not None:
         draw_figure(result, figure, spread)
     if as_json:
-        print_json(
-            report.sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result)
-        )
+        print_json(sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result))
     elif not prints_csv:
         comparison.print_result(result, spread, level, flags)

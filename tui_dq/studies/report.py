@@ -1,9 +1,7 @@
-"""A comparison or a sweep as JSON and as tidy CSV."""
+"""A comparison as JSON."""
 
-import csv
-from collections.abc import Iterator
 from dataclasses import asdict
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,14 +10,11 @@ from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.provenance import provenance
 from tui_dq.comparing.results import ComparisonResults, Results
 from tui_dq.comparing.statistics import Estimate
-from tui_dq.comparing.sweep import Sweep
-from tui_dq.runs.spreadsheet import as_cell
-from tui_dq.text.sweep import sweep_answers, sweep_headline
 from tui_dq.text.titles import CURVE_TITLES
 from tui_dq.text.verdict import verdicts
 
 
-def _heading(plan: Plan) -> dict[str, Any]:
+def heading(plan: Plan) -> dict[str, Any]:
     return provenance(plan) | {
         "level_text": plan.world.level.text if plan.world.has_map else None,
         "runs": plan.runs,
@@ -52,7 +47,7 @@ def comparison_as_dict(comparison: ComparisonResults) -> dict[str, Any]:
         }
         for verdict in judged
     }
-    return _heading(plan) | {
+    return heading(plan) | {
         "x": plan.x.tolist(),
         "true_start_value": comparison.true_start_value,
         "learners": learners,
@@ -78,71 +73,3 @@ def _bias_by_place(comparison: ComparisonResults, results: Results) -> dict[str,
         return {key: None}
     by_state = np.where(solution.reachable, results.bias_by_state, np.nan)
     return {key: (world.on_map(by_state) if world.has_map else by_state).tolist()}
-
-
-def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:
-    sentences = [sweep_headline(sweep), *(f"{question}: {text}" for question, text in sweep_answers(sweep))]
-    rows = list(_sweep_rows(sweep))
-    return _heading(sweep.base) | {
-        "length": sweep.base.horizon.length,
-        "sweep": sweep.parameter,
-        "values": sweep.values,
-        "rows": rows,
-        "verdict": sentences,
-    }
-
-
-def _sweep_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:
-    nothing = Estimate(np.nan, np.nan)
-    for point in sweep.points:
-        for measure, means in point.means.items():
-            differences = [nothing, *point.differences[measure]]
-            for learner, mean, difference in zip(sweep.base.learners, means, differences, strict=True):
-                yield {
-                    "sweep": sweep.parameter,
-                    "value": point.value,
-                    "learner": learner.label,
-                    "measure": measure.value,
-                    **asdict(mean),
-                    "difference": difference.mean,
-                    "difference_margin": difference.margin,
-                }
-
-
-def _curve_rows(comparison: ComparisonResults) -> Iterator[dict[str, Any]]:
-    for results in comparison.results:
-        for name, curve in results.curves.items():
-            columns = (
-                each.tolist() for each in (comparison.plan.x, curve.mean, curve.se, curve.sd, curve.count)
-            )
-            for x, mean, se, sd, count in zip(*columns, strict=True):
-                yield {
-                    "learner": results.learner.label,
-                    "curve": name,
-                    "x": x,
-                    "mean": mean,
-                    "se": se,
-                    "sd": sd,
-                    "n": int(count),
-                }
-
-
-def write_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
-    """One row for each number, and on every row what made it."""
-    if isinstance(result, Sweep):
-        plan, rows = result.base, _sweep_rows(result)
-    else:
-        plan, rows = result.plan, _curve_rows(result)
-    facts = provenance(plan)
-    facts |= facts.pop("settings") | {
-        "runs": plan.runs,
-        "axis": plan.horizon.axis,
-        "length": plan.horizon.length,
-    }
-    writer = csv.writer(file, lineterminator="\n")
-    for index, row in enumerate(rows):
-        if index == 0:
-            writer.writerow([*row, *facts])
-        if row.get("sweep") in facts:
-            facts[row["sweep"]] = row["value"]
-        writer.writerow(map(as_cell, [*row.values(), *facts.values()]))

@@ -1,0 +1,41 @@
+"""A sweep as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from tui_dq.comparing.statistics import Estimate
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.studies.report import heading
+from tui_dq.text.sweep import sweep_answers, sweep_headline
+
+
+def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:
+    sentences = [sweep_headline(sweep), *(f"{question}: {text}" for question, text in sweep_answers(sweep))]
+    rows = list(sweep_rows(sweep))
+    return heading(sweep.base) | {
+        "length": sweep.base.horizon.length,
+        "sweep": sweep.parameter,
+        "values": sweep.values,
+        "rows": rows,
+        "verdict": sentences,
+    }
+
+
+def sweep_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:
+    nothing = Estimate(np.nan, np.nan)
+    for point in sweep.points:
+        for measure, means in point.means.items():
+            differences = [nothing, *point.differences[measure]]
+            for learner, mean, difference in zip(sweep.base.learners, means, differences, strict=True):
+                yield {
+                    "sweep": sweep.parameter,
+                    "value": point.value,
+                    "learner": learner.label,
+                    "measure": measure.value,
+                    **asdict(mean),
+                    "difference": difference.mean,
+                    "difference_margin": difference.margin,
+                }
