@@ -71,7 +71,8 @@ def tile_in_words(tile: Tile) -> str:
     if tile.actions:
         rewards = dict.fromkeys(reward_in_brief(each.reward) for each in tile.actions if each.reward)
         count = counted(sum(each.count for each in tile.actions), "action")
-        parts.append(f"{count} paying {', '.join(rewards) or 'nothing special'}")
+        some = "" if all(each.reward for each in tile.actions) or not rewards else ", some"
+        parts.append(f"{count}{some} paying {', '.join(rewards) or 'nothing special'}")
     return ", ".join(parts) or "pays the step reward"
 
 

@@ -277,5 +277,12 @@ def in_brief(error: Exception, path: str) -> str:
         or re.findall(r"Failed in nopython mode pipeline.*\n\s*(.+)", text)
         or text.splitlines()[:1]
     )
+    if re.search("Unknown attribute '(at|tables)' of type (array|list)", text):
+        causes = ["it puts an array or a list where only a row compiles"]
     cause = textwrap.shorten(causes[-1] if causes else type(error).__name__, 100, placeholder="…")
+    cause = re.sub(
+        r"No implementation of function Function\(<\S+(?: function)? '?([\w.]+).*",
+        r"\1 of these types",
+        cause,
+    )
     return printable(f"Numba cannot compile {where} ({cause})")

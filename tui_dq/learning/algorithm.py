@@ -44,7 +44,10 @@ def with_every_argument(rule: Callable[..., Lookup], takes_transition: bool) -> 
 def tables_at(
     algorithm: Algorithm, mdp: Dynamics, numbers: Flat, kind: int, state: int, draws: int, tie_purpose: int
 ) -> Tables:
-    """The rows of one state, from an array that has a number for each entry of each table."""
+    """The rows of one state, from an array that has a number for each entry of each table.
+
+    `tie_purpose` names the draw that breaks their ties: acting and looking up each have their own.
+    """
     first = state * algorithm.actions if algorithm.actions else mdp.first_entry[state]
     actions, count = actions_in(mdp, state), algorithm.tables
     rows = window(numbers, first * count, actions * count)

@@ -120,6 +120,13 @@ class Row(ArrayLike):
             tied += self.at(action) >= top
         return EpsilonGreedy(self.tables, self, top, epsilon / len(self), (1 - epsilon) / tied)
 
+    def one_hot(self, action: int) -> "OneHot":
+        """A row that is 1 at this action and 0 elsewhere, to build a mix from."""
+        return OneHot(self.tables, action)
+
+    def sqrt(self) -> "SquareRoot":
+        return SquareRoot(self.tables, self)
+
     def expectation(self, policy: "Row") -> float:
         """Σ π(a) row[a]."""
         total = 0.0
@@ -244,6 +251,25 @@ class Negated(Row):
 
     def coefficient(self, table: int, action: int) -> float:
         return -self.row.coefficient(table, action)
+
+
+@compilable
+@dataclass(slots=True, eq=False)
+class SquareRoot(Row):
+    row: Row
+
+    def at(self, action: int) -> float:
+        value = self.row.at(action)
+        return math.sqrt(value) if value >= 0 else math.nan
+
+
+@compilable
+@dataclass(slots=True, eq=False)
+class OneHot(Row):
+    action: int
+
+    def at(self, action: int) -> float:
+        return 1.0 if action == self.action else 0.0
 
 
 @compilable

@@ -12,7 +12,8 @@ from tui_dq.learning.schedule import rate_at
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.transition import Transition
 from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, draws_at, pick, uniform
-from tui_dq.mdp.dynamics import END, Dynamics, start_state, transition
+from tui_dq.mdp.dynamics import END, Dynamics, start_state
+from tui_dq.mdp.dynamics import transition as sample_transition
 
 
 class Update(NamedTuple):
@@ -68,25 +69,28 @@ def step(
     else:
         action, explored = epsilon_greedy(algorithm, here, epsilon_at(parameters, learner.visits[state] + 1))
 
-    # Move: observe r and s′. An ending has no s′, so the rule is shown s, only to say which table learns.
-    outcome, reward, next_state = transition(mdp, state, action, draws)
+    # Move: observe r and s′. An ending has no s′, so the rule is given s, only to say which table learns.
+    outcome, reward, next_state = sample_transition(mdp, state, action, draws)
     terminated = next_state == END
-    shown = state if terminated else next_state
+    lookup_state = state if terminated else next_state
 
     # On-policy rules need the ε of the coming visit to s′. Sarsa needs a′, chosen on that visit's draws.
     epsilon, next_action, next_explored = 0.0, NONE, False
     if algorithm.uses_epsilon or algorithm.uses_next_action:
-        epsilon = epsilon_at(parameters, learner.visits[shown] + 1 + (shown == state))
+        visits = learner.visits[lookup_state] + (lookup_state == state)  # This visit is not counted yet.
+        epsilon = epsilon_at(parameters, visits + 1)
     if algorithm.uses_next_action:
         next_draws = draws_at(position.stream, position.steps + 2)
-        ahead = tables_at(algorithm, mdp, learner.values, VALUES, shown, next_draws, ACTION)
-        next_action, next_explored = epsilon_greedy(algorithm, ahead, epsilon)
+        next_rows = tables_at(algorithm, mdp, learner.values, VALUES, lookup_state, next_draws, ACTION)
+        next_action, next_explored = epsilon_greedy(algorithm, next_rows, epsilon)
 
     # Look up: the rule says which table learns, and what s′ is worth. If it raises, nothing has changed.
     coin = toss(algorithm, parameters, position.steps, draws) if forced_coin == NONE else forced_coin
-    there = tables_at(algorithm, mdp, learner.values, VALUES, shown, draws, TIE)
-    details = Transition(action, reward, algorithm, mdp, learner, draws, state, shown, next_action, epsilon)
-    lookup = algorithm.look_up(there, coin, details, parameters.options)
+    there = tables_at(algorithm, mdp, learner.values, VALUES, lookup_state, draws, TIE)
+    move = Transition(
+        action, reward, algorithm, mdp, learner, draws, state, lookup_state, next_action, epsilon
+    )
+    lookup = algorithm.look_up(there, coin, move, parameters.options)
     target = reward + parameters.gamma * (0.0 if terminated else lookup.value)
 
     # Update: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).

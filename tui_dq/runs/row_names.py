@@ -4,7 +4,17 @@ from typing import Any
 
 from tui_dq.learning import rows
 from tui_dq.learning.learner import table_names
-from tui_dq.learning.rows import Arithmetic, Blend, Computed, Mean, Minimum, Negated, Others, Row, Table
+from tui_dq.learning.rows import (
+    Arithmetic,
+    Blend,
+    Mean,
+    Minimum,
+    Negated,
+    Others,
+    Row,
+    SquareRoot,
+    Table,
+)
 
 SIGNS = {rows.ADD: "+", rows.SUBTRACT: "−", rows.MULTIPLY: "×", rows.DIVIDE: "/"}
 LONGEST_FORMULA = 12
@@ -19,7 +29,7 @@ def sources_of(row: Row) -> str:
         case Arithmetic():
             operands = (each for each in (row.left, row.right) if isinstance(each, Row))
             return "".join(sorted({name for each in operands for name in sources_of(each)}))
-        case Negated():
+        case Negated() | SquareRoot():
             return sources_of(row.row)
     return _tables_in(row, names) if row.tables.kind == rows.VALUES else ""
 
@@ -32,8 +42,11 @@ def name_of(row: Row) -> str:
             return _of_kind(plain, row.tables.kind)
         case Blend() if sources_of(row):
             return _combined("mix", sources_of(row))
-        case Arithmetic() | Negated() if len(formula := _formula(row)) <= LONGEST_FORMULA:
-            return formula
+        case SquareRoot():
+            return f"√{_operand(row.row, in_brackets=True)}"
+        case Arithmetic() | Negated():
+            if len(formula := _formula(row)) <= LONGEST_FORMULA and "f(" not in formula:
+                return formula
     sources = sources_of(row) or names
     return f"f({sources})" if len(sources) == 1 else _combined("f", sources)
 
@@ -82,6 +95,6 @@ def _is_sum(operand: Any) -> bool:
 def _operand(operand: Any, in_brackets: bool) -> str:
     if isinstance(operand, Arithmetic | Negated):
         return f"({_formula(operand)})" if in_brackets else _formula(operand)
-    if isinstance(operand, Row) and not isinstance(operand, Computed):
+    if isinstance(operand, Row):
         return name_of(operand)
-    return "x" if hasattr(operand, "__len__") else f"{operand:.3g}"
+    return f"{operand:.3g}"

@@ -100,7 +100,12 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) 
         block[height - 1] = fit(block[height - 1], width - width_of(more), ink) + more
     character, name, tile = brush.swatch
     held = [Segment(f"{character} {name}", ink.bold), Segment(f": {tile_in_words(tile)}. ", ink.text)]
-    block.append(first_fit(width, [[*held, Segment("e", ink.key), Segment(" changes it", ink.dim)], held]))
+    block.append(
+        first_fit(
+            width,
+            [[*held, Segment("a" if tile.actions else "e", ink.key), Segment(" changes it", ink.dim)], held],
+        )
+    )
     if review.advice and review.advice.endings:
         endings, within = review.advice.endings, review.advice.within
         line = [Segment(cut(endings, max(width - len(within), 1)) + within, ink.dim)]
