@@ -247,7 +247,8 @@ async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
         async with walking(Application(Run(World(level), settings)), seed) as walker:
             await walker.follow(earlier)
     async with walking(Application(Run(World(level), settings), at), seed) as walker:
-        await walker.user.rest()
+        if not earlier:  # Otherwise the offer to recover may cover the status line at once.
+            await walker.user.rest()
         await walker.follow(keys)
         await walker.user.until(words)
         for _ in range(MOVES):

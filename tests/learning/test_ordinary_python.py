@@ -165,12 +165,13 @@ def test_saving_a_run_never_replaces_its_rule(here):
 
 def test_a_mix_of_chosen_actions_with_a_count_bonus_compiles(cli, here):
     body = (
-        "hopeful = row + 1 / (step.counts[0] + 1).sqrt(); mix = (row.one_hot(hopeful.argmax()) + row.one_hot(0)) / 2; "
+        "hopeful = row + 1 / (step.counts[0] + 1).sqrt(); "
+        "mix = (row.one_hot(hopeful.argmax()) + row.one_hot(0)) / 2; "
         "return Lookup(row, hopeful, mix, row, row.expectation(mix))"
     )
     file = rule_file(here, body, 1, ", step")
     lines = cli.trace("five-by-five", 200, "--learners", file)
-    assert {line["weights"]["up"] for line in lines} == {0.5, 1}
+    assert {next(iter(line["weights"].values())) for line in lines} == {0.5, 1}
     result = cli.json_lines("compare", "five-by-five", "--learners", file, "--runs", 1, "--steps", 200)[0]
     run = Run("five-by-five", Settings(learners=file))
     run.go_to(200)

@@ -8,11 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import dtype_of
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.metrics import Sample
+from tui_dq.learning.metrics import Samples
 from tui_dq.level.schema import Level
 from tui_dq.mdp.draws import MAX_SEED
 from tui_dq.runs.batch import check_size
@@ -24,7 +23,7 @@ MAX_POINTS = 100_000
 MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
 MAX_UPDATES = 10**14  # about a month of one core
 FIRST_BATCH_RUNS = 16
-MAX_BATCH_RUNS, BATCH_STEPS, BATCH_BYTES = 512, 2_500_000, 2**25
+MAX_BATCH_RUNS, BATCH_STEPS, BATCH_BYTES = 512, 5_000_000, 2**25
 MAX_WORKING_BYTES = 2**31
 STEPS_PER_EPISODE = 20  # only a guess, to size batches by
 FEW_STATES, VALUED_STATES, FEWEST_VALUED = 500, 300_000, 30
@@ -138,7 +137,7 @@ class Plan:
             if len(self.learner_groups) == 1
             else [max(self.learners, key=lambda each: each.tables)]
         )
-        return 2 * check_size(self.world, group) + 2 * dtype_of(Sample).itemsize * len(self.x) * len(group)
+        return 2 * check_size(self.world, group) + 2 * 8 * len(Samples._fields) * len(self.x) * len(group)
 
     @cached_property
     def _max_batch_runs(self) -> int:

@@ -76,7 +76,7 @@ class Task:
         finals = np.zeros(len(self.runs), FINAL)
         finals["start_value"] = curves["start_value"].values()[:, -1]
         finals["error"] = curves["error"].values()[:, -1] if self._extent else np.nan
-        finals["earned"] = batch.samples["earned"][:, -1] / plan.horizon.length
+        finals["earned"] = batch.samples.earned[:, -1] / plan.horizon.length
         finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
         if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
             policies = greedy_policy_values(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from tui_dq.compilable import compilable, view
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.log import Recorder, TransitionLog
-from tui_dq.learning.metrics import Metrics, Sampling, measure
+from tui_dq.learning.metrics import Metrics, Samples, Sampling, measure
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.step import step
 from tui_dq.mdp.dynamics import Dynamics
@@ -21,7 +21,7 @@ def advance(
     stored_sampling: Sampling,
     states: LearnerState,
     all_metrics: Metrics,
-    samples: NDArray[Any],
+    all_samples: Samples,
     actions: NDArray[Any],
     log: TransitionLog | None,
     shares: NDArray[Any],
@@ -37,8 +37,8 @@ def advance(
     So are `shares`, which say for each logged step which values its lookup came from.
     """
     parameters, mdp, sampling = view(stored_parameters, 0), view(stored_mdp, 0), view(stored_sampling, 0)
-    for run in range(len(samples)):
-        learner, metrics, its_samples = view(states, run), view(all_metrics, run), samples[run]
+    for run in range(len(states.values)):
+        learner, metrics, samples = view(states, run), view(all_metrics, run), view(all_samples, run)
         for index in range(steps):
             if metrics.totals.samples == sampling.point_count:
                 break
@@ -49,6 +49,6 @@ def advance(
                 recorder = Recorder(algorithm, parameters.gamma, mdp, sampling, metrics, log, shares, index)
                 update = step(algorithm, parameters, mdp, learner, action, coin, recorder)
                 recorder.after_write(learner, update)
-            measure(algorithm, mdp, learner, sampling, metrics, its_samples, update)
+            measure(algorithm, mdp, learner, sampling, metrics, samples, update)
             if len(actions):
                 actions[run, index] = update.action

@@ -3,7 +3,7 @@
 Nothing here affects the learning.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,19 +59,19 @@ class Sampling(NamedTuple):
     measured: Flat  # by state: whether its error counts
 
 
-class Sample:
-    """All but the last three are totals since step 0."""
+class Samples(NamedTuple):
+    """Each field is by run and point. All but the last three are totals since step 0."""
 
-    steps: float
-    earned: float
-    episodes_begun: float
-    wrong_starts: float
-    episodes: float  # finished
-    steps_in_episodes: float  # the finished ones
-    earned_in_episodes: float
-    start_value: float
-    bias: float
-    squared_error: float
+    steps: Flat
+    earned: Flat
+    episodes_begun: Flat
+    wrong_starts: Flat
+    episodes: Flat  # finished
+    steps_in_episodes: Flat  # the finished ones
+    earned_in_episodes: Flat
+    start_value: Flat
+    bias: Flat
+    squared_error: Flat
 
 
 class Split(NamedTuple):
@@ -116,7 +116,7 @@ def measure(
     learner: LearnerState,
     sampling: Sampling,
     metrics: Metrics,
-    samples: Any,
+    samples: Samples,
     update: Update,
 ) -> None:
     """Count a step that has just been taken, and take a sample if one is due."""
@@ -130,7 +130,7 @@ def measure(
     )
     metrics.recent_states[(position.steps - 1) & sampling.recent_mask] = update.state
     if (position.episodes if sampling.by_episode else position.steps) == sampling.points[totals.samples]:
-        take_sample(algorithm, mdp, learner, sampling, metrics, samples[totals.samples])
+        take_sample(algorithm, mdp, learner, sampling, metrics, samples)
 
 
 @compilable
@@ -166,7 +166,7 @@ def take_sample(
     learner: LearnerState,
     sampling: Sampling,
     metrics: Metrics,
-    sample: Any,
+    samples: Samples,
 ) -> None:
     totals, position = metrics.totals, learner.position
     # Only the recent states have changed since the last sample, and a large level has many more.
@@ -177,19 +177,20 @@ def take_sample(
     if totals.squared_error < totals.peak_squared_error * STALE_SHARE:
         add_up_afresh(sampling, metrics)
     totals.peak_squared_error = max(totals.peak_squared_error, totals.squared_error)
+    point = totals.samples
     totals.samples += 1
     totals.last_sample_step = position.steps
 
-    sample["steps"] = position.steps
-    sample["earned"] = totals.earned
-    sample["episodes_begun"] = position.episodes + (position.episode_steps > 0)
-    sample["wrong_starts"] = totals.wrong_starts
-    sample["episodes"] = position.episodes
-    sample["steps_in_episodes"] = position.steps - position.episode_steps
-    sample["earned_in_episodes"] = totals.earned_in_finished_episodes
-    sample["start_value"] = start_value(algorithm, mdp, learner)
-    sample["bias"] = totals.bias
-    sample["squared_error"] = totals.squared_error
+    samples.steps[point] = float(position.steps)
+    samples.earned[point] = totals.earned
+    samples.episodes_begun[point] = float(position.episodes + (position.episode_steps > 0))
+    samples.wrong_starts[point] = float(totals.wrong_starts)
+    samples.episodes[point] = float(position.episodes)
+    samples.steps_in_episodes[point] = float(position.steps - position.episode_steps)
+    samples.earned_in_episodes[point] = totals.earned_in_finished_episodes
+    samples.start_value[point] = start_value(algorithm, mdp, learner)
+    samples.bias[point] = totals.bias
+    samples.squared_error[point] = totals.squared_error
 
 
 @compilable

@@ -17,7 +17,7 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow, TransitionLog
 from tui_dq.learning.metrics import (
     Metrics,
-    Sample,
+    Samples,
     Sampling,
     initial_metrics,
     measure,
@@ -61,6 +61,7 @@ class _FirstRun(NamedTuple):
     sampling: Sampling
     state: LearnerState
     metrics: Metrics
+    samples: Samples
 
 
 class Batch:
@@ -71,7 +72,7 @@ class Batch:
         self.is_detailed = is_detailed
         self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
         self.state, self.metrics = self._initial()
-        self.samples = np.zeros((len(seeds), sampling.point_count), dtype_of(Sample))
+        self.samples = Samples(*np.zeros((len(Samples._fields), len(seeds), sampling.point_count)))
 
     def __getstate__(self) -> dict[str, Any]:
         """Views cannot be copied, so a copy makes its own."""
@@ -79,7 +80,14 @@ class Batch:
 
     @cached_property
     def first(self) -> _FirstRun:
-        stored = self.learner.parameters(), self.mdp.dynamics, self.sampling, self.state, self.metrics
+        stored = (
+            self.learner.parameters(),
+            self.mdp.dynamics,
+            self.sampling,
+            self.state,
+            self.metrics,
+            self.samples,
+        )
         views: list[Any] = [view(each, 0) for each in stored]
         return _FirstRun(self.learner.algorithm(), *views)
 
@@ -105,6 +113,11 @@ class Batch:
             self.learner = learner
             vars(self).pop("first", None)
 
+    def share_samples(self, other: "Batch") -> None:
+        """Write samples where another batch on the same seeds does."""
+        self.samples = other.samples
+        vars(self).pop("first", None)
+
     def snapshot(self) -> Snapshot:
         arrays: Any = self.state, self.metrics
         state, metrics = ([array.copy() for array in each] for each in arrays)
@@ -119,12 +132,12 @@ class Batch:
 
     def step_once(self, action: int = NONE, coin: int = NONE) -> Update:
         """One step of the first run, in Python, so that it waits for no compiler and keeps every detail."""
-        algorithm, parameters, mdp, sampling, state, metrics = self.first
+        algorithm, parameters, mdp, sampling, state, metrics, samples = self.first
         try:
             update = step(algorithm, parameters, mdp, state, action, coin, None)
         except RuleError as error:
             raise error.at(state.position.steps + 1) from None
-        measure(algorithm, mdp, state, sampling, metrics, self.samples[0], update)
+        measure(algorithm, mdp, state, sampling, metrics, samples, update)
         measure_details(parameters.gamma, mdp, sampling, metrics, update)
         return update
 
@@ -147,15 +160,15 @@ class Batch:
 
     def arguments(self, request: Request, runs: slice = slice(None)) -> tuple[Any, ...]:
         """Those of `loop.advance` after the algorithm, for some of the runs."""
-        arrays: Any = self.state, self.metrics
-        state, metrics = (type(each)(*(array[runs] for array in each)) for each in arrays)
+        arrays: Any = self.state, self.metrics, self.samples
+        state, metrics, samples = (type(each)(*(array[runs] for array in each)) for each in arrays)
         fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
         steps, actions, coin, log, shares = request
         return (
             *fixed,
             state,
             metrics,
-            self.samples[runs],
+            samples,
             actions,
             log if self.is_detailed else None,
             shares,

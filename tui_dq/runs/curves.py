@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_dq.learning.metrics import Samples
 from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
 
@@ -81,24 +82,23 @@ def increase(totals: Floats, window: int) -> Floats:
     return growth
 
 
-def curves_of(samples: NDArray[Any], extent: Extent | None, window: int = 1) -> dict[str, Ratio]:
+def curves_of(samples: Samples, extent: Extent | None, window: int = 1) -> dict[str, Ratio]:
     """The curves of samples whose last axis is the points. Those that need Q* need an `extent`."""
 
-    def recent(total: str) -> Floats:
-        return increase(samples[total], window)
-
-    episodes = recent("episodes")
+    episodes = increase(samples.episodes, window)
     curves = {
-        "start_value": Ratio.unweighted(samples["start_value"]),
-        "reward_per_step": Ratio(recent("earned"), recent("steps")),
-        "return_per_episode": Ratio(recent("earned_in_episodes"), episodes),
-        "steps_per_episode": Ratio(recent("steps_in_episodes"), episodes),
+        "start_value": Ratio.unweighted(samples.start_value),
+        "reward_per_step": Ratio(increase(samples.earned, window), increase(samples.steps, window)),
+        "return_per_episode": Ratio(increase(samples.earned_in_episodes, window), episodes),
+        "steps_per_episode": Ratio(increase(samples.steps_in_episodes, window), episodes),
     }
     if extent is not None:
-        wrong_share = Ratio(recent("wrong_starts"), recent("episodes_begun")).values()
+        wrong_share = Ratio(
+            increase(samples.wrong_starts, window), increase(samples.episodes_begun, window)
+        ).values()
         curves["wrong_first_action"] = Ratio.unweighted(wrong_share)
-        curves["bias"] = Ratio.unweighted(samples["bias"] / extent.states)
-        curves["error"] = Ratio.unweighted(root_mean_square(samples["squared_error"], extent))
+        curves["bias"] = Ratio.unweighted(samples.bias / extent.states)
+        curves["error"] = Ratio.unweighted(root_mean_square(samples.squared_error, extent))
     return curves
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.metrics import Split, Totals
+from tui_dq.learning.metrics import Samples, Split, Totals
 from tui_dq.learning.state import Position
 from tui_dq.runs.batch import Batch, check_size, sampling_for
 from tui_dq.runs.checkpoints import Checkpoints
@@ -136,7 +136,8 @@ class Run:
     def curves(self, learner: int, window: int = 1) -> tuple[NDArray[np.int64], dict[str, Floats]]:
         """The steps at which the curves so far have points, and the curves."""
         points = points_until(self.step)
-        curves = curves_of(self._replay.batches[learner].samples[0, points], self._extent, window)
+        samples = Samples(*(each[0, points] for each in self._replay.batches[learner].samples))
+        curves = curves_of(samples, self._extent, window)
         return RUN_POINTS[points], {name: curve.values() for name, curve in curves.items()}
 
     def is_at(self, step: int) -> bool:
@@ -193,7 +194,7 @@ class Run:
         self._replay.bookmark()
         fork = self._new_replay(self.events, self._replay.checkpoints)
         for batch, own in zip(fork.batches, self._replay.batches, strict=True):
-            batch.samples = own.samples  # The checkpoints that it adds need the samples that led to them.
+            batch.share_samples(own)  # The checkpoints that it adds need the samples that led to them.
         return fork
 
     def check_events(self, events: Sequence[Event], others: int = 0) -> None:
