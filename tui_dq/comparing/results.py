@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
 from tui_dq.comparing.task import FINAL, TaskResult
+from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution
@@ -25,6 +26,11 @@ class Results:
         self._kept: dict[str, Floats] = {}
         self._finals = np.zeros(plan.runs, FINAL)
         self._bias_by_state = np.zeros(plan.world.states)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Results of {self.learner.label}: {counted(self.runs, 'run')}; curves {', '.join(self.curves)}>"
+        )
 
     def add(self, batch: TaskResult) -> None:
         for name, moments in batch.moments.items():

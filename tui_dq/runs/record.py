@@ -29,6 +29,13 @@ class Record:
     is_driven: bool
     is_coin_forced: bool
 
+    def __repr__(self) -> str:
+        entry = f"{self.updated}({self.state}, {self.action!r})"
+        change = (
+            f"{entry} {self.old:.4g} → {self.new:.4g}, reward {self.reward:.4g}, target {self.target:.4g}"
+        )
+        return f"<Record of {self.learner.label} at step {self.step:,}: {change}>"
+
     @property
     def acting_row(self) -> Row | None:
         """The values that the action was chosen on, if this learner chose it, and in this step."""

@@ -48,6 +48,10 @@ class Run:
         self.check_events(events)
         self._begin(solution, events)
 
+    def __repr__(self) -> str:
+        learners = ", ".join(learner.label for learner in self.learners)
+        return f"<Run of {learners} on {self.world.name!r}: seed {self.settings.seed}, step {self.step:,}>"
+
     @property
     def step(self) -> int:
         """The number of steps taken."""

@@ -27,7 +27,7 @@ def whole_number(name: str, value: float) -> int:
     return int(value)
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, repr_omit_defaults=True):
     """Where `gamma`, `alpha`, `epsilon` or `initial` is None, the level's own value holds."""
 
     learners: str = "q,double"

@@ -22,6 +22,9 @@ class Solution:
     start_value: float  # the mean over the starts
     world_digest: str
 
+    def __repr__(self) -> str:
+        return f"<Solution: start value {self.start_value:.6g} at γ = {self.gamma:.15g}>"
+
     def check_is_for(self, world: MDP, gamma: float) -> None:
         """Raise an InputError unless this is the solution of that MDP at that γ."""
         if self.world_digest != world.digest:

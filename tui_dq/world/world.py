@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
+from tui_dq.formatting import counted
 from tui_dq.level.schema import CompareSection, Direction, Level, Tile
 from tui_dq.mdp.mdp import MDP, Label
 from tui_dq.wording import quoted
@@ -31,6 +32,9 @@ class World(MDP):
         else:
             mdp, self.compare = source.mdp, CompareSection()
         super().__init__(mdp.dynamics, mdp.reward_means, mdp.names)
+
+    def __repr__(self) -> str:
+        return f"<World {self.name!r}: {counted(self.states, 'state')}, {counted(self.entries, 'action')} in all>"
 
     @property
     def has_map(self) -> bool:
