@@ -29,6 +29,8 @@ COUNT = click.IntRange(min=1)
 @click.option(
     "--spread", is_flag=True, help="Shade the middle 80% of the runs, not the 95% interval of the mean."
 )
+@click.option("--tune", is_flag=True, help="Also compare the learners at each one's best step size.")
+@click.option("--intervals", is_flag=True, help="Print each gap with its 95% interval, under the verdict.")
 @json_option
 @click.option("--csv", type=OUTPUT, metavar="FILE", help="Write tidy CSV; to standard output if FILE is -.")
 @click.option("--figure", type=OUTPUT, metavar="FILE", help="Save an .svg, .png or .pdf figure.")
@@ -42,6 +44,8 @@ def compare(
     jobs: int | None,
     sweep: str | None,
     spread: bool,
+    tune: bool,
+    intervals: bool,
     as_json: bool,
     csv: Path | None,
     figure: Path | None,
@@ -68,7 +72,7 @@ def compare(
     if figure is not None:
         check_figure(figure)
 
-    study = Study(plan, sweep)
+    study = Study(plan, sweep, tune=tune)
     comparison.run_with_progress(study, jobs)
     print_notes(study.notes)
     result = study.result
@@ -80,4 +84,4 @@ def compare(
     if as_json:
         print_json(sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result))
     elif not prints_csv:
-        comparison.print_result(result, spread, level, flags)
+        comparison.print_result(result, spread, level, flags, intervals)

@@ -45,11 +45,15 @@ def _show_progress(study: Study, work: Future[None]) -> None:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task("Preparing", total=None)
         while wait([work], 0.1).not_done:
-            if done := study.share_done:
+            if study.comparison.is_tuning:
+                progress.update(task, description="Tuning", completed=0)
+            elif done := study.share_done:
                 progress.update(task, description="Learning", total=1, completed=done)
 
 
-def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: dict[str, Any]) -> None:
+def print_result(
+    result: Comparison | Sweep, spread: bool, level: str, flags: dict[str, Any], intervals: bool
+) -> None:
     out = console()
     ink, width = Ink(PLAIN, False), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     across = 3 if width >= 100 else 2
@@ -68,7 +72,7 @@ def print_result(result: Comparison | Sweep, spread: bool, level: str, flags: di
             draw_legend(plan.learners, bands_in_words(spread), width, ink),
         ],
         *details,
-        *draw_verdicts(result, width, ink),
+        *draw_verdicts(result, width, ink, intervals),
     ]
     lines = [line for block in blocks for line in (*block, [])][:-1]
     out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)

@@ -5,6 +5,7 @@ from enum import Enum
 import numpy as np
 
 from tui_dq.comparing.results import ComparisonResults, Results
+from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 
 
@@ -13,16 +14,31 @@ class Measure(Enum):
     TABLE_ERROR = "table_error"
     EARNED = "earned"
     POLICY_VALUE = "policy_worth"
+    RETURN = "return_per_episode"
+
+    @property
+    def is_error(self) -> bool:
+        return self in (Measure.START_ERROR, Measure.TABLE_ERROR)
+
+    @property
+    def is_reward(self) -> bool:
+        return self in (Measure.EARNED, Measure.RETURN)
 
     @property
     def sign(self) -> int:
         """1 where more is better."""
-        return -1 if self in (Measure.START_ERROR, Measure.TABLE_ERROR) else 1
+        return -1 if self.is_error else 1
+
+    def applies_to(self, learner: Learner) -> bool:
+        """An on-policy rule does not aim at Q*, so its distance from Q* is no error."""
+        return not (self.is_error and learner.is_on_policy)
 
     def of(self, comparison: ComparisonResults, results: Results) -> Floats:
         """This measure for each of a learner's runs."""
         if self is Measure.START_ERROR:
             return np.abs(results.final("start_value") - (comparison.true_start_value or 0.0))
+        if self is Measure.RETURN:
+            return results.final("earned") * results.final("steps") / results.final("episodes").clip(1)
         return results.final(
             {Measure.TABLE_ERROR: "error", Measure.EARNED: "earned", Measure.POLICY_VALUE: "policy_value"}[
                 self
@@ -31,8 +47,14 @@ class Measure(Enum):
 
 
 def measures_of(comparison: ComparisonResults) -> list[Measure]:
-    """The measures that apply: the two errors need Q*."""
-    return [measure for measure in Measure if comparison.solution or measure.sign > 0]
+    """The measures that apply. The errors need Q*, and return is added where every step pays alike."""
+    measures = [Measure.START_ERROR, Measure.TABLE_ERROR] if comparison.solution else []
+    measures += [Measure.EARNED, Measure.POLICY_VALUE]
+    plan, earned = comparison.plan, np.concatenate([each.final("earned") for each in comparison.results])
+    is_flat = earned.any() and np.allclose(earned, earned[0], rtol=1e-9, atol=0)
+    if is_flat and plan.horizon.axis == "step" and plan.world.has_endings and len(earned) > 1:
+        measures.append(Measure.RETURN)
+    return measures
 
 
 def finite(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A comparison's results so far."""
 
 import warnings
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from tui_dq.comparing.task import FINAL, TaskResult
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
-from tui_dq.solver import Solution
+from tui_dq.solver import Solution, greedy_policy_values
 
 SPREAD = (10, 90)
 
@@ -85,6 +86,14 @@ class ComparisonResults:
     @property
     def true_start_value(self) -> float | None:
         return self.solution.start_value if self.solution else None
+
+    @cached_property
+    def untrained_policy_value(self) -> float:
+        """The value of acting on a table that holds nothing but ties: of acting at random."""
+        world = self.plan.world
+        return float(
+            greedy_policy_values(world, self.plan.gamma, np.zeros((1, world.entries))).start_value[0]
+        )
 
     def ideal_value(self, curve: str) -> float | None:
         """A curve's value for a learner that has Q* and acts on it, where that is known."""

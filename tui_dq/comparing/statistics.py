@@ -8,6 +8,8 @@ import numpy as np
 from tui_dq.runs.curves import Floats, Ratio
 
 CONFIDENCE = 0.95
+# A sum with random signs has tails at most this many times a normal's (Bentkus and Dzindzalieva, 2015).
+SIGN_FLIP_FACTOR = 3.18
 
 
 def t_quantile(count: int) -> float:
@@ -15,6 +17,25 @@ def t_quantile(count: int) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
+
+
+def sign_flip_p_value(differences: Floats) -> float:
+    """An upper bound on the chance of a sum so far from 0, were each difference as likely to be negated.
+
+    Unlike Student's t it needs no normal mean, so it holds for few runs and for heavy tails.
+    """
+    size = float(np.linalg.norm(differences))
+    if size == 0:
+        return 1.0
+    return min(SIGN_FLIP_FACTOR * math.erfc(abs(float(differences.sum())) / size / math.sqrt(2)), 1.0)
+
+
+def holm_threshold(p_values: list[float], chance: float) -> float:
+    """Holm's correction: p-values up to this give any false finding with at most that chance."""
+    for passed, p_value in enumerate(sorted(p_values)):
+        if p_value > (threshold := chance / (len(p_values) - passed)):
+            return threshold
+    return chance
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from msgspec.structs import replace as changed
 
+from tui_dq.comparing.judgement import judge
 from tui_dq.comparing.measures import Measure, finite, measures_of
-from tui_dq.comparing.paired import PairedComparison, paired_comparisons
+from tui_dq.comparing.paired import PairedComparison
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.statistics import Estimate
@@ -89,7 +90,7 @@ class Sweep:
 
     def add(self, comparison: ComparisonResults) -> None:
         """Keep a summary of the comparison at the next value."""
-        paired = [paired_comparisons(comparison, challenger) for challenger in comparison.results[1:]]
+        paired = judge(comparison).against_first
         means, differences, outcomes, not_finite = {}, {}, {}, set()
         for measure in measures_of(comparison):
             by_learner = [measure.of(comparison, each) for each in comparison.results]

@@ -12,7 +12,7 @@ from tui_dq.runs.settings import Settings
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study, cores
-from tui_dq.text.verdict import Verdict, verdicts
+from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import World
 
 # These keep the live result quick.
@@ -93,4 +93,4 @@ class Review:
             self.no_result = str(error)
         else:
             if isinstance(study.result, Comparison) and study.result.runs == RUNS:
-                self.result = study.result, verdicts(study.result)[0]
+                self.result = study.result, Verdict(study.result)

@@ -4,8 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.tuning import Tuning
 from tui_dq.studies.figure import draw_figure
-from tui_dq.text.verdict import verdicts
+from tui_dq.text.scoreboard import as_lines, scoreboard
+from tui_dq.text.tuning import tuning_notes
+from tui_dq.text.verdict import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,10 +17,16 @@ if TYPE_CHECKING:
 class Comparison(ComparisonResults):
     """A comparison's results, with their verdict and figure."""
 
+    tuning: Tuning | None = None  # each learner at its best step size, if that was asked for
+    is_tuning = False
+
     @property
     def verdict(self) -> str:
-        """Sentences that judge each later learner against the first."""
-        return "\n".join(sentence for each in verdicts(self) for sentence in each.sentences)
+        """One sentence, the scoreboard and its notes."""
+        verdict = Verdict(self)
+        board = as_lines(scoreboard(self, verdict.judgement, self.tuning))
+        tuned = tuning_notes(self.plan, self.tuning) if self.tuning else []
+        return "\n".join([verdict.headline, "", *board, "", *verdict.notes, *tuned]).rstrip()
 
     def figure(self, path: str | Path | None = None, spread: bool = False) -> "Figure":
         """The curves as a Matplotlib figure, saved too if there is a path."""

@@ -19,7 +19,7 @@ from tui_dq.studies.charts import Chart, overview_charts, sweep_charts
 from tui_dq.text.comparison import provenance_in_words
 from tui_dq.text.sweep import sweep_headline
 from tui_dq.text.titles import bands_in_words
-from tui_dq.text.verdict import verdicts
+from tui_dq.text.verdict import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -64,7 +64,7 @@ def draw_figure(
         plan, charts, headline = result.base, sweep_charts(result), sweep_headline(result).rstrip(":")
     else:
         plan, charts = result.plan, overview_charts(result, spread)
-        headline = " ".join(each.headline for each in verdicts(result)[:2]) or f"{plan.runs:,} runs"
+        headline = Verdict(result).headline if len(plan.learners) > 1 else f"{plan.runs:,} runs"
     with rc_context(STYLE):
         figure = Figure(figsize=(13.33, 7.5), layout="constrained")
         rows = -(-len(charts) // 3)

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from tui_dq.comparing.baseline import untrained
 from tui_dq.comparing.measures import Measure, finite, measures_of, notable_runs
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.provenance import provenance
 from tui_dq.comparing.results import ComparisonResults, Results
 from tui_dq.comparing.statistics import Estimate
+from tui_dq.comparing.tuning import Tuned
+from tui_dq.studies.comparison import Comparison
 from tui_dq.text.titles import CURVE_TITLES
-from tui_dq.text.verdict import verdicts
+from tui_dq.text.verdict import Verdict
 
 
 def heading(plan: Plan) -> dict[str, Any]:
@@ -22,8 +25,9 @@ def heading(plan: Plan) -> dict[str, Any]:
     }
 
 
-def comparison_as_dict(comparison: ComparisonResults) -> dict[str, Any]:
-    plan, judged = comparison.plan, verdicts(comparison)
+def comparison_as_dict(comparison: Comparison) -> dict[str, Any]:
+    plan, verdict = comparison.plan, Verdict(comparison)
+    judgement, labels = verdict.judgement, verdict.judgement.labels
     missing = [None] * len(plan.x)
     learners, finals = {}, {}
     for results in comparison.results:
@@ -36,24 +40,49 @@ def comparison_as_dict(comparison: ComparisonResults) -> dict[str, Any]:
         }
         finals[results.learner.label] = {
             **{measure.value: _final(comparison, results, measure) for measure in measures_of(comparison)},
+            "has_learned": judgement.has_learned[labels.index(results.learner.label)],
             "policies_valued": len(results.final("never_ends")),
             "policies_never_ending": int(results.final("never_ends").sum()),
             **_bias_by_place(comparison, results),
         }
     differences = {
-        verdict.challenger.learner.label: {
+        label: {
             measure.value: asdict(pair.difference) | {"by_rank": pair.by_rank, "winner": pair.winner}
-            for measure, pair in verdict.paired.items()
+            for measure, pair in paired.items()
         }
-        for verdict in judged
+        for label, paired in zip(labels[1:], judgement.against_first, strict=True)
     }
-    return heading(plan) | {
+    report = heading(plan) | {
         "x": plan.x.tolist(),
         "true_start_value": comparison.true_start_value,
         "learners": learners,
         "final": finals,
         "differences": differences,
-        "verdict": [sentence for verdict in judged for sentence in verdict.sentences],
+        "ranking": [[labels[index] for index in group] for group in judgement.ranking],
+        "verdict": verdict.sentences,
+    }
+    if comparison.tuning:
+        report["tuned"] = {
+            labels[later]: {
+                each.value: _tuned(tuned, later, labels) for each, tuned in comparison.tuning.items()
+            }
+            for later in range(1, len(labels))
+        }
+    return report
+
+
+def _tuned(tuned: Tuned, later: int, labels: list[str]) -> dict[str, Any]:
+    """A later learner against the first, each at its best step size."""
+    pair = [index for index in (0, later) if index in tuned.alphas]
+    gap = tuned.gaps.get((later, 0))
+    winners = [labels[ours] for ours, theirs in ((0, later), (later, 0)) if (ours, theirs) in tuned.wins]
+    return {
+        "winner": winners[0] if winners else None,
+        "alpha": {labels[index]: str(tuned.alphas[index]) for index in pair},
+        "at_edge": [labels[index] for index in pair if index in tuned.at_edge],
+        "final": {labels[index]: asdict(Estimate.of(finite(tuned.values[index]))) for index in pair},
+        **asdict(gap.difference if gap else Estimate(np.nan, np.nan)),
+        "by_rank": gap is not None and gap.by_rank,
     }
 
 
@@ -62,7 +91,10 @@ def _final(comparison: ComparisonResults, results: Results, measure: Measure) ->
         word: comparison.plan.settings.seed + run
         for word, run in notable_runs(comparison, results, measure).items()
     }
-    return asdict(Estimate.of(finite(measure.of(comparison, results)))) | {"seeds": seeds}
+    return asdict(Estimate.of(finite(measure.of(comparison, results)))) | {
+        "seeds": seeds,
+        "untrained": untrained(comparison, results.learner, measure),
+    }
 
 
 def _bias_by_place(comparison: ComparisonResults, results: Results) -> dict[str, Any]:

@@ -5,12 +5,14 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tui_dq import solver
+from tui_dq.comparing import tuning
 from tui_dq.comparing.plan import DEFAULT_POINTS, DEFAULT_RUNS, Horizon, Plan
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.task import Task, TaskResult
@@ -33,14 +35,25 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Cancelled(Exception):
+    """Ends tuning from within one of its rounds."""
+
+
 class Study:
     """A comparison or a sweep to be run, with its results so far."""
 
-    def __init__(self, plan: Plan, sweep: str | None = None, solution: Solution | None = None) -> None:
+    def __init__(
+        self, plan: Plan, sweep: str | None = None, solution: Solution | None = None, tune: bool = False
+    ) -> None:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
         if solution is not None:
             solution.check_is_for(plan.world, plan.gamma)
         self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
+        if tune and sweep is not None:
+            raise InputError("A sweep cannot be tuned. Use --sweep or --tune, not both.")
+        if tune:
+            tuning.check_tunable(plan)
+        self._tune = tune
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
         self.comparison = Comparison(plan, solution, "")
         self._pending: deque[list[tuple[Task, Future[list[TaskResult]]]]] = deque()
@@ -57,6 +70,8 @@ class Study:
 
     @property
     def share_done(self) -> float:
+        if self.comparison.is_tuning:
+            return 1.0
         under_way = sum(task.share_done * len(task.runs) for each in list(self._pending) for task, _ in each)
         share = (self.comparison.runs + under_way / len(self.plan.learner_groups)) / self.plan.runs
         return min((len(self.sweep.points) + share % 1) / len(self.sweep.values) if self.sweep else share, 1)
@@ -78,6 +93,7 @@ class Study:
         try:
             for plan in map(self.sweep.plan_at, self.sweep.values) if self.sweep else [self.plan]:
                 comparison = self._prepare(plan)
+                _ = comparison.untrained_policy_value  # Solved here, so that no redraw waits for it.
                 with self.lock:
                     self.comparison = comparison
                 self._run_batches(comparison, min(jobs or cores(), plan.most_jobs()), compile)
@@ -86,8 +102,29 @@ class Study:
                 if self.sweep:
                     with self.lock:
                         self.sweep.add(comparison)
+            if self._tune:
+                self._run_tuning(jobs or cores(), compile)
         finally:
             self.cancel()
+
+    def _run_tuning(self, jobs: int, compile: Compile) -> None:
+        comparison = self.comparison
+
+        def run_plan(plan: Plan) -> Comparison:
+            candidates = Comparison(plan, comparison.solution, comparison.why_unsolved)
+            self._run_batches(candidates, min(jobs, plan.most_jobs()), compile)
+            if self._cancelled.is_set():
+                raise _Cancelled
+            return candidates
+
+        notes, found = self.notes, None
+        comparison.is_tuning = True
+        try:
+            with suppress(_Cancelled):
+                found = tuning.tune(comparison, run_plan)
+        finally:
+            with self.lock:
+                comparison.tuning, comparison.is_tuning, self.notes = found, False, notes
 
     def _prepare(self, plan: Plan) -> Comparison:
         _check_episodes_end(plan)
@@ -133,11 +170,15 @@ def compare(
     episodes: int | None = None,
     points: int = DEFAULT_POINTS,
     jobs: int | None = None,
+    tune: bool = False,
 ) -> Comparison:
-    """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long."""
+    """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long.
+
+    With `tune`, they are also compared at each one's best step size.
+    """
     world = load(world)
     runs, points = whole_number("runs", runs), whole_number("points", points)
-    study = Study(Plan(world, checked(settings), Horizon.of(world, steps, episodes), runs, points))
+    study = Study(Plan(world, checked(settings), Horizon.of(world, steps, episodes), runs, points), tune=tune)
     study.run(jobs)
     return study.comparison
 

@@ -17,7 +17,7 @@ from tui_dq.runs.selection import Selection
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.lookups import A_MIX
-from tui_dq.text.verdict import verdicts
+from tui_dq.text.verdict import Verdict
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
@@ -78,7 +78,7 @@ OF_AN_UPDATE: dict[str, Callable[[Record], str]] = {
 OF_A_COMPARISON: dict[str, Callable[[Comparison], str]] = {
     "runs": lambda comparison: f"{comparison.plan.runs:,}",
     "horizon": lambda comparison: str(comparison.plan.horizon),
-    "verdict": lambda comparison: " ".join(each.headline for each in verdicts(comparison)),
+    "verdict": lambda comparison: Verdict(comparison).headline,
 }
 OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
     "mean_start": lambda _, results: _mean(results.final("start_value")),

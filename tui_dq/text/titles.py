@@ -1,9 +1,12 @@
 """The names of curves, measures and bands, as charts and tables show them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.plan import Plan
+from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import EPISODE_CURVES, Series
 
 CURVE_TITLES = {
@@ -30,8 +33,32 @@ def measure_title(measure: Measure, plan: Plan, finite_only: bool = False) -> st
         Measure.TABLE_ERROR: "Error against Q*",
         Measure.EARNED: f"Earned per {plan.horizon.axis}",
         Measure.POLICY_VALUE: "Final policy's worth",
+        Measure.RETURN: "Earned per episode",
     }[measure]
     return f"{title}, if finite" if finite_only else title
+
+
+def short_title(measure: Measure, plan: Plan, is_median: bool = False) -> str:
+    """As the scoreboard has it."""
+    if measure is Measure.POLICY_VALUE:
+        return "Median final policy" if is_median else "Final policy's value"
+    if measure.is_reward:
+        return (
+            "Reward a step"
+            if (measure, plan.horizon.axis) == (Measure.EARNED, "step")
+            else "Reward an episode"
+        )
+    return measure_title(measure, plan)
+
+
+def full_names(learners: Sequence[Learner]) -> list[str]:
+    """The learners' titles, or their labels if they are many or two have the same title."""
+    titles = [each.title for each in learners]
+    return titles if len(set(titles)) == len(titles) <= 2 else [each.label for each in learners]
+
+
+def short_names(learners: Sequence[Learner]) -> list[str]:
+    return [name.replace(" Q-learning", " Q") for name in full_names(learners)]
 
 
 def bands_in_words(spread: bool) -> str:

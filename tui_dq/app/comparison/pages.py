@@ -38,11 +38,16 @@ def draw_page(
     result: Comparison | Sweep, choices: Choices, width: int, height: int, ink: Ink
 ) -> tuple[str, Block]:
     """Which page this is, and its lines."""
-    verdicts = draw_verdicts(result, min(width, 150), ink)
+    verdicts = draw_verdicts(result, min(width, 150), ink, intervals=True)
     count, shown = len(verdicts), choices.verdict % len(verdicts)
     # The charts keep their size while the verdict's length changes with the numbers.
     verdict_height = max(len(verdicts[shown]), 9 if width < 100 else 7)
-    below = padded(verdicts[shown], min(verdict_height, height - CHART_HEIGHT - 1))
+    # A verdict too long to leave room for a chart has the first page to itself.
+    most = height - CHART_HEIGHT - 1
+    if len(verdicts[shown]) > most and choices.page == 0:
+        first = clamp(choices.first_row, 0, max(len(verdicts[shown]) - height, 0))
+        return "verdict", verdicts[shown][first : first + height]
+    below = padded(verdicts[shown], min(verdict_height, most))
     is_roomy = isinstance(result, Comparison) and width >= ROOMY_WIDTH and height >= ROOMY_HEIGHT
     if isinstance(result, Comparison) and is_roomy:
         table = _table(result, 0, width * 3 // 5, DETAILS_HEIGHT, ink)
@@ -54,7 +59,7 @@ def draw_page(
     name, draw = pages[choices.page % len(pages)]
     where = f"{name} {choices.page % len(pages) + 1}/{len(pages)}"
     if count > 1:
-        where += f", verdict {shown + 1}/{count}: tab"
+        where += ", i: more intervals" if 0 < shown < count - 1 else ", i: verdict" if shown else ""
     return where, [*padded(draw(), room), [], *below]
 
 

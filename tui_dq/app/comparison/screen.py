@@ -22,6 +22,7 @@ from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.tuning import why_not_tunable
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.runs.compiling import compile_aside
@@ -32,6 +33,14 @@ from tui_dq.studies.study import Study
 
 REDRAW_SECONDS = 0.08
 BAR = 10
+VERDICT_ROWS = 40  # how far a long verdict can scroll
+
+
+def _study_of(plan: Plan, sweep: str | None, solution: Solution | None) -> Study:
+    """Tuning follows the verdict wherever it can."""
+    return Study(
+        plan, sweep, solution, tune=sweep is None and len(plan.learners) > 1 and not why_not_tunable(plan)
+    )
 
 
 class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
@@ -44,7 +53,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         key("w", "sweep", "sweep", "Vary one thing, and plot the result against it"),
         key("o", "settings", "options", "Change the runs, their length, the learners, α, ε or γ"),
         key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
-        key("tab", "verdict", "next verdict", "Show the verdict on the next learner", show=False),
+        key("i,tab", "verdict", "intervals", "Show each gap with its 95% interval, or the verdict again"),
         key("up", "pan(-1, 0)", "scroll", "Scroll a large map or a long table", show=False),
         key("down", "pan(1, 0)", "scroll"),
         key("left", "pan(0, -1)", "scroll"),
@@ -53,7 +62,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
 
     def __init__(self, plan: Plan, solution: Solution | None) -> None:
         super().__init__()
-        self._solution, self.study = solution, Study(plan, None, solution)
+        self._solution, self.study = solution, _study_of(plan, None, solution)
         self._status, self._page = Panel("status"), Panel("page")
         self._choices, self._problem = Choices(), ""
         self.is_busy = True
@@ -63,7 +72,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         yield from (self._status, self._page, KeyFooter())
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(REDRAW_SECONDS, self.draw)
+        self._ticker = self.set_interval(REDRAW_SECONDS, self._tick)
         self._begin(self.study)
 
     def on_unmount(self) -> None:
@@ -75,7 +84,10 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
             try:
                 await in_background(partial(study.run, None, compile_aside))
             except InputError as error:
-                problem = str(error)
+                if study.sweep is None and study.comparison.runs == study.plan.runs:
+                    self.notify(f"Tuning stopped. {error}", severity="warning", markup=False, timeout=10)
+                else:
+                    problem = str(error)
             if study is self.study:
                 for note in study.notes:
                     self.notify(note, severity="warning", markup=False, timeout=10)
@@ -88,6 +100,11 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         start_task(self, work)
         self.draw()
 
+    def _tick(self) -> None:
+        """Nothing changes during tuning, so it is drawn once."""
+        if self.is_busy:
+            self.draw()
+
     def _draw(self) -> None:
         (width, height), ink, study, plan = self.app.size, ink_of(self.app), self.study, self.study.plan
         region = page_region(width, height)
@@ -95,6 +112,8 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         block: Block
         with study.lock:
             done = study.share_done
+            if study.comparison.is_tuning:
+                self.is_busy = False
             if self._problem:
                 block = [
                     [],
@@ -123,7 +142,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
 
     def _again(self, plan: Plan, sweep: str | None) -> None:
         known = self._solution if self._solution and self._solution.gamma == plan.gamma else None
-        study = Study(plan, sweep, known)
+        study = _study_of(plan, sweep, known)
         self.study.cancel()
         self._begin(study)
 
@@ -143,7 +162,9 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         world, choices = self.study.plan.world, self._choices
         row, column = choices.middle or world.cell(int(world.starts[0]))
         choices.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
-        rows = len(self.study.sweep.values) * len(self.study.plan.learners) if self.study.sweep else 0
+        rows = (
+            len(self.study.sweep.values) * len(self.study.plan.learners) if self.study.sweep else VERDICT_ROWS
+        )
         choices.first_row = clamp(choices.first_row + down, 0, rows)
         self.draw()
 

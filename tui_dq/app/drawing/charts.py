@@ -25,8 +25,10 @@ from tui_dq.learning.learner import Learner
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.comparison import Table, summary
+from tui_dq.text.scoreboard import as_lines, scoreboard
 from tui_dq.text.sweep import sweep_answers, sweep_headline, sweep_summary
-from tui_dq.text.verdict import QUESTIONS, verdicts
+from tui_dq.text.tuning import tuning_notes
+from tui_dq.text.verdict import QUESTIONS, Verdict
 
 GAP = 2
 INDENT = max(map(len, QUESTIONS)) + 2
@@ -90,16 +92,36 @@ def draw_summary(result: Comparison | Sweep, width: int, ink: Ink) -> Block:
     return wide if width_of(wide[0]) <= width else draw_table(summary(result, with_spread=False), ink)
 
 
-def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink) -> list[Block]:
-    """A block for each learner after the first."""
+def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink, intervals: bool = False) -> list[Block]:
+    """The verdict; then, on request, a block of intervals for each learner after the first."""
     if isinstance(result, Sweep):
         return [_answers(sweep_headline(result), sweep_answers(result), width, ink)]
+    verdict = Verdict(result)
+    notes = [*verdict.notes, *(tuning_notes(result.plan, result.tuning) if result.tuning else [])]
     blocks = [
-        _answers(each.headline, [(answer.question, answer.text) for answer in each.answers], width, ink)
-        for each in verdicts(result)
+        [
+            *draw_scoreboard(result, verdict, width, ink),
+            *(line for note in notes for line in wrapped(note, width, ink.text)),
+        ]
     ]
-    return blocks or [
-        wrapped("With one learner there is no verdict. Add another to compare it with.", width, ink.dim)
+    first, *others = verdict.judgement.labels
+    for later, label in enumerate(others if intervals else [], 1):
+        blocks.append(
+            _answers(f"{label} against {first}, with 95% intervals", verdict.answers(later), width, ink)
+        )
+    return blocks
+
+
+def draw_scoreboard(comparison: Comparison, verdict: Verdict, width: int, ink: Ink) -> Block:
+    """The verdict's sentence, and its scoreboard."""
+    board = scoreboard(comparison, verdict.judgement, comparison.tuning, comparison.is_tuning, width)
+    title_rows = 2 if len(comparison.results) > 2 else 1
+    return [
+        *wrapped(verdict.headline, width, ink.bold),
+        *(
+            [Segment(line, ink.dim if row < title_rows else ink.text)]
+            for row, line in enumerate(as_lines(board))
+        ),
     ]
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.charts import draw_charts, draw_verdicts
+from tui_dq.app.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
 from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.spacing import first_around
 from tui_dq.app.drawing.text import (
@@ -23,7 +23,6 @@ from tui_dq.app.drawing.text import (
 )
 from tui_dq.app.editor.canvas import paper_of
 from tui_dq.app.maps.sheets import caption_of
-from tui_dq.comparing.measures import Measure
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review
@@ -31,18 +30,9 @@ from tui_dq.editing.shapes import Tool
 from tui_dq.formatting import number, percent, place
 from tui_dq.runs.curves import reward_curve
 from tui_dq.studies.charts import curve_chart
-from tui_dq.studies.comparison import Comparison
-from tui_dq.text.intervals import to_margin
-from tui_dq.text.verdict import Verdict
 
 DIGITS = "1234567890"
 CHART_WIDTH, VERDICT_WIDTH = 36, 72
-OUTCOMES = {1: "Double Q wins", 0: "no clear gap", -1: "Q wins"}
-SHORT = {
-    Measure.START_ERROR: "Start value off by",
-    Measure.EARNED: "Reward per {}",
-    Measure.POLICY_VALUE: "Final policy worth",
-}
 
 
 def first_swatch(chosen: int, count: int, height: int) -> int:
@@ -152,7 +142,7 @@ def _title(width: int, ink: Ink, ending: str) -> Line:
 
 @lru_cache(maxsize=1)
 def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
-    """The whole verdict if it fits, and otherwise its headline and figures; with charts if there is room."""
+    """The whole verdict if it fits, or else its sentence and scoreboard; with charts if there is room."""
     assert review.result
     comparison, verdict = review.result
     curves = "start_value", reward_curve(comparison.plan.world)
@@ -161,23 +151,9 @@ def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
     room = width - chart_room - 3 * bool(names)
     words = draw_verdicts(comparison, room, ink)[0]
     if len(words) >= height:
-        words = [*wrapped(verdict.headline, room, ink.bold), *_figures(comparison, verdict, ink)]
+        words = draw_scoreboard(comparison, verdict, room, ink)
     block = [_title(room, ink, "c compares in full"), *words][:height]
     if not names:
         return block
     charts = [curve_chart(comparison, name) for name in names]
     return side_by_side(block, room + 3, draw_charts(charts, len(charts), chart_room, height, ink), ink)
-
-
-def _figures(comparison: Comparison, verdict: Verdict, ink: Ink) -> Block:
-    block = []
-    for measure, label in SHORT.items():
-        if pair := verdict.paired.get(measure):
-            label = "Ahead on seeds" if pair.by_rank else label.format(comparison.plan.horizon.axis)
-            line = [Segment(label.ljust(20), ink.dim)]
-            for learner, mean in enumerate((pair.baseline_mean, pair.challenger_mean)):
-                figure = percent(mean) if pair.by_rank else to_margin(mean, pair.difference.margin)
-                line += [badge(learner, ink), Segment(f" {figure:<10}", ink.learner(learner))]
-            winner = ink.learner(pair.outcome > 0, bold=True) if pair.outcome else ink.dim
-            block.append([*line, Segment(OUTCOMES[pair.outcome], winner)])
-    return block
