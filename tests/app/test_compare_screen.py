@@ -16,9 +16,12 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         await user.press("c")
         text = await compared(user)
         assert "1,000 runs of 300 episodes" in text
-        assert all(
-            sentence.replace(": ", " ", 1) in text or sentence in text for sentence in result["verdict"]
-        )
+        assert result["verdict"][0] in text
+        await user.until("Best α for reward")
+        assert re.search(r"Reward an episode +\S+ +\S+ +Double Q +Double Q", user.text)
+        await user.press("i")
+        text = " ".join(user.text.split())
+        assert all(sentence.replace(": ", " ", 1) in text for sentence in result["verdict"][1:])
         seen = ""
         for _ in range(int(re.search(r"1/(\d)", user.lines[0])[1])):
             seen += user.text

@@ -86,7 +86,7 @@ CLAIMS = {
     5: [
         ("they write # and #", lambda double, inverse: (double, inverse) == (1.135, 1.09)),
         (
-            "over 1,000 seeds, there is no clear difference.*start at #, and inverse at #",
+            "over 1,000 seeds at α = 0.1, there is no clear winner.*start at #, and inverse at #",
             lambda double, inverse: inverse < double - 1,
         ),
     ],
@@ -94,7 +94,7 @@ CLAIMS = {
         ("worth #: Q says #, and Double Q-learning #", lambda true, q, double: double < true < q),
         ("#, though the true value is #", lambda looked_up, true: looked_up > true + 4),
         (
-            "takes # entries against #, twice.*second table lost on estimates, reward",
+            "takes # entries against #, twice.*α = 0.5, Q-learning earned more",
             lambda double, q: double == 2 * q,
         ),
         (

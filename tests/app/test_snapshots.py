@@ -16,6 +16,7 @@ def pressing(*keys):
 async def compare(user):
     await user.press("c")
     await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
+    await user.until("Best α for reward")
 
 
 async def why(user):

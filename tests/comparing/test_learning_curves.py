@@ -21,8 +21,8 @@ def test_on_casino_q_goes_left_for_long_and_the_second_table_pays_off(compare):
             assert agrees(curve, episode - 1, percent / 100, 0.005), (learner, episode)
     assert set(winners(report).values()) == {"double"}
     assert report["verdict"][0] == (
-        "After 300 episodes, over 4,000 seeds, "
-        "the second table paid off on estimates, reward and final policy."
+        "After 300 episodes, over 4,000 seeds at α = 0.1, "
+        "Double Q-learning earned more and ended with a better policy."
     )
 
 
@@ -39,9 +39,11 @@ def test_on_noisy_3x3_one_table_overestimates_and_two_earn_more(compare, alpha, 
         assert agrees(report["learners"][learner]["start_value"], -1, start_value, 0.05), learner
         assert agrees(report["learners"][learner]["reward_per_step"], -1, reward, 0.005), learner
     assert report["true_start_value"] == pytest.approx(0.36266, abs=1e-5)
-    assert winners(report)["earned"] == winners(report)["start_error"] == "double"
-    assert report["verdict"][0].startswith("After 10,000 steps, over 1,000 seeds, the second table paid off")
-    assert "inverse beat q on" in report["verdict"][4]
+    assert winners(report)["earned"] == "double"
+    assert winners(report)["start_error"] is None  # Both are further from the truth than the untrained table.
+    assert f"at α = {alpha}, the ranking on reward" in report["verdict"][0]
+    assert report["ranking"][-1] == ["q"]
+    assert "inverse" in report["verdict"][4].lower() and "earned more" in report["verdict"][4]
 
 
 def test_on_jackpot_the_second_table_gives_up_too_soon(compare):
@@ -49,15 +51,18 @@ def test_on_jackpot_the_second_table_gives_up_too_soon(compare):
     for learner, goes_left in {"q": 0.57, "double": 0.13}.items():
         assert agrees(report["learners"][learner]["wrong_first_action"], -1, 1 - goes_left, 0.005)
     assert winners(report)["earned"] == winners(report)["policy_worth"] == "q"
-    assert "lost on reward and final policy" in report["verdict"][0]
-    assert report["verdict"][2].startswith("Reward: q earned more while learning (per episode, ")
+    assert "double" not in winners(report).values()
+    assert report["verdict"][0].endswith(", Q-learning earned more and ended with a better policy.")
+    assert "underestimated by Double Q-learning (-0.0" in report["verdict"][1]
 
 
 def test_on_frozen_lake_the_second_table_lags(compare):
     report = compare("frozen-lake", "--runs 150 --points 1")
     for learner, start_value in {"q": 0.54, "double": 0.43}.items():
         assert agrees(report["learners"][learner]["start_value"], -1, start_value, 0.005)
-    assert report["verdict"][0].startswith("After 100,000 steps, over 150 seeds, the second table lost on")
+    assert report["verdict"][0].startswith(
+        "After 100,000 steps, over 150 seeds at α = 0.1, Q-learning earned"
+    )
     assert winners(report)["earned"] == winners(report)["start_error"] == "q"
 
 

@@ -64,7 +64,8 @@ class Judgement:
 
     def _ranked(self) -> tuple[list[list[int]], list[Measure]]:
         """By reward and then by the final policy; only if neither has a winner, by an error."""
-        groups, used = [list(range(len(self.labels)))], []
+        groups = [list(range(len(self.labels)))]
+        used: list[Measure] = []
         for measure in (Measure.EARNED, Measure.RETURN, Measure.POLICY_VALUE):
             if measure in self.standings:
                 finer = [part for group in groups for part in ranked(group, self.standings[measure].wins)]

@@ -38,7 +38,8 @@ class Measure(Enum):
         if self is Measure.START_ERROR:
             return np.abs(results.final("start_value") - (comparison.true_start_value or 0.0))
         if self is Measure.RETURN:
-            return results.final("earned") * results.final("steps") / results.final("episodes").clip(1)
+            total = results.final("earned") * results.final("steps")
+            return total / np.maximum(results.final("episodes"), 1.0)
         return results.final(
             {Measure.TABLE_ERROR: "error", Measure.EARNED: "earned", Measure.POLICY_VALUE: "policy_value"}[
                 self

@@ -19,6 +19,11 @@ def t_quantile(count: int) -> float:
     return float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
 
 
+def median(values: Floats) -> float:
+    """The lower of the middle values, which unlike their mean is defined among infinities."""
+    return float(np.sort(values)[(len(values) - 1) // 2])
+
+
 def sign_flip_p_value(differences: Floats) -> float:
     """An upper bound on the chance of a sum so far from 0, were each difference as likely to be negated.
 

@@ -9,6 +9,7 @@ from tui_dq.comparing import baseline
 from tui_dq.comparing.judgement import Judgement, Standing
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.statistics import median
 from tui_dq.comparing.tuning import Tuned, Tuning
 from tui_dq.formatting import policy_value
 from tui_dq.runs.curves import Floats
@@ -63,7 +64,7 @@ def typical_values(by_learner: list[Floats]) -> tuple[list[float], bool]:
     """Each learner's mean; or, if any run's value is not finite, its median, and then True."""
     if all(np.isfinite(values).all() for values in by_learner):
         return [float(values.mean()) for values in by_learner], False
-    return [float(np.sort(values)[(len(values) - 1) // 2]) for values in by_learner], True
+    return [median(values) for values in by_learner], True
 
 
 def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing) -> list[str]:
@@ -95,7 +96,7 @@ def _ahead(standing: Standing | Tuned, names: list[str]) -> str:
         return names[ranking[0][0]]
     if not standing.improved:
         return "neither"
-    return "unclear" if any(gap.lead for gap in standing.gaps.values()) else "tie"
+    return "tie" if all(gap.is_tie for gap in standing.gaps.values()) else "unclear"
 
 
 def _by_learner(comparison: ComparisonResults, judgement: Judgement, names: list[str]) -> Table:

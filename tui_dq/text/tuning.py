@@ -35,4 +35,4 @@ def _results(tuned: Tuned, names: list[str]) -> str:
         for (index, alpha), value in zip(tuned.alphas.items(), values, strict=True)
     }
     text = "; then ".join(", ".join(parts[index] for index in group) for group in tuned.ranking)
-    return f"{text}; no winner" if len(parts) > 2 and not tuned.wins else text
+    return f"{text}; no clear winner" if len(parts) > 1 and not tuned.wins else text

@@ -65,7 +65,7 @@ class Verdict:
             notes.append(f"None improves on the untrained table in {listed(unimproved)}.")
         idle = [index for index, has in enumerate(self.judgement.has_learned) if not has]
         if 0 < len(idle) < len(self._names):
-            notes.append(f"No better than the untrained table: {self._listed(idle)}.")
+            notes.append(f"On average no better than the untrained table: {self._listed(idle)}.")
         if comparison.solution is None:
             notes.append("Estimates cannot be judged, since there is no finite Q*.")
         elif on_policy := [index for index, each in enumerate(self._plan.learners) if each.is_on_policy]:
@@ -169,6 +169,8 @@ class Verdict:
             outcome = f"{winner} is ahead"
         elif gap.p_value > self.judgement.significance:
             outcome = NO_DIFFERENCE
+        elif gap.is_mixed:
+            outcome = "mixed, as the one ahead on more seeds does worse in its median or its worst runs"
         elif gap.lead == 0:
             outcome = "too small to matter"
         else:
