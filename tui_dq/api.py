@@ -17,6 +17,7 @@ from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
+from tui_dq.text import account as words
 from tui_dq.world.table import TableSource, mdp_of_table, plain
 from tui_dq.world.world import World
 
@@ -63,12 +64,24 @@ def solve(world: WorldOrLevel, gamma: float | None = None) -> Solution:
     return solver.solve(world, Settings(gamma=gamma).learning(world).gamma)
 
 
+class Explanation(Account):
+    """An account that can put itself into words."""
+
+    @property
+    def sentence(self) -> str:
+        return words.sentence(self)
+
+    def __repr__(self) -> str:
+        return words.in_plain_text(self)
+
+
 def why(
     run: Run, cell: object, action: str | int, learner: str | int = 0, table: str | None = None
-) -> Account:
+) -> Explanation:
     """Split a value's error against Q*, at the run's present step, into parts that add up exactly.
 
     This solves the world if the run has no solution, and so may raise NoFiniteAnswer.
     """
     entry = Entry.named(run, cell, action, learner, table)
-    return accounts_of(run, [entry], run.solution or solver.solve(run.world, run.gamma))[0]
+    (account,) = accounts_of(run, [entry], run.solution or solver.solve(run.world, run.gamma))
+    return Explanation(**vars(account))

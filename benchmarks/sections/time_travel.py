@@ -13,9 +13,11 @@ from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
+from tui_dq.runs.accounting import accounts_of, kernels_for
 from tui_dq.runs.checkpoints import BUDGET_BYTES
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
-from tui_dq.runs.origins import chain_of, history_of
+from tui_dq.runs.history import history_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
@@ -69,12 +71,16 @@ def large_level(folder: Path) -> Iterator[Row]:
 
 def asking_why(folder: Path) -> Iterator[Row]:
     world = tui_dq.load("noisy-3x3")
-    run = Run(world, Settings(), solve(world, world.level.learning.gamma))
+    solution = solve(world, world.level.learning.gamma)
+    run = Run(world, Settings(), solution)
+    compile_here(kernels_for(run))
     run.go_to(ASKED_AT)
     entries = [Entry(0, 0, int(world.starts[0]), action) for action in range(world.common_actions)]
-    for name, ask in (("history", history_of), ("chain", chain_of)):
-        times = [time_of(partial(deque, ask(run, entry)[1], 0)) for entry in entries]
-        yield Row(f"An entry's {name} at step 1 million, worst of {len(times)}", max(times), "ms")
+    times = [time_of(partial(deque, history_of(run, entry)[1], 0)) for entry in entries]
+    yield Row(f"An entry's history at step 1 million, worst of {len(times)}", max(times), "ms")
+    times = [time_of(partial(accounts_of, run, entry.in_each_learner(run), solution)) for entry in entries]
+    title = f"An entry's account in both learners at step 1 million, worst of {len(times)}"
+    yield Row(title, max(times), "ms", at_most=1000)
 
 
 MEASURES = [far_in_a_run, large_level, asking_why]

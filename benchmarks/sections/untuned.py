@@ -80,7 +80,7 @@ def on_screen(folder: Path) -> Iterator[Row]:
                 ("step", " ", r"step 100,001\b"),
                 ("step back", "b", r"step 100,000\b"),
                 ("another view", "v", r"error against Q\*"),
-                ("why, to its conclusion", "y", r"It goes|No update had"),
+                ("why, to its conclusion", "y", r"in all: value"),
                 ("back from it", "\x1b", "paused"),
                 ("compare, to its first curves", "c", "Start value"),
                 ("back from it", "\x1b", "paused"),

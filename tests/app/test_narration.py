@@ -14,7 +14,6 @@ from tui_dq.app.drawing.ink import ink_for
 from tui_dq.app.drawing.text import width_of
 from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
-from tui_dq.runs.origins import why_looked_up
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
@@ -82,8 +81,8 @@ def claims(record, before):
     is_planned = is_planned and before.update.next_action == update.action
     return {
         "selects its highest": is_highest and is_there,
-        "luck is passed on|very reason": is_highest and is_evaluated and list(selector) == list(evaluator),
-        "second opinion|only because": is_highest and is_evaluated and not tables[0] & tables[1],
+        "luck is passed on": is_highest and is_evaluated and list(selector) == list(evaluator),
+        "second opinion": is_highest and is_evaluated and not tables[0] & tables[1],
         "actions tie in|selects .* from a tie": is_highest and is_top.sum() > 1,
         "tie in .* draws|drawn": record.learner.name in RULES,
         "not the highest": not is_highest and not is_mix,
@@ -122,7 +121,7 @@ def assert_true(run, index, before):
     prediction = prediction_of(record, "selected")
     assert prediction.choices[prediction.right] == (record.selected or "a mix of actions")
     assert "none" not in facts_of(run, f"{{{index + 1}.selected}} {{{index + 1}.true_lookup}}").values()
-    said = "\n".join([whole, brief, *sentences, in_one_line(record), why_looked_up(record)])
+    said = "\n".join([whole, brief, *sentences, in_one_line(record)])
     truths = claims(record, before)
     made = {phrase: bool(re.search(phrase, said)) for phrase in truths}
     assert not [phrase for phrase in truths if made[phrase] and not truths[phrase]], said

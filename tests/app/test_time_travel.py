@@ -9,7 +9,7 @@ from tui_dq.runs.search import Destination
 
 def links(user):
     """The step and the entry written, for each link of the chain on screen."""
-    found = re.findall(r"^ ?[a-z]  ([\d,]+) +(\w\(\d,\d\))", user.text, re.MULTILINE)
+    found = re.findall(r"([\d,]+)  (\w\(\d,\d\)) \w+ +[\d.]+%", user.text)
     return [(int(step.replace(",", "")), entry) for step, entry in found]
 
 
@@ -111,23 +111,38 @@ async def test_a_long_jump_can_be_stopped_and_play_gives_way_to_a_jump():
         assert user.step == 12
 
 
-async def test_why_leads_to_a_lucky_reward_and_each_link_can_be_visited():
-    async with playing(size=(80, 24), at=3000) as user:
+async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
+    async with playing(size=(80, 24), at=500) as user:
         await ask(user, "y")
-        chain = links(user)
-        assert "so high?" in user.text and "won the argmax in Q" in user.prose
-        assert len(chain) > 1 and f"the lucky step {chain[-1][0]:,}" in user.prose
-        assert "abc"[: len(chain)] in "".join(user.lines[:9])
-        await user.press("down")
-        asked = user.text
+        assert "Why is Q(2,2) left 10.32, when the truth is 0.36? It is 9.96 too high." in user.text
+        assert re.search(r"luck in rewards and moves +\+17.72 .* -22.14", user.text)
+        assert "Where the luck fell" in user.text
+        shares = re.findall(r"^ *\d+ +(?:Q\S+ \w+|others) +([-+][\d.]+)", user.text, re.MULTILINE)
+        assert sum(map(float, shares)) == pytest.approx(17.72)
+        await user.press("down", "l", "down")
+        asked, chain = user.text, links(user)
+        assert chain[0] == (37, "Q(2,1)") and chain[-1][1] == "Q(2,2)"
         await user.press("enter")
         await user.rest()
         assert user.step == chain[1][0] and f"Cell {chain[1][1][1:]}" in user.text
         await ask(user, "backspace")
         assert user.text == asked
-        await user.pick(f"c  {chain[2][0]:,}")
+        await user.pick("43  Q(2,2) left")
         await user.rest()
-        assert user.step == chain[2][0]
+        assert user.step == 43
+
+
+async def test_a_wide_screen_adds_the_chosen_update_and_the_history():
+    async with playing(size=(120, 36), at=500) as user:
+        await ask(user, "y")
+        assert all(words in user.text for words in ("Q selects", "Where the luck fell", "updates, true"))
+
+
+async def test_a_world_without_luck_shows_the_history_under_the_account():
+    async with playing("cliff", size=(80, 24), at=300) as user:
+        await ask(user, "y")
+        assert "The largest part is the first values" in user.prose and "History" in user.text
+        assert "luck" not in user.text.lower()
 
 
 async def test_a_link_of_a_learner_that_was_not_shown_brings_it_on_screen():
@@ -136,7 +151,7 @@ async def test_a_link_of_a_learner_that_was_not_shown_brings_it_on_screen():
         await ask(user, "y")
         await user.press("tab")
         await ask(user, "tab")
-        assert "double: A(2,0)" in user.lines[0] and "happened to select it" in user.prose
+        assert "double: A(2,0)" in user.lines[0] and "Why is A(2,0)" in user.prose
         await user.press("enter")
         await user.rest()
         assert "Double Q" in user.cards()[1]
@@ -184,7 +199,21 @@ async def test_a_late_solution_gives_the_screen_that_an_early_one_does():
         await user.until(lambda: user.text == expected)
 
 
-async def test_a_solution_that_arrives_behind_the_chain_does_not_spoil_coming_back():
+async def test_why_shows_the_history_until_the_solution_arrives():
+    async with solving(at=300) as (user, finish):
+        await ask(user, "y")
+        assert "still being solved" in user.text and "History" in user.text
+        await finish()
+        await user.until("Luckiest steps")
+
+
+async def test_why_says_when_there_are_no_true_values():
+    async with playing(size=(80, 24), at=50, level="five-by-five", gamma=1) as user:
+        await ask(user, "y")
+        assert "no error to account for" in user.prose and "History" in user.text
+
+
+async def test_a_solution_that_arrives_behind_the_history_does_not_spoil_coming_back():
     async with solving(at=3000) as (user, finish):
         await ask(user, "y")
         await user.press("enter")

@@ -10,10 +10,11 @@ from runs.replaying import EVENTS, afresh, finish, lines_of
 
 from tui_dq.errors import InputError
 from tui_dq.runs import checkpoints, search
+from tui_dq.runs.accounting import Accounting
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.events import MAX_EVENTS, Change, Drive, ForceCoin, SetValue
-from tui_dq.runs.origins import chain_of, history_of
+from tui_dq.runs.history import history_of
 
 STEPS = st.sampled_from([0, 1, 31, 32, 33, 64, 128, 256]) | st.integers(0, 450)
 WAYS = ["jump", "step", "back", "give up", "add", "add", "add here", "remove", "search", "scout", "ask"]
@@ -39,7 +40,8 @@ def make(run, way, step, event, choice):
     elif way == "scout":
         finish(search.seek(run.fork(), step))
     elif way == "ask":
-        finish((history_of, chain_of)[choice % 2](run, Entry(choice // 5, 0, 0, 1))[1])
+        entry = Entry(choice // 5, 0, 0, 1)
+        finish(Accounting(run, [entry], run.solution).work() if choice % 2 else history_of(run, entry)[1])
     run.refill_records()
 
 

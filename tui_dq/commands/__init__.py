@@ -18,6 +18,7 @@ from tui_dq.commands.rules import check_rule, rule_template
 from tui_dq.commands.solve import solve
 from tui_dq.commands.streams import output_errors, replace_closed_streams
 from tui_dq.commands.trace import trace
+from tui_dq.commands.why import why
 from tui_dq.errors import OUT_OF_MEMORY, InputError
 
 
@@ -74,7 +75,7 @@ def _as_click_error(error: InputError, command: str | None) -> click.ClickExcept
 
     if isinstance(error, SaveError):
         return click.ClickException(str(error))
-    if isinstance(error, LevelError) and command in ("play", "solve", "trace", "compare"):
+    if isinstance(error, LevelError) and command in ("play", "solve", "trace", "why", "compare"):
         from tui_dq.teaching.mistaken_files import explain_as_level
 
         error = explain_as_level(error)
@@ -84,7 +85,7 @@ def _as_click_error(error: InputError, command: str | None) -> click.ClickExcept
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, learn, edit, levels, solve, trace, compare, import_, rule_template, check_rule],
+    commands=[play, learn, edit, levels, solve, trace, why, compare, import_, rule_template, check_rule],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -31,4 +31,6 @@ def play(level: str, at: str | None, rule_files: tuple[str, ...], **flags: Any) 
 
 def require_terminal() -> None:
     if not (os.isatty(0) and os.isatty(1)):
-        raise InputError("The app needs a terminal. These commands need none: levels, solve, trace, compare.")
+        raise InputError(
+            "The app needs a terminal. These commands need none: levels, solve, trace, why, compare."
+        )

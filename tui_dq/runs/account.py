@@ -10,6 +10,7 @@ from tui_dq.compilable import dtype_of
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import BACKWARD_PASS
 from tui_dq.learning.attribution import Contribution, Weights, pass_back
+from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import TransitionLog
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
@@ -45,6 +46,10 @@ class Account:
     """The five parts add up to `value - true`."""
 
     entry: Entry
+    name: str  # of the entry, such as Q(2,0) right
+    learner: Learner
+    updates: int  # how many have written the entry
+    was_typed: bool  # whether a value has been typed into it
     step: int
     value: float
     true: float
@@ -79,6 +84,8 @@ class Ledger:
         self._value, self._true = entry.value(run), float(solution.q[entry.index(run.world)])
         if np.isnan(self._true):
             raise InputError("No start leads to this cell, and it has no finite true value to compare with.")
+        self._name, self._was_typed = entry.name(run), bool(entry.typed(run, run.step))
+        self._updates = int(run.update_counts(entry.learner)[entry.index(run.world), entry.table])
         self._true_q, self._true_values = np.nan_to_num(solution.q), np.nan_to_num(solution.values)
         size = run.world.entries * self._learner.tables
         self._weights = Weights(np.zeros(size), np.zeros(size), np.zeros(size, np.int64))
@@ -153,6 +160,10 @@ class Ledger:
         parts = {name: part + 0.0 for name, part in self._parts.items()}  # No part is -0.0.
         return Account(
             self.entry,
+            self._name,
+            self._learner,
+            self._updates,
+            self._was_typed,
             step,
             self._value,
             self._true,

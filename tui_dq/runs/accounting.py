@@ -20,6 +20,7 @@ from tui_dq.solver import Solution
 
 LOG_BYTES = 48 * 2**20
 PIECE_STEPS = 2**15
+INTERPRETED_STEPS = 2**9  # of the backward pass, between yields
 
 
 class Accounting:
@@ -54,6 +55,13 @@ class Accounting:
                     yield
             while pieces:
                 first, logs, shares = pieces.pop()
+                if BACKWARD_PASS.function is None and (cut := len(logs[0]) - INTERPRETED_STEPS) > 0:
+                    pieces.append((first, [log[:cut] for log in logs], [each[:cut] for each in shares]))
+                    first, logs, shares = (
+                        first + cut,
+                        [log[cut:] for log in logs],
+                        [each[cut:] for each in shares],
+                    )
                 self._take_typed(first + len(logs[0]))
                 for ledger in self._ledgers:
                     ledger.pass_back(logs[ledger.entry.learner], shares[ledger.entry.learner], first + 1)

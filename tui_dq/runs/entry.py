@@ -74,6 +74,11 @@ class Entry:
             self, learner=learner, table=self.table if self.table < run.learners[learner].tables else 0
         )
 
+    def in_each_learner(self, run: Run) -> list["Entry"]:
+        """This one first, and then those of the learners after it and before it."""
+        count = len(run.learners)
+        return [self.in_learner(run, (self.learner + offset) % count) for offset in range(count)]
+
 
 def _index_of(kind: str, wanted: str | int, names: Sequence[str]) -> int:
     if wanted in names:

@@ -1,175 +1,154 @@
-"""Shows one entry's history and chain. Any update in them is a place to jump to."""
+"""Shows the account of one entry's error, or its history. Any update in them is a place to jump to."""
 
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import replace
 from typing import ClassVar
 
-from rich.segment import Segment
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, Card
-from tui_dq.app.drawing.spacing import clamp, first_around, margin_at
+from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.drawing.status import draw_bar
-from tui_dq.app.drawing.text import Block, fit, heading, padded, side_by_side, wrapped
 from tui_dq.app.drawn_screen import DrawnScreen, page_region
-from tui_dq.app.explain import drawing
+from tui_dq.app.explain.inquiry import Inquiry
+from tui_dq.app.explain.page import Page, Question, Target, Update, chosen_update, listed_updates, lists_luck
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.driver import Driver
+from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
 from tui_dq.formatting import number
+from tui_dq.runs.accounting import kernels_for
 from tui_dq.runs.entry import Entry
-from tui_dq.runs.origins import chain_of, history_of
 from tui_dq.runs.run import Run
-from tui_dq.world.world import Cell
+from tui_dq.runs.search import Slices
 
-GAP = 2
-
-
-@dataclass(frozen=True)
-class Question:
-    entry: Entry
-    shows_chain: bool  # or else the updates that moved the entry most
-    line: int = 0
+SOLVING = "The true values are still being solved. Until then, here is the history."
+UNSOLVED = "With no true values there is no error to account for, so here is the history."
+POLL_SECONDS = 0.1
 
 
-class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
-    """It may hand back a step and a cell to go to, with the question to ask again on coming back."""
+class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
+    """It may hand back an update to go to, with the question to ask again on coming back."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back to the playground"),
         key("enter", "jump", "go there", "Go to the chosen update. Backspace there comes back here"),
+        key("l", "links", "links", "Choose among the links of the step's chain, or among the steps again"),
+        key("y", "account", "why", "Split the value's error into its parts"),
+        key("h", "history", "history", "Plot the value, and list the updates that moved it most"),
         key("tab", "table", "table", "Ask about the same entry in the next table"),
         key("right,right_square_bracket", "action(1)", "action", "Ask about another action of the cell"),
         key("left,left_square_bracket", "action(-1)", "action"),
-        key("y", "list(True)", "why", "List the chain of updates behind the value"),
-        key("h", "list(False)", "history", "List the updates that moved the value most"),
         key("down", "line(1)", "choose", "Choose an update, or click one", show=False),
         key("up", "line(-1)", "choose"),
     ]
 
-    def __init__(self, run: Run, question: Question) -> None:
+    def __init__(self, run: Run, truth: Truth, question: Question) -> None:
         super().__init__()
-        self._run, self._question = run, question
-        self._status, self._page = Panel("status"), Panel("page")
-        self._lines: dict[int, int] = {}  # which line of the list is at each height
-        self._list_width = 0
+        self._run, self._truth, self._question = run, truth, question
+        self._status, self._page, self._footer = Panel("status"), Panel("page"), KeyFooter()
+        self._targets: list[Target] = []
+        self._inquiry = self._inquire(question.entry)
         self.draw = Redraw(self, self._draw)
-        self.driver = Driver(self, self.draw.now, lambda: run.kernels)
+        self.driver = Driver(self, self.draw.now, lambda: kernels_for(run))
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._page, KeyFooter())
+        yield from (self._status, self._page, self._footer)
 
     def on_mount(self) -> None:
-        self._ask(self._question)
+        self._show(self._question)
+        if self._inquiry.problem == SOLVING:
+            self.set_interval(POLL_SECONDS, self._take_up_truth)
 
     def on_unmount(self) -> None:
         self.driver.stop()
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
-        if click.panel is self._page and click.y in self._lines and click.x < self._list_width:
-            self._question = replace(self._question, line=self._lines[click.y])
-            self.action_jump()
+        for target in self._targets if click.panel is self._page else ():
+            if click.y == target.row and click.x in target.columns:
+                self._question = replace(self._question, line=target.line, link=target.link)
+                self.action_jump()
 
-    def _ask(self, question: Question) -> None:
-        self.driver.stop()
-        self._question = question
-        self._chain, following = chain_of(self._run, question.entry)
-        self._history, reading = history_of(self._run, question.entry)
-        self.driver.start(
-            "reading the past",
-            chain(following, reading) if question.shows_chain else chain(reading, following),
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        shows_account = self._question.shows_account
+        applies = {"account": not shows_account, "history": shows_account}
+        return (applies | {"links": lists_luck(self._inquiry, self._question)}).get(action, True)
+
+    def _inquire(self, entry: Entry) -> Inquiry:
+        problem = self._truth.problem
+        return Inquiry(
+            self._run, entry, self._truth.solution, f"{problem} {UNSOLVED}" if problem else SOLVING
         )
+
+    def _take_up_truth(self) -> None:
+        if self._inquiry.problem == SOLVING and (self._truth.solution or self._truth.problem):
+            self.driver.stop()
+            self._inquiry = self._inquire(self._question.entry)
+            self._show(Question(self._question.entry, self._question.shows_account))
+
+    def _show(self, question: Question) -> None:
+        self.driver.stop()
+        if question.entry != self._inquiry.entry:
+            self._inquiry = self._inquire(question.entry)
+        self._question = question
+        self.driver.start("reading the past", self._work(self._inquiry, question))
         self.draw()
 
-    def _places(self) -> list[tuple[int, Cell]]:
-        self.driver.settle()
-        if self._question.shows_chain:
-            return [(link.record.step, link.record.cell) for link in self._chain.links]
-        return [
-            (step, self._run.world.cell(self._question.entry.state)) for step, _, _ in self._history.moves
-        ]
+    @staticmethod
+    def _work(inquiry: Inquiry, question: Question) -> Slices[None]:
+        """What the eye needs first is done first."""
+        if question.shows_account:
+            yield from inquiry.work_out_accounts()
+        if not lists_luck(inquiry, question):
+            yield from inquiry.read_history()
+        if update := chosen_update(inquiry, question):
+            yield from inquiry.fetch_record(update.step)
+        yield from inquiry.read_history()
 
     def _draw(self) -> None:
+        self.driver.settle()
         (width, height), ink, run, entry = self.app.size, ink_of(self.app), self._run, self._question.entry
-        chosen = clamp(self._question.line, 0, len(self._places()) - 1)
         facts = [
             f"step {run.step:,}",
             f"{run.learners[entry.learner].label}: {entry.name(run)} = {number(entry.value(run))}",
         ]
+        extras = [f"reading… {self._inquiry.share_done:.0%}"] if self.driver.activity else []
         self._status.place(Region(0, 0, width, 1))
-        extras = [f"{self.driver.activity}…"] if self.driver.activity else []
         self._status.show(draw_bar(run.world.level.name, facts, extras, width, ink))
         region = page_region(width, height)
-        top_height, map_width = max(region.height * 2 // 5, region.height - 21, 8), region.width // 3
-        its_chain = self._chain if self._question.shows_chain else None
-        world = drawing.draw_chain_map(run, entry, its_chain, chosen, map_width, top_height, ink)
-        history = drawing.draw_history(
-            run, entry, self._history, region.width - map_width - GAP, top_height, ink
-        )
-        block = padded(side_by_side(world, map_width + GAP, history, ink), top_height + margin_at(width))
-        room = region.height - len(block)
-        has_card = its_chain is not None and region.width >= 76 + CARD_WIDTH and room >= CARD_HEIGHT
-        list_width = min(region.width - CARD_WIDTH - GAP, 110) if has_card else region.width
-        below = self._list(chosen, len(block), list_width, room)
-        if has_card and self._chain.links:
-            record = self._chain.links[chosen].record
-            card = Card(record, entry.learner, run.solution, min(region.width - list_width - GAP, 52), ink)
-            below = side_by_side(below, list_width + GAP, card.draw(None, [], []), ink)
+        page = Page(self._inquiry, self._question, region.width, region.height, ink)
+        self._targets = page.targets
         self._page.place(region)
-        self._page.show(block + below)
-
-    def _list(self, chosen: int, top: int, width: int, height: int) -> Block:
-        ink, its_chain = ink_of(self.app), self._chain
-        if self._question.shows_chain:
-            title = (
-                f"Why is {self._question.entry.name(self._run)} so {'high' if its_chain.sign > 0 else 'low'}?"
-            )
-            columns, *rows = drawing.chain_table(self._run, its_chain, width, ink)
-            notes = drawing.link_in_words(its_chain, chosen, width, ink) + wrapped(
-                its_chain.conclusion, width, ink.bold
-            )
-            lesson = wrapped(drawing.LESSON, width, ink.dim) if drawing.lesson_applies(its_chain) else []
-            if len(notes) + len(lesson) + min(len(rows), 4) + 3 <= height:
-                notes += lesson
-        else:
-            title = "The updates that moved it most"
-            columns, *rows = drawing.moves_table(self._history, ink)
-            notes = (
-                [] if rows or self.driver.activity else wrapped("No update has moved it.", width, ink.bold)
-            )
-        room = max(height - len(notes) - 2 - bool(notes), 1)
-        first = first_around(chosen, room, len(rows))
-        shown = range(first, min(first + room, len(rows)))
-        self._list_width = width
-        self._lines = {top + 2 + index - first: index for index in shown}
-        lines = [
-            [Segment(each.text, ink.cursor) for each in fit(rows[index], width, ink)]
-            if index == chosen
-            else rows[index]
-            for index in shown
-        ]
-        more = f"{chosen + 1} of {len(rows)}" if len(rows) > room else ""
-        table = [columns, *lines] if rows else []
-        return [heading(title, width, ink, more), *table, [], *notes]
+        self._page.show(page.lines)
+        self._footer.renew()
 
     def action_jump(self) -> None:
-        if places := self._places():
+        self.driver.settle()
+        if update := chosen_update(self._inquiry, self._question):
             self.driver.stop()
-            self.dismiss((self._question, *places[min(self._question.line, len(places) - 1)]))
+            self.dismiss((self._question, update))
 
     def action_line(self, change: int) -> None:
-        line = clamp(self._question.line + change, 0, len(self._places()) - 1)
-        self._question = replace(self._question, line=line)
-        self.draw()
+        self.driver.settle()
+        question = self._question
+        if (last := len(listed_updates(self._inquiry, question)) - 1) < 0:
+            return
+        if question.link is None:
+            self._show(replace(question, line=clamp(question.line + change, 0, last)))
+        else:
+            self._show(replace(question, link=clamp(question.link + change, 0, last)))
 
-    def action_list(self, shows_chain: bool) -> None:
-        self._question = Question(self._question.entry, shows_chain)
-        self.draw()
+    def action_links(self) -> None:
+        self._show(replace(self._question, link=0 if self._question.link is None else None))
+
+    def action_account(self) -> None:
+        self._show(Question(self._question.entry, shows_account=True))
+
+    def action_history(self) -> None:
+        self._show(Question(self._question.entry, shows_account=False))
 
     def action_table(self) -> None:
         entry = self._question.entry
@@ -179,9 +158,9 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, int, Cell] | None]):
             for table in range(learner.tables)
         ]
         learner, table = tables[(tables.index((entry.learner, entry.table)) + 1) % len(tables)]
-        self._ask(Question(replace(entry, learner=learner, table=table), self._question.shows_chain))
+        self._show(Question(replace(entry, learner=learner, table=table), self._question.shows_account))
 
     def action_action(self, change: int) -> None:
         entry = self._question.entry
         action = (entry.action + change) % len(self._run.world.action_names(entry.state))
-        self._ask(Question(replace(entry, action=action), self._question.shows_chain))
+        self._show(Question(replace(entry, action=action), self._question.shows_account))

@@ -244,8 +244,8 @@ class Playground(DrawnScreen[None]):
         time_travel.come_back(self.stage)
 
     @in_order
-    def action_explain(self, shows_chain: bool) -> None:
-        time_travel.explain(self.stage, shows_chain)
+    def action_explain(self, shows_account: bool) -> None:
+        time_travel.explain(self.stage, shows_account)
 
     @in_order
     def action_intervene(self) -> None:

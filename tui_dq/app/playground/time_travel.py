@@ -13,7 +13,7 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, Goal, NoMatchError, Slices, goals, run_until
 from tui_dq.text.narration import journey
 from tui_dq.text.searches import goal_in_words, why_no_match
-from tui_dq.world.world import NO_STATE, Cell
+from tui_dq.world.world import NO_STATE
 
 
 def ask_where(stage: Stage) -> None:
@@ -87,9 +87,10 @@ def come_back(stage: Stage) -> None:
         stage.screen.notify("There is no jump to come back from.")
 
 
-def explain(stage: Stage, shows_chain: bool) -> None:
-    """Open the history and the chain of the inspected entry."""
-    from tui_dq.app.explain.screen import ExplainScreen, Question
+def explain(stage: Stage, shows_account: bool) -> None:
+    """Open the account or the history of the inspected entry."""
+    from tui_dq.app.explain.page import Question, Update
+    from tui_dq.app.explain.screen import ExplainScreen
 
     stage.pause()
     scene = stage.board.scene()
@@ -99,12 +100,12 @@ def explain(stage: Stage, shows_chain: bool) -> None:
         return
 
     def show(question: Question) -> None:
-        ask(stage.screen, ExplainScreen(stage.run, question), follow)
+        ask(stage.screen, ExplainScreen(stage.run, stage.truth, question), follow)
 
-    def follow(answer: tuple[Question, int, Cell]) -> None:
-        question, step, cell = answer
-        stage.board.put_cursor(cell)
-        stage.board.turn_to(question.entry)
-        stage.jump_to(step, partial(show, question))
+    def follow(answer: tuple[Question, Update]) -> None:
+        question, update = answer
+        stage.board.put_cursor(stage.run.world.cell(update.entry.state))
+        stage.board.turn_to(update.entry)
+        stage.jump_to(update.step, partial(show, question))
 
-    show(Question(stage.board.inspected_entry(), shows_chain))
+    show(Question(stage.board.inspected_entry(), shows_account))

@@ -1,0 +1,110 @@
+"""An account of a value's error as lines of text, for the why screen and the why command."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tui_dq.app.drawing.ink import SHADES, Ink, style
+from tui_dq.app.drawing.text import Block, Line, fit, right, space, wrapped
+from tui_dq.formatting import counted
+from tui_dq.runs.account import Account, LuckyStep
+from tui_dq.runs.run import Run
+from tui_dq.text.account import PART_NAMES, parts_shown, question, sentence
+from tui_dq.text.account_figures import Figures, decimals_for, fixed
+
+GAP = 2
+NAMES_WIDTH = max(map(len, PART_NAMES.values()))
+NARROWEST_COLUMN, WIDEST_COLUMN = 22, 70
+NARROWEST_BARS = 8
+
+
+def draw_answer(account: Account, width: int, ink: Ink) -> Block:
+    return [*wrapped(question(account), width, ink.bold), *wrapped(sentence(account), width, ink.text)]
+
+
+def columns_that_fit(width: int) -> int:
+    return max((width - NAMES_WIDTH) // (NARROWEST_COLUMN + GAP), 1)
+
+
+def draw_parts(accounts: Sequence[Account], shown: slice, width: int, ink: Ink) -> Block:
+    """A column of signed bars for each account that is shown. All have one scale, and the first's digits."""
+    decimals, names = Figures.of(accounts[0]).decimals, parts_shown(accounts)
+    everyone = [Figures.of(account, decimals) for account in accounts]
+    sizes = [0.0, *(size for each in everyone for size in (each.error, *each.parts.values()))]
+    figure_width = max(len(everyone[0].signed(size)) for size in sizes)
+    room = (width - NAMES_WIDTH) // min(len(accounts), columns_that_fit(width)) - GAP
+    room = max(min(room, WIDEST_COLUMN), figure_width + 1 + NARROWEST_BARS)
+    titles = [
+        wrapped(each.learner.title, room, ink.learner(each.entry.learner, True)) for each in accounts[shown]
+    ]
+    tallest = max(map(len, titles))
+    labels = [""] * tallest + ["the value", *(PART_NAMES[name] for name in names), "in all: value − truth"]
+    block = [[Segment(label.ljust(NAMES_WIDTH), ink.text)] for label in labels]
+    for account, figures, title in zip(accounts[shown], everyone[shown], titles, strict=True):
+        table = account.learner.table_names[account.entry.table]
+        value = f"{right(figures.plain(figures.value), figure_width)} in table {table}"
+        column: Block = [*([] for _ in range(tallest - len(title))), *title, [Segment(value, ink.text)]]
+        rows = [*((figures.parts[name], ink.text) for name in names), (figures.error, ink.bold)]
+        for size, its_style in rows:
+            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, ink)
+            column.append([Segment(f"{right(figures.signed(size), figure_width)} ", its_style), *bar])
+        for line, cell in zip(block, column, strict=True):
+            line += [space(GAP, ink), *fit(cell, room, ink)]
+    return block
+
+
+def _bar(size: float, least: float, most: float, width: int, ink: Ink) -> Line:
+    """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
+    per_unit = (width - 2) / (most - least) if most > least else 0.0
+    blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
+    colour = style(ink.heat(SHADES if size > 0 else -SHADES), ink.scheme.paper)
+    axis = Segment("│", ink.faint)
+    if size < 0:
+        return [Segment(blocks.rjust(left), colour), axis]
+    return [space(left, ink), axis, Segment(blocks, colour)]
+
+
+def draw_steps(run: Run, account: Account, shown: range, ink: Ink) -> Block:
+    """Column names, some of the luckiest steps, and all the others summed."""
+    decimals = max(Figures.of(account).decimals, decimals_for(abs(account.steps[0].luck)))
+    rows = [
+        [f"{each.step:,}", each.chain[0].entry.name(run), fixed(each.luck, decimals, with_sign=True)]
+        for each in account.steps
+    ]
+    others = account.steps_with_luck - len(shown)
+    figures = Figures.of(account, decimals)
+    rest = figures.parts["luck"] - sum(round(account.steps[index].luck, decimals) for index in shown)
+    last = ["", counted(others, "other"), figures.signed(rest)]
+    names, *lines, summed = _aligned([["step", "wrote", "share"], *rows, last], ink)
+    return [names, *(lines[index] for index in shown), *([summed] if others else [])]
+
+
+def draw_chain(run: Run, lucky: LuckyStep, shown: range, ink: Ink) -> Block:
+    """Column names, some links of a step's chain, and what follows them."""
+    rows = [[f"{link.step:,}", link.entry.name(run), _weight(link.share)] for link in lucky.chain]
+    names, *lines = _aligned([["step", "wrote", "weight"], *rows], ink)
+    block = [names, *(lines[index] for index in shown)]
+    if not lucky.is_chain_whole:
+        block.append([Segment("and more links", ink.dim)])
+    elif shown.stop < len(lines):
+        block.append([Segment(f"and {counted(len(lines) - shown.stop, 'more link')}", ink.dim)])
+    return block
+
+
+def _weight(share: float) -> str:
+    return f"{share:.2%}" if abs(share) >= 1e-4 else "<0.01%"
+
+
+def _aligned(rows: list[list[str]], ink: Ink) -> Block:
+    """Three columns: a number, a name and a number. The first row names them."""
+    first, middle, last = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
+    return [
+        [
+            Segment(
+                f"{right(step, first)}  {name}{right(figure, middle - cell_len(name) + GAP + last)}",
+                ink.text if index else ink.dim,
+            )
+        ]
+        for index, (step, name, figure) in enumerate(rows)
+    ]

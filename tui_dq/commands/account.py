@@ -1,0 +1,79 @@
+"""Accounts as `why` works them out and prints them."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.segment import Segment, Segments
+
+from tui_dq import solver
+from tui_dq.app.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
+from tui_dq.app.drawing.ink import PLAIN, Ink
+from tui_dq.app.drawing.text import wrapped
+from tui_dq.commands.output import console
+from tui_dq.runs.account import Account
+from tui_dq.runs.accounting import Accounting, kernels_for
+from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.run import Run
+from tui_dq.runs.search import Destination, Found, Slices, go_to
+
+LONG_SECONDS = 0.3
+WIDEST, PIPED_WIDTH = 130, 100
+LISTED_STEPS = 10
+
+
+def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> list[Account]:
+    """Work that turns out to be long is compiled, and shows its progress on a terminal."""
+    solution = solver.solve(run.world, run.gamma)
+    progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, long_at = progress.add_task("", total=1), time.perf_counter() + LONG_SECONDS
+
+    def finish(activity: str, work: Slices[Found], share_done: Callable[[], float]) -> Found:
+        while True:
+            try:
+                next(work)
+            except StopIteration as done:
+                found: Found = done.value
+                return found
+            if time.perf_counter() > long_at:
+                progress.update(task, description=activity, completed=min(share_done(), 0.99))
+                if sys.stderr.isatty():
+                    progress.start()
+                compile_here(kernels_for(run))
+
+    def share_travelled() -> float:
+        return 0 if destination.is_episode else run.step / max(destination.number, 1)
+
+    try:
+        finish(f"Going to {destination}", go_to(run, destination), share_travelled)
+        accounting = Accounting(run, entries, solution)
+        return finish("Reading the past", accounting.work(), lambda: accounting.share_done)
+    finally:
+        if progress.live.is_started:
+            progress.stop()
+
+
+def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
+    """The first in full, with the others' parts beside its own."""
+    out, account = console(), accounts[0]
+    ink, width = Ink(PLAIN, False), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
+    blocks = [[*wrapped(where, width, ink.dim), *draw_answer(account, width, ink)]]
+    across = columns_that_fit(width)
+    for first in range(0, len(accounts), across):
+        blocks.append(draw_parts(accounts, slice(first, first + across), width, ink))
+    if account.steps:
+        lucky, shown = account.steps[0], range(min(len(account.steps), LISTED_STEPS))
+        steps_title = "Luckiest steps, good or bad, and their shares of the luck"
+        chain_title = (
+            f"Chain from step {lucky.step:,}: each update looked up the entry that the one above wrote"
+        )
+        blocks += [
+            [*wrapped(steps_title, width, ink.bold), *draw_steps(run, account, shown, ink)],
+            [*wrapped(chain_title, width, ink.bold), *draw_chain(run, lucky, range(len(lucky.chain)), ink)],
+        ]
+    lines = [line for block in blocks for line in (*block, [])][:-1]
+    out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)

@@ -1,0 +1,92 @@
+"""An account of a value's error, in words. They follow from its figures as they are printed."""
+
+from collections.abc import Sequence
+
+from tui_dq.runs.account import Account
+from tui_dq.text.account_figures import Figures
+from tui_dq.wording import listed
+
+PART_NAMES = {
+    "luck": "luck in rewards and moves",
+    "selection": "selecting worse actions",
+    "initial": "the first values",
+    "typed": "values typed in",
+    "rule": "what the rule added",
+}
+WORTH_NAMING = 0.25  # of the largest part
+ON_POLICY = "This rule aims to count the price of its own exploring, so that much of selection is no fault."
+
+
+def question(account: Account) -> str:
+    figures = Figures.of(account)
+    value, true = figures.plain(figures.value), figures.plain(figures.true)
+    if not figures.error:
+        return f"{account.name} is {value}, and so is the truth."
+    size, side = figures.plain(abs(figures.error)), "high" if figures.error > 0 else "low"
+    return f"Why is {account.name} {value}, when the truth is {true}? It is {size} too {side}."
+
+
+def sentence(account: Account) -> str:
+    figures = Figures.of(account)
+    if not account.updates:
+        held = "the value typed into it" if account.was_typed else "its first value"
+        ending = "" if figures.error else " There is no error to explain."
+        return f"It has never been updated, so it still holds {held}.{ending}"
+    text, named = _from_parts(figures)
+    if "selection" in named and account.learner.is_on_policy:
+        return f"{text} {ON_POLICY}"
+    return text
+
+
+def _from_parts(figures: Figures) -> tuple[str, list[str]]:
+    """The sentence, and the parts that it names."""
+    parts = figures.parts
+    # Of two parts of one size, the one on the error's side comes first.
+    largest, *others = sorted(parts, key=lambda name: (-abs(parts[name]), -parts[name] * figures.error))
+    against = [name for name in others if parts[name] * parts[largest] < 0]
+
+    def with_figures(names: Sequence[str]) -> str:
+        return listed([f"{PART_NAMES[name]} ({figures.signed(parts[name])})" for name in names], "and")
+
+    if not figures.error:
+        if not against:
+            return "There is no error to explain.", []
+        along = [name for name in (largest, *others) if parts[name] * parts[largest] > 0]
+        cancelling = f"{with_figures(along)} against {with_figures(against)}"
+        return f"There is no error to explain, though only as parts cancel: {cancelling}.", along + against
+    opening = f"The largest part is {with_figures([largest])}"
+    way, other_way = ("up", "down") if parts[largest] > 0 else ("down", "up")
+    if parts[largest] * figures.error < 0 and against:
+        outweighed = f"which pulls it {way}, but it is pulled further {other_way} by {with_figures(against)}"
+        return f"{opening}, {outweighed}.", [largest, *against]
+    text = f"{opening}: {_meaning(largest, parts[largest])}."
+    if against := [name for name in against if abs(parts[name]) >= WORTH_NAMING * abs(parts[largest])]:
+        text += f" It is pulled back {other_way} by {with_figures(against)}."
+    return text, [largest, *against]
+
+
+def _meaning(name: str, part: float) -> str:
+    side = "high" if part > 0 else "low"
+    return {
+        "luck": f"the steps that it rests on went {'better' if part > 0 else 'worse'} than average",
+        "selection": "the updates behind it looked up actions that are not truly the best",
+        "initial": f"it still rests on starting guesses that were too {side}",
+        "typed": f"it still rests on typed values that were too {side}",
+        "rule": f"the rule looked up {'more' if part > 0 else 'less'} than its tables held",
+    }[name]
+
+
+def parts_shown(accounts: Sequence[Account]) -> list[str]:
+    """Selection and the first values, and any other part that one of these accounts has."""
+    present = {"selection", "initial"} | {
+        name for each in accounts for name, part in each.parts.items() if part
+    }
+    return [name for name in PART_NAMES if name in present]
+
+
+def in_plain_text(account: Account) -> str:
+    figures = Figures.of(account)
+    rows = {PART_NAMES[name]: figures.signed(figures.parts[name]) for name in parts_shown([account])}
+    left, right = max(map(len, rows)), max(map(len, rows.values()))
+    lines = [f"  {name:{left}}  {figure:>{right}}" for name, figure in rows.items()]
+    return "\n".join([question(account), sentence(account), *lines])
