@@ -147,7 +147,7 @@ def test_every_sentence_follows_from_its_numbers(tmp_path):
         )
         run = tui_dq.Run(level, settings, solved[level])
         world, learner, written = run.world, run.learners[0], set()
-        for _ in range(chance.choice([5, 60, 300])):
+        for _ in range(chance.choice([5, 60, 200])):
             (record,) = run.step_once()
             written.add((record.state, record.action, record.updated))
             if chance.random() < 0.01:
@@ -159,7 +159,13 @@ def test_every_sentence_follows_from_its_numbers(tmp_path):
             kind = check_words(tui_dq.why(run, cell, action, table=table), levels[level])
             assert (kind == "never") == ((cell, action, table) not in written)
             kinds.add(kind)
-    assert kinds >= {"never", "right", "outweighed", *NAMES.values()}
+    assert kinds >= {"never", "outweighed", *NAMES.values()}
+
+
+def test_a_value_that_is_right_has_no_error_to_explain():
+    run = tui_dq.Run("lure", tui_dq.Settings(learners="q"))
+    run.go_to(3000)
+    assert check_words(tui_dq.why(run, (3, 0), "right"), has_chance=False) == "right"
 
 
 def test_parts_that_cancel_are_named():

@@ -17,7 +17,7 @@ from tui_dq.runs.account import Account
 from tui_dq.runs.accounting import Accounting, kernels_for
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
-from tui_dq.runs.run import Run
+from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Found, Slices, go_to
 
 LONG_SECONDS = 0.3
@@ -26,7 +26,7 @@ LISTED_STEPS = 10
 
 
 def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> list[Account]:
-    """Work that turns out to be long is compiled, and shows its progress on a terminal."""
+    """Work that turns out to be long shows its progress on a terminal, and is compiled if it may go far."""
     solution = solver.solve(run.world, run.gamma)
     progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
     task, long_at = progress.add_task("", total=1), time.perf_counter() + LONG_SECONDS
@@ -42,7 +42,8 @@ def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> li
                 progress.update(task, description=activity, completed=min(share_done(), 0.99))
                 if sys.stderr.isatty():
                     progress.start()
-                compile_here(kernels_for(run))
+                if destination.is_episode or destination.number > WORTH_COMPILING:
+                    compile_here(kernels_for(run))
 
     def share_travelled() -> float:
         return 0 if destination.is_episode else run.step / max(destination.number, 1)

@@ -14,7 +14,7 @@ PART_NAMES = {
     "rule": "what the rule added",
 }
 WORTH_NAMING = 0.25  # of the largest part
-ON_POLICY = "This rule aims to count the price of its own exploring, so that much of selection is no fault."
+ON_POLICY = "Selection includes the price of its own exploring, which this rule aims to count: no fault."
 
 
 def question(account: Account) -> str:
