@@ -17,14 +17,16 @@ if TYPE_CHECKING:
     from tui_dq.solver import NoFiniteAnswer, Solution
     from tui_dq.studies.comparison import Comparison
     from tui_dq.studies.study import Study, compare
+    from tui_dq.studies.sweep_result import SweepResult
+    from tui_dq.studies.sweeping import sweep
     from tui_dq.world.world import World
 
 __version__ = "0.2.0"
 __all__ = [
     "Account",
     "Comparison", "InputError", "Lookup", "NoFiniteAnswer", "Record", "Row", "Run", "Settings", "Solution",
-    "Study", "Tables", "Transition", "World", "compare", "from_transitions", "load", "loads", "read_run",
-    "rule", "save_run", "solve", "why",
+    "Study", "SweepResult", "Tables", "Transition", "World", "compare", "from_transitions", "load", "loads",
+    "read_run", "rule", "save_run", "solve", "sweep", "why",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that a command loads only what it needs.
@@ -32,6 +34,7 @@ _HOMES = {
     "api": "from_transitions load loads solve why",
     "runs.account": "Account",
     "studies.study": "Comparison Study compare",
+    "studies.sweeping": "SweepResult sweep",
     "errors": "InputError",
     "learning.rule": "rule",
     "learning.rows": "Lookup Row Tables",

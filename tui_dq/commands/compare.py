@@ -24,7 +24,9 @@ COUNT = click.IntRange(min=1)
 @click.option("--points", type=COUNT, default=300, metavar="P", help="Points on each curve.  [default: 300]")
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="J", help="Cores to use.  [default: all]")
 @click.option(
-    "--sweep", metavar="NAME[=VALUES]", help="Vary alpha, epsilon, gamma, slip, noise or actions[:TILE]."
+    "--sweep",
+    metavar="NAME[=VALUES]",
+    help="Vary alpha, epsilon, gamma, slip, noise, actions[:TILE], initial or a learner's option.",
 )
 @click.option(
     "--spread", is_flag=True, help="Shade the middle 80% of the runs, not the 95% interval of the mean."
@@ -33,7 +35,14 @@ COUNT = click.IntRange(min=1)
 @click.option("--intervals", is_flag=True, help="Print each gap with its 95% interval, under the verdict.")
 @json_option
 @click.option("--csv", type=OUTPUT, metavar="FILE", help="Write tidy CSV; to standard output if FILE is -.")
+@click.option(
+    "--runs-csv", type=OUTPUT, metavar="FILE", help="Write each run's final results, as --csv does."
+)
 @click.option("--figure", type=OUTPUT, metavar="FILE", help="Save an .svg, .png or .pdf figure.")
+@click.option(
+    "--chart", multiple=True, metavar="NAME,...", help="Draw only these charts, such as wrong_first_action."
+)
+@click.option("--title", metavar="TEXT", help="The title of the charts.  [default: the verdict, in a figure]")
 @run_options
 def compare(
     level: str,
@@ -48,7 +57,10 @@ def compare(
     intervals: bool,
     as_json: bool,
     csv: Path | None,
+    runs_csv: Path | None,
     figure: Path | None,
+    chart: tuple[str, ...],
+    title: str | None,
     **flags: Any,
 ) -> None:
     """Compare learners on LEVEL over many seeds, and give a verdict."""
@@ -58,30 +70,41 @@ def compare(
     from tui_dq.comparing.provenance import input_files
     from tui_dq.comparing.sweep import Sweep
     from tui_dq.studies import report
-    from tui_dq.studies.csv_report import write_csv
+    from tui_dq.studies.csv_report import write_csv, write_runs_csv
     from tui_dq.studies.figure import check_figure, draw_figure
+    from tui_dq.studies.panels import chart_names, charts_of
     from tui_dq.studies.study import Study
     from tui_dq.studies.sweep_report import sweep_as_dict
 
     world = tui_dq.load(level)
     plan = Plan(world, settings_from(flags), Horizon.of(world.level, steps, episodes), runs, points)
-    prints_csv = csv == STANDARD_OUTPUT
-    if as_json and prints_csv:
-        raise InputError("--json and --csv - would both go to standard output. Give --csv a file.")
-    check_outputs([csv, figure], input_files(plan))
+    tables = {"--csv": csv, "--runs-csv": runs_csv}
+    printed = ["--json"] if as_json else []
+    printed += [f"{flag} -" for flag, path in tables.items() if path == STANDARD_OUTPUT]
+    if len(printed) > 1:
+        raise InputError(
+            f"{printed[0]} and {printed[1]} would both go to standard output. Give the CSV a file."
+        )
+    check_outputs([csv, runs_csv, figure], input_files(plan))
     if figure is not None:
         check_figure(figure)
 
     study = Study(plan, sweep, tune=tune)
+    chart_names(study.result, chart)
+    if study.sweep and runs_csv is not None:
+        study.sweep.check_keeps_runs()
     comparison.run_with_progress(study, jobs)
     print_notes(study.notes)
     result = study.result
-    if csv is not None:
-        write_csv(result, table := io.StringIO())
-        write_output(csv, table.getvalue())
+    for path, write in ((csv, write_csv), (runs_csv, write_runs_csv)):
+        if path is not None:
+            write(result, table := io.StringIO())
+            write_output(path, table.getvalue())
     if figure is not None:
-        draw_figure(result, figure, spread)
+        draw_figure(result, figure, spread, chart, title)
     if as_json:
         print_json(sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result))
-    elif not prints_csv:
-        comparison.print_result(result, spread, level, flags, intervals)
+    elif not printed:
+        comparison.print_result(
+            result, charts_of(result, chart, spread), title, spread, level, flags, intervals
+        )

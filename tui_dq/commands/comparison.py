@@ -15,7 +15,7 @@ from tui_dq.commands.output import console
 from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.shell import as_argument, command_line
-from tui_dq.studies.charts import overview_charts, sweep_charts
+from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.comparison import provenance_in_words
@@ -24,7 +24,7 @@ from tui_dq.threads import start_thread
 from tui_dq.wording import printable
 
 WIDEST, PIPED_WIDTH = 150, 110
-CHART_HEIGHT, TALLEST_MAPS = 11, 24
+CHART_HEIGHT, LEAST_HEIGHT, TALLEST_MAPS = 12, 16, 24
 
 
 def run_with_progress(study: Study, jobs: int | None) -> None:
@@ -52,24 +52,33 @@ def _show_progress(study: Study, work: Future[None]) -> None:
 
 
 def print_result(
-    result: Comparison | Sweep, spread: bool, level: str, flags: dict[str, Any], intervals: bool
+    result: Comparison | Sweep,
+    charts: list[Chart],
+    title: str | None,
+    spread: bool,
+    level: str,
+    flags: dict[str, Any],
+    intervals: bool,
 ) -> None:
     out = console()
     ink, width = Ink(PLAIN, False), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
-    across = 3 if width >= 100 else 2
+    across = min(len(charts), 3 if width >= 100 else 2)
     if isinstance(result, Sweep):
-        plan, charts, spread = result.base, sweep_charts(result), False
+        plan, spread = result.base, False
         details = [draw_summary(result, width, ink)]
     else:
-        plan, charts = result.plan, overview_charts(result, spread)
+        plan = result.plan
         table = draw_summary(result, width, ink)
         height = min(plan.world.height + 2, TALLEST_MAPS)
         details = [draw_bias_maps(result, width, height, ink), table, _seeds(result, level, flags, ink)]
     blocks = [
+        *([wrapped(printable(title), width, ink.bold)] if title else []),
         wrapped(provenance_in_words(plan), width, ink.dim),
         [
-            *draw_charts(charts, across, width, CHART_HEIGHT * -(-len(charts) // across), ink),
-            draw_legend(plan.learners, bands_in_words(spread), width, ink),
+            *draw_charts(
+                charts, across, width, max(CHART_HEIGHT * -(-len(charts) // across), LEAST_HEIGHT), ink
+            ),
+            *draw_legend(plan.learners, bands_in_words(spread), width, ink),
         ],
         *details,
         *draw_verdicts(result, width, ink, intervals),

@@ -1,4 +1,4 @@
-"""The files that commands write: --csv, --figure and -o."""
+"""The files that commands write: --csv, --runs-csv, --figure and -o."""
 
 import os
 import sys

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 from tui_dq.editing.settings import changed, value_at
 from tui_dq.editing.sketch import Sketch
@@ -16,6 +16,7 @@ from tui_dq.level.schema import (
     BUILT_IN_TILES,
     OFFSETS,
     CompareSection,
+    CurveName,
     LearningSection,
     Tile,
     WorldSection,
@@ -177,6 +178,13 @@ LEARNING = _under(
     ("compare",),
     KeyField("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
     KeyField("episodes", "  or episodes", "Or their length in episodes.", read_number),
+    KeyField(
+        "chart",
+        "First chart",
+        "The curve that a comparison shows first.",
+        default="usual",
+        choices=("usual", *get_args(CurveName)),
+    ),
 )
 
 

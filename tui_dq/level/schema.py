@@ -185,11 +185,23 @@ class LearningSection(Section, frozen=True):
     initial: Number = 0.0
 
 
+CurveName = Literal[
+    "start_value",
+    "reward_per_step",
+    "return_per_episode",
+    "steps_per_episode",
+    "wrong_first_action",
+    "bias",
+    "error",
+]
+
+
 class CompareSection(Section, frozen=True):
-    """How long a comparison's runs are, unless told otherwise."""
+    """How long a comparison's runs are, and which curve comes first, unless told otherwise."""
 
     steps: Count | None = None
     episodes: Count | None = None
+    chart: CurveName | None = None
 
 
 class Document(Section, frozen=True):

@@ -1,20 +1,20 @@
 """What to plot, the same for the screen, the command and the figure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure, finite
+from tui_dq.comparing.measures import Measure, finite, measures_of
 from tui_dq.comparing.results import ComparisonResults
-from tui_dq.comparing.statistics import Estimate
-from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import number
 from tui_dq.runs.curves import EPISODE_CURVES, Floats, Series, reward_curve
-from tui_dq.text.sweep import measure_titles, parameter_name
+from tui_dq.text.captions import episode_captions, run_captions
 from tui_dq.text.titles import CURVE_TITLES, measure_title, why_empty
 
-SWEPT = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 ZOOM = 3  # the least magnification that is worth leaving points off a chart
+OUTLIERS = 5  # the percentage of a learner's runs, at each end, that may be left off a chart
+MOST_POINTS = 1000  # on a chart of each run
+NO_SOLUTION = "There is no finite Q* to measure this against."
 
 
 @dataclass(frozen=True)
@@ -27,33 +27,52 @@ class Chart:
     truth: Series | float | None = None
     why_empty: str = ""  # shown in place of a plot that would have no points
     y_range: tuple[float, float] | None = None  # if the plot is not to cover every point
+    captions: tuple[str, ...] = ()  # what is not drawn: in full, then ever more briefly
+    x_names: tuple[str, ...] = ()  # of x = 0, 1, 2 and so on, where the axis is not one of numbers
+    is_percent: bool = False
 
 
 def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) -> Chart:
     """Each learner's mean, in its 95% interval or, with `spread`, among the middle 80% of the runs."""
-    plan, truth, series = comparison.plan, comparison.ideal_value(name), []
-    is_share = name == "wrong_first_action"
+    plan = comparison.plan
+    chart = Chart(CURVE_TITLES[name], "", plan.horizon.axis, (0, plan.horizon.length), [])
+    if name not in comparison.results[0].curves:
+        return replace(chart, why_empty=NO_SOLUTION)
+    is_share, series = name == "wrong_first_action", []
     spread &= not is_share  # In one run a share is mostly 0 or 1, so its spread says nothing.
     for learner, results in enumerate(comparison.results):
         curve = results.curves[name]
         mean, margin = curve.mean, curve.margin
         low, high = results.spread(name) if spread else (mean - margin, mean + margin)
         if is_share:
-            low, high = low.clip(0, 1), high.clip(0, 1)
+            mean, low, high = (100 * each.clip(0, 1) for each in (mean, low, high))
         series.append(Series(learner, plan.x, mean, low, high))
-    notes = {"bias": "mean of cells", "error": "RMS", "wrong_first_action": "95% band"}
+    if is_share:
+        if (least := least_wrong_share(comparison)) is None:
+            return replace(chart, series=series, is_percent=True)
+        note = f"best at this ε: {100 * least:.3g}%"
+        return replace(chart, note=note, series=series, truth=100 * least, is_percent=True)
+    truth, notes = comparison.ideal_value(name), {"bias": "mean of cells", "error": "RMS"}
     note = f"true {number(truth)}" if name == "start_value" and truth is not None else notes.get(name, "")
-    y_range = _zoomed_range(series) if name in EPISODE_CURVES else None
-    return Chart(
-        title=CURVE_TITLES[name],
-        note="zoomed in" if y_range else note,
-        x_label=plan.horizon.axis,
-        x_range=(0, plan.horizon.length),
-        series=series,
-        truth=truth,
-        why_empty=why_empty(name, series),
-        y_range=y_range,
-    )
+    chart = replace(chart, note=note, series=series, truth=truth, why_empty=why_empty(name, series))
+    if name not in EPISODE_CURVES or chart.why_empty:
+        return chart
+    y_range = _zoomed_range(series)
+    captions = episode_captions(plan, series, y_range)
+    return replace(chart, note="zoomed in" if y_range else "", y_range=y_range, captions=captions)
+
+
+def least_wrong_share(comparison: ComparisonResults) -> float | None:
+    """The expected share of wrong first actions for a learner that has Q* and still explores.
+
+    There is no one such share if ε decays, or differs between the learners that act.
+    """
+    plan, solution = comparison.plan, comparison.solution
+    epsilon, *others = {plan.learners[group[0]].epsilon for group in plan.learner_groups}
+    if solution is None or others or epsilon.power:
+        return None
+    wrong = [1 - solution.optimal[plan.world.row(start)].mean() for start in plan.world.starts]
+    return epsilon.first * float(np.mean(wrong))
 
 
 def _zoomed_range(series: list[Series]) -> tuple[float, float] | None:
@@ -71,7 +90,7 @@ def _zoomed_range(series: list[Series]) -> tuple[float, float] | None:
 
 
 def curve_charts(comparison: ComparisonResults, spread: bool = False) -> list[Chart]:
-    """The curves that suit the level."""
+    """The curves that suit the level, beginning with the one that it names."""
     plan, results = comparison.plan, comparison.results
     names = ["start_value", reward_curve(plan.world)]
     if plan.world.has_endings:
@@ -83,7 +102,9 @@ def curve_charts(comparison: ComparisonResults, spread: bool = False) -> list[Ch
         rewards = np.array([each.curves["reward_per_step"].mean for each in results])
         if not np.allclose(rewards, rewards[0, 0], atol=0):
             names.append("reward_per_step")
-    return [curve_chart(comparison, name, spread) for name in names]
+    if (first := plan.world.compare.chart) and first in results[0].curves:
+        names.insert(0, first)
+    return [curve_chart(comparison, name, spread) for name in dict.fromkeys(names)]
 
 
 def overview_charts(comparison: ComparisonResults, spread: bool = False) -> list[Chart]:
@@ -93,49 +114,31 @@ def overview_charts(comparison: ComparisonResults, spread: bool = False) -> list
 
 def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
     """Every run's final result, sorted from the lowest. A mean hides whether all runs are alike."""
-    shares, series = np.linspace(0, 100, 201), []
-    for learner, results in enumerate(comparison.results):
-        ranked = np.sort(measure.of(comparison, results))
-        picked = ranked[np.rint(shares / 100 * (len(ranked) - 1)).astype(int)]
-        series.append(Series(learner, shares, np.where(np.isfinite(picked), picked, np.nan)))
+    plan = comparison.plan
+    chart = Chart(measure_title(measure, plan), "each run", "% of runs, sorted", (0, 100), [])
+    if measure not in measures_of(comparison):
+        return replace(chart, why_empty=NO_SOLUTION)
     truth = {Measure.POLICY_VALUE: comparison.true_start_value, Measure.EARNED: None}.get(measure, 0.0)
-    return Chart(
-        measure_title(measure, comparison.plan), "each run", "% of runs, sorted", (0, 100), series, truth
-    )
+    by_learner = [np.sort(measure.of(comparison, results)) for results in comparison.results]
+    low, high = _range_without_outliers(by_learner, truth)
+    series = []
+    for learner, ranked in enumerate(by_learner):
+        shares = np.linspace(0, 100, len(ranked))
+        drawn = np.flatnonzero(np.isfinite(ranked) & (ranked >= low) & (ranked <= high))
+        # The thinning keeps both ends, and the runs are sorted, so each lies between two points.
+        drawn = drawn[np.linspace(0, len(drawn) - 1, min(len(drawn), MOST_POINTS)).astype(int)]
+        series.append(Series(learner, shares[drawn], ranked[drawn]))
+    captions = run_captions(comparison, by_learner, low, high)
+    return replace(chart, series=series, truth=truth, captions=captions)
 
 
-def sweep_charts(sweep: Sweep) -> list[Chart]:
-    """Each measure against the swept value; then each later learner's lead over the first."""
-    x_range = sweep.values[0], max(sweep.values[-1], sweep.values[0] + 1e-9)
-    first, levels, leads = sweep.base.learners[0].label, [], []
-    for measure in SWEPT:
-        points = [point for point in sweep.points if measure in point.means]
-        if not points:
-            continue
-        x = np.array([point.value for point in points])
-        means = zip(*(point.means[measure] for point in points), strict=True)
-        best = np.array(
-            [np.nan if point.true_start_value is None else point.true_start_value for point in points]
-        )
-        truth = Series(-1, x, best) if measure is Measure.POLICY_VALUE else None
-        series = [_with_interval(learner, x, each) for learner, each in enumerate(means)]
-        levels.append(
-            Chart(measure_titles(sweep)[measure], "", parameter_name(sweep), x_range, series, truth)
-        )
-        differences = zip(*(point.differences[measure] for point in points), strict=True)
-        series = [
-            _with_interval(learner, x, each, measure.sign) for learner, each in enumerate(differences, 1)
-        ]
-        noun = {Measure.START_ERROR: "estimates", Measure.EARNED: "reward", Measure.POLICY_VALUE: "policy"}[
-            measure
-        ]
-        if series:
-            leads.append(
-                Chart(f"Lead in {noun}", f"over {first}", parameter_name(sweep), x_range, series, 0.0)
-            )
-    return levels + leads
-
-
-def _with_interval(learner: int, x: Floats, estimates: tuple[Estimate, ...], sign: int = 1) -> Series:
-    mean, margin = np.array([(sign * each.mean, each.margin) for each in estimates]).T
-    return Series(learner, x, mean, mean - margin, mean + margin)
+def _range_without_outliers(by_learner: list[Floats], truth: float | None) -> tuple[float, float]:
+    """A range around nearly all of each learner's runs, if the others would flatten them."""
+    values = [each for each in map(finite, by_learner) if len(each)]
+    if not values:
+        return -np.inf, np.inf
+    ends = [np.percentile(each, (OUTLIERS, 100 - OUTLIERS), method="nearest") for each in values]
+    bulk = np.concatenate([*ends, [] if truth is None else [truth]])
+    room = max(np.ptp(bulk), np.abs(bulk).max())
+    low, high = float(bulk.min() - room), float(bulk.max() + room)
+    return (low, high) if 0 < ZOOM * (high - low) < np.ptp(np.concatenate(values)) else (-np.inf, np.inf)

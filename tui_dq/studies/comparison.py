@@ -1,11 +1,13 @@
 """The result of `tui_dq.compare`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tui_dq.comparing.records import run_columns, run_records
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.tuning import Tuning
 from tui_dq.studies.figure import draw_figure
+from tui_dq.studies.panels import Names
 from tui_dq.text.scoreboard import as_lines, scoreboard
 from tui_dq.text.tuning import tuning_notes
 from tui_dq.text.verdict import Verdict
@@ -28,6 +30,17 @@ class Comparison(ComparisonResults):
         tuned = tuning_notes(self.plan, self.tuning) if self.tuning else []
         return "\n".join([verdict.headline, "", *board, "", *verdict.notes, *tuned]).rstrip()
 
-    def figure(self, path: str | Path | None = None, spread: bool = False) -> "Figure":
-        """The curves as a Matplotlib figure, saved too if there is a path."""
-        return draw_figure(self, None if path is None else Path(path), spread)
+    def records(self) -> list[dict[str, Any]]:
+        """Each run's final results, for each learner and seed."""
+        return list(run_records(self.plan, run_columns(self)))
+
+    def figure(
+        self,
+        path: str | Path | None = None,
+        spread: bool = False,
+        *,
+        chart: Names = None,
+        title: str | None = None,
+    ) -> "Figure":
+        """The charts as a Matplotlib figure, saved too if there is a path."""
+        return draw_figure(self, None if path is None else Path(path), spread, chart, title)

@@ -4,7 +4,10 @@ import csv
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tui_dq.comparing.parameter import SHARED
+from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.provenance import provenance
+from tui_dq.comparing.records import run_columns, run_records
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.runs.spreadsheet import as_cell
@@ -30,11 +33,23 @@ def _curve_rows(comparison: ComparisonResults) -> Iterator[dict[str, Any]]:
 
 
 def write_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
-    """One row for each number, and on every row what made it."""
+    """A row for each mean."""
     if isinstance(result, Sweep):
-        plan, rows = result.base, sweep_rows(result)
+        _write(result.base, sweep_rows(result), file)
     else:
-        plan, rows = result.plan, _curve_rows(result)
+        _write(result.plan, _curve_rows(result), file)
+
+
+def write_runs_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
+    """A row for each run."""
+    if isinstance(result, Sweep):
+        _write(result.base, result.run_records(), file)
+    else:
+        _write(result.plan, run_records(result.plan, run_columns(result)), file)
+
+
+def _write(plan: Plan, rows: Iterator[dict[str, Any]], file: IO[str]) -> None:
+    """Each row is followed by what made it. A run's own seed stands in for the first seed."""
     facts = provenance(plan)
     facts |= facts.pop("settings") | {
         "runs": plan.runs,
@@ -44,7 +59,8 @@ def write_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
     writer = csv.writer(file, lineterminator="\n")
     for index, row in enumerate(rows):
         if index == 0:
+            facts = {name: fact for name, fact in facts.items() if name not in row}
             writer.writerow([*row, *facts])
-        if row.get("sweep") in facts:
+        if row.get("sweep") in SHARED:
             facts[row["sweep"]] = row["value"]
         writer.writerow(map(as_cell, [*row.values(), *facts.values()]))

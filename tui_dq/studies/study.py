@@ -25,6 +25,7 @@ from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.sweep_result import SweepResult
 from tui_dq.text.notes import notes_on
 from tui_dq.threads import start_thread
 
@@ -48,7 +49,7 @@ class Study:
         """`solution` saves solving again, if the plan's world has been solved at the plan's γ."""
         if solution is not None:
             solution.check_is_for(plan.world, plan.gamma)
-        self.plan, self.sweep = plan, None if sweep is None else Sweep(plan, sweep)
+        self.plan, self.sweep = plan, None if sweep is None else SweepResult(plan, sweep)
         if tune and sweep is not None:
             raise InputError("A sweep cannot be tuned. Use --sweep or --tune, not both.")
         if tune:

@@ -9,18 +9,17 @@ import numpy as np
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.studies.report import heading
-from tui_dq.text.sweep import sweep_answers, sweep_headline
+from tui_dq.text.sweep import sweep_sentences
 
 
 def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:
-    sentences = [sweep_headline(sweep), *(f"{question}: {text}" for question, text in sweep_answers(sweep))]
     rows = list(sweep_rows(sweep))
     return heading(sweep.base) | {
         "length": sweep.base.horizon.length,
         "sweep": sweep.parameter,
         "values": sweep.values,
         "rows": rows,
-        "verdict": sentences,
+        "verdict": sweep_sentences(sweep),
     }
 
 

@@ -34,7 +34,7 @@ class World(MDP):
         super().__init__(mdp.dynamics, mdp.reward_means, mdp.names)
 
     def __repr__(self) -> str:
-        return f"<World {self.name!r}: {counted(self.states, 'state')}, {counted(self.entries, 'action')} in all>"
+        return f"<World {self.name!r}: {counted(self.states, 'state')}, {counted(self.entries, 'action')}>"
 
     @property
     def has_map(self) -> bool:

@@ -4,8 +4,9 @@ from tui_dq.app.dialogs.form import Field, Form, whole_number
 from tui_dq.app.dialogs.menu import Menu
 from tui_dq.app.dialogs.settings import settings_fields, settings_from
 from tui_dq.comparing.measures import Measure, measures_of, notable_runs, seed_and_step
+from tui_dq.comparing.parameter import parameter_names
 from tui_dq.comparing.plan import Horizon, Plan
-from tui_dq.comparing.sweep import PARAMETERS, Sweep
+from tui_dq.comparing.sweep import Sweep
 from tui_dq.errors import InputError
 from tui_dq.formatting import policy_value
 from tui_dq.studies.comparison import Comparison
@@ -43,7 +44,10 @@ class SweepForm(Form[str]):
 
     def __init__(self, plan: Plan, sweep: Sweep | None) -> None:
         self._plan = plan
-        what = "noise scales every random reward about its mean. actions is the count of a tile's action."
+        what = (
+            "noise scales every random reward about its mean. actions is the count of a tile's action. "
+            "An option changes the learners that have it."
+        )
         super().__init__(
             [
                 Field(
@@ -51,9 +55,15 @@ class SweepForm(Form[str]):
                     "Vary",
                     sweep.parameter if sweep else "alpha",
                     what,
-                    choices=(*PARAMETERS, "nothing"),
+                    choices=(*parameter_names(plan), "nothing"),
                 ),
-                Field("values", "Values", "", "Numbers with commas between.", "a usual range"),
+                Field(
+                    "values",
+                    "Values",
+                    "",
+                    "Put commas between them. α and ε take schedules too: 0.1, 1/n, 1/n^0.8.",
+                    "a usual range",
+                ),
                 Field(
                     "tile", "Tile", "", "For actions: the tile's character, if several tiles have actions."
                 ),

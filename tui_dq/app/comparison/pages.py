@@ -13,8 +13,9 @@ from tui_dq.app.drawing.text import Block, centred, padded, side_by_side, space,
 from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.comparing.measures import Measure, measures_of
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.studies.charts import Chart, curve_charts, spread_chart, sweep_charts
+from tui_dq.studies.charts import Chart, curve_charts, spread_chart
 from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.sweep_charts import sweep_charts
 from tui_dq.text.titles import bands_in_words
 from tui_dq.world.world import Cell
 
@@ -77,10 +78,11 @@ def _pages(
         each_run = [spread_chart(result, each) for each in measures_of(result) if each in SPREAD_MEASURES]
     charts = curves + each_run
     bands = bands_in_words(choices.spread and not is_sweep)
-    legend = centred(draw_legend(learners, bands, width, ink), width, ink)
+    legend = [centred(line, width, ink) for line in draw_legend(learners, bands, width, ink)]
 
     def grid(some: list[Chart]) -> Block:
-        return [*padded(draw_charts(some, across, width, height - 1, ink), height - 1), legend]
+        room = max(height - len(legend), 1)
+        return [*padded(draw_charts(some, across, width, room, ink), room), *legend]
 
     def bias_map(comparison: Comparison) -> Block:
         maps = draw_bias_maps(comparison, width, height, ink, choices.middle)

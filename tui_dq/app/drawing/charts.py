@@ -9,7 +9,6 @@ from tui_dq.app.drawing.ink import Ink
 from tui_dq.app.drawing.plot import plot
 from tui_dq.app.drawing.text import (
     Block,
-    Line,
     badge,
     beside,
     first_fit,
@@ -38,24 +37,7 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
     """A grid that fills the given size."""
     rows = -(-len(charts) // across)
     each_width, each_height = (width + GAP) // across - GAP, height // rows
-    blocks = []
-    for chart in charts:
-        x_text = short_count if chart.x_label in ("step", "episode") else round_number
-        if chart.why_empty:
-            dots = wrapped(chart.why_empty, each_width, ink.dim)
-        else:
-            dots = plot(
-                chart.series,
-                each_width,
-                each_height - 1,
-                ink,
-                chart.truth,
-                chart.x_range,
-                chart.x_label,
-                x_text,
-                chart.y_range,
-            )
-        blocks.append(padded([heading(chart.title, each_width, ink, chart.note), *dots], each_height))
+    blocks = [padded(_draw_chart(chart, each_width, each_height, ink), each_height) for chart in charts]
     return [
         line
         for first in range(0, len(blocks), across)
@@ -63,12 +45,39 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, i
     ]
 
 
-def draw_legend(learners: Sequence[Learner], bands: str, width: int, ink: Ink) -> Line:
-    line: Line = []
+def _draw_chart(chart: Chart, width: int, height: int, ink: Ink) -> Block:
+    title = f"{chart.title}, by {chart.x_label}" if chart.x_names else chart.title
+    top = heading(title, width, ink, chart.note)
+    if chart.why_empty:
+        return [top, *wrapped(chart.why_empty, width, ink.dim)]
+    versions = [wrapped(caption, width, ink.dim) for caption in chart.captions] or [[]]
+    caption = next((each for each in versions if len(each) <= height // 4), versions[-1])
+    dots = plot(
+        chart.series,
+        width,
+        height - 1 - len(caption),
+        ink,
+        chart.truth,
+        chart.x_range,
+        chart.x_label,
+        short_count if chart.x_label in ("step", "episode") else round_number,
+        chart.y_range,
+        "%" if chart.is_percent else "",
+        chart.x_names,
+    )
+    return [top, *dots, *caption]
+
+
+def draw_legend(learners: Sequence[Learner], bands: str, width: int, ink: Ink) -> Block:
+    """Every learner's number and label, on as many lines as they need."""
+    lines: Block = [[]]
     for index, learner in enumerate(learners):
-        line += [badge(index, ink), Segment(f" {learner.label}  ", ink.learner(index, bold=True))]
+        key = [badge(index, ink), Segment(f" {learner.label}  ", ink.learner(index, bold=True))]
+        if lines[-1] and width_of(lines[-1] + key) > width:
+            lines.append([])
+        lines[-1] += key
     notes = (f" ⠒ ⠒ true or best   bands: {bands}", " ⠒ ⠒ true or best", " ⠒ ⠒ true", "")
-    return first_fit(width, ([*line, Segment(note, ink.dim)] for note in notes))
+    return [*lines[:-1], first_fit(width, ([*lines[-1], Segment(note, ink.dim)] for note in notes))]
 
 
 def draw_table(table: Table, ink: Ink) -> Block:

@@ -11,8 +11,9 @@ from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.studies.charts import curve_chart, spread_chart, sweep_charts
+from tui_dq.studies.charts import curve_chart, spread_chart
 from tui_dq.studies.study import Study
+from tui_dq.studies.sweep_charts import sweep_charts
 from tui_dq.teaching.prediction import Prediction
 from tui_dq.text.titles import bands_in_words
 
@@ -81,5 +82,7 @@ class Caption:
                 if "policy_worth" in self.charts or not charts:
                     charts.append(spread_chart(result, Measure.POLICY_VALUE))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
-        legend = centred(draw_legend(study.plan.learners, bands_in_words(False), width, ink), width, ink)
-        return [*padded(draw_charts(charts, across, width, height - 1, ink), height - 1), legend]
+        legend = draw_legend(study.plan.learners, bands_in_words(False), width, ink)
+        room = max(height - len(legend), 1)
+        grid = padded(draw_charts(charts, across, width, room, ink), room)
+        return [*grid, *(centred(line, width, ink) for line in legend)]

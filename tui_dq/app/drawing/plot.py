@@ -42,15 +42,24 @@ def plot(
     x_label: str = "step",
     x_text: Callable[[float], str] = short_count,
     y_range: tuple[float, float] | None = None,
+    y_unit: str = "",
+    x_names: Sequence[str] = (),
 ) -> Block:
-    """Each series in its learner's colour and ending in its number; the truth as a dashed line."""
+    """Each series in its learner's colour and ending in its number; the truth as a dashed line.
+
+    `x_names` label x = 0, 1, 2 and so on, in place of the ends of the axis and `x_label`.
+    """
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
     bottom, top = _rounded(*(y_range or _range([*series, *([truth] if truth else [])])))
-    axis_width = max(AXIS, len(round_number(top)) + 1, len(round_number(bottom)) + 1)
-    columns, rows = width - axis_width - 1, height - 1
-    if columns < 4 or rows < 2:
+    axis_width = max(AXIS, *(len(round_number(end) + y_unit) + 1 for end in (top, bottom)))
+    rows, digits = height - 1, max((len(str(each.learner + 1)) for each in series), default=1)
+    if rows < 2:
+        return []
+    endings_per_row = max(math.ceil(len(series) / rows), 1)
+    columns = width - axis_width - (endings_per_row * (digits + 1) - 1)
+    if columns < 4:
         return []
     across = np.linspace(left, right, 2 * columns)
 
@@ -59,21 +68,21 @@ def plot(
         known = np.isfinite(y)
         if not known.any():
             return np.full(len(across), np.nan)
-        dot_width = (right - left) / len(across)
+        dot_width = (right - left) / (len(across) - 1)
         inside = (across >= x[known][0] - dot_width) & (across <= x[known][-1] + dot_width)
         dots = (top - np.interp(across, x[known], y[known])) / (top - bottom) * (4 * rows - 1)
         return np.where(inside, np.rint(dots), np.nan)
 
     codes = np.zeros((rows, columns), int)
     owners, tints = np.full((2, rows, columns), EMPTY)
-    endings: dict[int, int] = {}
+    lines: dict[int, Floats] = {}
     if truth:
         line = heights(truth.x, truth.y)
         line[np.arange(len(line)) % 4 >= 2] = np.nan
         codes = _braille(line, line, line, rows)
         owners[codes > 0] = TRUTH
     for turn, each in enumerate(series):
-        line = top_edge = bottom_edge = heights(each.x, each.y)
+        lines[each.learner] = line = top_edge = bottom_edge = heights(each.x, each.y)
         if each.low is not None and each.high is not None:
             upper, lower = (heights(each.x, edge) for edge in (each.high, each.low))
             middles = 4 * np.arange(rows)[:, None] + 1.5
@@ -85,10 +94,6 @@ def plot(
         # Where curves share a character they take turns, so that none hides another.
         shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))
         codes, owners = np.where(shows, own, codes), np.where(shows, each.learner, owners)
-        for last in line[np.isfinite(line)][-1:].tolist():
-            near = [row for row in range(rows) if row not in endings and abs(4 * row + 1.5 - last) < 6]
-            if near:
-                endings[min(near, key=lambda row: abs(4 * row + 1.5 - last))] = each.learner
 
     if ink.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)
@@ -96,22 +101,71 @@ def plot(
         owners = np.where(bare, tints, owners)
         tints = np.full_like(tints, EMPTY)
 
+    characters = np.where(codes > 0, codes + BRAILLE, ord(" "))
+    if len(series) > 2:
+        _number_curves(lines, characters, owners)
+    endings = _endings(lines, rows, endings_per_row)
     labels = {0: top, rows - 1: bottom}
     if bottom < 0 < top:
         labels.setdefault(round(top / (top - bottom) * (4 * rows - 1)) // 4, 0.0)
     block: Block = []
-    for row, dots in enumerate(_coloured(codes, owners, tints, ink)):
-        label = round_number(labels[row]) if row in labels else ""
+    for row, dots in enumerate(_coloured(characters, owners, tints, ink)):
+        label = round_number(labels[row]) + y_unit if row in labels else ""
         axis = [Segment(f"{label:>{axis_width - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
-        ending = (
-            [Segment(str(endings[row] + 1)[-1], ink.learner(endings[row], bold=True))]
-            if row in endings
-            else []
-        )
+        ending = [
+            Segment(f"{' ' if place else ''}{learner + 1}", ink.learner(learner, bold=True))
+            for place, learner in enumerate(endings[row])
+        ]
         block.append(axis + dots + ending)
-    first, last_text = x_text(left), x_text(right)
-    middle = x_label.center(columns - len(first) - len(last_text))
-    return [*block, [space(axis_width, ink), Segment(first + middle + last_text, ink.dim)]]
+    if x_names:
+        x_axis = _named_axis(x_names, columns)
+    else:
+        first, last = x_text(left), x_text(right)
+        x_axis = first + x_label.center(columns - len(first) - len(last)) + last
+    return [*block, [space(axis_width, ink), Segment(x_axis, ink.dim)]]
+
+
+def _endings(lines: dict[int, Floats], rows: int, per_row: int) -> list[list[int]]:
+    """The learners to name beside each row: all that are drawn, in their curves' order, near their ends."""
+    drawn = {learner: line[np.isfinite(line)] for learner, line in lines.items()}
+    ends = sorted((float(line[-1]), learner) for learner, line in drawn.items() if len(line))
+    endings: list[list[int]] = [[] for _ in range(rows)]
+    place = -1
+    for rank, (height, learner) in enumerate(ends):
+        last_with_room = rows * per_row - (len(ends) - rank)
+        place = min(max(int(height // 4) * per_row, place + 1), last_with_room)
+        endings[place // per_row].append(learner)
+    return endings
+
+
+def _number_curves(
+    lines: dict[int, Floats], characters: NDArray[np.int64], owners: NDArray[np.int64]
+) -> None:
+    """Write each learner's number on its curve, at the place where the other curves are furthest away."""
+    rows, columns = characters.shape
+    heights = np.array([line[::2] for line in lines.values()])
+    is_free = np.ones((rows, columns), bool)
+    for index, learner in enumerate(lines):
+        digits = [ord(digit) for digit in str(learner + 1)]
+        gaps = np.nan_to_num(np.abs(np.delete(heights, index, 0) - heights[index]), nan=4 * rows).min(axis=0)
+        for column in np.argsort(-gaps[: columns - len(digits) - 1], kind="stable").tolist():
+            if not 0 <= heights[index, column] < 4 * rows:
+                continue
+            row, end = int(heights[index, column]) // 4, column + len(digits)
+            if is_free[row, column:end].all():
+                characters[row, column:end], owners[row, column:end] = digits, learner
+                is_free[row, max(column - 1, 0) : end + 1] = False
+                break
+
+
+def _named_axis(names: Sequence[str], columns: int) -> str:
+    """Each name under the middle of its share of the axis, unless it would touch the name before."""
+    axis = ""
+    for index, name in enumerate(names):
+        start = max(min(round((index + 0.5) * columns / len(names) - len(name) / 2), columns - len(name)), 0)
+        if not axis or start > len(axis):
+            axis = axis.ljust(start) + name
+    return axis
 
 
 def _range(series: Sequence[Series]) -> tuple[float, float]:
@@ -145,11 +199,11 @@ def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np
 
 
 def _coloured(
-    codes: NDArray[np.int64], owners: NDArray[np.int64], tints: NDArray[np.int64], ink: Ink
+    characters: NDArray[np.int64], owners: NDArray[np.int64], tints: NDArray[np.int64], ink: Ink
 ) -> Block:
     """The characters, in as few segments as their colours allow: a blank takes the colour before it."""
-    rows, columns = codes.shape
-    characters = np.where(codes > 0, codes + BRAILLE, ord(" ")).astype("<u4").tobytes().decode("utf-32-le")
+    rows, columns = characters.shape
+    text = characters.astype("<u4").tobytes().decode("utf-32-le")
     last_inked = np.maximum.accumulate(np.where(owners != EMPTY, np.arange(columns), 0), axis=1)
     owners, tints = np.take_along_axis(owners, last_inked, axis=1).ravel(), tints.ravel()
     begins = np.ones(rows * columns, bool)
@@ -160,7 +214,7 @@ def _coloured(
     for first, end, owner, tint in zip(
         firsts, [*firsts[1:], None], owners[begins].tolist(), tints[begins].tolist(), strict=True
     ):
-        block[first // columns].append(Segment(characters[first:end], _pen(owner, tint, ink)))
+        block[first // columns].append(Segment(text[first:end], _pen(owner, tint, ink)))
     return block
 
 

@@ -1,0 +1,85 @@
+"""What to plot of a sweep."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.parameter import value_text
+from tui_dq.comparing.statistics import Estimate
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.runs.curves import Floats, Series
+from tui_dq.studies.charts import NO_SOLUTION, Chart
+from tui_dq.text.captions import sweep_captions
+from tui_dq.text.sweep import measure_titles, parameter_name
+from tui_dq.text.titles import measure_title
+
+USUAL = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
+LEADS = {
+    Measure.START_ERROR: "Lead in the start's estimate",
+    Measure.TABLE_ERROR: "Lead in estimates",
+    Measure.EARNED: "Lead in reward",
+    Measure.POLICY_VALUE: "Lead in policy",
+}
+
+
+def sweep_charts(sweep: Sweep) -> list[Chart]:
+    """The usual measures against the swept value; then each later learner's lead over the first."""
+    measures = [measure for measure in USUAL if measure in measure_titles(sweep)]
+    leads = [lead_chart(sweep, measure) for measure in measures if len(sweep.base.learners) > 1]
+    return [*(mean_chart(sweep, measure) for measure in measures), *leads]
+
+
+def mean_chart(sweep: Sweep, measure: Measure) -> Chart:
+    chart, x = _axes(sweep, measure)
+    if chart.why_empty:
+        return chart
+    points = [point for point in sweep.points if measure in point.means]
+    means = zip(*(point.means[measure] for point in points), strict=True)
+    best = np.array([point.true_start_value for point in points], float)
+    return replace(
+        chart,
+        title=measure_titles(sweep)[measure],
+        series=[_with_interval(learner, x, each) for learner, each in enumerate(means)],
+        truth=Series(-1, x, best) if measure is Measure.POLICY_VALUE else None,
+        captions=sweep_captions(sweep, measure, is_lead=False),
+    )
+
+
+def lead_chart(sweep: Sweep, measure: Measure) -> Chart:
+    chart, x = _axes(sweep, measure)
+    differences = zip(
+        *(point.differences[measure] for point in sweep.points if measure in point.means), strict=True
+    )
+    return replace(
+        chart,
+        title=LEADS[measure],
+        note=f"over {sweep.base.learners[0].label}",
+        series=[
+            _with_interval(learner, x, each, measure.sign) for learner, each in enumerate(differences, 1)
+        ],
+        truth=0.0,
+        captions=sweep_captions(sweep, measure, is_lead=True),
+    )
+
+
+def _axes(sweep: Sweep, measure: Measure) -> tuple[Chart, Floats]:
+    """An empty chart, and the x of each point that has the measure."""
+    is_named = len(sweep.values) == 1 or any(isinstance(value, str) for value in sweep.values)
+    places = np.arange(len(sweep.values), dtype=float) if is_named else np.array(sweep.values)
+    x = places[[index for index, point in enumerate(sweep.points) if measure in point.means]]
+    chart = Chart(
+        title=measure_title(measure, sweep.base),
+        note="",
+        x_label=parameter_name(sweep),
+        x_range=(-0.5, len(places) - 0.5) if is_named else (places[0], places[-1]),
+        series=[],
+        why_empty="" if len(x) else NO_SOLUTION,
+        x_names=tuple(map(value_text, sweep.values)) if is_named else (),
+    )
+    return chart, x
+
+
+def _with_interval(learner: int, x: Floats, estimates: tuple[Estimate, ...], sign: int = 1) -> Series:
+    mean, margin = np.array([(sign * each.mean, each.margin) for each in estimates]).T
+    return Series(learner, x, mean, mean - margin, mean + margin)

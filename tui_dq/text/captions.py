@@ -1,0 +1,85 @@
+"""What a chart does not draw. Each function gives its caption in full and then briefly, or nothing."""
+
+import numpy as np
+
+from tui_dq.comparing.measures import Measure, finite
+from tui_dq.comparing.parameter import value_text
+from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.formatting import counted, number, round_number
+from tui_dq.runs.curves import Floats, Series
+from tui_dq.wording import listed
+
+
+def run_captions(
+    comparison: ComparisonResults, by_learner: list[Floats], low: float, high: float
+) -> tuple[str, ...]:
+    """For a chart of each run that draws the finite values from `low` to `high`."""
+    labels = [learner.label for learner in comparison.plan.learners]
+    each = [
+        f"{label}: {runs}"
+        for label, values in zip(labels, by_learner, strict=True)
+        if (runs := _runs_off_scale(values, low, high))
+    ]
+    full, brief = [], []
+    if each:
+        full.append(f"Off the scale, {'; '.join(each)}.")
+        brief.append(f"Off the scale: {_runs_off_scale(np.concatenate(by_learner), low, high)}.")
+    valued = _only_valued(len(by_learner[0]), comparison.runs)
+    return _captions(full + valued, brief + valued)
+
+
+def _runs_off_scale(values: Floats, low: float, high: float) -> str:
+    known = finite(values)
+    below, above = known[known < low], known[known > high]
+    groups = [
+        (len(below), f"{'at' if len(below) == 1 else 'down to'} {number(below.min(initial=np.inf))}"),
+        (len(above), f"{'at' if len(above) == 1 else 'up to'} {number(above.max(initial=-np.inf))}"),
+        (int(np.isneginf(values).sum()), "at -∞"),
+        (int(np.isposinf(values).sum()), "at ∞"),
+        (int(np.isnan(values).sum()), "with no value"),
+    ]
+    return ", ".join(f"{counted(count, 'run')} {where}" for count, where in groups if count)
+
+
+def _only_valued(valued: int, runs: int) -> list[str]:
+    return [f"Only {valued:,} of {runs:,} seeds were valued."] if valued < runs else []
+
+
+def episode_captions(
+    plan: Plan, series: list[Series], y_range: tuple[float, float] | None
+) -> tuple[str, ...]:
+    """For a curve of episodes, which may be zoomed in, or have no point for some learner."""
+    zoomed = []
+    if y_range:
+        means = finite(np.array([each.y for each in series]))
+        if beyond := [end for end in (means.min(), means.max()) if not y_range[0] <= end <= y_range[1]]:
+            zoomed.append(f"Early points reach {listed(map(round_number, beyond), 'and')}.")
+    missing = [plan.learners[each.learner].label for each in series if np.isnan(each.y).all()]
+    if not missing:
+        return _captions(zoomed)
+    return _captions(
+        [*zoomed, f"No episode of {listed(missing)} has finished."],
+        [*zoomed, f"{counted(len(missing), 'learner')} finished no episode."],
+    )
+
+
+def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, ...]:
+    """For a chart of a measure's means, or of the leads in it, against the swept value."""
+    sentences = []
+    if unsolved := [value_text(point.value) for point in sweep.points if measure not in point.means]:
+        sentences.append(f"No finite Q* at {listed(unsolved)}.")
+    if runs := sum(point.not_finite.get(measure, 0) for point in sweep.points):
+        sentences.append(
+            "No lead is drawn where a run's value is not finite."
+            if is_lead
+            else f"Left out: {counted(runs, 'run')} with no finite value."
+        )
+    if measure is Measure.POLICY_VALUE:
+        sentences += _only_valued(sweep.base.valued_runs, sweep.base.runs)
+    return _captions(sentences)
+
+
+def _captions(*versions: list[str]) -> tuple[str, ...]:
+    return tuple(" ".join(sentences) for sentences in versions if sentences)
