@@ -80,3 +80,11 @@ async def test_the_bands_can_show_the_spread_across_seeds():
         narrow = await compared(user)
         await user.press("d")
         assert "95% intervals" in narrow and "middle 80% of runs" in user.text
+
+
+async def test_a_sweep_of_schedules_names_them_on_its_axis():
+    async with playing("casino") as user:
+        await user.press("c", "o", *"20", "enter", "w", "down", *"0.1,1/n", "enter")
+        await user.until("each value of α")
+        await compared(user)
+        assert re.search(r"0\.1 +1/n", user.text)

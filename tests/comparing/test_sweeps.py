@@ -3,6 +3,8 @@ import io
 
 import pytest
 
+import tui_dq
+
 LEVEL = """
 map = "S.BG"
 [world]
@@ -21,6 +23,9 @@ USUAL = {"slip": 0.1, "low": -2, "high": 0, "count": 3, "sd": 1}
     [
         ("alpha=0.5", {}, "--alpha 0.5"),
         ("epsilon=0.5", {}, "--epsilon 0.5"),
+        ("alpha=1/n^0.8", {}, "--alpha 1/n^0.8"),
+        ("epsilon=1/n", {}, "--epsilon 1/n"),
+        ("initial=-2", {}, "--initial -2"),
         ("gamma=0.5", {}, "--gamma 0.5"),
         ("slip=0.5", {"slip": 0.5}, ""),
         ("noise=2", {"low": -3, "high": 1, "sd": 2}, ""),
@@ -32,6 +37,8 @@ def test_a_swept_value_gives_the_comparison_with_that_value_set(compare, level_f
     swept = compare(level_file(LEVEL.format(**USUAL)), f"--runs 10 --steps 100 --sweep {sweep}")
     direct = compare(level_file(LEVEL.format(**USUAL | edits)), f"--runs 10 --steps 100 {flags}")
     assert len(swept["rows"]) == 8
+    winners = {measure: each["winner"] for measure, each in direct["differences"]["double"].items()}
+    assert swept["outcomes"][0]["winners"] == {"double": winners}
     for row in swept["rows"]:
         assert row["mean"] == pytest.approx(direct["final"][row["learner"]][row["measure"]]["mean"])
         if row["learner"] == "double":
@@ -77,6 +84,13 @@ def test_csv_rows_record_the_swept_setting_as_it_was_run(cli):
         ("casino", "actions:S", "Name a tile that has actions"),
         ("casino", "noise=" + ",".join(map(str, range(51))), "the limit is 50"),
         ("casino", "alpha --learners q:alpha=0.2,double:alpha=0.3", "would change nothing"),
+        ("casino", "c=-1 --learners q,weighted", "Learner 'weighted': c is"),
+        ("casino", "c --learners q,weighted:c=2", "would change nothing"),
+        ("casino", "tables=2,2.5,3 --learners maxmin", "whole number"),
+        ("casino", "tables=1,2 --learners maxmin:coin=alternate", "no coin"),
+        ("casino", "alpha=1/n0.8", "no caret"),
+        ("casino", "alpha --chart bias", "no chart of this sweep"),
+        ("casino", "alpha --runs 5000000 --runs-csv -", "would not fit in memory"),
         ("roulette", "slip", "would change nothing"),
         ("cliff", "noise", "no noise to scale"),
         ("cliff", "actions", "no count to sweep"),
@@ -84,3 +98,49 @@ def test_csv_rows_record_the_swept_setting_as_it_was_run(cli):
 )
 def test_a_sweep_that_makes_no_sense_is_refused(refusal, level, sweep, words):
     assert words in refusal(level, f"--sweep {sweep}")
+
+
+@pytest.mark.parametrize(
+    ("rule", "option", "value"),
+    [("weighted", "c", 5), ("maxmin", "tables", 1), ("double", "coin", "always-a")],
+)
+def test_an_option_changes_only_the_learners_that_have_it(rule, option, value):
+    def results(records):
+        return [(record["seed"], record["table_error"], record["earned"]) for record in records]
+
+    size = {"runs": 4, "episodes": 40}
+    swept = tui_dq.sweep("casino", option, [value], tui_dq.Settings(learners=f"q,{rule}"), **size)
+    direct, usual = (
+        tui_dq.compare("casino", tui_dq.Settings(learners=f"q,{label}"), **size)
+        for label in (f"{rule}:{option}={value}", rule)
+    )
+    assert results(swept.records()) == results(direct.records()) != results(usual.records())
+
+
+def test_a_rule_files_own_option_is_swept_and_the_file_runs_once(cli, here):
+    (here / "mine.py").write_text(
+        "import tui_dq\n"
+        "with open('loads.txt', 'a') as file:\n    file.write('x')\n"
+        "@tui_dq.rule(tables=1)\n"
+        "def mine(tables, coin, noise=0.0):\n"
+        "    row = tables[coin]\n"
+        "    return tui_dq.Lookup(row, row, row.argmax(), row, row.max() + noise)\n"
+    )
+    flags = "--learners=mine.py", "--runs=2", "--episodes=30", "--sweep=option:noise=0,9"
+    (report,) = cli.json_lines("compare", "casino", *flags)
+    low, high = (row["mean"] for row in report["rows"] if row["measure"] == "start_error")
+    assert low < 1 < high
+    assert (here / "loads.txt").read_text() == "x"
+
+
+def test_schedules_follow_the_constants_on_a_labelled_axis():
+    sweep = tui_dq.sweep("casino", "alpha", ["1/n", 0.5, "1/n^0.8", "1/N", 0.1], runs=3, episodes=5)
+    assert sweep.values == [0.1, 0.5, "1/n^0.8", "1/n"]
+    (axes,) = sweep.figure(chart="lead_earned").axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["0.1", "0.5", "1/n^0.8", "1/n"]
+    assert sweep.verdict in repr(sweep)
+
+
+def test_a_sweep_says_where_nothing_was_learned():
+    verdict = tui_dq.sweep("casino", "alpha", [0, 0.1], runs=200).verdict
+    assert "Reward: neither has learned yet at 0; double is ahead at 0.1." in verdict

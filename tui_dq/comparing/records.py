@@ -16,13 +16,18 @@ Columns = dict[str, NDArray[Any]]  # A column is short where later runs have no 
 
 def run_columns(comparison: ComparisonResults) -> list[Columns]:
     """For each learner, an array of each result by run."""
-    measured = measures_of(comparison)
+    plan, measured = comparison.plan, measures_of(comparison)
+    measures = [measure for measure in Measure if measure is not Measure.RETURN]
+    # Whether return is judged may differ between a sweep's values, whose columns must be the same.
+    if plan.horizon.axis == "step" and plan.world.has_endings:
+        measures.append(Measure.RETURN)
+        measured.append(Measure.RETURN)
     return [
         {
             "start_value": results.final("start_value"),
             **{
                 measure.value: measure.of(comparison, results) if measure in measured else np.zeros(0)
-                for measure in Measure
+                for measure in measures
             },
             "policy_never_ending": results.final("never_ends"),
             "steps": results.final("steps").astype(np.int64),

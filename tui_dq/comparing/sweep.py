@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_dq.comparing.judgement import judge
+from tui_dq.comparing.judgement import Judgement, judge
 from tui_dq.comparing.measures import Measure, finite, measures_of
 from tui_dq.comparing.paired import PairedComparison
 from tui_dq.comparing.parameter import Parameter, Value
@@ -25,7 +25,7 @@ class SweepPoint:
     true_start_value: float | None
     means: dict[Measure, list[Estimate]]  # by learner
     differences: dict[Measure, list[Estimate]]  # by learner after the first, less the first; NaN if infinite
-    outcomes: dict[Measure, list[int]]  # likewise; see `PairedComparison.outcome`
+    judgement: Judgement  # the same as that of a single comparison at this value
     not_finite: dict[Measure, int]  # how many runs, of all the learners, each mean leaves out
     runs: list[Columns]  # by learner; empty if the sweep is too large to keep them
 
@@ -65,18 +65,18 @@ class Sweep:
 
     def add(self, comparison: ComparisonResults) -> None:
         """Keep a summary of the comparison at the next value."""
-        paired = judge(comparison).against_first
-        means, differences, outcomes, not_finite = {}, {}, {}, {}
+        judgement = judge(comparison)
+        paired = judgement.against_first
+        means, differences, not_finite = {}, {}, {}
         for measure in measures_of(comparison):
             by_learner = [measure.of(comparison, each) for each in comparison.results]
             not_finite[measure] = int((~np.isfinite(by_learner)).sum())
             means[measure] = [Estimate.of(finite(each)) for each in by_learner]
             differences[measure] = [_difference(each[measure]) for each in paired]
-            outcomes[measure] = [each[measure].outcome for each in paired]
         value = self.values[len(self.points)]
         runs = run_columns(comparison) if self.base.runs <= self._most_runs_kept else []
         self.points.append(
-            SweepPoint(value, comparison.true_start_value, means, differences, outcomes, not_finite, runs)
+            SweepPoint(value, comparison.true_start_value, means, differences, judgement, not_finite, runs)
         )
 
 

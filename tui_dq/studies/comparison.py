@@ -1,11 +1,13 @@
 """The result of `tui_dq.compare`."""
 
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_dq.comparing.records import run_columns, run_records
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.tuning import Tuning
+from tui_dq.formatting import counted
 from tui_dq.studies.figure import draw_figure
 from tui_dq.studies.panels import Names
 from tui_dq.text.scoreboard import as_lines, scoreboard
@@ -21,6 +23,20 @@ class Comparison(ComparisonResults):
 
     tuning: Tuning | None = None  # each learner at its best step size, if that was asked for
     is_tuning = False
+
+    def __repr__(self) -> str:
+        labels = ", ".join(learner.label for learner in self.plan.learners)
+        opening = f"Comparison of {labels} on {self.plan.world.name!r}"
+        if self.runs and len(self.results) > 1:
+            return f"<{opening}. {Verdict(self).headline}>"
+        return f"<{opening}: {counted(self.runs, 'run')} of {self.plan.horizon}>"
+
+    def _repr_html_(self) -> str | None:
+        """The verdict as a notebook shows it."""
+        if not self.runs:
+            return None
+        text = escape(f"{self.plan.world.name}: {self.verdict}")
+        return f'<pre style="white-space: pre-wrap">{text}</pre>'
 
     @property
     def verdict(self) -> str:

@@ -22,7 +22,7 @@ def chart_names(result: ComparisonResults | Sweep, picked: Names) -> list[str]:
         leads = [LEAD + name for name in measures] if len(result.base.learners) > 1 else []
         kind, known = "this sweep", measures + leads
     else:
-        kind, known = "a comparison", [*CURVE_TITLES, *measures]
+        kind, known = "a comparison", list(dict.fromkeys([*CURVE_TITLES, *measures]))
     texts = [picked] if isinstance(picked, str) else picked or []
     names = [name.strip().lower().replace("-", "_") for text in texts for name in str(text).split(",")]
     for name in names:

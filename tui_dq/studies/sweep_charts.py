@@ -14,18 +14,21 @@ from tui_dq.text.captions import sweep_captions
 from tui_dq.text.sweep import measure_titles, parameter_name
 from tui_dq.text.titles import measure_title
 
-USUAL = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 LEADS = {
-    Measure.START_ERROR: "Lead in the start's estimate",
+    Measure.START_ERROR: "Lead at the start",
     Measure.TABLE_ERROR: "Lead in estimates",
     Measure.EARNED: "Lead in reward",
     Measure.POLICY_VALUE: "Lead in policy",
+    Measure.RETURN: "Lead in return",
 }
+NO_RETURN = "This is measured only over a horizon in steps, where every step pays alike. See earned."
 
 
 def sweep_charts(sweep: Sweep) -> list[Chart]:
     """The usual measures against the swept value; then each later learner's lead over the first."""
-    measures = [measure for measure in USUAL if measure in measure_titles(sweep)]
+    measured = measure_titles(sweep)
+    reward = Measure.RETURN if Measure.RETURN in measured else Measure.EARNED
+    measures = [each for each in (Measure.START_ERROR, reward, Measure.POLICY_VALUE) if each in measured]
     leads = [lead_chart(sweep, measure) for measure in measures if len(sweep.base.learners) > 1]
     return [*(mean_chart(sweep, measure) for measure in measures), *leads]
 
@@ -74,7 +77,7 @@ def _axes(sweep: Sweep, measure: Measure) -> tuple[Chart, Floats]:
         x_label=parameter_name(sweep),
         x_range=(-0.5, len(places) - 0.5) if is_named else (places[0], places[-1]),
         series=[],
-        why_empty="" if len(x) else NO_SOLUTION,
+        why_empty="" if len(x) else NO_SOLUTION if measure.is_error else NO_RETURN,
         x_names=tuple(map(value_text, sweep.values)) if is_named else (),
     )
     return chart, x

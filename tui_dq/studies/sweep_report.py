@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_dq.comparing.statistics import Estimate
-from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.sweep import Sweep, SweepPoint
 from tui_dq.studies.report import heading
 from tui_dq.text.sweep import sweep_sentences
 
@@ -19,8 +19,19 @@ def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:
         "sweep": sweep.parameter,
         "values": sweep.values,
         "rows": rows,
+        "outcomes": [_outcome(point) for point in sweep.points],
         "verdict": sweep_sentences(sweep),
     }
+
+
+def _outcome(point: SweepPoint) -> dict[str, Any]:
+    judgement = point.judgement
+    winners = {
+        label: {measure.value: pair.winner for measure, pair in paired.items()}
+        for label, paired in zip(judgement.labels[1:], judgement.against_first, strict=True)
+    }
+    has_learned = dict(zip(judgement.labels, judgement.has_learned, strict=True))
+    return {"value": point.value, "winners": winners, "has_learned": has_learned}
 
 
 def sweep_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:

@@ -68,8 +68,10 @@ def episode_captions(
 def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, ...]:
     """For a chart of a measure's means, or of the leads in it, against the swept value."""
     sentences = []
-    if unsolved := [value_text(point.value) for point in sweep.points if measure not in point.means]:
-        sentences.append(f"No finite Q* at {listed(unsolved)}.")
+    if missing := [value_text(point.value) for point in sweep.points if measure not in point.means]:
+        sentences.append(f"{'No finite Q*' if measure.is_error else 'Not measured'} at {listed(missing)}.")
+    if not all(map(measure.applies_to, sweep.base.learners)):
+        sentences.append("On-policy rules do not aim at Q*.")
     if runs := sum(point.not_finite.get(measure, 0) for point in sweep.points):
         sentences.append(
             "No lead is drawn where a run's value is not finite."

@@ -2,17 +2,24 @@
 
 import numpy as np
 
+from tui_dq.comparing.judgement import Judgement
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.parameter import OPTION, value_text
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted
 from tui_dq.text.comparison import Table
 from tui_dq.text.intervals import with_margin
+from tui_dq.text.scoreboard import shown_measures
 from tui_dq.text.titles import measure_title
-from tui_dq.text.verdict import NO_DIFFERENCE, QUESTIONS
+from tui_dq.text.verdict import QUESTIONS
 from tui_dq.wording import listed
 
 PARAMETER_NAMES = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "noise": "reward noise ×", "beta": "β"}
+OPENINGS = {
+    Measure.START_ERROR: "At the start, ",
+    Measure.TABLE_ERROR: "Over the whole table, ",
+    Measure.RETURN: "Per episode, ",
+}
 
 
 def parameter_name(sweep: Sweep) -> str:
@@ -39,18 +46,36 @@ def sweep_answers(sweep: Sweep) -> list[tuple[str, str]]:
     """For each later learner and each question, at which values it or the first learner is ahead."""
     first, *others = (learner.label for learner in sweep.base.learners)
     answers = []
-    for index, label in enumerate(others):
-        words = {1: f"{label} is ahead", -1: f"{first} is ahead", 0: NO_DIFFERENCE}
+    for later, label in enumerate(others, 1):
         pair = f"{label} against {first}: " if len(others) > 1 else ""
-        for question, (measure, *_) in QUESTIONS.items():
-            where: dict[int, list[str]] = {}
-            for point in sweep.points:
-                if measure in point.outcomes:
-                    where.setdefault(point.outcomes[measure][index], []).append(value_text(point.value))
-            parts = [f"{words[outcome]} at {listed(values, 'and')}" for outcome, values in where.items()]
-            if parts:
-                answers.append((question, pair + "; ".join(parts) + "."))
+        for question, measures in QUESTIONS.items():
+            sentences = [
+                f"{OPENINGS.get(measure, '')}{outcomes}."
+                for measure in measures
+                if (outcomes := _outcomes(sweep, later, measure))
+            ]
+            if sentences:
+                answers.append((question, pair + " ".join(sentences)))
     return answers
+
+
+def _outcomes(sweep: Sweep, later: int, measure: Measure) -> str:
+    """Each outcome in this measure, with the values that have it."""
+    where: dict[str, list[str]] = {}
+    for point in sweep.points:
+        if measure in shown_measures(point.judgement):
+            where.setdefault(_outcome(point.judgement, later, measure), []).append(value_text(point.value))
+    return "; ".join(f"{outcome} at {listed(values, 'and')}" for outcome, values in where.items())
+
+
+def _outcome(judgement: Judgement, later: int, measure: Measure) -> str:
+    if not {0, later} <= set(judgement.standings[measure].judged):
+        return "an on-policy rule is not judged"
+    if winner := judgement.paired(later)[measure].winner:
+        return f"{winner} is ahead"
+    if not (judgement.has_learned[0] or judgement.has_learned[later]):
+        return "neither has learned yet"
+    return "no clear winner"
 
 
 def sweep_sentences(sweep: Sweep) -> list[str]:
