@@ -62,7 +62,7 @@ def print_result(
 ) -> None:
     out = console()
     ink, width = Ink(PLAIN, False), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
-    across = min(len(charts), 3 if width >= 100 else 2)
+    across = min(len(charts), 3 if width >= 100 and len(charts[0].series) <= 4 else 2)
     if isinstance(result, Sweep):
         plan, spread = result.base, False
         details = [draw_summary(result, width, ink)]

@@ -17,7 +17,7 @@ Columns = dict[str, NDArray[Any]]  # A column is short where later runs have no 
 def run_columns(comparison: ComparisonResults) -> list[Columns]:
     """For each learner, an array of each result by run."""
     plan, measured = comparison.plan, measures_of(comparison)
-    measures = [measure for measure in Measure if measure is not Measure.RETURN]
+    measures: list[Measure] = [measure for measure in Measure if measure is not Measure.RETURN]
     # Whether return is judged may differ between a sweep's values, whose columns must be the same.
     if plan.horizon.axis == "step" and plan.world.has_endings:
         measures.append(Measure.RETURN)

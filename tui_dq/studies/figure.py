@@ -38,6 +38,7 @@ COLOURS = (
 DASHES = ("-", (0, (6, 1.5)), (0, (3, 1, 1, 1)), (0, (2.5, 1.5)), (0, (8, 1, 1, 1, 1, 1)))
 MARKERS = "os^DvPX*<>h"  # One more than the colours, so that no two of 64 learners have both alike.
 FEW_POINTS, MARKERS_ON_A_CURVE = 20, 5
+LONGEST_HEADLINE = 250  # A ranking of many learners would crowd out the charts.
 SLIDE, PANEL = (13.33, 7.5), (4.4, 3.3)  # in inches
 STYLE: dict[Any, Any] = {
     "font.size": 12,
@@ -77,7 +78,7 @@ def draw_figure(
 
     plan = result.base if isinstance(result, Sweep) else result.plan
     charts = charts_of(result, chart, spread)
-    rows = -(-len(charts) // 3)
+    rows = -(-len(charts) // (3 if len(charts) <= 6 else 4))
     columns = -(-len(charts) // rows)
     width, height = (min(PANEL[0] * columns + 2.6, SLIDE[0]), PANEL[1] * rows + 2) if chart else SLIDE
     title = f"{plan.world.name}: {_headline(result)}" if title is None else str(title)
@@ -100,7 +101,9 @@ def draw_figure(
 def _headline(result: ComparisonResults | Sweep) -> str:
     if isinstance(result, Sweep):
         return sweep_headline(result).rstrip(":")
-    return Verdict(result).headline if len(result.results) > 1 else counted(result.runs, "run")
+    if len(result.results) > 1 and len(headline := Verdict(result).headline) <= LONGEST_HEADLINE:
+        return headline
+    return f"{counted(result.runs, 'run')} of {result.plan.horizon}"
 
 
 def _add_legend(figure: "Figure", plan: Plan, charts: list[Chart], note: str) -> None:
@@ -149,8 +152,12 @@ def _in_even_lines(text: str, widest: int) -> str:
 
 
 def _draw(axes: "Axes", chart: Chart, learners: int, inches: float) -> None:
-    axes.set_title(chart.title, fontsize=13)
-    axes.set_title(chart.note, loc="right", fontsize=10, weight="normal", color="0.4")
+    if inches < PANEL[0]:  # There is no room for the note beside the title.
+        axes.set_title(chart.title, fontsize=12, pad=18)
+        axes.text(0, 1.02, chart.note, transform=axes.transAxes, va="bottom", fontsize=10, color="0.4")
+    else:
+        axes.set_title(chart.title, fontsize=13)
+        axes.set_title(chart.note, loc="right", fontsize=10, weight="normal", color="0.4")
     axes.grid(alpha=0.25)
     if isinstance(chart.truth, Series):
         axes.plot(chart.truth.x, chart.truth.y, color="0.3", linestyle=":")
@@ -229,5 +236,6 @@ def _pen(learner: int, has_markers: bool) -> dict[str, Any]:
         "color": COLOURS[learner % len(COLOURS)],
         "linestyle": DASHES[learner % len(DASHES)],
         "linewidth": 1.6,
+        "markersize": 5,
         "marker": MARKERS[learner % len(MARKERS)] if has_markers else "",
     }

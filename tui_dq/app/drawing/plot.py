@@ -57,7 +57,7 @@ def plot(
     rows, digits = height - 1, max((len(str(each.learner + 1)) for each in series), default=1)
     if rows < 2:
         return []
-    endings_per_row = max(math.ceil(len(series) / rows), 1)
+    endings_per_row = math.ceil(2 * len(series) / rows) if len(series) > 2 else 1
     columns = width - axis_width - (endings_per_row * (digits + 1) - 1)
     if columns < 4:
         return []
@@ -104,7 +104,7 @@ def plot(
     characters = np.where(codes > 0, codes + BRAILLE, ord(" "))
     if len(series) > 2:
         _number_curves(lines, characters, owners)
-    endings = _endings(lines, rows, endings_per_row)
+    endings = _endings(series, lines, rows, endings_per_row)
     labels = {0: top, rows - 1: bottom}
     if bottom < 0 < top:
         labels.setdefault(round(top / (top - bottom) * (4 * rows - 1)) // 4, 0.0)
@@ -125,17 +125,22 @@ def plot(
     return [*block, [space(axis_width, ink), Segment(x_axis, ink.dim)]]
 
 
-def _endings(lines: dict[int, Floats], rows: int, per_row: int) -> list[list[int]]:
+def _endings(series: Sequence[Series], lines: dict[int, Floats], rows: int, per_row: int) -> list[list[int]]:
     """The learners to name beside each row: all that are drawn, in their curves' order, near their ends."""
-    drawn = {learner: line[np.isfinite(line)] for learner, line in lines.items()}
-    ends = sorted((float(line[-1]), learner) for learner, line in drawn.items() if len(line))
+    drawn = [each for each in series if np.isfinite(lines[each.learner]).any()]
+    drawn.sort(key=lambda each: -_last(each.y))
     endings: list[list[int]] = [[] for _ in range(rows)]
     place = -1
-    for rank, (height, learner) in enumerate(ends):
-        last_with_room = rows * per_row - (len(ends) - rank)
-        place = min(max(int(height // 4) * per_row, place + 1), last_with_room)
-        endings[place // per_row].append(learner)
+    for rank, each in enumerate(drawn):
+        nearest = int(_last(lines[each.learner]) // 4) * per_row
+        last_with_room = rows * per_row - (len(drawn) - rank)
+        place = min(max(nearest, place + 1), last_with_room)
+        endings[place // per_row].append(each.learner)
     return endings
+
+
+def _last(values: Floats) -> float:
+    return float(values[np.isfinite(values)][-1])
 
 
 def _number_curves(
