@@ -236,6 +236,7 @@ def _pen(learner: int, has_markers: bool) -> dict[str, Any]:
         "color": COLOURS[learner % len(COLOURS)],
         "linestyle": DASHES[learner % len(DASHES)],
         "linewidth": 1.6,
-        "markersize": 5,
+        "markersize": 6,
+        "markerfacecolor": "white",  # A filled marker would be lost in a noisy curve.
         "marker": MARKERS[learner % len(MARKERS)] if has_markers else "",
     }
