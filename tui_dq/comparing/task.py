@@ -8,9 +8,9 @@ import numpy as np
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
 from tui_dq.errors import InputError
-from tui_dq.learning.metrics import Sampling
+from tui_dq.learning.metrics import Samples, Sampling
 from tui_dq.runs.batch import Batch, advance_together
-from tui_dq.runs.curves import Extent, Floats, curves_of
+from tui_dq.runs.curves import Extent, Floats, Ratio, curves_of, root_mean_square
 from tui_dq.solver import greedy_policy_values
 
 # What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
@@ -19,6 +19,7 @@ FINAL = np.dtype(
     + [("never_ends", np.bool_)]
 )
 KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
+BLOCK_NUMBERS = 2**14  # Curves are reduced this many numbers at a time, which stay in the processor's cache.
 SLICE_READS = 2**23  # how many action values are read between checks for a cancel
 SLOWDOWN = 1000  # how many times slower an interpreted rule is
 LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
@@ -71,25 +72,32 @@ class Task:
             )
 
     def _summarize(self, batch: Batch) -> TaskResult:
-        plan, positions = self._plan, batch.positions
-        curves = curves_of(batch.samples, self._extent)
-        finals = np.zeros(len(self.runs), FINAL)
-        finals["start_value"] = curves["start_value"].values()[:, -1]
-        finals["error"] = curves["error"].values()[:, -1] if self._extent else np.nan
-        finals["earned"] = batch.samples.earned[:, -1] / plan.horizon.length
-        finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
-        if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
-            policies = greedy_policy_values(
-                plan.world, plan.gamma, batch.learner.acting_values(batch.values[:valued])
-            )
-            finals["policy_value"][:valued], finals["never_ends"][:valued] = (
-                policies.start_value,
-                policies.never_ends,
-            )
-        kept = max(max(KEPT_NUMBERS // len(plan.x), 1) - self.runs[0], 0)
+        def curves(runs: slice) -> dict[str, Ratio]:
+            return curves_of(Samples(*(each[runs] for each in batch.samples)), self._extent)
+
+        points, moments = len(self._plan.x), dict[str, Moments]()
+        block = max(BLOCK_NUMBERS // points, 1)
+        for first in range(0, len(self.runs), block):
+            for name, curve in curves(slice(first, first + block)).items():
+                moments[name] = moments[name].merged(Moments.of(curve)) if first else Moments.of(curve)
+        kept = curves(slice(max(max(KEPT_NUMBERS // points, 1) - self.runs[0], 0)))
         return TaskResult(
-            moments={name: Moments.of(curve) for name, curve in curves.items()},
-            kept={name: curve.first_runs(kept).values() for name, curve in curves.items()},
-            finals=finals,
+            moments=moments,
+            kept={name: curve.values() for name, curve in kept.items()},
+            finals=self._finals(batch),
             bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
         )
+
+    def _finals(self, batch: Batch) -> np.ndarray:
+        plan, positions, last = self._plan, batch.positions, Samples(*(each[:, -1] for each in batch.samples))
+        finals = np.zeros(len(self.runs), FINAL)
+        finals["start_value"] = last.start_value
+        finals["error"] = root_mean_square(last.squared_error, self._extent) if self._extent else np.nan
+        finals["earned"] = last.earned / plan.horizon.length
+        finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
+        if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
+            values = batch.learner.acting_values(batch.values[:valued])
+            policies = greedy_policy_values(plan.world, plan.gamma, values)
+            finals["policy_value"][:valued] = policies.start_value
+            finals["never_ends"][:valued] = policies.never_ends
+        return finals
