@@ -20,7 +20,7 @@ from tui_dq.runs.curves import Series
 from tui_dq.runs.entry import Entry
 
 GAP = 2
-WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 14
+WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 12
 SHORTEST_PLOT = 7
 MOVES_TITLE = "Updates that moved it most"
 
