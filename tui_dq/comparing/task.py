@@ -10,7 +10,7 @@ from tui_dq.comparing.statistics import Moments
 from tui_dq.errors import InputError
 from tui_dq.learning.metrics import Samples, Sampling
 from tui_dq.runs.batch import Batch, advance_together
-from tui_dq.runs.curves import Extent, Floats, Ratio, curves_of, root_mean_square
+from tui_dq.runs.curves import Extent, Floats, curves_of, root_mean_square
 from tui_dq.solver import greedy_policy_values
 
 # What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
@@ -19,7 +19,6 @@ FINAL = np.dtype(
     + [("never_ends", np.bool_)]
 )
 KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
-BLOCK_NUMBERS = 2**14  # Curves are reduced this many numbers at a time, which stay in the processor's cache.
 SLICE_READS = 2**23  # how many action values are read between checks for a cancel
 SLOWDOWN = 1000  # how many times slower an interpreted rule is
 LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
@@ -72,18 +71,11 @@ class Task:
             )
 
     def _summarize(self, batch: Batch) -> TaskResult:
-        def curves(runs: slice) -> dict[str, Ratio]:
-            return curves_of(Samples(*(each[runs] for each in batch.samples)), self._extent)
-
-        points, moments = len(self._plan.x), dict[str, Moments]()
-        block = max(BLOCK_NUMBERS // points, 1)
-        for first in range(0, len(self.runs), block):
-            for name, curve in curves(slice(first, first + block)).items():
-                moments[name] = moments[name].merged(Moments.of(curve)) if first else Moments.of(curve)
-        kept = curves(slice(max(max(KEPT_NUMBERS // points, 1) - self.runs[0], 0)))
+        curves = curves_of(batch.samples, self._extent)
+        kept = max(max(KEPT_NUMBERS // len(self._plan.x), 1) - self.runs[0], 0)
         return TaskResult(
-            moments=moments,
-            kept={name: curve.values() for name, curve in kept.items()},
+            moments={name: Moments.of(curve) for name, curve in curves.items()},
+            kept={name: curve.first_runs(kept).values() for name, curve in curves.items()},
             finals=self._finals(batch),
             bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
         )

@@ -66,6 +66,9 @@ class Ratio:
             return cls(np.where(missing, 0.0, values), 1.0 - missing)
         return cls(np.ascontiguousarray(values), np.broadcast_to(1.0, values.shape))
 
+    def first_runs(self, count: int) -> "Ratio":
+        return Ratio(self.numerator[:count], self.denominator[:count])
+
     def values(self) -> Floats:
         """NaN where there is none."""
         return self.numerator / np.where(self.denominator > 0, self.denominator, np.nan)
