@@ -81,5 +81,6 @@ def test_the_first_episodes_do_not_flatten_the_cliffs_returns(cli):
     (axes,) = (each for each in figure.axes if each.get_title("left") == "Return per episode")
     returns, (bottom, top) = axes.lines[0].get_ydata(), axes.get_ylim()
     assert returns[0] < -1000 < -400 < bottom < returns[30:].min() < returns.max() < top
-    assert axes.get_title("right") == "zoomed in"
+    assert "zoomed in" in [text.get_text() for text in axes.texts]
+    assert "Early points reach -" in axes.texts[-1].get_text()
     assert "zoomed in" in cli.output("compare", "cliff", "--runs", 100)

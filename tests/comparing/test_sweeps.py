@@ -144,3 +144,9 @@ def test_schedules_follow_the_constants_on_a_labelled_axis():
 def test_a_sweep_says_where_nothing_was_learned():
     verdict = tui_dq.sweep("casino", "alpha", [0, 0.1], runs=200).verdict
     assert "Reward: neither has learned yet at 0; double is ahead at 0.1." in verdict
+
+
+def test_a_sweep_does_not_judge_an_on_policy_rules_estimates():
+    settings = tui_dq.Settings(learners="q,sarsa")
+    verdict = tui_dq.sweep("casino", "alpha", [0.1], settings, runs=20).verdict
+    assert "Estimates: not judged, since an on-policy rule does not aim at Q*." in verdict

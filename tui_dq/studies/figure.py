@@ -38,7 +38,7 @@ COLOURS = (
 DASHES = ("-", (0, (6, 1.5)), (0, (3, 1, 1, 1)), (0, (2.5, 1.5)), (0, (8, 1, 1, 1, 1, 1)))
 MARKERS = "os^DvPX*<>h"  # One more than the colours, so that no two of 64 learners have both alike.
 FEW_POINTS, MARKERS_ON_A_CURVE = 20, 5
-LONGEST_HEADLINE = 250  # A ranking of many learners would crowd out the charts.
+HEADLINE_PER_INCH = 22  # characters, in about three lines; a longer verdict would crowd out the charts
 SLIDE, PANEL = (13.33, 7.5), (4.4, 3.3)  # in inches
 STYLE: dict[Any, Any] = {
     "font.size": 12,
@@ -81,7 +81,7 @@ def draw_figure(
     rows = -(-len(charts) // (3 if len(charts) <= 6 else 4))
     columns = -(-len(charts) // rows)
     width, height = (min(PANEL[0] * columns + 2.6, SLIDE[0]), PANEL[1] * rows + 2) if chart else SLIDE
-    title = f"{plan.world.name}: {_headline(result)}" if title is None else str(title)
+    title = f"{plan.world.name}: {_headline(result, width)}" if title is None else str(title)
     with rc_context(STYLE):
         figure = Figure(figsize=(width, height), layout="constrained")
         for index, each in enumerate(charts, 1):
@@ -98,10 +98,10 @@ def draw_figure(
     return figure
 
 
-def _headline(result: ComparisonResults | Sweep) -> str:
+def _headline(result: ComparisonResults | Sweep, inches: float) -> str:
     if isinstance(result, Sweep):
         return sweep_headline(result).rstrip(":")
-    if len(result.results) > 1 and len(headline := Verdict(result).headline) <= LONGEST_HEADLINE:
+    if len(result.results) > 1 and len(headline := Verdict(result).headline) <= HEADLINE_PER_INCH * inches:
         return headline
     return f"{counted(result.runs, 'run')} of {result.plan.horizon}"
 

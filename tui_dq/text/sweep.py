@@ -54,6 +54,8 @@ def sweep_answers(sweep: Sweep) -> list[tuple[str, str]]:
                 for measure in measures
                 if (outcomes := _outcomes(sweep, later, measure))
             ]
+            if not all(measures[0].applies_to(sweep.base.learners[index]) for index in (0, later)):
+                sentences = ["not judged, since an on-policy rule does not aim at Q*."]
             if sentences:
                 answers.append((question, pair + " ".join(sentences)))
     return answers
@@ -69,8 +71,6 @@ def _outcomes(sweep: Sweep, later: int, measure: Measure) -> str:
 
 
 def _outcome(judgement: Judgement, later: int, measure: Measure) -> str:
-    if not {0, later} <= set(judgement.standings[measure].judged):
-        return "an on-policy rule is not judged"
     if winner := judgement.paired(later)[measure].winner:
         return f"{winner} is ahead"
     if not (judgement.has_learned[0] or judgement.has_learned[later]):

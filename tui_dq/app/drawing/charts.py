@@ -35,6 +35,7 @@ INDENT = max(map(len, QUESTIONS)) + 2
 
 def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, ink: Ink) -> Block:
     """A grid that fills the given size."""
+    across = min(across, len(charts))
     rows = -(-len(charts) // across)
     each_width, each_height = (width + GAP) // across - GAP, height // rows
     blocks = [padded(_draw_chart(chart, each_width, each_height, ink), each_height) for chart in charts]
