@@ -22,6 +22,7 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         await user.press("i")
         text = " ".join(user.text.split())
         assert all(sentence.replace(": ", " ", 1) in text for sentence in result["verdict"][1:])
+        await user.press("i")
         seen = ""
         for _ in range(int(re.search(r"1/(\d)", user.lines[0])[1])):
             seen += user.text

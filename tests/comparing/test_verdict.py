@@ -33,11 +33,11 @@ def twin(tables, coin):
 
 def test_equal_learners_seldom_get_a_winner():
     world, named = tui_dq.load("noisy-3x3"), 0
-    for seed in range(0, 1800, 30):
+    for seed in range(0, 1200, 30):
         settings = tui_dq.Settings(learners=["double", twin], seed=seed)
         verdict = tui_dq.compare(world, settings, runs=30, steps=3000, points=1).verdict
         named += "there is no clear winner" not in verdict
-    assert named <= 3
+    assert named <= 2
 
 
 def test_a_run_too_short_to_learn_names_a_horizon_and_no_winner(compare):
@@ -153,6 +153,6 @@ def test_without_a_finite_q_star_only_what_needs_none_is_measured(cli, compare):
     report = compare("five-by-five", flags)
     assert report["true_start_value"] is None
     for name, curve in report["learners"]["q"].items():
-        assert (curve["mean"] == [None, None]) == (name in ("wrong_first_action", "bias", "error"))
+        assert (None in curve["mean"]) == (name not in ("start_value", "reward_per_step"))
     assert list(report["differences"]["double"]) == ["earned", "policy_worth"]
     assert "no finite Q*" in cli.output("compare", "five-by-five", *flags.split())

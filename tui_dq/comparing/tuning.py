@@ -14,6 +14,7 @@ from tui_dq.comparing.measures import Measure, finite, measures_of
 from tui_dq.comparing.paired import Gap
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults, Results
+from tui_dq.comparing.statistics import CONFIDENCE
 from tui_dq.errors import InputError
 from tui_dq.level.rates import Rate
 from tui_dq.mdp.draws import MAX_SEED
@@ -94,12 +95,23 @@ def tune(comparison: ComparisonResults, run_plan: RunPlan) -> Tuning:
     fresh = _Round(plan, seed + FIRST_ROUND_RUNS + SECOND_ROUND_RUNS, plan.runs, run_plan)
     measures = [each for each in measures_of(comparison) if each is not Measure.START_ERROR]
 
-    def best_first(measure: Measure, candidates: list[Candidate], rounds: list[_Round]) -> list[Candidate]:
-        def score(candidate: Candidate) -> tuple[float, float]:
-            runs = [measure.of(comparison, each.results[candidate]) for each in rounds]
-            return _score(measure.sign * np.concatenate(runs))
+    def values_of(measure: Measure, candidate: Candidate, rounds: list[_Round]) -> Floats:
+        return np.concatenate([measure.of(comparison, each.results[candidate]) for each in rounds])
 
-        return sorted(candidates, key=score, reverse=True)
+    def best_first(measure: Measure, candidates: list[Candidate], rounds: list[_Round]) -> list[Candidate]:
+        return sorted(
+            candidates, key=lambda each: _score(measure.sign * values_of(measure, each, rounds)), reverse=True
+        )
+
+    def contenders(measure: Measure, index: int) -> list[Rate]:
+        """A learner's best step size, and then the runners-up that are not clearly worse."""
+        rounds = [first, second]
+        best, *others = best_first(measure, [each for each in tried[index] if each in second.results], rounds)
+        gaps = {
+            each[1]: Gap.of(measure, values_of(measure, best, rounds), values_of(measure, each, rounds), 0.0)
+            for each in others[: FINALISTS - 1]
+        }
+        return [best[1], *(alpha for alpha, gap in gaps.items() if not gap.is_clear_lead(1 - CONFIDENCE))]
 
     # A learner's own step size comes first, and so stays where no other does better.
     tried = [
@@ -114,11 +126,10 @@ def tune(comparison: ComparisonResults, run_plan: RunPlan) -> Tuning:
         if measure.applies_to(plan.learners[index])
     }
     second.run(each for candidates in finalists.values() for each in candidates)
-    best: dict[Measure, dict[int, Rate]] = {measure: {} for measure in measures}
+    best: dict[Measure, dict[int, list[Rate]]] = {measure: {} for measure in measures}
     for measure, index in finalists:
-        candidates = [each for each in tried[index] if each in second.results]
-        best[measure][index] = best_first(measure, candidates, [first, second])[0][1]
-    fresh.run(each for alphas in best.values() for each in alphas.items())
+        best[measure][index] = contenders(measure, index)
+    fresh.run((index, alphas[0]) for each in best.values() for index, alphas in each.items())
     significance = FALSE_WINNER_CHANCE / (len(measures) * max(comb(len(plan.learners), 2), 1))  # Bonferroni
     return {each: _compared(comparison, each, best[each], fresh, significance) for each in measures}
 
@@ -133,10 +144,12 @@ def _score(values: Floats) -> tuple[float, float]:
 def _compared(
     comparison: ComparisonResults,
     measure: Measure,
-    alphas: dict[int, Rate],
+    contenders: dict[int, list[Rate]],
     fresh: _Round,
     significance: float,
 ) -> Tuned:
+    alphas = {index: each[0] for index, each in contenders.items()}
+
     def values(candidate: Candidate) -> Floats:
         return measure.of(comparison, fresh.results[candidate])
 
@@ -152,12 +165,16 @@ def _compared(
     ]
     leads = [pair for pair, each in gaps.items() if pair[0] in improved and each.is_clear_lead(significance)]
     # Chance may give two equal learners different step sizes, and then a real gap. So a winner must also
-    # beat the other at the winner's own step size.
-    fresh.run((theirs, alphas[ours]) for ours, theirs in leads)
+    # beat the other at the winner's own step size, and at those that were nearly chosen for the other.
+    rivals = {
+        (ours, theirs): [(theirs, alpha) for alpha in (alphas[ours], *contenders[theirs])]
+        for ours, theirs in leads
+    }
+    fresh.run(rival for each in rivals.values() for rival in each)
     wins = {
         (ours, theirs)
         for ours, theirs in leads
-        if gap((ours, alphas[ours]), (theirs, alphas[ours])).is_clear_lead(significance)
+        if all(gap((ours, alphas[ours]), rival).is_clear_lead(significance) for rival in rivals[ours, theirs])
     }
     at_edge = [index for index, alpha in alphas.items() if _is_at_edge(alpha)]
     return Tuned(alphas, {each[0]: values(each) for each in alphas.items()}, gaps, improved, wins, at_edge)

@@ -21,6 +21,7 @@ from tui_dq.world.world import Cell
 
 CHART_WIDTH, CHART_HEIGHT = 36, 9
 ROOMY_WIDTH, ROOMY_HEIGHT, DETAILS_HEIGHT = 170, 46, 10
+VERDICT_HEIGHT = 10
 SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
@@ -29,7 +30,7 @@ class Choices:
     """What the user has turned to."""
 
     page: int = 0
-    verdict: int = 0
+    intervals: bool = False
     spread: bool = False
     middle: Cell | None = None
     first_row: int = 0
@@ -39,17 +40,17 @@ def draw_page(
     result: Comparison | Sweep, choices: Choices, width: int, height: int, ink: Ink
 ) -> tuple[str, Block]:
     """Which page this is, and its lines."""
-    verdicts = draw_verdicts(result, min(width, 150), ink, intervals=True)
-    count, shown = len(verdicts), choices.verdict % len(verdicts)
-    # The charts keep their size while the verdict's length changes with the numbers.
-    verdict_height = max(len(verdicts[shown]), 9 if width < 100 else 7)
-    # A verdict too long to leave room for a chart has the first page to itself.
-    most = height - CHART_HEIGHT - 1
-    if len(verdicts[shown]) > most and choices.page == 0:
-        first = clamp(choices.first_row, 0, max(len(verdicts[shown]) - height, 0))
-        return "verdict", verdicts[shown][first : first + height]
-    below = padded(verdicts[shown], min(verdict_height, most))
+    blocks = draw_verdicts(result, min(width, 150), ink, choices.intervals)
+    if choices.intervals:
+        return "intervals", _scrolled(
+            [line for each in blocks for line in (*each, [])][:-1], choices, height, ink
+        )
     is_roomy = isinstance(result, Comparison) and width >= ROOMY_WIDTH and height >= ROOMY_HEIGHT
+    verdict, most = blocks[0], height - CHART_HEIGHT - 1 - (DETAILS_HEIGHT + 2 if is_roomy else 0)
+    if len(verdict) > most:
+        verdict = [*verdict[: most - 1], [Segment("Press i for the rest.", ink.dim)]]
+    # The charts keep their size while the verdict's length changes with the numbers.
+    below = padded(verdict, min(max(len(verdict), VERDICT_HEIGHT), most))
     if isinstance(result, Comparison) and is_roomy:
         table = _table(result, 0, width * 3 // 5, DETAILS_HEIGHT, ink)
         left = max(map(width_of, table)) + GAP
@@ -59,9 +60,14 @@ def draw_page(
     pages = _pages(result, choices, width, room, ink)
     name, draw = pages[choices.page % len(pages)]
     where = f"{name} {choices.page % len(pages) + 1}/{len(pages)}"
-    if count > 1:
-        where += ", i: more intervals" if 0 < shown < count - 1 else ", i: verdict" if shown else ""
     return where, [*padded(draw(), room), [], *below]
+
+
+def _scrolled(block: Block, choices: Choices, height: int, ink: Ink) -> Block:
+    if len(block) <= height:
+        return block
+    first = clamp(choices.first_row, 0, len(block) - height + 1)
+    return [*block[first : first + height - 1], [Segment("↑ ↓ for more rows", ink.dim)]]
 
 
 def _pages(

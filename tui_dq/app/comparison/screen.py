@@ -33,7 +33,7 @@ from tui_dq.studies.study import Study
 
 REDRAW_SECONDS = 0.08
 BAR = 10
-VERDICT_ROWS = 40  # how far a long verdict can scroll
+ROWS_PER_LEARNER = 14  # at most, of the verdict with its intervals
 
 
 def _study_of(plan: Plan, sweep: str | None, solution: Solution | None) -> Study:
@@ -53,7 +53,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         key("w", "sweep", "sweep", "Vary one thing, and plot the result against it"),
         key("o", "settings", "options", "Change the runs, their length, the learners, α, ε or γ"),
         key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
-        key("i,tab", "verdict", "intervals", "Show each gap with its 95% interval, or the verdict again"),
+        key("i,tab", "intervals", "intervals", "Show each gap with its 95% interval, or the charts again"),
         key("up", "pan(-1, 0)", "scroll", "Scroll a large map or a long table", show=False),
         key("down", "pan(1, 0)", "scroll"),
         key("left", "pan(0, -1)", "scroll"),
@@ -148,10 +148,11 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
 
     def action_page(self) -> None:
         self._choices.page += 1
+        self._choices.intervals = False
         self.draw()
 
-    def action_verdict(self) -> None:
-        self._choices.verdict += 1
+    def action_intervals(self) -> None:
+        self._choices.intervals, self._choices.first_row = not self._choices.intervals, 0
         self.draw()
 
     def action_spread(self) -> None:
