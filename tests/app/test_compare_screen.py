@@ -33,6 +33,18 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         assert all(title in seen for title in titles) and "…" not in seen
 
 
+async def test_a_long_verdict_is_a_key_away_and_scrolls():
+    learners = ",".join(f"q:epsilon=0.{digit}" for digit in range(1, 9))
+    async with playing("casino", (80, 24), learners=learners) as user:
+        await user.press("c")
+        await compared(user)
+        assert "the ranking on reward" in " ".join(user.text.split()) and "Press i for the rest" in user.text
+        await user.press("i")
+        assert "Untrained" in user.text and "After 300 episodes" in user.text
+        await user.press("down")
+        assert "After 300 episodes" not in user.text
+
+
 async def test_the_worst_seed_opens_as_exactly_that_run():
     async with playing(alpha="0.5") as user:
         await user.press("c")

@@ -164,7 +164,9 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
         row, column = choices.middle or world.cell(int(world.starts[0]))
         choices.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
         rows = (
-            len(self.study.sweep.values) * len(self.study.plan.learners) if self.study.sweep else VERDICT_ROWS
+            len(self.study.sweep.values) * len(self.study.plan.learners)
+            if self.study.sweep
+            else ROWS_PER_LEARNER * len(self.study.plan.learners)
         )
         choices.first_row = clamp(choices.first_row + down, 0, rows)
         self.draw()
