@@ -35,7 +35,7 @@ async def test_draw_undo_save_reopen_and_play(tmp_path):
         await user.press("right", "right", "b", "space", *["down"] * 4, "right", "space")
         await user.press("2", "f", "space", "u")
         await user.until("over 200 seeds")
-        assert "Final policy worth" in user.text
+        assert "Final policy's value" in user.text
         await user.press("ctrl+s")
         assert " saved" in user.lines[0]
     level = read_level(path)
