@@ -9,9 +9,9 @@ from screens import playing
 
 import tui_dq
 from tui_dq import Lookup, rule
-from tui_dq.app.drawing.card import CARD_WIDTH, Card
-from tui_dq.app.drawing.ink import ink_for
-from tui_dq.app.drawing.text import width_of
+from tui_dq.drawing.card import CARD_WIDTH, Card
+from tui_dq.drawing.ink import ink_for
+from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
 from tui_dq.runs.row_names import name_of

@@ -4,9 +4,9 @@ import pytest
 from screens import NUMBER, SIZES, playing
 
 import tui_dq
-from tui_dq.app.drawing.card import CARD_WIDTH, Card
-from tui_dq.app.drawing.ink import ink_for
-from tui_dq.app.drawing.text import width_of
+from tui_dq.drawing.card import CARD_WIDTH, Card
+from tui_dq.drawing.ink import ink_for
+from tui_dq.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings

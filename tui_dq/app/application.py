@@ -15,7 +15,6 @@ from textual.binding import BindingType
 from textual.events import Event, Paste
 from textual.screen import Screen
 
-from tui_dq.app.drawing.ink import DARK, LIGHT
 from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.playground.screen import Playground
@@ -25,6 +24,7 @@ from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.telling import telling
 from tui_dq.app.terminal import TerminalDriver
 from tui_dq.app.themes import theme_of
+from tui_dq.drawing.ink import DARK, LIGHT
 from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination

@@ -5,8 +5,8 @@ from typing import TypeVar
 from textual.geometry import Region
 from textual.screen import Screen
 
-from tui_dq.app.drawing.spacing import margin_at
 from tui_dq.app.redraw import Redraw
+from tui_dq.drawing.spacing import margin_at
 
 Result = TypeVar("Result")
 

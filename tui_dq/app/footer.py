@@ -3,10 +3,10 @@
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink, style
-from tui_dq.app.drawing.text import Line
 from tui_dq.app.keys import KeyEntry, key_guide
 from tui_dq.app.panel import Panel
+from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.text import Line
 
 
 class KeyFooter(Panel):

@@ -12,8 +12,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui_dq.app.drawing.ink import Ink, ink_for
-from tui_dq.app.drawing.text import Block, Line, fit
+from tui_dq.drawing.ink import Ink, ink_for
+from tui_dq.drawing.text import Block, Line, fit
 
 
 def ink_of(app: App[None]) -> Ink:

@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from tui_dq.app.drawing.ink import DARK, Scheme
+from tui_dq.drawing.ink import DARK, Scheme
 
 
 def theme_of(scheme: Scheme) -> Theme:

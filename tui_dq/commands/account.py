@@ -9,10 +9,10 @@ from rich.progress import Progress
 from rich.segment import Segment, Segments
 
 from tui_dq import solver
-from tui_dq.app.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
-from tui_dq.app.drawing.ink import PLAIN, Ink
-from tui_dq.app.drawing.text import wrapped
 from tui_dq.commands.output import console
+from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
+from tui_dq.drawing.ink import PLAIN, Ink
+from tui_dq.drawing.text import wrapped
 from tui_dq.runs.account import Account
 from tui_dq.runs.accounting import Accounting, kernels_for
 from tui_dq.runs.compiling import compile_here

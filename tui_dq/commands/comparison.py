@@ -7,13 +7,13 @@ from typing import Any
 
 from rich.segment import Segment, Segments
 
-from tui_dq.app.drawing.charts import draw_charts, draw_legend, draw_summary, draw_table, draw_verdicts
-from tui_dq.app.drawing.ink import PLAIN, Ink
-from tui_dq.app.drawing.text import Block, wrapped
-from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.commands.output import console
 from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.drawing.charts import draw_charts, draw_legend, draw_summary, draw_table, draw_verdicts
+from tui_dq.drawing.ink import PLAIN, Ink
+from tui_dq.drawing.maps.bias import draw_bias_maps
+from tui_dq.drawing.text import Block, wrapped
 from tui_dq.shell import as_argument, command_line
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison

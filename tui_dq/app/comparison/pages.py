@@ -6,13 +6,13 @@ from functools import partial
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.spacing import clamp
-from tui_dq.app.drawing.text import Block, centred, padded, side_by_side, space, width_of
-from tui_dq.app.maps.bias import draw_bias_maps
 from tui_dq.comparing.measures import Measure, measures_of
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.bias import draw_bias_maps
+from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.text import Block, centred, padded, side_by_side, space, width_of
 from tui_dq.studies.charts import Chart, curve_charts, spread_chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.sweep_charts import sweep_charts

@@ -12,9 +12,6 @@ from tui_dq.app.background import in_background, start_task
 from tui_dq.app.comparison.dialogs import PlanForm, SweepForm, seed_menu
 from tui_dq.app.comparison.pages import Choices, draw_page
 from tui_dq.app.dialogs.menu import ask
-from tui_dq.app.drawing.spacing import clamp
-from tui_dq.app.drawing.status import draw_bar, settings_in_brief
-from tui_dq.app.drawing.text import Block, wrapped
 from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
@@ -23,6 +20,9 @@ from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import why_not_tunable
+from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.status import draw_bar, settings_in_brief
+from tui_dq.drawing.text import Block, wrapped
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.runs.compiling import compile_aside

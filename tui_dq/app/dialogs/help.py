@@ -14,9 +14,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.drawing.ink import Ink, Role
 from tui_dq.app.keys import key_guide
 from tui_dq.app.panel import ink_of
+from tui_dq.drawing.ink import Ink, Role
 
 ROLES = {
     Role.SELECT: "The argmax: the action that one table selects at the next cell",

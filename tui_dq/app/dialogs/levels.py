@@ -11,10 +11,10 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Block, heading, wrapped
-from tui_dq.app.maps.preview import draw_preview
 from tui_dq.app.panel import Panel, ink_of
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.preview import draw_preview
+from tui_dq.drawing.text import Block, heading, wrapped
 from tui_dq.formatting import factor
 from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
 from tui_dq.level.error import LevelError

@@ -12,14 +12,14 @@ from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
-from tui_dq.app.drawing.ink import Ink, style
-from tui_dq.app.drawing.text import Block, Line, heading, space, wrapped
-from tui_dq.app.maps.arrangement import CellSize, Detail, detail_at, follow
-from tui_dq.app.maps.cells import Drawn, framed, inner, number_width
-from tui_dq.app.maps.layers import truth_layer
-from tui_dq.app.maps.scale import scale_of
-from tui_dq.app.maps.sheets import Window, caption_of, draw_sheet
 from tui_dq.app.panel import Panel
+from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
+from tui_dq.drawing.maps.cells import Drawn, framed, inner, number_width
+from tui_dq.drawing.maps.layers import truth_layer
+from tui_dq.drawing.maps.scale import scale_of
+from tui_dq.drawing.maps.sheets import Window, caption_of, draw_sheet
+from tui_dq.drawing.text import Block, Line, heading, space, wrapped
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.review import ERROR, Review
 from tui_dq.editing.settings import tiles_in

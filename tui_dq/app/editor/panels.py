@@ -4,10 +4,12 @@ from functools import lru_cache
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.spacing import first_around
-from tui_dq.app.drawing.text import (
+from tui_dq.app.editor.canvas import paper_of
+from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.sheets import caption_of
+from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.text import (
     Block,
     Line,
     badge,
@@ -21,8 +23,6 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.app.editor.canvas import paper_of
-from tui_dq.app.maps.sheets import caption_of
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review

@@ -12,8 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
 from tui_dq.app.dialogs.menu import ask
-from tui_dq.app.drawing.spacing import margin_at
-from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.editor import files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
@@ -27,6 +25,8 @@ from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Horizon, Plan
+from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.status import draw_bar
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.form_fields import ABOUT, LEARNING, WORLD
 from tui_dq.editing.review import ERROR, WARNING

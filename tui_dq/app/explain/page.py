@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.app.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
-from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, Card
-from tui_dq.app.drawing.charts import draw_table
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.plot import plot
-from tui_dq.app.drawing.spacing import first_around
-from tui_dq.app.drawing.text import Block, fit, heading, padded, side_by_side, width_of, wrapped
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.app.maps.luck import MAP_TITLE, draw_luck_map
+from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
+from tui_dq.drawing.card import CARD_HEIGHT, CARD_WIDTH, Card
+from tui_dq.drawing.charts import draw_table
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.luck import MAP_TITLE, draw_luck_map
+from tui_dq.drawing.plot import plot
+from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.text import Block, fit, heading, padded, side_by_side, width_of, wrapped
 from tui_dq.formatting import counted, number, signed
 from tui_dq.runs.curves import Series
 from tui_dq.runs.entry import Entry

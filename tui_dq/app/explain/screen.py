@@ -7,8 +7,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.geometry import Region
 
-from tui_dq.app.drawing.spacing import clamp
-from tui_dq.app.drawing.status import draw_bar
 from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.explain.inquiry import Inquiry
 from tui_dq.app.explain.page import Page, Question, Target, Update, chosen_update, listed_updates, lists_luck
@@ -19,6 +17,8 @@ from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.driver import Driver
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
+from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.status import draw_bar
 from tui_dq.formatting import number
 from tui_dq.runs.accounting import kernels_for
 from tui_dq.runs.entry import Entry

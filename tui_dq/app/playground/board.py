@@ -1,31 +1,31 @@
 """The playground's panels, and what is chosen to be seen in them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tui_dq.app.drawing.inspector import draw_inspector, focused_action, inspected_cell
-from tui_dq.app.drawing.log import draw_log
-from tui_dq.app.drawing.progress import draw_curves
-from tui_dq.app.drawing.scene import Scene, View
-from tui_dq.app.drawing.split import draw_split
-from tui_dq.app.drawing.status import draw_bar, settings_in_brief
-from tui_dq.app.drawing.text import Block, wrapped
-from tui_dq.app.drawing.timeline import draw_timeline
-from tui_dq.app.drawing.updates import draw_updates
 from tui_dq.app.footer import KeyFooter
-from tui_dq.app.maps.atlas import Atlas
 from tui_dq.app.panel import Panel, ink_of
 from tui_dq.app.playground.layout import Focus, Layout, lay_out, lay_out_lesson
-from tui_dq.app.playground.session import Session
+from tui_dq.controller.snapshot import Snapshot
+from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell
+from tui_dq.drawing.log import draw_log
+from tui_dq.drawing.maps.atlas import Atlas
+from tui_dq.drawing.progress import draw_curves
+from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.split import draw_split
+from tui_dq.drawing.status import draw_bar, settings_in_brief
+from tui_dq.drawing.text import Block, wrapped
+from tui_dq.drawing.timeline import draw_timeline
+from tui_dq.drawing.updates import draw_updates
 from tui_dq.runs.entry import Entry
 from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:
-    from tui_dq.app.drawing.lesson import Caption
+    from tui_dq.drawing.lesson import Caption
 
 PANELS = "status notice maps updates inspector log curves split timeline lesson exhibit"
 NOTICE_LINES = 4
@@ -38,8 +38,8 @@ def after(choice: Choice) -> Choice:
 
 
 class Board:
-    def __init__(self, screen: Widget, session: Session) -> None:
-        self._screen, self._session = screen, session
+    def __init__(self, screen: Widget, snapshot: Snapshot) -> None:
+        self._screen, self.snapshot = screen, snapshot
         self.panels = {name: Panel(name) for name in PANELS.split()}
         self.notice = ""  # a warning that stays above the maps for as long as it holds
         self._footer = KeyFooter()
@@ -57,11 +57,11 @@ class Board:
     @property
     def layout(self) -> Layout:
         width, height = self._screen.app.size
-        run = self._session.run
+        run = self.snapshot.run
         # On the smallest screen a tall map needs the timeline's row, until there is something to see on it.
         has_timeline = height > 24 or run.world.height < 8 or run.furthest > run.step or bool(run.events)
         has_cursor = self.cursor is not None
-        wanted = len(run.learners), self.focus, self._session.is_slow, has_cursor
+        wanted = len(run.learners), self.focus, self.snapshot.is_slow, has_cursor
         if self.caption is None:
             return lay_out(width, height, *wanted, has_timeline)
         caption_height = len(self.caption.draw(width, ink_of(self._screen.app)))
@@ -73,26 +73,26 @@ class Board:
             bool(self.caption.charts),
         )
 
-    def scene(self, problem: str = "") -> Scene:
-        run, pages, ink = self._session.run, self._pages(), ink_of(self._screen.app)
+    def scene(self) -> Scene:
+        run, pages, ink = self.snapshot.run, self._pages(), ink_of(self._screen.app)
         return Scene(
             run=run,
             ink=ink,
             view=self.view,
             cursor=self.cursor,
-            phase=self._session.phase,
+            phase=self.snapshot.phase,
             shown=pages[self._page % len(pages)],
-            problem=problem,
-            is_slow=self._session.is_slow,
+            problem=self.snapshot.problem,
+            is_slow=self.snapshot.is_slow,
             is_asking=self.caption is not None and self.caption.prediction is not None,
             is_guided=self.caption is not None,
         )
 
     def _pages(self) -> list[range]:
         """The learners on each page. If not all fit whole, the first page may have them all in brief."""
-        learners, cards = len(self._session.run.learners), self.layout.cards
+        learners, cards = len(self.snapshot.run.learners), self.layout.cards
         firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
-        has_overview = cards < learners <= 2 * cards and not self._session.is_slow
+        has_overview = cards < learners <= 2 * cards and not self.snapshot.is_slow
         pages = [range(first, first + cards) for first in firsts]
         return [range(learners), *pages] if has_overview else pages
 
@@ -118,7 +118,7 @@ class Board:
 
     def move_cursor(self, down: int, across: int) -> None:
         """The first press only shows the cursor."""
-        world = self._session.run.world
+        world = self.snapshot.run.world
         row, column = inspected_cell(self.scene())
         if self.cursor is not None:
             row, column = world.nearest_cell(row + down, column + across)
@@ -145,8 +145,9 @@ class Board:
     def put_cursor(self, cell: Cell | None) -> None:
         self.cursor, self.action = cell, None
 
-    def draw(self, state: str, problem: str, worths: Sequence[float | None]) -> None:
-        layout, scene = self.layout, self.scene(problem)
+    def draw(self) -> None:
+        layout, scene = self.layout, self.scene()
+        state, worths = self.snapshot.state, self.snapshot.policy_values
         run, shown = scene.run, scene.shown
         facts = [f"step {run.step:,}", state]
         if len(shown) < len(run.learners):

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.dialogs.menu import Menu, ask
-from tui_dq.app.drawing.lesson import Caption
-from tui_dq.app.drawing.scene import View
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.layout import Focus
 from tui_dq.app.telling import telling
+from tui_dq.drawing.lesson import Caption
+from tui_dq.drawing.scene import View
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
 from tui_dq.studies.study import Study

@@ -5,8 +5,8 @@ from functools import partial
 
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask, choose, confirm
-from tui_dq.app.drawing.inspector import inspected_cell
 from tui_dq.app.playground.stage import Stage
+from tui_dq.drawing.inspector import inspected_cell
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted, number, place
 from tui_dq.learning.learner import COINS, parse_number

@@ -5,9 +5,9 @@ from enum import Enum
 
 from textual.geometry import Region
 
-from tui_dq.app.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
-from tui_dq.app.drawing.spacing import clamp, margin_at
-from tui_dq.app.drawing.updates import CARD_GAP
+from tui_dq.drawing.card import CARD_HEIGHT, CARD_WIDTH, SENTENCE_LINES
+from tui_dq.drawing.spacing import clamp, margin_at
+from tui_dq.drawing.updates import CARD_GAP
 
 SIDE_WIDTH, WIDEST_CARD = 32, 52
 ROOMY_CARD, INSPECTOR_WIDTH, SPLIT_WIDTH = 42, 38, 42

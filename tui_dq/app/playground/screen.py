@@ -8,8 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.events import Key
 
-from tui_dq.app.drawing.log import HEADING_LINES, logged
-from tui_dq.app.drawing.timeline import step_at
 from tui_dq.app.drawn_screen import DrawnScreen
 from tui_dq.app.keys import key
 from tui_dq.app.panel import Panel
@@ -17,6 +15,8 @@ from tui_dq.app.playground import files, interventions, learners, switching, tim
 from tui_dq.app.playground.autosave import Autosave
 from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.stage import Stage
+from tui_dq.drawing.log import HEADING_LINES, logged
+from tui_dq.drawing.timeline import step_at
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, episode_end

@@ -2,8 +2,8 @@
 
 import time
 
-from tui_dq.app.drawing.spacing import clamp
 from tui_dq.app.playground.driver import Job
+from tui_dq.drawing.spacing import clamp
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
 

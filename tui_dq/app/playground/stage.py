@@ -15,6 +15,7 @@ from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
+from tui_dq.controller.snapshot import Snapshot
 from tui_dq.runs.events import Event
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Goal, go_to
@@ -34,7 +35,7 @@ def _files_of(run: Run) -> set[Path]:
 class Stage:
     def __init__(self, screen: Screen[None], run: Run) -> None:
         self.screen, self._session = screen, Session(run)
-        self.board = Board(screen, self._session)
+        self.board = Board(screen, Snapshot(run))
         self.board.notice = run.changed_rules  # from the first frame on
         self.draw = Redraw(screen, self._draw)
         self.driver = Driver(screen, self.draw.now, lambda: self._session.run.kernels)
@@ -150,7 +151,7 @@ class Stage:
         if run.world is not self._session.run.world:
             self.board.put_cursor(None)
         self._session.run, self.saved_events, self.last_goal = run, run.events, None
-        self.path = None
+        self.path, self.board.snapshot = None, Snapshot(run)
         self.inputs |= _files_of(run)
         self.trail.clear()
         self.on_open()
@@ -201,4 +202,7 @@ class Stage:
         if self.driver.is_compiling:
             state += ", compiling"
         worths = self.truth.worths(session.run, bool(activity), self.draw)
-        self.board.draw(state, self.truth.problem, worths)
+        self.board.snapshot = Snapshot(
+            session.run, session.phase, session.is_slow, state, self.truth.problem, worths
+        )
+        self.board.draw()

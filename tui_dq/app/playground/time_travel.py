@@ -4,9 +4,9 @@ from functools import partial
 
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask
-from tui_dq.app.drawing.inspector import inspected_cell
-from tui_dq.app.drawing.log import logged
 from tui_dq.app.playground.stage import Stage
+from tui_dq.drawing.inspector import inspected_cell
+from tui_dq.drawing.log import logged
 from tui_dq.errors import InputError
 from tui_dq.formatting import number, place
 from tui_dq.runs.run import Run

@@ -3,10 +3,10 @@
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.app.drawing.rows import Columns, LabelledRow
-from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, badge, fit, heading, width_of, wrapped
-from tui_dq.app.maps.layers import values_of
+from tui_dq.drawing.maps.layers import values_of
+from tui_dq.drawing.rows import Columns, LabelledRow
+from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.text import Block, badge, fit, heading, width_of, wrapped
 from tui_dq.formatting import place
 from tui_dq.world.world import NO_STATE, Cell
 

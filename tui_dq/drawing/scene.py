@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from tui_dq.app.drawing.ink import Ink
+from tui_dq.drawing.ink import Ink
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase

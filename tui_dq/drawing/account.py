@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import SHADES, Ink, style
-from tui_dq.app.drawing.text import Block, Line, fit, right, space, wrapped
+from tui_dq.drawing.ink import SHADES, Ink, style
+from tui_dq.drawing.text import Block, Line, fit, right, space, wrapped
 from tui_dq.formatting import counted
 from tui_dq.runs.account import Account, LuckyStep
 from tui_dq.runs.run import Run

@@ -5,8 +5,8 @@ from itertools import islice
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, cut, heading, right
+from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.text import Block, cut, heading, right
 from tui_dq.formatting import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED

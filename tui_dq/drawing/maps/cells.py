@@ -7,9 +7,9 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import Ink, Role, style
-from tui_dq.app.drawing.text import Line, shortened, width_of
-from tui_dq.app.maps.arrangement import CellSize, Detail
+from tui_dq.drawing.ink import Ink, Role, style
+from tui_dq.drawing.maps.arrangement import CellSize, Detail
+from tui_dq.drawing.text import Line, shortened, width_of
 from tui_dq.level.schema import OFFSETS, Direction
 
 # These are one column wide in every locale, which ↑ and ▲ are not.

@@ -2,8 +2,8 @@
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, Line, badge, heading, space, width_of, wrapped
+from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.text import Block, Line, badge, heading, space, width_of, wrapped
 from tui_dq.formatting import compact
 from tui_dq.text.narration import Phase
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import Ink
+from tui_dq.drawing.ink import Ink
 from tui_dq.level.schema import OFFSETS
 
 Line = list[Segment]

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.plot import plot
-from tui_dq.app.drawing.text import (
+from tui_dq.comparing.sweep import Sweep
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.plot import plot
+from tui_dq.drawing.text import (
     Block,
     badge,
     beside,
@@ -18,7 +19,6 @@ from tui_dq.app.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import round_number, short_count
 from tui_dq.learning.learner import Learner
 from tui_dq.studies.charts import Chart

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.card import CARD_HEIGHT, Card
-from tui_dq.app.drawing.progress import standing
-from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
+from tui_dq.drawing.card import CARD_HEIGHT, Card
+from tui_dq.drawing.progress import standing
+from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
 from tui_dq.formatting import number
 
 CARD_GAP = 2

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.spacing import clamp, first_around
-from tui_dq.app.drawing.text import Block, heading, wrapped
-from tui_dq.app.maps.arrangement import CellSize, Detail, detail_at
-from tui_dq.app.maps.layers import Sheet
-from tui_dq.app.maps.scale import scale_of
-from tui_dq.app.maps.sheets import Window, draw_sheet
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at
+from tui_dq.drawing.maps.layers import Sheet
+from tui_dq.drawing.maps.scale import scale_of
+from tui_dq.drawing.maps.sheets import Window, draw_sheet
+from tui_dq.drawing.spacing import clamp, first_around
+from tui_dq.drawing.text import Block, heading, wrapped
 from tui_dq.formatting import place
 from tui_dq.runs.account import Account
 from tui_dq.text.account_figures import Figures, decimals_for, fixed

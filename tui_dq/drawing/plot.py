@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import PLAIN, Ink, style
-from tui_dq.app.drawing.text import Block, space
+from tui_dq.drawing.ink import PLAIN, Ink, style
+from tui_dq.drawing.text import Block, space
 from tui_dq.formatting import round_number, short_count
 from tui_dq.runs.curves import Floats, Series
 

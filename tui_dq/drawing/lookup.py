@@ -7,9 +7,9 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink, Role
-from tui_dq.app.drawing.rows import Columns, LabelledRow
-from tui_dq.app.drawing.text import (
+from tui_dq.drawing.ink import Ink, Role
+from tui_dq.drawing.rows import Columns, LabelledRow
+from tui_dq.drawing.text import (
     Block,
     Line,
     first_fit,

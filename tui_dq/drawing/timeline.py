@@ -2,9 +2,9 @@
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.spacing import clamp
-from tui_dq.app.drawing.text import Block
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.text import Block
 from tui_dq.runs.run import Run
 
 LEFT = " 0 "

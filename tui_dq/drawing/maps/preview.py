@@ -1,10 +1,10 @@
 """A level's map by itself."""
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.spacing import first_around
-from tui_dq.app.drawing.text import Block, centred
-from tui_dq.app.maps.arrangement import CellSize
-from tui_dq.app.maps.sheets import Visitors, Window, draw_world
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.arrangement import CellSize
+from tui_dq.drawing.maps.sheets import Visitors, Window, draw_world
+from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.text import Block, centred
 from tui_dq.world.world import Cell, World
 
 

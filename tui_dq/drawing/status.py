@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink, style
-from tui_dq.app.drawing.text import Block, cut
+from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.text import Block, cut
 from tui_dq.formatting import factor
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.settings import Settings

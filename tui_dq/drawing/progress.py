@@ -5,9 +5,9 @@ import math
 from rich.segment import Segment
 
 from tui_dq import formatting
-from tui_dq.app.drawing.plot import plot, round_up
-from tui_dq.app.drawing.scene import Scene
-from tui_dq.app.drawing.text import Block, Line, beside, first_fit, heading, wrapped
+from tui_dq.drawing.plot import plot, round_up
+from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.text import Block, Line, beside, first_fit, heading, wrapped
 from tui_dq.formatting import compact, number, short_count
 from tui_dq.runs.curves import Series, points_until, reward_curve
 from tui_dq.text.titles import CURVE_TITLES, why_empty

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from rich.segment import Segment
 
-from tui_dq.app.drawing.charts import draw_charts, draw_legend
-from tui_dq.app.drawing.ink import Ink, style
-from tui_dq.app.drawing.spacing import margin_at
-from tui_dq.app.drawing.status import draw_bar
-from tui_dq.app.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.drawing.charts import draw_charts, draw_legend
+from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.status import draw_bar
+from tui_dq.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.studies.charts import curve_chart, spread_chart
 from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts

@@ -7,10 +7,8 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import Ink, Role, style
-from tui_dq.app.drawing.scene import Scene, View
-from tui_dq.app.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
-from tui_dq.app.maps.arrangement import (
+from tui_dq.drawing.ink import Ink, Role, style
+from tui_dq.drawing.maps.arrangement import (
     GROUP_GAP,
     MAP_GAP,
     NARROWEST_MAP,
@@ -19,10 +17,12 @@ from tui_dq.app.maps.arrangement import (
     arrange,
     follow,
 )
-from tui_dq.app.maps.cells import ALL_TIED, ARROWS, number_width
-from tui_dq.app.maps.layers import Group, Layer, groups_of
-from tui_dq.app.maps.scale import Scale, draw_ramp, scale_of
-from tui_dq.app.maps.sheets import Visitors, Window, draw_sheet, draw_world
+from tui_dq.drawing.maps.cells import ALL_TIED, ARROWS, number_width
+from tui_dq.drawing.maps.layers import Group, Layer, groups_of
+from tui_dq.drawing.maps.scale import Scale, draw_ramp, scale_of
+from tui_dq.drawing.maps.sheets import Visitors, Window, draw_sheet, draw_world
+from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
 from tui_dq.formatting import compact, round_number, short_count
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.replay import RECORDED

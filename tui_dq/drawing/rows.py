@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Line, right, shortened, value_text
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.text import Line, right, shortened, value_text
 from tui_dq.formatting import number
 
 LONGEST_NAME = 12

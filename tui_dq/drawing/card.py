@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink, Role
-from tui_dq.app.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
-from tui_dq.app.drawing.text import (
+from tui_dq.drawing.ink import Ink, Role
+from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
+from tui_dq.drawing.text import (
     Block,
     Line,
     badge,

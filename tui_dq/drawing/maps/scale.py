@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import SHADES, Ink, style
-from tui_dq.app.drawing.plot import round_up
-from tui_dq.app.drawing.text import Line
+from tui_dq.drawing.ink import SHADES, Ink, style
+from tui_dq.drawing.plot import round_up
+from tui_dq.drawing.text import Line
 from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats
 

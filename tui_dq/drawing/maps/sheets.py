@@ -8,11 +8,20 @@ from itertools import chain
 import numpy as np
 from rich.style import Style
 
-from tui_dq.app.drawing.ink import SHADES, Ink
-from tui_dq.app.drawing.text import Block, value_text
-from tui_dq.app.maps.arrangement import CellSize, Detail
-from tui_dq.app.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, tile_cell, value_cell
-from tui_dq.app.maps.layers import Marks, Patch, Sheet
+from tui_dq.drawing.ink import SHADES, Ink
+from tui_dq.drawing.maps.arrangement import CellSize, Detail
+from tui_dq.drawing.maps.cells import (
+    ALL_TIED,
+    ARROWS,
+    Drawn,
+    Entry,
+    actions_cell,
+    inner,
+    tile_cell,
+    value_cell,
+)
+from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
+from tui_dq.drawing.text import Block, value_text
 from tui_dq.level.schema import Level, Tile
 from tui_dq.text.rewards import reward_in_brief
 from tui_dq.world.world import NO_STATE, Cell, World

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.app.drawing.ink import Ink
-from tui_dq.app.drawing.text import Block, badge, beside, heading, ruled, wrapped
-from tui_dq.app.maps.arrangement import CellSize, Detail, detail_at, follow
-from tui_dq.app.maps.layers import Sheet
-from tui_dq.app.maps.scale import draw_ramp, scale_of
-from tui_dq.app.maps.sheets import Window, draw_sheet
+from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
+from tui_dq.drawing.maps.layers import Sheet
+from tui_dq.drawing.maps.scale import draw_ramp, scale_of
+from tui_dq.drawing.maps.sheets import Window, draw_sheet
+from tui_dq.drawing.text import Block, badge, beside, heading, ruled, wrapped
 from tui_dq.formatting import compact
 from tui_dq.studies.comparison import Comparison
 from tui_dq.world.world import Cell
