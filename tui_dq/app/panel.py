@@ -1,5 +1,7 @@
 """The one widget that shows drawn lines. It repaints only what differs from the last drawing."""
 
+import time
+from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 
@@ -7,7 +9,7 @@ from rich.segment import Segment
 from textual import events
 from textual.app import App
 from textual.filter import ANSIToTruecolor
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,12 +17,21 @@ from textual.widget import Widget
 from tui_dq.drawing.ink import Ink, ink_for
 from tui_dq.drawing.text import Block, Line, fit
 
+FRAME_SECONDS = 1 / 60
+Draw = Callable[[int, int, Ink], Block]
+
 
 def ink_of(app: App[None]) -> Ink:
     return ink_for(app.current_theme.dark, app.console.color_system == "truecolor")
 
 
 class Panel(Widget):
+    """Shows what `draw(width, height, styles)` returns. CSS gives it its size, with margins but no padding.
+
+    It draws again when its size or the theme changes, and when `redraw` says that its data has.
+    """
+
+    DEFAULT_CSS = "Panel { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
 
     class Clicked(Message):
@@ -28,12 +39,40 @@ class Panel(Widget):
             super().__init__()
             self.panel, self.x, self.y = panel, x, y
 
-    def __init__(self, id: str | None = None) -> None:
+    def __init__(self, id: str | None = None, draw: Draw | None = None) -> None:
         super().__init__(id=id)
+        self._draw = draw
+        self._drawn_for: tuple[Size, Ink] | None = None
+        self._is_pending, self._next_frame = False, 0.0
         self._block: Block = []
         self._strips: dict[int, Strip] = {}
         self._strips_for: tuple[int, Ink] | None = None
         self._place: Region | None = Region()
+
+    def redraw(self) -> None:
+        """Draw new data: at once, unless that was done within the last frame."""
+        if self._is_pending:
+            return
+        wait = self._next_frame - time.perf_counter()
+        if wait > 0:
+            self._is_pending = True
+            self.set_timer(wait, self.redraw_now)
+        else:
+            self.redraw_now()
+
+    def redraw_now(self) -> None:
+        """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
+        self._is_pending, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
+        size = self.size if self._drawn_for else None
+        if self._draw and size and self._drawn_for == (size, ink_of(self.app)):
+            self.show(self._draw(*size, ink_of(self.app)))
+        elif self._drawn_for:
+            self._drawn_for = None
+            self.refresh()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """With `height: auto` it is as tall as its drawing. New data then needs `refresh(layout=True)`."""
+        return len(self._draw(width, container.height, ink_of(self.app)) if self._draw else self._block)
 
     def place(self, region: Region | None) -> None:
         """Put the panel somewhere on the screen, or hide it."""
@@ -59,6 +98,8 @@ class Panel(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it skips Textual's costly pass for them."""
         width, ink, filters = self.size.width, ink_of(self.app), self.get_line_filters()
+        if self._draw and self._drawn_for != (wanted := (self.size, ink_of(self.app))):
+            self._block, self._strips, self._drawn_for = self._draw(*wanted[0], wanted[1]), {}, wanted
         if self._strips_for != (width, ink):
             self._strips, self._strips_for = {}, (width, ink)
         for y in crop.line_range:
