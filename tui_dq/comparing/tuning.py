@@ -23,6 +23,8 @@ from tui_dq.runs.curves import Floats
 CONSTANTS = tuple(Rate(alpha) for alpha in (0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.5, 1.0))
 SCHEDULES = tuple(Rate(1.0, power) for power in (0.35, 0.5, 0.65, 0.8, 1.0))
 FIRST_ROUND_RUNS, SECOND_ROUND_RUNS, FINALISTS = 50, 200, 3
+# As a p-value. Where results have heavy tails, a smaller lead over a learner's own step size is mostly luck.
+ONE_STANDARD_ERROR = 0.32
 
 Candidate = tuple[int, Rate]  # a learner's place among the plan's, and a step size
 RunPlan = Callable[[Plan], ComparisonResults]
@@ -106,12 +108,16 @@ def tune(comparison: ComparisonResults, run_plan: RunPlan) -> Tuning:
     def contenders(measure: Measure, index: int) -> list[Rate]:
         """A learner's best step size, and then the runners-up that are not clearly worse."""
         rounds = [first, second]
-        best, *others = best_first(measure, [each for each in tried[index] if each in second.results], rounds)
-        gaps = {
-            each[1]: Gap.of(measure, values_of(measure, best, rounds), values_of(measure, each, rounds), 0.0)
-            for each in others[: FINALISTS - 1]
-        }
-        return [best[1], *(alpha for alpha, gap in gaps.items() if not gap.is_clear_lead(1 - CONFIDENCE))]
+        order = best_first(measure, [each for each in tried[index] if each in second.results], rounds)
+
+        def leads(ours: Candidate, theirs: Candidate, significance: float) -> bool:
+            both = values_of(measure, ours, rounds), values_of(measure, theirs, rounds)
+            return Gap.of(measure, *both, 0.0).is_clear_lead(significance)
+
+        best, *others = order[:FINALISTS]
+        if (own := tried[index][0]) in others and not leads(best, own, ONE_STANDARD_ERROR):
+            best, others = own, [best, *(each for each in others if each != own)]
+        return [best[1], *(each[1] for each in others if not leads(best, each, 1 - CONFIDENCE))]
 
     # A learner's own step size comes first, and so stays where no other does better.
     tried = [
