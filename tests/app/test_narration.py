@@ -10,7 +10,7 @@ from screens import playing
 import tui_dq
 from tui_dq import Lookup, rule
 from tui_dq.drawing.card import CARD_WIDTH, Card
-from tui_dq.drawing.ink import ink_for
+from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
@@ -107,7 +107,7 @@ def claims(record, before):
 def assert_true(run, index, before):
     """Returns whether each claim was made."""
     record = run.records[index]
-    card = Card(record, index, run.solution, CARD_WIDTH, ink_for(True, True))
+    card = Card(record, index, run.solution, CARD_WIDTH, styles_for(True, True))
     whole, brief = text_of(card.draw(None, [3, 4], [])), text_of(card.draw_brief())
     for text in (whole, brief):
         assert "coin" in text and f"{{{number(record.new, 3)}}}" in text, text

@@ -5,7 +5,7 @@ from screens import NUMBER, SIZES, playing
 
 import tui_dq
 from tui_dq.drawing.card import CARD_WIDTH, Card
-from tui_dq.drawing.ink import ink_for
+from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.runs.run import Run
@@ -56,7 +56,7 @@ def test_every_update_fits_the_narrowest_card_whole(name):
     for step in range(1, 1500, 23):
         run.go_to(step)
         for index, record in enumerate(run.records):
-            card = Card(record, index, run.solution, CARD_WIDTH, ink_for(True, True))
+            card = Card(record, index, run.solution, CARD_WIDTH, styles_for(True, True))
             for phase in (None, *Phase):
                 block = card.draw(phase, [10**7, 10**7], [])
                 text = "\n".join("".join(segment.text for segment in line) for line in block)

@@ -23,8 +23,8 @@ from tui_dq.app.room import mind_room
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.telling import telling
 from tui_dq.app.terminal import TerminalDriver
-from tui_dq.app.themes import theme_of
-from tui_dq.drawing.ink import DARK, LIGHT
+from tui_dq.app.themes import save_theme, saved_theme, theme_of
+from tui_dq.drawing.styles import DARK, LIGHT
 from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
@@ -74,7 +74,7 @@ class Application(App[None]):
         self.when_open: Callable[[Stage], None] = lambda _: None
         for scheme in (DARK, LIGHT):
             self.register_theme(theme_of(scheme))
-        self.theme = "dark"
+        self.theme = saved_theme()
 
     def get_default_screen(self) -> Screen[Any]:
         if isinstance(self._opening, Run):
@@ -165,6 +165,7 @@ class Application(App[None]):
 
     def action_toggle_theme(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
+        save_theme(self.theme)
 
     def action_command_palette(self) -> None:
         from tui_dq.app.dialogs.palette import Palette

@@ -5,7 +5,7 @@ from rich.segment import Segment
 
 from tui_dq.app.keys import KeyEntry, key_guide
 from tui_dq.app.panel import Panel
-from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Line
 
 
@@ -21,9 +21,9 @@ class KeyFooter(Panel):
         self._strips.clear()
         self.refresh()
 
-    def line(self, y: int, width: int, ink: Ink) -> Line:
-        scheme = ink.scheme
-        key_style, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
+    def line(self, y: int, width: int, styles: Styles) -> Line:
+        scheme = styles.scheme
+        key_style, plain = style(scheme.text, scheme.bar, bold=True), style(scheme.text, scheme.bar)
         self._hints = self._place_hints(width)
         line, x = [], 0
         for left, key, entry in self._hints:

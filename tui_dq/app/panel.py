@@ -14,15 +14,15 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui_dq.drawing.ink import Ink, ink_for
+from tui_dq.drawing.styles import Styles, styles_for
 from tui_dq.drawing.text import Block, Line, fit
 
 FRAME_SECONDS = 1 / 60
-Draw = Callable[[int, int, Ink], Block]
+Draw = Callable[[int, int, Styles], Block]
 
 
-def ink_of(app: App[None]) -> Ink:
-    return ink_for(app.current_theme.dark, app.console.color_system == "truecolor")
+def styles_of(app: App[None]) -> Styles:
+    return styles_for(app.current_theme.dark, app.console.color_system == "truecolor", app.no_color)
 
 
 class Panel(Widget):
@@ -42,11 +42,11 @@ class Panel(Widget):
     def __init__(self, id: str | None = None, draw: Draw | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
-        self._drawn_for: tuple[Size, Ink] | None = None
+        self._drawn_for: tuple[Size, Styles] | None = None
         self._is_pending, self._next_frame = False, 0.0
         self._block: Block = []
         self._strips: dict[int, Strip] = {}
-        self._strips_for: tuple[int, Ink] | None = None
+        self._strips_for: tuple[int, Styles] | None = None
         self._place: Region | None = Region()
 
     def redraw(self) -> None:
@@ -64,15 +64,15 @@ class Panel(Widget):
         """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
         self._is_pending, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
         size = self.size if self._drawn_for else None
-        if self._draw and size and self._drawn_for == (size, ink_of(self.app)):
-            self.show(self._draw(*size, ink_of(self.app)))
+        if self._draw and size and self._drawn_for == (size, styles_of(self.app)):
+            self.show(self._draw(*size, styles_of(self.app)))
         elif self._drawn_for:
             self._drawn_for = None
             self.refresh()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """With `height: auto` it is as tall as its drawing. New data then needs `refresh(layout=True)`."""
-        return len(self._draw(width, container.height, ink_of(self.app)) if self._draw else self._block)
+        return len(self._draw(width, container.height, styles_of(self.app)) if self._draw else self._block)
 
     def place(self, region: Region | None) -> None:
         """Put the panel somewhere on the screen, or hide it."""
@@ -92,19 +92,19 @@ class Panel(Widget):
             width = self.size.width
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
-    def line(self, y: int, width: int, ink: Ink) -> Line:
+    def line(self, y: int, width: int, styles: Styles) -> Line:
         return self._block[y] if y < len(self._block) else []
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it skips Textual's costly pass for them."""
-        width, ink, filters = self.size.width, ink_of(self.app), self.get_line_filters()
-        if self._draw and self._drawn_for != (wanted := (self.size, ink_of(self.app))):
+        width, styles, filters = self.size.width, styles_of(self.app), self.get_line_filters()
+        if self._draw and self._drawn_for != (wanted := (self.size, styles_of(self.app))):
             self._block, self._strips, self._drawn_for = self._draw(*wanted[0], wanted[1]), {}, wanted
-        if self._strips_for != (width, ink):
-            self._strips, self._strips_for = {}, (width, ink)
+        if self._strips_for != (width, styles):
+            self._strips, self._strips_for = {}, (width, styles)
         for y in crop.line_range:
             if y not in self._strips:
-                runs = groupby(fit(self.line(y, width, ink), width, ink), itemgetter(1))
+                runs = groupby(fit(self.line(y, width, styles), width, styles), itemgetter(1))
                 strip = Strip(
                     [Segment("".join([each[0] for each in run]), style) for style, run in runs], width
                 )

@@ -11,7 +11,6 @@ from rich.segment import Segment, Segments
 from tui_dq import solver
 from tui_dq.commands.output import console
 from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
-from tui_dq.drawing.ink import PLAIN, Ink
 from tui_dq.drawing.text import wrapped
 from tui_dq.runs.account import Account
 from tui_dq.runs.accounting import Accounting, kernels_for
@@ -60,12 +59,12 @@ def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> li
 def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
     """The first in full, with the others' parts beside its own."""
     out, account = console(), accounts[0]
-    ink, width = Ink(PLAIN, False), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    styles, width = Styles(PLAIN), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
-    blocks = [[*wrapped(where, width, ink.dim), *draw_answer(account, width, ink)]]
+    blocks = [[*wrapped(where, width, styles.dim), *draw_answer(account, width, styles)]]
     across = columns_that_fit(width)
     for first in range(0, len(accounts), across):
-        blocks.append(draw_parts(accounts, slice(first, first + across), width, ink))
+        blocks.append(draw_parts(accounts, slice(first, first + across), width, styles))
     if account.steps:
         lucky, shown = account.steps[0], range(min(len(account.steps), LISTED_STEPS))
         steps_title = "Luckiest steps, good or bad, and their shares of the luck"
@@ -73,8 +72,11 @@ def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
             f"Chain from step {lucky.step:,}: each update looked up the entry that the one above wrote"
         )
         blocks += [
-            [*wrapped(steps_title, width, ink.bold), *draw_steps(run, account, shown, ink)],
-            [*wrapped(chain_title, width, ink.bold), *draw_chain(run, lucky, range(len(lucky.chain)), ink)],
+            [*wrapped(steps_title, width, styles.bold), *draw_steps(run, account, shown, styles)],
+            [
+                *wrapped(chain_title, width, styles.bold),
+                *draw_chain(run, lucky, range(len(lucky.chain)), styles),
+            ],
         ]
     lines = [line for block in blocks for line in (*block, [])][:-1]
     out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)

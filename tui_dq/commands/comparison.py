@@ -11,8 +11,8 @@ from tui_dq.commands.output import console
 from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.drawing.charts import draw_charts, draw_legend, draw_summary, draw_table, draw_verdicts
-from tui_dq.drawing.ink import PLAIN, Ink
 from tui_dq.drawing.maps.bias import draw_bias_maps
+from tui_dq.drawing.styles import PLAIN, Styles
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.shell import as_argument, command_line
 from tui_dq.studies.charts import Chart
@@ -61,33 +61,33 @@ def print_result(
     intervals: bool,
 ) -> None:
     out = console()
-    ink, width = Ink(PLAIN, False), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    styles, width = Styles(PLAIN), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     across = min(len(charts), 3 if width >= 100 and len(charts[0].series) <= 4 else 2)
     if isinstance(result, Sweep):
         plan, spread = result.base, False
-        details = [draw_summary(result, width, ink)]
+        details = [draw_summary(result, width, styles)]
     else:
         plan = result.plan
-        table = draw_summary(result, width, ink)
+        table = draw_summary(result, width, styles)
         height = min(plan.world.height + 2, TALLEST_MAPS)
-        details = [draw_bias_maps(result, width, height, ink), table, _seeds(result, level, flags, ink)]
+        details = [draw_bias_maps(result, width, height, styles), table, _seeds(result, level, flags, styles)]
     blocks = [
-        *([wrapped(printable(title), width, ink.bold)] if title else []),
-        wrapped(provenance_in_words(plan), width, ink.dim),
+        *([wrapped(printable(title), width, styles.bold)] if title else []),
+        wrapped(provenance_in_words(plan), width, styles.dim),
         [
             *draw_charts(
-                charts, across, width, max(CHART_HEIGHT * -(-len(charts) // across), LEAST_HEIGHT), ink
+                charts, across, width, max(CHART_HEIGHT * -(-len(charts) // across), LEAST_HEIGHT), styles
             ),
-            *draw_legend(plan.learners, bands_in_words(spread), width, ink),
+            *draw_legend(plan.learners, bands_in_words(spread), width, styles),
         ],
         *details,
-        *draw_verdicts(result, width, ink, intervals),
+        *draw_verdicts(result, width, styles, intervals),
     ]
     lines = [line for block in blocks for line in (*block, [])][:-1]
     out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
 
 
-def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], ink: Ink) -> Block:
+def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], styles: Styles) -> Block:
     """Each learner's notable seeds, and the command that opens one of them."""
     table = [["Seeds, by reward earned", "best", "median", "worst"]]
     for results in comparison.results:
@@ -103,6 +103,6 @@ def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], ink: Ink) 
     ]
     command = command_line(["tui-dq", "play", *given, *as_argument(level)])
     return [
-        *draw_table(table, ink),
-        [Segment("To open the last of them: ", ink.dim), Segment(printable(command), ink.text)],
+        *draw_table(table, styles),
+        [Segment("To open the last of them: ", styles.dim), Segment(printable(command), styles.text)],
     ]

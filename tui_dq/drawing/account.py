@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import SHADES, Ink, style
+from tui_dq.drawing.styles import SHADES, Styles, style
 from tui_dq.drawing.text import Block, Line, fit, right, space, wrapped
 from tui_dq.formatting import counted
 from tui_dq.runs.account import Account, LuckyStep
@@ -19,15 +19,15 @@ NARROWEST_COLUMN, WIDEST_COLUMN = 22, 70
 NARROWEST_BARS = 8
 
 
-def draw_answer(account: Account, width: int, ink: Ink) -> Block:
-    return [*wrapped(question(account), width, ink.bold), *wrapped(sentence(account), width, ink.text)]
+def draw_answer(account: Account, width: int, styles: Styles) -> Block:
+    return [*wrapped(question(account), width, styles.bold), *wrapped(sentence(account), width, styles.text)]
 
 
 def columns_that_fit(width: int) -> int:
     return max((width - NAMES_WIDTH) // (NARROWEST_COLUMN + GAP), 1)
 
 
-def draw_parts(accounts: Sequence[Account], shown: slice, width: int, ink: Ink) -> Block:
+def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: Styles) -> Block:
     """A column of signed bars for each account that is shown. All have one scale, and the first's digits."""
     decimals, names = Figures.of(accounts[0]).decimals, parts_shown(accounts)
     everyone = [Figures.of(account, decimals) for account in accounts]
@@ -36,36 +36,37 @@ def draw_parts(accounts: Sequence[Account], shown: slice, width: int, ink: Ink) 
     room = (width - NAMES_WIDTH) // min(len(accounts), columns_that_fit(width)) - GAP
     room = max(min(room, WIDEST_COLUMN), figure_width + 1 + NARROWEST_BARS)
     titles = [
-        wrapped(each.learner.title, room, ink.learner(each.entry.learner, True)) for each in accounts[shown]
+        wrapped(each.learner.title, room, styles.learner(each.entry.learner, True))
+        for each in accounts[shown]
     ]
     tallest = max(map(len, titles))
     labels = [""] * tallest + ["the value", *(PART_NAMES[name] for name in names), "in all: value − truth"]
-    block = [[Segment(label.ljust(NAMES_WIDTH), ink.text)] for label in labels]
+    block = [[Segment(label.ljust(NAMES_WIDTH), styles.text)] for label in labels]
     for account, figures, title in zip(accounts[shown], everyone[shown], titles, strict=True):
         table = account.learner.table_names[account.entry.table]
         value = f"{right(figures.plain(figures.value), figure_width)} in table {table}"
-        column: Block = [*([] for _ in range(tallest - len(title))), *title, [Segment(value, ink.text)]]
-        rows = [*((figures.parts[name], ink.text) for name in names), (figures.error, ink.bold)]
+        column: Block = [*([] for _ in range(tallest - len(title))), *title, [Segment(value, styles.text)]]
+        rows = [*((figures.parts[name], styles.text) for name in names), (figures.error, styles.bold)]
         for size, its_style in rows:
-            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, ink)
+            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, styles)
             column.append([Segment(f"{right(figures.signed(size), figure_width)} ", its_style), *bar])
         for line, cell in zip(block, column, strict=True):
-            line += [space(GAP, ink), *fit(cell, room, ink)]
+            line += [space(GAP, styles), *fit(cell, room, styles)]
     return block
 
 
-def _bar(size: float, least: float, most: float, width: int, ink: Ink) -> Line:
+def _bar(size: float, least: float, most: float, width: int, styles: Styles) -> Line:
     """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
     per_unit = (width - 2) / (most - least) if most > least else 0.0
     blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
-    colour = style(ink.heat(SHADES if size > 0 else -SHADES), ink.scheme.paper)
-    axis = Segment("│", ink.faint)
+    colour = style(styles.heat(SHADES if size > 0 else -SHADES), styles.scheme.paper)
+    axis = Segment("│", styles.faint)
     if size < 0:
         return [Segment(blocks.rjust(left), colour), axis]
-    return [space(left, ink), axis, Segment(blocks, colour)]
+    return [space(left, styles), axis, Segment(blocks, colour)]
 
 
-def draw_steps(run: Run, account: Account, shown: range, ink: Ink) -> Block:
+def draw_steps(run: Run, account: Account, shown: range, styles: Styles) -> Block:
     """Column names, some of the luckiest steps, and all the others summed."""
     decimals = max(Figures.of(account).decimals, decimals_for(abs(account.steps[0].luck)))
     rows = [
@@ -76,19 +77,19 @@ def draw_steps(run: Run, account: Account, shown: range, ink: Ink) -> Block:
     figures = Figures.of(account, decimals)
     rest = figures.parts["luck"] - sum(round(account.steps[index].luck, decimals) for index in shown)
     last = [f"{others:,}", "other" if others == 1 else "others", figures.signed(rest)]
-    names, *lines, summed = _aligned([["step", "wrote", "share"], *rows, last], ink)
+    names, *lines, summed = _aligned([["step", "wrote", "share"], *rows, last], styles)
     return [names, *(lines[index] for index in shown), *([summed] if others else [])]
 
 
-def draw_chain(run: Run, lucky: LuckyStep, shown: range, ink: Ink) -> Block:
+def draw_chain(run: Run, lucky: LuckyStep, shown: range, styles: Styles) -> Block:
     """Column names, some links of a step's chain, and what follows them."""
     rows = [[f"{link.step:,}", link.entry.name(run), _weight(link.share)] for link in lucky.chain]
-    names, *lines = _aligned([["step", "wrote", "weight"], *rows], ink)
+    names, *lines = _aligned([["step", "wrote", "weight"], *rows], styles)
     block = [names, *(lines[index] for index in shown)]
     if not lucky.is_chain_whole:
-        block.append([Segment("and more links", ink.dim)])
+        block.append([Segment("and more links", styles.dim)])
     elif shown.stop < len(lines):
-        block.append([Segment(f"and {counted(len(lines) - shown.stop, 'more link')}", ink.dim)])
+        block.append([Segment(f"and {counted(len(lines) - shown.stop, 'more link')}", styles.dim)])
     return block
 
 
@@ -96,14 +97,14 @@ def _weight(share: float) -> str:
     return f"{share:.2%}" if abs(share) >= 1e-4 else "<0.01%"
 
 
-def _aligned(rows: list[list[str]], ink: Ink) -> Block:
+def _aligned(rows: list[list[str]], styles: Styles) -> Block:
     """Three columns: a number, a name and a number. The first row names them."""
     first, middle, last = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
     return [
         [
             Segment(
                 f"{right(step, first)}  {name}{right(figure, middle - cell_len(name) + GAP + last)}",
-                ink.text if index else ink.dim,
+                styles.text if index else styles.dim,
             )
         ]
         for index, (step, name, figure) in enumerate(rows)

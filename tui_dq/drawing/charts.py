@@ -6,8 +6,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.plot import plot
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
     Block,
     badge,
@@ -33,31 +33,31 @@ GAP = 2
 INDENT = max(map(len, QUESTIONS)) + 2
 
 
-def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, ink: Ink) -> Block:
+def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, styles: Styles) -> Block:
     """A grid that fills the given size."""
     across = min(across, len(charts))
     rows = -(-len(charts) // across)
     each_width, each_height = (width + GAP) // across - GAP, height // rows
-    blocks = [padded(_draw_chart(chart, each_width, each_height, ink), each_height) for chart in charts]
+    blocks = [padded(_draw_chart(chart, each_width, each_height, styles), each_height) for chart in charts]
     return [
         line
         for first in range(0, len(blocks), across)
-        for line in beside(blocks[first : first + across], each_width, GAP, ink)
+        for line in beside(blocks[first : first + across], each_width, GAP, styles)
     ]
 
 
-def _draw_chart(chart: Chart, width: int, height: int, ink: Ink) -> Block:
+def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
     title = f"{chart.title}, by {chart.x_label}" if chart.x_names else chart.title
-    top = heading(title, width, ink, chart.note)
+    top = heading(title, width, styles, chart.note)
     if chart.why_empty:
-        return [top, *wrapped(chart.why_empty, width, ink.dim)]
-    versions = [wrapped(caption, width, ink.dim) for caption in chart.captions] or [[]]
+        return [top, *wrapped(chart.why_empty, width, styles.dim)]
+    versions = [wrapped(caption, width, styles.dim) for caption in chart.captions] or [[]]
     caption = next((each for each in versions if len(each) <= height // 4), versions[-1])
     dots = plot(
         chart.series,
         width,
         height - 1 - len(caption),
-        ink,
+        styles,
         chart.truth,
         chart.x_range,
         chart.x_label,
@@ -69,24 +69,25 @@ def _draw_chart(chart: Chart, width: int, height: int, ink: Ink) -> Block:
     return [top, *dots, *caption]
 
 
-def draw_legend(learners: Sequence[Learner], bands: str, width: int, ink: Ink) -> Block:
+def draw_legend(learners: Sequence[Learner], bands: str, width: int, styles: Styles) -> Block:
     """Every learner's number and label, on as many lines as they need."""
     lines: Block = [[]]
     for index, learner in enumerate(learners):
-        key = [badge(index, ink), Segment(f" {learner.label}  ", ink.learner(index, bold=True))]
+        key = [badge(index, styles), Segment(f" {learner.label}  ", styles.learner(index, bold=True))]
         if lines[-1] and width_of(lines[-1] + key) > width:
             lines.append([])
         lines[-1] += key
     notes = (f" ⠒ ⠒ true or best   bands: {bands}", " ⠒ ⠒ true or best", " ⠒ ⠒ true", "")
-    return [*lines[:-1], first_fit(width, ([*lines[-1], Segment(note, ink.dim)] for note in notes))]
+    return [*lines[:-1], first_fit(width, ([*lines[-1], Segment(note, styles.dim)] for note in notes))]
 
 
-def draw_table(table: Table, ink: Ink) -> Block:
+def draw_table(table: Table, styles: Styles) -> Block:
     widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
     return [
         [
             Segment(
-                set_cell_size(text, width), ink.bold if row == 0 else ink.dim if column == 0 else ink.text
+                set_cell_size(text, width),
+                styles.bold if row == 0 else styles.dim if column == 0 else styles.text,
             )
             for column, (text, width) in enumerate(zip(cells, widths, strict=True))
         ]
@@ -94,50 +95,54 @@ def draw_table(table: Table, ink: Ink) -> Block:
     ]
 
 
-def draw_summary(result: Comparison | Sweep, width: int, ink: Ink) -> Block:
+def draw_summary(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
     """The final results, with their spread over the runs if there is room."""
     if isinstance(result, Sweep):
-        return draw_table(sweep_summary(result), ink)
-    wide = draw_table(summary(result, with_spread=True), ink)
-    return wide if width_of(wide[0]) <= width else draw_table(summary(result, with_spread=False), ink)
+        return draw_table(sweep_summary(result), styles)
+    wide = draw_table(summary(result, with_spread=True), styles)
+    return wide if width_of(wide[0]) <= width else draw_table(summary(result, with_spread=False), styles)
 
 
-def draw_verdicts(result: Comparison | Sweep, width: int, ink: Ink, intervals: bool = False) -> list[Block]:
+def draw_verdicts(
+    result: Comparison | Sweep, width: int, styles: Styles, intervals: bool = False
+) -> list[Block]:
     """The verdict; then, on request, a block of intervals for each learner after the first."""
     if isinstance(result, Sweep):
-        return [_answers(sweep_headline(result), sweep_answers(result), width, ink)]
+        return [_answers(sweep_headline(result), sweep_answers(result), width, styles)]
     verdict = Verdict(result)
     notes = [*verdict.notes, *(tuning_notes(result.plan, result.tuning) if result.tuning else [])]
     blocks = [
         [
-            *draw_scoreboard(result, verdict, width, ink),
-            *(line for note in notes for line in wrapped(note, width, ink.text)),
+            *draw_scoreboard(result, verdict, width, styles),
+            *(line for note in notes for line in wrapped(note, width, styles.text)),
         ]
     ]
     first, *others = verdict.judgement.labels
     for later, label in enumerate(others if intervals else [], 1):
         blocks.append(
-            _answers(f"{label} against {first}, with 95% intervals", verdict.answers(later), width, ink)
+            _answers(f"{label} against {first}, with 95% intervals", verdict.answers(later), width, styles)
         )
     return blocks
 
 
-def draw_scoreboard(comparison: Comparison, verdict: Verdict, width: int, ink: Ink) -> Block:
+def draw_scoreboard(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
     """The verdict's sentence, and its scoreboard."""
     board = scoreboard(comparison, verdict.judgement, comparison.tuning, comparison.is_tuning, width)
     title_rows = 2 if len(comparison.results) > 2 else 1
     return [
-        *wrapped(verdict.headline, width, ink.bold),
+        *wrapped(verdict.headline, width, styles.bold),
         *(
-            [Segment(line, ink.dim if row < title_rows else ink.text)]
+            [Segment(line, styles.dim if row < title_rows else styles.text)]
             for row, line in enumerate(as_lines(board))
         ),
     ]
 
 
-def _answers(headline: str, answers: list[tuple[str, str]], width: int, ink: Ink) -> Block:
-    block = wrapped(headline, width, ink.bold)
+def _answers(headline: str, answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
+    block = wrapped(headline, width, styles.bold)
     for question, text in answers:
-        for number, line in enumerate(wrapped(text, width - INDENT, ink.text)):
-            block.append([space(INDENT, ink) if number else Segment(question.ljust(INDENT), ink.key), *line])
+        for number, line in enumerate(wrapped(text, width - INDENT, styles.text)):
+            block.append(
+                [space(INDENT, styles) if number else Segment(question.ljust(INDENT), styles.key), *line]
+            )
     return block

@@ -34,7 +34,7 @@ def inspector_height(scene: Scene) -> int:
 
 def draw_inspector(scene: Scene, action: int | None, width: int, height: int) -> Block:
     """`action` is the one to keep in view, where a cell has more than fit."""
-    run, ink, cell = scene.run, scene.ink, inspected_cell(scene)
+    run, styles, cell = scene.run, scene.styles, inspected_cell(scene)
     state, tile = int(run.world.state_grid[cell]), run.world.tile(cell)
     title = f"Cell {place(cell)}"
     if state == NO_STATE:
@@ -45,8 +45,8 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
         else:
             what = f"It sends the agent to {tile.to}"
         return [
-            heading(title, width, ink),
-            *wrapped(f"{what}, so no table has a row for it.", width, ink.dim),
+            heading(title, width, styles),
+            *wrapped(f"{what}, so no table has a row for it.", width, styles.dim),
         ]
 
     names, span = run.world.action_names(state), run.world.row(state)
@@ -59,19 +59,21 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
             named["avg" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
         for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()
-            marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), ink.bold))
-            rows.append(LabelledRow([badge(learner, ink), Segment(f" {name}", ink.text)], values.item, marks))
+            marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), styles.bold))
+            rows.append(
+                LabelledRow([badge(learner, styles), Segment(f" {name}", styles.text)], values.item, marks)
+            )
     focus = focused_action(scene, action)
     rows = rows[: height - 3]
     if run.solution is not None:
-        marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (("", "*"), ink.bold))
-        rows.append(LabelledRow([Segment("true Q*", ink.dim)], run.solution.q[span].item, marks))
+        marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (("", "*"), styles.bold))
+        rows.append(LabelledRow([Segment("true Q*", styles.dim)], run.solution.q[span].item, marks))
 
     label_width = max((width_of(row.label) for row in rows), default=0)
     columns = Columns(names, rows, focus, width - label_width)
     more = f"+{columns.hidden} more: [ ]" if columns.hidden else "* highest"
     block = [
-        heading(title, width, ink, more),
-        fit([], label_width, ink) + columns.names(ink, None if action is None else focus),
+        heading(title, width, styles, more),
+        fit([], label_width, styles) + columns.names(styles, None if action is None else focus),
     ]
-    return block + [fit(row.label, label_width, ink) + columns.numbers(row, ink.text) for row in rows]
+    return block + [fit(row.label, label_width, styles) + columns.numbers(row, styles.text) for row in rows]

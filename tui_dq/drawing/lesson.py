@@ -7,9 +7,9 @@ from rich.segment import Segment
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.drawing.charts import draw_charts, draw_legend
-from tui_dq.drawing.ink import Ink, style
 from tui_dq.drawing.spacing import margin_at
 from tui_dq.drawing.status import draw_bar
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.studies.charts import curve_chart, spread_chart
 from tui_dq.studies.study import Study
@@ -34,44 +34,47 @@ class Caption:
     def is_asking(self) -> bool:
         return self.prediction is not None and self.guess is None
 
-    def draw(self, width: int, ink: Ink) -> Block:
+    def draw(self, width: int, styles: Styles) -> Block:
         """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
         margin = " " * margin_at(width)
         inner = width - 2 * len(margin)
-        title = draw_bar(self.title, [], ["{} of {}".format(*self.place)], width, ink)
-        words = wrapped(self.text or "…", min(inner, WIDEST_TEXT), ink.text) + self._question(ink)
-        body = ([Segment(margin, ink.text), *line] for line in padded(words, max(len(words), TEXT_LINES)))
-        return [*title, *body, self._keys(width, ink)]
+        title = draw_bar(self.title, [], ["{} of {}".format(*self.place)], width, styles)
+        words = wrapped(self.text or "…", min(inner, WIDEST_TEXT), styles.text) + self._question(styles)
+        body = ([Segment(margin, styles.text), *line] for line in padded(words, max(len(words), TEXT_LINES)))
+        return [*title, *body, self._keys(width, styles)]
 
-    def _question(self, ink: Ink) -> Block:
+    def _question(self, styles: Styles) -> Block:
         if self.prediction is None:
             return []
         choices, right = self.prediction.choices, self.prediction.right
         if self.guess is None:
             line: Line = []
             for index, choice in enumerate(choices, 1):
-                line += [Segment(f" {index} ", ink.cursor), Segment(f" {choice}   ", ink.bold)]
+                line += [Segment(f" {index} ", styles.cursor), Segment(f" {choice}   ", styles.bold)]
             return [line]
         if self.guess == right:  # In quotes, since "It is right" would read as praise.
-            return [[Segment(f'Yes, it is "{choices[right]}".', ink.key)]]
+            return [[Segment(f'Yes, it is "{choices[right]}".', styles.key)]]
         said = f'You said "{choices[self.guess]}". ' if self.guess >= 0 else ""
-        return [[Segment(f'{said}It is "{choices[right]}".', ink.warning if said else ink.key)]]
+        return [[Segment(f'{said}It is "{choices[right]}".', styles.warning if said else styles.key)]]
 
-    def _keys(self, width: int, ink: Ink) -> Line:
-        scheme = ink.scheme
+    def _keys(self, width: int, styles: Styles) -> Line:
+        scheme = styles.scheme
         hints = {"space": "next", "b": "back", "esc": "leave and play", "?": "help", "q": "quit"}
         if self.prediction is not None and self.is_asking:
             hints = {f"1-{len(self.prediction.choices)}": "predict"} | hints | {"space": "show me"}
-        key, plain = style(scheme.learners[1], scheme.bar, bold=True), style(scheme.text, scheme.bar)
+        key, plain = style(scheme.text, scheme.bar, bold=True), style(scheme.text, scheme.bar)
         line: Line = []
         for name, words in hints.items():
             line += [Segment(f" {name}", key), Segment(f" {words} ", plain)]
         return [*line, Segment(" " * (width - width_of(line)), plain)]
 
-    def draw_exhibit(self, width: int, height: int, ink: Ink) -> Block:
+    def draw_exhibit(self, width: int, height: int, styles: Styles) -> Block:
         study = self.study
         if study is None or not study.has_results:
-            return [[], [Segment("Running many seeds. The first time, this takes a few seconds.", ink.dim)]]
+            return [
+                [],
+                [Segment("Running many seeds. The first time, this takes a few seconds.", styles.dim)],
+            ]
         with study.lock:
             result = study.result
             if isinstance(result, Sweep):
@@ -82,7 +85,7 @@ class Caption:
                 if "policy_worth" in self.charts or not charts:
                     charts.append(spread_chart(result, Measure.POLICY_VALUE))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
-        legend = draw_legend(study.plan.learners, bands_in_words(False), width, ink)
+        legend = draw_legend(study.plan.learners, bands_in_words(False), width, styles)
         room = max(height - len(legend), 1)
-        grid = padded(draw_charts(charts, across, width, room, ink), room)
-        return [*grid, *(centred(line, width, ink) for line in legend)]
+        grid = padded(draw_charts(charts, across, width, room, styles), room)
+        return [*grid, *(centred(line, width, styles) for line in legend)]

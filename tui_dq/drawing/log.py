@@ -23,9 +23,9 @@ def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
 
 
 def draw_log(scene: Scene, width: int, height: int) -> Block:
-    ink, lines = scene.ink, logged(scene, height)
+    styles, lines = scene.styles, logged(scene, height)
     if not lines:
-        return [heading("Log", width, ink), [Segment("Updates will be listed here.", ink.dim)]]
+        return [heading("Log", width, styles), [Segment("Updates will be listed here.", styles.dim)]]
     records = [record for _, record in lines]
     columns = {
         "step": [f"{record.step:,}" for record in records],
@@ -46,14 +46,17 @@ def draw_log(scene: Scene, width: int, height: int) -> Block:
     def aligned(name: str, text: str) -> str:
         return (set_cell_size if name in ("cell", "action") else right)(text, widths[name])
 
-    block = [heading("Log", width, ink), [Segment(gap.join(aligned(name, name) for name in widths), ink.dim)]]
+    block = [
+        heading("Log", width, styles),
+        [Segment(gap.join(aligned(name, name) for name in widths), styles.dim)],
+    ]
     for row, (learner, record) in enumerate(lines):
         step, who, *rest = (aligned(name, columns[name][row]) for name in widths)
-        plain = ink.text if record.step == records[0].step else ink.dim
+        plain = styles.text if record.step == records[0].step else styles.dim
         block.append(
             [
-                Segment(step + gap, ink.dim),
-                Segment(who, ink.learner(learner)),
+                Segment(step + gap, styles.dim),
+                Segment(who, styles.learner(learner)),
                 Segment(gap + gap.join(rest), plain),
             ]
         )

@@ -7,8 +7,8 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import Ink, Role
 from tui_dq.drawing.rows import Columns, LabelledRow
+from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import (
     Block,
     Line,
@@ -33,23 +33,23 @@ INPUT_WORDS = {PREVIOUS: " previous", COUNTS: " updates"}
 
 
 def draw_lookup(
-    record: Record, solution: Solution | None, width: int, ink: Ink, shown: Phase, is_asking: bool
+    record: Record, solution: Solution | None, width: int, styles: Styles, shown: Phase, is_asking: bool
 ) -> Block:
     """As far as `shown`. While a lesson asks for a prediction, the rows show before their marks."""
     if shown < Phase.SELECT and not is_asking:
         return []
     if record.lookup is None:
         text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
-        return [[], *wrapped(text, width, ink.dim)]
-    rows = LookupRows(Selection(record), solution, width, ink, shown)
+        return [[], *wrapped(text, width, styles.dim)]
+    rows = LookupRows(Selection(record), solution, width, styles, shown)
     return rows.draw(shows_values=shown >= Phase.EVALUATE or is_asking)
 
 
 class LookupRows:
     def __init__(
-        self, selection: Selection, solution: Solution | None, width: int, ink: Ink, shown: Phase
+        self, selection: Selection, solution: Solution | None, width: int, styles: Styles, shown: Phase
     ) -> None:
-        self.selection, self.solution, self.ink = selection, solution, ink
+        self.selection, self.solution, self.styles = selection, solution, styles
         self.width, self.shown = width, shown
 
         def laid_out(is_short: bool) -> tuple[Columns, dict[str, LabelledRow], int]:
@@ -67,11 +67,11 @@ class LookupRows:
         self._columns, self._rows, self._label_width = columns, rows, label_width
 
     def draw(self, shows_values: bool) -> Block:
-        selection, ink, has_selected = self.selection, self.ink, self.shown >= Phase.SELECT
+        selection, styles, has_selected = self.selection, self.styles, self.shown >= Phase.SELECT
         cell = place(selection.record.world.label(selection.record.update.next))
-        at = first_fit(self._label_width, ([Segment(word + cell, ink.dim)] for word in ("at ", "")))
+        at = first_fit(self._label_width, ([Segment(word + cell, styles.dim)] for word in ("at ", "")))
         bold = selection.action if has_selected and selection.kind is not Kind.MIX else None
-        names = fit(at, self._label_width, ink) + self._columns.names(ink, bold)
+        names = fit(at, self._label_width, styles) + self._columns.names(styles, bold)
         block = [names, *self._lines("input", "selector")]
         if selection.kind is Kind.MIX:
             block += self._lines("weights") if has_selected else [[]]
@@ -90,39 +90,39 @@ class LookupRows:
 
     def _lines(self, *parts: str) -> Block:
         """Those of the named rows that this update has."""
-        ink = self.ink
+        styles = self.styles
         return [
-            fit(row.label, self._label_width, ink)
-            + self._columns.numbers(row, ink.dim if part in ("input", "truth") else ink.text)
+            fit(row.label, self._label_width, styles)
+            + self._columns.numbers(row, styles.dim if part in ("input", "truth") else styles.text)
             for part in parts
             if (row := self._rows.get(part))
         ]
 
     def _labelled(self, is_short: bool) -> dict[str, LabelledRow]:
-        selection, ink = self.selection, self.ink
+        selection, styles = self.selection, self.styles
         is_mix = selection.kind is Kind.MIX
 
         def marked(row: Row, role: Role, action: int | None) -> LabelledRow:
             is_marked = not is_mix and self.shown >= (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE)
-            marks = {action: (role.value, ink.chip[role])} if is_marked and action is not None else {}
-            return LabelledRow([Segment(_label(row, role, is_short), ink.role[role])], row.at, marks)
+            marks = {action: (role.value, styles.chip[role])} if is_marked and action is not None else {}
+            return LabelledRow([Segment(_label(row, role, is_short), styles.role[role])], row.at, marks)
 
         rows = {
             "selector": marked(selection.selector, Role.SELECT, selection.action),
             "evaluator": marked(selection.evaluator, Role.EVALUATE, next(iter(selection.looked_up), None)),
         }
         if is_mix:
-            label = [Segment("π" if is_short else "π weights", ink.role[Role.SELECT])]
+            label = [Segment("π" if is_short else "π weights", styles.role[Role.SELECT])]
             rows["weights"] = LabelledRow(label, lambda each: selection.weights.get(each, 0), as_text=weight)
             if selection.has_one_row:
                 rows["selector"] = rows.pop("evaluator")
         elif row := next((row for row in selection.inputs if row.tables.kind != VALUES), None):
             word = "" if is_short else INPUT_WORDS.get(row.tables.kind, "")
-            rows["input"] = LabelledRow([Segment(name_of(row) + word, ink.dim)], row.at)
+            rows["input"] = LabelledRow([Segment(name_of(row) + word, styles.dim)], row.at)
         # The actions' names and the working take a line each.
         if self.solution is not None and len(rows) + 2 < ROW_LINES:
             true_q = self.solution.q[selection.record.world.row(selection.record.update.next)]
-            rows["truth"] = LabelledRow([Segment("true Q*", ink.dim)], true_q.item)
+            rows["truth"] = LabelledRow([Segment("true Q*", styles.dim)], true_q.item)
         return rows
 
     @property
@@ -130,36 +130,37 @@ class LookupRows:
         return f"+{self._columns.hidden} more" if self._columns.hidden else ""
 
     def _weighted_sum(self) -> Line:
-        selection, ink, more = self.selection, self.ink, self._more
+        selection, styles, more = self.selection, self.styles, self._more
         if self.shown < Phase.EVALUATE:
-            return [Segment(more, ink.dim)]
+            return [Segment(more, styles.dim)]
         if not selection.is_evaluated:
             return self._worked(self._workings(), [more, ""])
         terms = " + ".join(
             f"{weight(chance)}×{number(selection.evaluator.at(action))}"
             for action, chance in islice(selection.weights.items(), self.width)
         )
-        value = Segment(f"<{number(selection.value)}>", ink.chip[Role.EVALUATE])
-        aside = Segment(f"  {more}".rstrip(), ink.dim)
+        value = Segment(f"<{number(selection.value)}>", styles.chip[Role.EVALUATE])
+        aside = Segment(f"  {more}".rstrip(), styles.dim)
         wordings = (terms, f"sum of π × {name_of(selection.evaluator)}", "sum")
         return first_fit(
-            self.width, ([Segment(f"{each} = ", ink.role[Role.EVALUATE]), value, aside] for each in wordings)
+            self.width,
+            ([Segment(f"{each} = ", styles.role[Role.EVALUATE]), value, aside] for each in wordings),
         )
 
     def _link(self) -> Line:
         """The line from the selected action down to the lookup, with what else needs saying about the row."""
-        ink, more, notes = self.ink, self._more, self._notes()
+        styles, more, notes = self.styles, self._more, self._notes()
         if self.shown >= Phase.EVALUATE and (workings := self._workings()):
             return self._worked(workings, [", ".join(filter(None, [more, *notes[-2:-1]])), more, ""])
         before = self._label_width + self._columns.middle(self.selection.action)
         rooms = before - len(more) - 2, self.width - before - 2
         note = next((each for each in notes if cell_len(each) <= max(rooms)), "")
         on_left, on_right = ("", note) if cell_len(note) <= rooms[1] else (note, "")
-        link = Segment("▾" if self.shown >= Phase.EVALUATE else " ", ink.role[Role.EVALUATE])
+        link = Segment("▾" if self.shown >= Phase.EVALUATE else " ", styles.role[Role.EVALUATE])
         return [
-            Segment(more + right(f"{on_left} ", before - len(more)), ink.dim),
+            Segment(more + right(f"{on_left} ", before - len(more)), styles.dim),
             link,
-            Segment(f" {on_right}", ink.dim),
+            Segment(f" {on_right}", styles.dim),
         ]
 
     def _notes(self) -> list[str]:
@@ -179,9 +180,9 @@ class LookupRows:
         return []
 
     def _worked(self, workings: list[str], asides: list[str]) -> Line:
-        ink = self.ink
+        styles = self.styles
         lines = (
-            [Segment(f"▾ {each}", ink.role[Role.EVALUATE]), Segment(f"  {aside}".rstrip(), ink.dim)]
+            [Segment(f"▾ {each}", styles.role[Role.EVALUATE]), Segment(f"  {aside}".rstrip(), styles.dim)]
             for aside in asides
             for each in workings
         )

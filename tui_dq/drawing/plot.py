@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.ink import PLAIN, Ink, style
+from tui_dq.drawing.styles import PLAIN, Styles, style
 from tui_dq.drawing.text import Block, space
 from tui_dq.formatting import round_number, short_count
 from tui_dq.runs.curves import Floats, Series
@@ -36,7 +36,7 @@ def plot(
     series: Sequence[Series],
     width: int,
     height: int,
-    ink: Ink,
+    styles: Styles,
     truth: Series | float | None = None,
     x_range: tuple[float, float] | None = None,
     x_label: str = "step",
@@ -95,7 +95,7 @@ def plot(
         shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))
         codes, owners = np.where(shows, own, codes), np.where(shows, each.learner, owners)
 
-    if ink.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
+    if styles.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)
         codes = np.where(bare, BAND_DOT, codes)
         owners = np.where(bare, tints, owners)
@@ -109,11 +109,14 @@ def plot(
     if bottom < 0 < top:
         labels.setdefault(round(top / (top - bottom) * (4 * rows - 1)) // 4, 0.0)
     block: Block = []
-    for row, dots in enumerate(_coloured(characters, owners, tints, ink)):
+    for row, dots in enumerate(_coloured(characters, owners, tints, styles)):
         label = round_number(labels[row]) + y_unit if row in labels else ""
-        axis = [Segment(f"{label:>{axis_width - 1}}", ink.dim), Segment("┤" if label else "│", ink.faint)]
+        axis = [
+            Segment(f"{label:>{axis_width - 1}}", styles.dim),
+            Segment("┤" if label else "│", styles.faint),
+        ]
         ending = [
-            Segment(f"{' ' if place else ''}{learner + 1}", ink.learner(learner, bold=True))
+            Segment(f"{' ' if place else ''}{learner + 1}", styles.learner(learner, bold=True))
             for place, learner in enumerate(endings[row])
         ]
         block.append(axis + dots + ending)
@@ -122,7 +125,7 @@ def plot(
     else:
         first, last = x_text(left), x_text(right)
         x_axis = first + x_label.center(columns - len(first) - len(last)) + last
-    return [*block, [space(axis_width, ink), Segment(x_axis, ink.dim)]]
+    return [*block, [space(axis_width, styles), Segment(x_axis, styles.dim)]]
 
 
 def _endings(series: Sequence[Series], lines: dict[int, Floats], rows: int, per_row: int) -> list[list[int]]:
@@ -204,7 +207,7 @@ def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np
 
 
 def _coloured(
-    characters: NDArray[np.int64], owners: NDArray[np.int64], tints: NDArray[np.int64], ink: Ink
+    characters: NDArray[np.int64], owners: NDArray[np.int64], tints: NDArray[np.int64], styles: Styles
 ) -> Block:
     """The characters, in as few segments as their colours allow: a blank takes the colour before it."""
     rows, columns = characters.shape
@@ -219,11 +222,11 @@ def _coloured(
     for first, end, owner, tint in zip(
         firsts, [*firsts[1:], None], owners[begins].tolist(), tints[begins].tolist(), strict=True
     ):
-        block[first // columns].append(Segment(text[first:end], _pen(owner, tint, ink)))
+        block[first // columns].append(Segment(text[first:end], _pen(owner, tint, styles)))
     return block
 
 
 @cache
-def _pen(owner: int, tint: int, ink: Ink) -> Style:
-    colour = ink.scheme.dim if owner < 0 else ink.learner_colour(owner)
-    return style(colour, ink.scheme.paper if tint < 0 else ink.band(tint))
+def _pen(owner: int, tint: int, styles: Styles) -> Style:
+    colour = styles.scheme.dim if owner < 0 else styles.learner_colour(owner)
+    return style(colour, styles.scheme.paper if tint < 0 else styles.band(tint))

@@ -18,7 +18,7 @@ WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
 
 
 def draw_curves(scene: Scene, width: int, height: int) -> Block:
-    run, ink = scene.run, scene.ink
+    run, styles = scene.run, scene.styles
     window = max(len(points_until(run.step)) // WINDOWS, 1)
     curves = [run.curves(learner, window) for learner in range(len(run.learners))]
     steps, solution = curves[0][0], run.solution
@@ -28,13 +28,13 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     each_width = (width + GAP) // (2 + len(rates)) - GAP
 
     def panel(name: str, note: str, truth: float | None = None) -> Block:
-        top = heading(CURVE_TITLES[name], each_width, ink, note)
+        top = heading(CURVE_TITLES[name], each_width, styles, note)
         if name not in curves[0][1]:
-            return [top, *wrapped(scene.no_truth, each_width, ink.dim)]
+            return [top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
         if reason := why_empty(name, series):
-            return [top, *wrapped(reason, each_width, ink.dim)]
-        return [top, *plot(series, each_width, height - 1, ink, truth, (0, round_up(max(run.step, 20))))]
+            return [top, *wrapped(reason, each_width, styles.dim)]
+        return [top, *plot(series, each_width, height - 1, styles, truth, (0, round_up(max(run.step, 20))))]
 
     true_value = solution.start_value if solution else None
     panels = [
@@ -42,14 +42,14 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         panel("error", "RMS", 0.0),
         *(panel(name, f"last {short_count(steps[window - 1])}" if len(steps) else "") for name in rates),
     ]
-    return beside(panels, each_width, GAP, ink)
+    return beside(panels, each_width, GAP, styles)
 
 
 def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Line:
     """A learner's start value, its distance from Q*, and what its greedy policy is worth."""
-    run, ink = scene.run, scene.ink
+    run, styles = scene.run, scene.styles
     if not run.has_seen_reward(learner) and run.learners[learner].initial == 0:
-        return [Segment("No reward seen yet, so all is still 0.", ink.warning)]
+        return [Segment("No reward seen yet, so all is still 0.", styles.warning)]
     error = run.error(learner)
     figures = [
         compact(run.start_value(learner), 6),
@@ -64,7 +64,9 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
     def line(*labels: str) -> Line:
         pairs = [(label, figure) for label, figure in zip(labels, figures, strict=True) if figure]
         return [
-            each for label, figure in pairs for each in (Segment(label, ink.dim), Segment(figure, ink.text))
+            each
+            for label, figure in pairs
+            for each in (Segment(label, styles.dim), Segment(figure, styles.text))
         ]
 
     labellings = [
@@ -75,7 +77,7 @@ def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Lin
     ]
     if run.has_seen_reward(learner):
         return first_fit(width, (line(*labels) for labels in labellings))
-    notice = Segment("No reward seen yet. ", ink.warning)
+    notice = Segment("No reward seen yet. ", styles.warning)
     choices = [[notice, *line(*labels)] for labels in labellings]
     only_the_start = choices[-1][:3]
     return first_fit(width, [*choices, only_the_start])

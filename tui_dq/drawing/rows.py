@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Line, right, shortened, value_text
 from tui_dq.formatting import number
 
@@ -52,11 +52,11 @@ class Columns:
         """The column under the middle of an action's number."""
         return sum(width + self._gaps[each] for each, width in self.widths.items() if each <= action) - 3
 
-    def names(self, ink: Ink, bold: int | None = None) -> Line:
+    def names(self, styles: Styles, bold: int | None = None) -> Line:
         return [
             Segment(
                 right(shortened(self._names[action], width), self._gaps[action] + width),
-                ink.bold if action == bold else ink.dim,
+                styles.bold if action == bold else styles.dim,
             )
             for action, width in self.widths.items()
         ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.styles import Styles
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
@@ -21,7 +21,7 @@ class View(Enum):
 @dataclass(frozen=True)
 class Scene:
     run: Run
-    ink: Ink
+    styles: Styles
     view: View
     cursor: Cell | None
     phase: Phase | None  # how much of the latest update slow mode has shown

@@ -17,39 +17,41 @@ LABEL, COLUMN = 9, 7
 
 
 def draw_split(scene: Scene, width: int, height: int) -> Block:
-    run, ink = scene.run, scene.ink
-    title = heading("Target minus Q*", width, ink)
+    run, styles = scene.run, scene.styles
+    title = heading("Target minus Q*", width, styles)
     if run.solution is None or not run.records:
         return [
             title,
-            *wrapped("It is split here, from step 1." if run.solution else scene.no_truth, width, ink.dim),
+            *wrapped("It is split here, from step 1." if run.solution else scene.no_truth, width, styles.dim),
         ]
     fitting = max((width - LABEL) // (2 * COLUMN), 1)
     learners = range(len(run.learners)) if len(run.learners) <= fitting else scene.shown[:fitting]
     column = min((width - LABEL) // (2 * len(learners)), COLUMN + 2)
-    names: Line = [space(LABEL, ink)]
-    rows: Block = [[Segment(part.ljust(LABEL), ink.bold if part == "total" else ink.dim)] for part in PARTS]
+    names: Line = [space(LABEL, styles)]
+    rows: Block = [
+        [Segment(part.ljust(LABEL), styles.bold if part == "total" else styles.dim)] for part in PARTS
+    ]
     for learner in learners:
         names += [
-            space(column - 7, ink),
-            badge(learner, ink),
-            Segment(" now" + "mean".rjust(column), ink.dim),
+            space(column - 7, styles),
+            badge(learner, styles),
+            Segment(" now" + "mean".rjust(column), styles.dim),
         ]
         now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
         for row, latest, average in zip(rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
             figure = _figure(latest) if scene.reached >= Phase.EVALUATE else ""
-            row.append(Segment(figure.rjust(column), ink.text))
-            row.append(Segment(_figure(average).rjust(column), ink.learner(learner, bold=True)))
+            row.append(Segment(figure.rjust(column), styles.text))
+            row.append(Segment(_figure(average).rjust(column), styles.learner(learner, bold=True)))
     if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
         return [
             title,
             names,
             *(
-                [*row, Segment(f"  {words}", ink.dim)]
+                [*row, Segment(f"  {words}", styles.dim)]
                 for row, words in zip(rows, PARTS.values(), strict=True)
             ),
         ]
-    notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, ink.dim)]
+    notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, styles.dim)]
     table = [title, names, *rows]
     with_notes = [*table, [], *notes]
     return with_notes if len(with_notes) <= height else table

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import Ink, style
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, cut
 from tui_dq.formatting import factor
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.settings import Settings
 
 
-def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, ink: Ink) -> Block:
+def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, styles: Styles) -> Block:
     """The name and facts on the left, and on the right as many extras as fit, the first ones first."""
-    scheme = ink.scheme
+    scheme = styles.scheme
     middle = "".join(f"  {fact}" for fact in facts if fact)
     name = f" {cut(name, max(width - cell_len(middle) - 2, 12))}"
     room, ending = width - cell_len(name + middle), ""
@@ -24,7 +24,7 @@ def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int,
         ending += f"  {extra}"
     return [
         [
-            Segment(name, style(scheme.learners[1], scheme.bar, bold=True)),
+            Segment(name, style(scheme.text, scheme.bar, bold=True)),
             Segment(middle, style(scheme.text, scheme.bar)),
             Segment(
                 " " * (room - cell_len(ending) - 1) + ending + " " * (room > 0), style(scheme.dim, scheme.bar)

@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.ink import Ink
+from tui_dq.drawing.styles import Styles
 from tui_dq.level.schema import OFFSETS
 
 Line = list[Segment]
@@ -24,8 +24,8 @@ def width_of(line: Line) -> int:
     return cell_len("".join([segment.text for segment in line]))
 
 
-def space(width: int, ink: Ink) -> Segment:
-    return Segment(" " * width, ink.text)
+def space(width: int, styles: Styles) -> Segment:
+    return Segment(" " * width, styles.text)
 
 
 def cut(text: str, width: int) -> str:
@@ -49,16 +49,16 @@ def right(text: str, width: int) -> str:
     return " " * (width - cell_len(text)) + text
 
 
-def fit(line: Line, width: int, ink: Ink) -> Line:
+def fit(line: Line, width: int, styles: Styles) -> Line:
     """Exactly this wide: padded, or cut with an ellipsis."""
     spare = width - width_of(line)
     if spare >= 0:
-        return [*line, space(spare, ink)] if spare else line
-    return [*Segment.adjust_line_length(line, width - 1), Segment("…", ink.dim)] if width > 0 else []
+        return [*line, space(spare, styles)] if spare else line
+    return [*Segment.adjust_line_length(line, width - 1), Segment("…", styles.dim)] if width > 0 else []
 
 
-def centred(line: Line, width: int, ink: Ink) -> Line:
-    return [space(max(width - width_of(line), 0) // 2, ink), *line]
+def centred(line: Line, width: int, styles: Styles) -> Line:
+    return [space(max(width - width_of(line), 0) // 2, styles), *line]
 
 
 def first_fit(width: int, choices: Iterable[Line]) -> Line:
@@ -79,39 +79,42 @@ def wrapped(text: str, width: int, style: Style) -> Block:
     return [[Segment(line, style)] for line in lines]
 
 
-def ruled(title: Line, width: int, ink: Ink, ending: str = "") -> Line:
+def ruled(title: Line, width: int, styles: Styles, ending: str = "") -> Line:
     """A heading with a rule to the right edge, and there `ending` if it fits."""
     spare = width - width_of(title) - 1
     if ending and spare >= cell_len(ending) + 2:
         return [
             *title,
-            Segment(f" {'─' * (spare - cell_len(ending) - 1)} ", ink.faint),
-            Segment(ending, ink.dim),
+            Segment(f" {'─' * (spare - cell_len(ending) - 1)} ", styles.faint),
+            Segment(ending, styles.dim),
         ]
-    return [*title, Segment(" " + "─" * spare, ink.faint)] if spare > 0 else fit(title, width, ink)
+    return [*title, Segment(" " + "─" * spare, styles.faint)] if spare > 0 else fit(title, width, styles)
 
 
-def heading(title: str, width: int, ink: Ink, ending: str = "") -> Line:
-    return ruled([Segment(title, ink.bold)], width, ink, ending)
+def heading(title: str, width: int, styles: Styles, ending: str = "") -> Line:
+    return ruled([Segment(title, styles.bold)], width, styles, ending)
 
 
-def badge(learner: int, ink: Ink) -> Segment:
+def badge(learner: int, styles: Styles) -> Segment:
     """The number that stands for a learner everywhere."""
-    return Segment(f" {learner + 1} ", ink.badge(learner))
+    return Segment(f" {learner + 1} ", styles.badge(learner))
 
 
-def beside(blocks: Sequence[Block], width: int, gap: int, ink: Ink) -> Block:
+def beside(blocks: Sequence[Block], width: int, gap: int, styles: Styles) -> Block:
     """Blocks side by side, each this wide."""
     joined: Block = []
     for parts in zip_longest(*blocks):
-        line = [segment for part in parts for segment in (*fit(part or [], width, ink), space(gap, ink))]
+        line = [
+            segment for part in parts for segment in (*fit(part or [], width, styles), space(gap, styles))
+        ]
         joined.append(line[:-1])
     return joined
 
 
-def side_by_side(left: Block, left_width: int, right_block: Block, ink: Ink) -> Block:
+def side_by_side(left: Block, left_width: int, right_block: Block, styles: Styles) -> Block:
     return [
-        fit(first or [], left_width, ink) + (second or []) for first, second in zip_longest(left, right_block)
+        fit(first or [], left_width, styles) + (second or [])
+        for first, second in zip_longest(left, right_block)
     ]
 
 

@@ -2,8 +2,8 @@
 
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block
 from tui_dq.runs.run import Run
 
@@ -30,12 +30,14 @@ def _column(run: Run, step: int, span: int) -> int:
     return round(step * (span - 1) / max(run.furthest, 1))
 
 
-def draw_timeline(run: Run, width: int, ink: Ink) -> Block:
+def draw_timeline(run: Run, width: int, styles: Styles) -> Block:
     span = _span(run, width)
     now = _column(run, run.step, span)
     cells = (
-        [Segment("━", ink.dim)] * now + [Segment("┃", ink.key)] + [Segment("╌", ink.faint)] * (span - now - 1)
+        [Segment("━", styles.dim)] * now
+        + [Segment("┃", styles.key)]
+        + [Segment("╌", styles.faint)] * (span - now - 1)
     )
     for column in {_column(run, event.step, span) for event in run.events}:
-        cells[column] = Segment("◈", ink.key if column == now else ink.warning)
-    return [[Segment(LEFT, ink.dim), *cells, Segment(_right(run), ink.dim)]]
+        cells[column] = Segment("◈", styles.key if column == now else styles.warning)
+    return [[Segment(LEFT, styles.dim), *cells, Segment(_right(run), styles.dim)]]

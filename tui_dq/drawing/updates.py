@@ -17,14 +17,14 @@ WELCOME_LINES = 5  # besides the level's description and the learners
 
 
 def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, width: int, height: int) -> Block:
-    run, ink = scene.run, scene.ink
+    run, styles = scene.run, scene.styles
     if not run.records:
         return [] if run.step else _welcome(scene, width, height)
     card_width = (width + CARD_GAP) // across - CARD_GAP
     is_brief = len(scene.shown) > across * (height // CARD_HEIGHT)
 
     def draw_card(learner: int) -> Block:
-        card = Card(run.records[learner], learner, run.solution, card_width, ink)
+        card = Card(run.records[learner], learner, run.solution, card_width, styles)
         if is_brief:
             return card.draw_brief()
         figures = standing(scene, learner, worths[learner], card_width)
@@ -32,26 +32,28 @@ def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, widt
 
     cards = [draw_card(learner) for learner in scene.shown]
     rows = (
-        beside(cards[first : first + across], card_width, CARD_GAP, ink)
+        beside(cards[first : first + across], card_width, CARD_GAP, styles)
         for first in range(0, len(cards), across)
     )
     return [line for row in rows for line in row]
 
 
 def _welcome(scene: Scene, width: int, height: int) -> Block:
-    run, ink, level = scene.run, scene.ink, scene.run.world.level
+    run, styles, level = scene.run, scene.styles, scene.run.world.level
     truth = f"the start is truly worth {number(run.solution.start_value)}" if run.solution else ""
     learners: Block = []
     listed = run.learners[:MOST_LISTED]
     for index, learner in enumerate(listed):
-        name = Segment(f" {learner.title}", ink.learner(index, bold=True))
-        title = [badge(index, ink), name, space(2, ink)]
-        first, *rest = wrapped(learner.rule.summary, max(width - width_of(title), NARROWEST_SUMMARY), ink.dim)
+        name = Segment(f" {learner.title}", styles.learner(index, bold=True))
+        title = [badge(index, styles), name, space(2, styles)]
+        first, *rest = wrapped(
+            learner.rule.summary, max(width - width_of(title), NARROWEST_SUMMARY), styles.dim
+        )
         learners.append(title + first)
         if len(learners) + len(rest) + len(listed) - index - 1 <= height - WELCOME_LINES:
-            learners += [[space(width_of(title), ink), *line] for line in rest]
+            learners += [[space(width_of(title), styles), *line] for line in rest]
         elif rest:
-            learners[-1] = [*title, Segment(learner.rule.summary, ink.dim)]
+            learners[-1] = [*title, Segment(learner.rule.summary, styles.dim)]
     hints: Line = []
     for key, words in (
         ("space", "makes one update"),
@@ -59,15 +61,17 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
         ("p", "plays"),
         ("l", "picks a level"),
     ):
-        hints += [Segment(key, ink.key), Segment(f" {words}   ", ink.text)]
+        hints += [Segment(key, styles.key), Segment(f" {words}   ", styles.text)]
     offer = [
-        Segment("New to this? ", ink.text),
-        Segment("L", ink.key),
-        Segment(" starts six short guided lessons.", ink.text),
+        Segment("New to this? ", styles.text),
+        Segment("L", styles.key),
+        Segment(" starts six short guided lessons.", styles.text),
     ]
-    about = wrapped(level.about, width, ink.text) if level.about else []
+    about = wrapped(level.about, width, styles.text) if level.about else []
     if run.solution is None:
-        about += wrapped(scene.no_truth, width, ink.warning if scene.problem else ink.dim)
+        about += wrapped(scene.no_truth, width, styles.warning if scene.problem else styles.dim)
     room = height - len(learners) - WELCOME_LINES
     keys = [] if scene.is_guided else [hints, offer]
-    return padded([heading(level.name, width, ink, truth), *about[:room], [], *learners, [], *keys], height)
+    return padded(
+        [heading(level.name, width, styles, truth), *about[:room], [], *learners, [], *keys], height
+    )

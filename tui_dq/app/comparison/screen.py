@@ -16,7 +16,7 @@ from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
-from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import why_not_tunable
@@ -106,7 +106,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
             self.draw()
 
     def _draw(self) -> None:
-        (width, height), ink, study, plan = self.app.size, ink_of(self.app), self.study, self.study.plan
+        (width, height), styles, study, plan = self.app.size, styles_of(self.app), self.study, self.study.plan
         region = page_region(width, height)
         where = ""
         block: Block
@@ -117,24 +117,24 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
             if self._problem:
                 block = [
                     [],
-                    *wrapped(f"{self._problem} Press o to change the options.", region.width, ink.warning),
+                    *wrapped(f"{self._problem} Press o to change the options.", region.width, styles.warning),
                 ]
             elif study.has_results:
-                where, block = draw_page(study.result, self._choices, *region.size, ink)
+                where, block = draw_page(study.result, self._choices, *region.size, styles)
             else:
                 waiting = (
                     "Learning…"
                     if done
                     else "Getting the engine ready. The first time, this takes a few seconds."
                 )
-                block = [[], *wrapped(waiting, region.width, ink.dim)]
+                block = [[], *wrapped(waiting, region.width, styles.dim)]
         filled = int(done * BAR)
         progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else where
         facts = [f"{counted(plan.runs, 'run')} of {plan.horizon}", progress]
         self._status.place(Region(0, 0, width, 1))
         self._status.show(
             draw_bar(
-                plan.world.level.name, facts, settings_in_brief(plan.settings, plan.learners), width, ink
+                plan.world.level.name, facts, settings_in_brief(plan.settings, plan.learners), width, styles
             )
         )
         self._page.place(region)

@@ -15,8 +15,8 @@ from textual.widgets import Static
 
 from tui_dq.app.dialogs.dialog import Dialog
 from tui_dq.app.keys import key_guide
-from tui_dq.app.panel import ink_of
-from tui_dq.drawing.ink import Ink, Role
+from tui_dq.app.panel import styles_of
+from tui_dq.drawing.styles import Role, Styles
 
 ROLES = {
     Role.SELECT: "The argmax: the action that one table selects at the next cell",
@@ -35,8 +35,8 @@ Rows = list[tuple[Text, Text]]
 GAP, FRAME = 2, 5  # The frame is the border, the padding and the scroll bar.
 
 
-def _section(title: str, rows: Rows, ink: Ink) -> Rows:
-    return [(Text(), Text(title, ink.bold)), *rows, (Text(), Text())]
+def _section(title: str, rows: Rows, styles: Styles) -> Rows:
+    return [(Text(), Text(title, styles.bold)), *rows, (Text(), Text())]
 
 
 def _table(rows: Rows) -> Table:
@@ -51,16 +51,16 @@ def _width(rows: Rows) -> int:
     return GAP + sum(max(cell_len(text.plain) for text in column) for column in zip(*rows, strict=True))
 
 
-def _legend(screen: Screen[Any], ink: Ink) -> Rows:
+def _legend(screen: Screen[Any], styles: Styles) -> Rows:
     """A screen that shows no updates has a LEGEND of its own."""
     own = getattr(screen, "LEGEND", None)
     rows = [
-        (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", ink.chip[role])), Text(words))
+        (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", styles.chip[role])), Text(words))
         for role, words in ROLES.items()
         if not own
     ]
-    rows += [(Text(term, ink.bold), Text(words)) for term, words in (own or TERMS).items()]
-    return _section("Reading the screen", rows, ink)[:-1]
+    rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or TERMS).items()]
+    return _section("Reading the screen", rows, styles)[:-1]
 
 
 class Help(Dialog[None]):
@@ -78,12 +78,12 @@ class Help(Dialog[None]):
 
     def on_resize(self) -> None:
         """Two columns of about the same height, if no line of them has to wrap."""
-        ink = ink_of(self.app)
+        styles = styles_of(self.app)
         groups: dict[str, Rows] = {}
         for entry in key_guide(self._subject):
-            groups.setdefault(entry.group, []).append((Text(entry.keys, ink.key), Text(entry.words)))
-        sections = [_section(title, rows, ink) for title, rows in groups.items()]
-        rows, legend = [row for section in sections for row in section], _legend(self._subject, ink)
+            groups.setdefault(entry.group, []).append((Text(entry.keys, styles.key), Text(entry.words)))
+        sections = [_section(title, rows, styles) for title, rows in groups.items()]
+        rows, legend = [row for section in sections for row in section], _legend(self._subject, styles)
         half = min(accumulate(map(len, sections)), key=lambda end: abs(2 * end - len(rows)))
         columns = [column for column in (rows[:half], rows[half:]) if column]
         width = sum(_width(column) + GAP for column in columns) - GAP

@@ -11,9 +11,9 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.panel import Panel, ink_of
-from tui_dq.drawing.ink import Ink
+from tui_dq.app.panel import Panel, styles_of
 from tui_dq.drawing.maps.preview import draw_preview
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, heading, wrapped
 from tui_dq.formatting import factor
 from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
@@ -70,21 +70,21 @@ class LevelPicker(Dialog[Level]):
         return cast(Path, self._paths[self._list.highlighted or 0])  # The heading is never highlighted.
 
     def _draw(self) -> None:
-        (width, height), ink = self._preview.size, ink_of(self.app)
+        (width, height), styles = self._preview.size, styles_of(self.app)
         if width > 0:
             try:
-                self._preview.show(_describe(self._path, width, height, ink))
+                self._preview.show(_describe(self._path, width, height, styles))
             except LevelError as error:
-                title = heading("This level does not load", width, ink)
-                self._preview.show([title, *wrapped(str(error), width, ink.warning)])
+                title = heading("This level does not load", width, styles)
+                self._preview.show([title, *wrapped(str(error), width, styles.warning)])
 
 
-def _describe(path: Path, width: int, height: int, ink: Ink) -> Block:
+def _describe(path: Path, width: int, height: int, styles: Styles) -> Block:
     world = World(read_level(path))
     level, learning = world.level, world.level.learning
     settings = f"γ {factor(learning.gamma)}  α {learning.alpha}  ε {learning.epsilon}"
-    block = [heading(level.name, width, ink, f"{world.width}×{world.height}")]
+    block = [heading(level.name, width, styles, f"{world.width}×{world.height}")]
     if not is_bundled(path):
-        block += wrapped(printable(str(path)), width, ink.dim)[:3]
-    block += [*wrapped(level.about, width, ink.text)[:5], [Segment(settings, ink.dim)], []]
-    return block + draw_preview(world, width, max(height - len(block), 1), ink)
+        block += wrapped(printable(str(path)), width, styles.dim)[:3]
+    block += [*wrapped(level.about, width, styles.text)[:5], [Segment(settings, styles.dim)], []]
+    return block + draw_preview(world, width, max(height - len(block), 1), styles)

@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.panel import ink_of
+from tui_dq.app.panel import styles_of
 from tui_dq.learning.learner import Learner
 from tui_dq.wording import printable
 
@@ -29,14 +29,14 @@ class Source(Dialog[None]):
         self._learners = learners
 
     def body(self) -> ComposeResult:
-        ink, theme = ink_of(self.app), "github-dark" if self.app.current_theme.dark else "friendly"
+        styles, theme = styles_of(self.app), "github-dark" if self.app.current_theme.dark else "friendly"
         with VerticalScroll():
             for rule in dict.fromkeys(learner.rule for learner in self._learners):
                 title = Text()
                 for index, learner in enumerate(self._learners):
                     if learner.rule is rule:
-                        title.append(f" {index + 1} ", ink.badge(index)).append(
-                            f" {learner.label}  ", ink.learner(index)
+                        title.append(f" {index + 1} ", styles.badge(index)).append(
+                            f" {learner.label}  ", styles.learner(index)
                         )
                 lines = (rule.source or inspect.getsource(rule.look_up)).expandtabs(4).rstrip().splitlines()
                 code = "\n".join(map(printable, lines))
@@ -48,6 +48,6 @@ class Source(Dialog[None]):
                         theme=theme,
                         word_wrap=True,
                         line_numbers=bool(rule.source),
-                        background_color=ink.scheme.paper,
+                        background_color=styles.scheme.paper,
                     )
                 )

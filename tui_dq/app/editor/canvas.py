@@ -13,12 +13,12 @@ from textual.geometry import Region
 from textual.message import Message
 
 from tui_dq.app.panel import Panel
-from tui_dq.drawing.ink import Ink, style
 from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
 from tui_dq.drawing.maps.cells import Drawn, framed, inner, number_width
 from tui_dq.drawing.maps.layers import truth_layer
 from tui_dq.drawing.maps.scale import scale_of
 from tui_dq.drawing.maps.sheets import Window, caption_of, draw_sheet
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, heading, space, wrapped
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.review import ERROR, Review
@@ -50,10 +50,10 @@ class Frame(NamedTuple):
 NOTHING = Frame(0, 0, 0, 0, CellSize(2, 1))
 
 
-def paper_of(tile: Tile, ink: Ink) -> str:
+def paper_of(tile: Tile, styles: Styles) -> str:
     """Each kind of tile has a tint, borrowed from the learners' colours."""
     if tile.wall:
-        return ink.scheme.wall
+        return styles.scheme.wall
     reward = tile.reward or 0.0
     kinds = {
         1: tile.start,
@@ -63,46 +63,55 @@ def paper_of(tile: Tile, ink: Ink) -> str:
         5: tile.wind or tile.slip,
         6: tile != Tile(),
     }
-    return next((ink.band(tint) for tint, applies in kinds.items() if applies), ink.scheme.floor)
+    return next((styles.band(tint) for tint, applies in kinds.items() if applies), styles.scheme.floor)
 
 
 @lru_cache(maxsize=2**10)
-def _cell(character: str, tile: Tile | None, sign: str, size: CellSize, is_cursor: bool, ink: Ink) -> Drawn:
+def _cell(
+    character: str, tile: Tile | None, sign: str, size: CellSize, is_cursor: bool, styles: Styles
+) -> Drawn:
     if not character:
-        return framed([], size, ink.scheme.paper, is_cursor, ink)
+        return framed([], size, styles.scheme.paper, is_cursor, styles)
     shown = character if is_visible(character) else "␣"
     if tile is None or sign == ERROR:
-        alarm = style(ink.scheme.paper, ink.scheme.warning, bold=True)
+        alarm = style(styles.scheme.paper, styles.scheme.warning, bold=True)
         line = [Segment(ERROR * (size.width > 2) + shown, alarm)]
-        return framed([line], size, ink.scheme.warning, is_cursor, ink)
-    paper = paper_of(tile, ink)
+        return framed([line], size, styles.scheme.warning, is_cursor, styles)
+    paper = paper_of(tile, styles)
     width, height = inner(size)
     is_plain = character == FLOOR or tile.wall
     name = shown
     if character == FLOOR:
         name = "·" if size.width < 4 or height == 1 else ""
-    lines = [[Segment(name, style(ink.scheme.faint if is_plain else ink.scheme.text, paper, not is_plain))]]
+    lines = [
+        [Segment(name, style(styles.scheme.faint if is_plain else styles.scheme.text, paper, not is_plain))]
+    ]
     if sign and cell_len(name) < width:
         if character == FLOOR:
             lines[0].clear()
-        lines[0].append(Segment(sign, style(ink.scheme.warning, paper, bold=True)))
+        lines[0].append(Segment(sign, style(styles.scheme.warning, paper, bold=True)))
     if height > 1 and 0 < cell_len(caption := caption_of(tile)) <= width:
-        lines += [[Segment(caption, style(ink.scheme.dim, paper))]]
+        lines += [[Segment(caption, style(styles.scheme.dim, paper))]]
         lines[:0] = [[]] * (height % 2)
-    return framed(lines, size, paper, is_cursor, ink)
+    return framed(lines, size, paper, is_cursor, styles)
 
 
 @lru_cache(maxsize=2**9)
 def _row(
-    cells: str, signs: tuple[tuple[int, str], ...], cursor: int | None, frame: Frame, settings: str, ink: Ink
+    cells: str,
+    signs: tuple[tuple[int, str], ...],
+    cursor: int | None,
+    frame: Frame,
+    settings: str,
+    styles: Styles,
 ) -> Block:
     tiles, size = tiles_in(settings), frame.size
     characters = [*cells, *[""] * (frame.columns - len(cells))]
-    plain = {each: _cell(each, tiles.get(each), "", size, False, ink) for each in set(characters)}
+    plain = {each: _cell(each, tiles.get(each), "", size, False, styles) for each in set(characters)}
     drawn, marked = [plain[each] for each in characters], dict(signs)
     for column in {*marked, *([] if cursor is None else [cursor])}:
         each = characters[column]
-        drawn[column] = _cell(each, tiles.get(each), marked.get(column, ""), size, column == cursor, ink)
+        drawn[column] = _cell(each, tiles.get(each), marked.get(column, ""), size, column == cursor, styles)
     return [list(chain.from_iterable(parts)) for parts in zip(*drawn, strict=True)]
 
 
@@ -132,15 +141,15 @@ def _size(rows: int, columns: int, width: int, height: int) -> CellSize:
     return CellSize(wide, tall, min(detail_at(wide, tall, 2), Detail.VALUE))
 
 
-def _values_title(review: Review, width: int, ink: Ink) -> Line:
+def _values_title(review: Review, width: int, styles: Styles) -> Line:
     note = "none" if review.error or review.unsolvable else "solving…"
     if review.solution:
         note = f"start {number(review.solution.start_value)}"
-    return heading("Q* and best moves" if width >= 30 else "Q*", width, ink, note)
+    return heading("Q* and best moves" if width >= 30 else "Q*", width, styles, note)
 
 
 @lru_cache(maxsize=1)
-def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame, ink: Ink) -> Block:
+def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame, styles: Styles) -> Block:
     """Until this very drawing is solved there are none."""
     if is_unsolved or review.world is None or review.solution is None:
         return []
@@ -148,7 +157,7 @@ def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame
     sheet = truth_layer(review.solution).sheet(window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
     as_text = partial(compact, width=number_width(frame.size, 2))
-    return draw_sheet(window, sheet, {}, scale.end, as_text, frame.size, cursor, ink)
+    return draw_sheet(window, sheet, {}, scale.end, as_text, frame.size, cursor, styles)
 
 
 class Canvas(Panel):
@@ -172,7 +181,7 @@ class Canvas(Panel):
         views = list(View) if self._has_room_for_both else [View.BOTH, View.VALUES]
         self.view = views[(views.index(self.view) + 1) % len(views)] if self.view in views else View.VALUES
 
-    def draw(self, review: Review, brush: Brush, region: Region, ink: Ink) -> None:
+    def draw(self, review: Review, brush: Brush, region: Region, styles: Styles) -> None:
         sketch, (width, height) = review.sketch, region.size
         rows, columns, half = sketch.height, sketch.width, (width - GAP) // 2
         self._has_room_for_both = 0 < 2 * columns <= half
@@ -181,7 +190,7 @@ class Canvas(Panel):
             self._frame = NOTHING
             self.place(region)
             self.beside.place(None)
-            self.show([[], *wrapped("The text has no map that can be drawn.", width, ink.dim)])
+            self.show([[], *wrapped("The text has no map that can be drawn.", width, styles.dim)])
             return
         room = half if is_both else width
         frame = self._frame = self._follow(brush.cursor, rows, columns, room, height - 1)
@@ -194,23 +203,25 @@ class Canvas(Panel):
         self.beside.place(first.translate((pitch, 0)) if is_both else None)
 
         def show(panel: Panel, title: Line, block: Block) -> None:
-            panel.show([title, *([space(self._inset, ink), *line] for line in block)])
+            panel.show([title, *([space(self._inset, styles), *line] for line in block)])
 
         if self.view is View.VALUES:
-            values = _values(review, review.solution is None, brush.cursor, frame, ink)
-            show(self, _values_title(review, each, ink), values or self._tiles(review, brush, frame, ink))
+            values = _values(review, review.solution is None, brush.cursor, frame, styles)
+            show(
+                self, _values_title(review, each, styles), values or self._tiles(review, brush, frame, styles)
+            )
             return
         is_whole = (frame.rows, frame.columns) == (rows, columns)
         note = "" if is_both else "v shows Q*"
         if not is_whole:
             note = f"from {place(frame[:2])}"
-        show(self, heading("Level", each, ink, note), self._tiles(review, brush, frame, ink))
+        show(self, heading("Level", each, styles, note), self._tiles(review, brush, frame, styles))
         if is_both:
-            blank = [[Segment(" " * span, ink.on(ink.scheme.floor))]] * (tall - 1)
+            blank = [[Segment(" " * span, styles.on(styles.scheme.floor))]] * (tall - 1)
             show(
                 self.beside,
-                _values_title(review, each, ink),
-                _values(review, review.solution is None, None, frame, ink) or blank,
+                _values_title(review, each, styles),
+                _values(review, review.solution is None, None, frame, styles) or blank,
             )
 
     def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Frame:
@@ -225,7 +236,7 @@ class Canvas(Panel):
                 corner.append(follow(first, at, count, whole))
         return Frame(corner[0], corner[1], *shown, size)
 
-    def _tiles(self, review: Review, brush: Brush, frame: Frame, ink: Ink) -> Block:
+    def _tiles(self, review: Review, brush: Brush, frame: Frame, styles: Styles) -> Block:
         sketch, (top, left, rows, columns, _) = review.sketch, frame
         signs = _signs(review, len(review.problems), frame)
         if brush.anchor:
@@ -234,7 +245,7 @@ class Canvas(Panel):
         for row in range(top, top + rows):
             cursor = cursor_column - left if row == cursor_row else None
             cells = sketch.rows[row].cells[left : left + columns]
-            block += _row(cells, signs.get(row, ()), cursor, frame, settings, ink)
+            block += _row(cells, signs.get(row, ()), cursor, frame, settings, styles)
         return block
 
     def _cell_at(self, event: events.MouseEvent) -> Cell:

@@ -6,9 +6,9 @@ from rich.segment import Segment
 
 from tui_dq.app.editor.canvas import paper_of
 from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.maps.sheets import caption_of
 from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
     Block,
     Line,
@@ -41,19 +41,19 @@ def first_swatch(chosen: int, count: int, height: int) -> int:
 
 
 @lru_cache(maxsize=4)
-def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: int, ink: Ink) -> Block:
+def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: int, styles: Styles) -> Block:
     first = first_swatch(chosen, len(palette), height)
-    block = [heading("Tiles", width, ink, "tab: more" if len(palette) >= height else "tab: next")]
+    block = [heading("Tiles", width, styles, "tab: more" if len(palette) >= height else "tab: next")]
     for index, (character, name, tile) in list(enumerate(palette))[first : first + height - 1]:
         caption = caption_of(tile) or (percent(tile.slip) if tile.slip else "")
         line = [
-            Segment("▸" if index == chosen else " ", ink.key),
-            Segment(f"{DIGITS[index : index + 1]:1} ", ink.key),
-            Segment(f" {character} ", ink.on(paper_of(tile, ink), bold=True)),
-            space(1, ink),
-            Segment(name, ink.cursor if index == chosen else ink.text),
+            Segment("▸" if index == chosen else " ", styles.key),
+            Segment(f"{DIGITS[index : index + 1]:1} ", styles.key),
+            Segment(f" {character} ", styles.on(paper_of(tile, styles), bold=True)),
+            space(1, styles),
+            Segment(name, styles.cursor if index == chosen else styles.text),
         ]
-        block.append(first_fit(width, [[*line, Segment(f" {caption}", ink.dim)], line]))
+        block.append(first_fit(width, [[*line, Segment(f" {caption}", styles.dim)], line]))
     return block
 
 
@@ -64,11 +64,11 @@ def tool_at(x: int) -> Tool | None:
     return None
 
 
-def draw_tools(brush: Brush, width: int, ink: Ink) -> Block:
+def draw_tools(brush: Brush, width: int, styles: Styles) -> Block:
     """Each tool's key is its first letter."""
     line: Line = []
     for tool in Tool:
-        key, rest = (ink.cursor, ink.cursor) if tool is brush.tool else (ink.key, ink.dim)
+        key, rest = (styles.cursor, styles.cursor) if tool is brush.tool else (styles.key, styles.dim)
         line += [Segment(f" {tool.value[0]}", key), Segment(f"{tool.value[1:]} ", rest)]
     if brush.anchor:
         hints = ["move to the other end, then space; esc cancels", "space ends it"]
@@ -79,26 +79,33 @@ def draw_tools(brush: Brush, width: int, ink: Ink) -> Block:
     else:
         hints = ["click, drag, or use the arrows and space", "click, or arrows and space", "click or space"]
     room = width - width_of(line)
-    return [first_fit(width, [*([*line, Segment(hint.rjust(room), ink.dim)] for hint in hints), line])]
+    return [first_fit(width, [*([*line, Segment(hint.rjust(room), styles.dim)] for hint in hints), line])]
 
 
-def draw_notes(review: Review, brush: Brush, width: int, height: int, ink: Ink) -> Block:
+def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: Styles) -> Block:
     """What is wrong, or else what the tile in hand does and how episodes can end."""
-    block = [line for problem in review.problems for line in wrapped(problem.text, width, ink.warning)]
+    block = [line for problem in review.problems for line in wrapped(problem.text, width, styles.warning)]
     if len(block) > height:
-        more = [Segment(" g", ink.key), Segment(" more", ink.dim)]
-        block[height - 1] = fit(block[height - 1], width - width_of(more), ink) + more
+        more = [Segment(" g", styles.key), Segment(" more", styles.dim)]
+        block[height - 1] = fit(block[height - 1], width - width_of(more), styles) + more
     character, name, tile = brush.swatch
-    held = [Segment(f"{character} {name}", ink.bold), Segment(f": {tile_in_words(tile)}. ", ink.text)]
+    held = [Segment(f"{character} {name}", styles.bold), Segment(f": {tile_in_words(tile)}. ", styles.text)]
     block.append(
         first_fit(
             width,
-            [[*held, Segment("a" if tile.actions else "e", ink.key), Segment(" changes it", ink.dim)], held],
+            [
+                [
+                    *held,
+                    Segment("a" if tile.actions else "e", styles.key),
+                    Segment(" changes it", styles.dim),
+                ],
+                held,
+            ],
         )
     )
     if review.advice and review.advice.endings:
         endings, within = review.advice.endings, review.advice.within
-        line = [Segment(cut(endings, max(width - len(within), 1)) + within, ink.dim)]
+        line = [Segment(cut(endings, max(width - len(within), 1)) + within, styles.dim)]
         # Below a warning there may be room for one line only, and this one explains the warning.
         block.insert(-1 if review.problems else len(block), line)
     return block[:height]
@@ -115,33 +122,33 @@ def cursor_in_words(review: Review, brush: Brush) -> list[str]:
     return [words]
 
 
-def draw_result(review: Review, width: int, height: int, ink: Ink) -> Block:
+def draw_result(review: Review, width: int, height: int, styles: Styles) -> Block:
     if review.result:
-        return _result(review, width, height, ink)
+        return _result(review, width, height, styles)
     waiting = (
         "Learning… The first time, this takes a few seconds." if review.advice else "Checking the level…"
     )
     words = "Fix the error to see who wins." if review.error else review.no_result or waiting
-    return [_title(width, ink, ""), *wrapped(words, width, ink.dim)]
+    return [_title(width, styles, ""), *wrapped(words, width, styles.dim)]
 
 
-def _title(width: int, ink: Ink, ending: str) -> Line:
+def _title(width: int, styles: Styles, ending: str) -> Line:
     return ruled(
         [
-            badge(0, ink),
-            Segment(" Q ", ink.learner(0, bold=True)),
-            Segment("against ", ink.bold),
-            badge(1, ink),
-            Segment(" Double Q", ink.learner(1, bold=True)),
+            badge(0, styles),
+            Segment(" Q ", styles.learner(0, bold=True)),
+            Segment("against ", styles.bold),
+            badge(1, styles),
+            Segment(" Double Q", styles.learner(1, bold=True)),
         ],
         width,
-        ink,
+        styles,
         ending,
     )
 
 
 @lru_cache(maxsize=1)
-def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
+def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
     """The whole verdict if it fits, or else its sentence and scoreboard; with charts if there is room."""
     assert review.result
     comparison, verdict = review.result
@@ -149,11 +156,11 @@ def _result(review: Review, width: int, height: int, ink: Ink) -> Block:
     names = curves[: max((width - VERDICT_WIDTH) // (CHART_WIDTH + 2), 0)]
     chart_room = min(width - VERDICT_WIDTH, len(names) * (CHART_WIDTH + 14))
     room = width - chart_room - 3 * bool(names)
-    words = draw_verdicts(comparison, room, ink)[0]
+    words = draw_verdicts(comparison, room, styles)[0]
     if len(words) >= height:
-        words = draw_scoreboard(comparison, verdict, room, ink)
-    block = [_title(room, ink, "c compares in full"), *words][:height]
+        words = draw_scoreboard(comparison, verdict, room, styles)
+    block = [_title(room, styles, "c compares in full"), *words][:height]
     if not names:
         return block
     charts = [curve_chart(comparison, name) for name in names]
-    return side_by_side(block, room + 3, draw_charts(charts, len(charts), chart_room, height, ink), ink)
+    return side_by_side(block, room + 3, draw_charts(charts, len(charts), chart_room, height, styles), styles)

@@ -22,7 +22,7 @@ from tui_dq.app.editor.source import Source
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
-from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.drawing.spacing import margin_at
@@ -148,7 +148,7 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         self._footer.renew()
 
     def _draw(self) -> None:
-        (width, height), ink = self.app.size, ink_of(self.app)
+        (width, height), styles = self.app.size, styles_of(self.app)
         draft, review, brush, source = self.desk.draft, self.desk.review, self.desk.brush, self._source
         whole = page_region(width, height)
         upper, result = whole.split_horizontal(-max(6, min(height // 4, 13)))
@@ -162,15 +162,15 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         facts = [state, f"{draft.present.width}×{draft.present.height}"]
         extras = panels.cursor_in_words(review, brush)
         for name, region, block in (
-            ("status", Region(0, 0, width, 1), draw_bar(printable(draft.name), facts, extras, width, ink)),
-            ("palette", side, panels.draw_palette(brush.palette, brush.index, *side.size, ink)),
-            ("tools", tools, panels.draw_tools(brush, tools.width, ink)),
-            ("notes", notes, panels.draw_notes(review, brush, *notes.size, ink)),
-            ("result", result, panels.draw_result(review, *result.size, ink)),
+            ("status", Region(0, 0, width, 1), draw_bar(printable(draft.name), facts, extras, width, styles)),
+            ("palette", side, panels.draw_palette(brush.palette, brush.index, *side.size, styles)),
+            ("tools", tools, panels.draw_tools(brush, tools.width, styles)),
+            ("notes", notes, panels.draw_notes(review, brush, *notes.size, styles)),
+            ("result", result, panels.draw_result(review, *result.size, styles)),
         ):
             self._panels[name].place(None if name == "palette" and source.display else region)
             self._panels[name].show(block)
-        self._canvas.draw(review, brush, canvas, ink)
+        self._canvas.draw(review, brush, canvas, styles)
         if source.display:
             source.styles.offset, (source.styles.width, source.styles.height) = side.offset, side.size
             source.follow(draft.present)

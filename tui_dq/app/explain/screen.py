@@ -13,7 +13,7 @@ from tui_dq.app.explain.page import Page, Question, Target, Update, chosen_updat
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
-from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.playground.driver import Driver
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
@@ -110,16 +110,21 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
 
     def _draw(self) -> None:
         self.driver.settle()
-        (width, height), ink, run, entry = self.app.size, ink_of(self.app), self._run, self._question.entry
+        (width, height), styles, run, entry = (
+            self.app.size,
+            styles_of(self.app),
+            self._run,
+            self._question.entry,
+        )
         facts = [
             f"step {run.step:,}",
             f"{run.learners[entry.learner].label}: {entry.name(run)} = {number(entry.value(run))}",
         ]
         extras = [f"reading… {self._inquiry.share_done:.0%}"] if self.driver.activity else []
         self._status.place(Region(0, 0, width, 1))
-        self._status.show(draw_bar(run.world.level.name, facts, extras, width, ink))
+        self._status.show(draw_bar(run.world.level.name, facts, extras, width, styles))
         region = page_region(width, height)
-        page = Page(self._inquiry, self._question, region.width, region.height, ink)
+        page = Page(self._inquiry, self._question, region.width, region.height, styles)
         self._targets = page.targets
         self._page.place(region)
         self._page.show(page.lines)

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from tui_dq.app.footer import KeyFooter
-from tui_dq.app.panel import Panel, ink_of
+from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.playground.layout import Focus, Layout, lay_out, lay_out_lesson
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell
@@ -64,7 +64,7 @@ class Board:
         wanted = len(run.learners), self.focus, self.snapshot.is_slow, has_cursor
         if self.caption is None:
             return lay_out(width, height, *wanted, has_timeline)
-        caption_height = len(self.caption.draw(width, ink_of(self._screen.app)))
+        caption_height = len(self.caption.draw(width, styles_of(self._screen.app)))
         return lay_out_lesson(
             lay_out(width, height - caption_height + 1, *wanted, False),
             width,
@@ -74,10 +74,10 @@ class Board:
         )
 
     def scene(self) -> Scene:
-        run, pages, ink = self.snapshot.run, self._pages(), ink_of(self._screen.app)
+        run, pages, styles = self.snapshot.run, self._pages(), styles_of(self._screen.app)
         return Scene(
             run=run,
-            ink=ink,
+            styles=styles,
             view=self.view,
             cursor=self.cursor,
             phase=self.snapshot.phase,
@@ -156,26 +156,30 @@ class Board:
             facts.append("tab: in full")
         drawers: dict[str, Callable[[int, int], Block]] = {
             "status": lambda width, _: draw_bar(
-                run.world.level.name, facts, settings_in_brief(run.settings, run.learners), width, scene.ink
+                run.world.level.name,
+                facts,
+                settings_in_brief(run.settings, run.learners),
+                width,
+                scene.styles,
             ),
             "maps": lambda *size: self.atlas.draw(scene, *size),
             "updates": lambda *size: draw_updates(scene, worths, layout.cards_across, *size),
             "inspector": lambda *size: draw_inspector(scene, self.action, *size),
             "split": lambda *size: draw_split(scene, *size),
-            "timeline": lambda width, _: draw_timeline(run, width, scene.ink),
+            "timeline": lambda width, _: draw_timeline(run, width, scene.styles),
             "log": lambda *size: draw_log(scene, *size),
             "curves": lambda *size: draw_curves(scene, *size),
         }
         regions = dict(layout.regions)
         top = "maps" if "maps" in regions else self.focus.value
         if self.notice and top in regions:
-            lines = wrapped(self.notice, max(regions[top].width, 2), scene.ink.warning)
+            lines = wrapped(self.notice, max(regions[top].width, 2), scene.styles.warning)
             lines = lines[: max(min(NOTICE_LINES, regions[top].height // 2), 0)]
             regions["notice"], regions[top] = regions[top].split_horizontal(len(lines))
             drawers["notice"] = lambda *_: lines
         if caption := self.caption:
-            drawers["lesson"] = lambda width, _: caption.draw(width, scene.ink)
-            drawers["exhibit"] = lambda width, height: caption.draw_exhibit(width, height, scene.ink)
+            drawers["lesson"] = lambda width, _: caption.draw(width, scene.styles)
+            drawers["exhibit"] = lambda width, height: caption.draw_exhibit(width, height, scene.styles)
         self._footer.display = caption is None
         for name, panel in self.panels.items():
             region = regions.get(name)

@@ -7,7 +7,6 @@ import numpy as np
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.ink import Ink, Role, style
 from tui_dq.drawing.maps.arrangement import (
     GROUP_GAP,
     MAP_GAP,
@@ -22,6 +21,7 @@ from tui_dq.drawing.maps.layers import Group, Layer, groups_of
 from tui_dq.drawing.maps.scale import Scale, draw_ramp, scale_of
 from tui_dq.drawing.maps.sheets import Visitors, Window, draw_sheet, draw_world
 from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.styles import Role, Styles, style
 from tui_dq.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
 from tui_dq.formatting import compact, round_number, short_count
 from tui_dq.level.schema import OFFSETS
@@ -54,7 +54,7 @@ class Atlas:
         return None, None
 
     def draw(self, scene: Scene, width: int, height: int) -> Block:
-        world, ink = scene.run.world, scene.ink
+        world, styles = scene.run.world, scene.styles
         groups, plan = self._plan(scene, width, height - 1)
         windows = [self._follow(scene, plan, each) for each in (None, *(group.learner for group in groups))]
         sheets = [
@@ -68,21 +68,23 @@ class Atlas:
         if scene.view is View.COUNTS:
             as_text = short_count
 
-        maps = [[draw_world(windows[0], plan.world_cell, _visitors(scene), scene.cursor, ink)]]
-        titles = [[_world_title(windows[0], plan.map_width(0), ink)]]
+        maps = [[draw_world(windows[0], plan.world_cell, _visitors(scene), scene.cursor, styles)]]
+        titles = [[_world_title(windows[0], plan.map_width(0), styles)]]
         for group, window, its_sheets in zip(groups, windows[1:], sheets, strict=True):
             layers = list(zip(group.layers, its_sheets, strict=False))
             maps.append(
                 [
-                    draw_sheet(window, sheet, layer.marks, scale.end, as_text, plan.cell, scene.cursor, ink)
+                    draw_sheet(
+                        window, sheet, layer.marks, scale.end, as_text, plan.cell, scene.cursor, styles
+                    )
                     for layer, sheet in layers
                 ]
             )
             titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
 
-        block = self._assemble(plan, groups, windows, titles, maps, width, height - 1, ink)
+        block = self._assemble(plan, groups, windows, titles, maps, width, height - 1, styles)
         legend = _legend(scene, scale, width) if groups else _why_empty(scene)
-        return [*block, centred(legend, width, ink)]
+        return [*block, centred(legend, width, styles)]
 
     def _assemble(
         self,
@@ -93,7 +95,7 @@ class Atlas:
         maps: list[list[Block]],
         width: int,
         height: int,
-        ink: Ink,
+        styles: Styles,
     ) -> Block:
         """Centre each band of maps under their titles."""
         self._drawn.clear()
@@ -112,7 +114,7 @@ class Atlas:
                     owner = None if learner is None else (learner, table)
                     self._drawn.append((x, len(block) + 1, size, windows[group], owner))
                     for row, line in enumerate([title, *drawn]):
-                        lines[row] += [space(x - ends[row], ink), *line]
+                        lines[row] += [space(x - ends[row], styles), *line]
                         ends[row] = x + (plan.columns * size.width if row else width_of(title))
                     x += plan.map_width(group) + MAP_GAP
                 x += gap - MAP_GAP
@@ -144,12 +146,12 @@ class Atlas:
 
 def _visitors(scene: Scene) -> Visitors:
     """Each acting learner's number where it stands, and an arrow on each cell that it lately left."""
-    run, ink = scene.run, scene.ink
+    run, styles = scene.run, scene.styles
     markers: dict[Cell, list[tuple[str, Style]]] = {}
     paths: dict[Cell, dict[int, tuple[str, Style]]] = {}
     for learner in range(1 if run.is_shared else len(run.learners)):
         here = scene.position(learner)
-        markers.setdefault(here, []).append((f" {learner + 1} ", ink.badge(learner)))
+        markers.setdefault(here, []).append((f" {learner + 1} ", styles.badge(learner)))
         for records in list(run.recent)[-RECORDED:]:
             record = records[learner]
             if record.episode == run.records[learner].episode and record.state != here:
@@ -157,12 +159,12 @@ def _visitors(scene: Scene) -> Visitors:
                 arrow = ARROWS[way] if run.world.has_moves[record.update.state] else ALL_TIED
                 paths.setdefault(record.cell, {})[learner] = (
                     arrow,
-                    style(ink.learner_colour(learner), ink.scheme.floor, True),
+                    style(styles.learner_colour(learner), styles.scheme.floor, True),
                 )
     return {cell: (*markers.get(cell, ()), *paths.get(cell, {}).values()) for cell in markers | paths}
 
 
-def _world_title(window: Window, width: int, ink: Ink) -> Line:
+def _world_title(window: Window, width: int, styles: Styles) -> Line:
     corner = (
         f"from ({window.top},{window.left})"
         if (window.rows, window.columns) != window.world.state_grid.shape
@@ -170,41 +172,45 @@ def _world_title(window: Window, width: int, ink: Ink) -> Line:
     )
     corner = corner if len(corner) <= width else corner.removeprefix("from ")
     word = "World" if not corner or width >= len(corner) + 8 else ""
-    return ruled([Segment(word or corner, ink.bold if word else ink.dim)], width, ink, corner * bool(word))
+    return ruled(
+        [Segment(word or corner, styles.bold if word else styles.dim)], width, styles, corner * bool(word)
+    )
 
 
 def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
     """The table's letter. The first map also names the learner, and a rule joins the others to it."""
-    ink, width = scene.ink, plan.map_width(1)
-    name = [Segment(layer.name, ink.bold)]
+    styles, width = scene.styles, plan.map_width(1)
+    name = [Segment(layer.name, styles.bold)]
     if group.learner is None:
-        return ruled([*name, Segment(" and an optimal policy" * (width > 26), ink.dim)], width, ink)
-    colour, position = ink.learner(group.learner), group.layers.index(layer)
+        return ruled([*name, Segment(" and an optimal policy" * (width > 26), styles.dim)], width, styles)
+    colour, position = styles.learner(group.learner), group.layers.index(layer)
     if position == 0:
         learner = scene.run.learners[group.learner]
         short = learner.title.removesuffix("-learning")
         words = (f" {learner.title}: ", " " if short == layer.name else f" {short}: ", " ")
-        name = first_fit(width, ([badge(group.learner, ink), Segment(word, colour), *name] for word in words))
+        name = first_fit(
+            width, ([badge(group.learner, styles), Segment(word, colour), *name] for word in words)
+        )
     is_last = position == min(len(group.layers), plan.most_maps) - 1
     if is_last and position < len(group.layers) - 1:
-        name.append(Segment(f" +{len(group.layers) - 1 - position}", ink.dim))
+        name.append(Segment(f" +{len(group.layers) - 1 - position}", styles.dim))
     rule = width - width_of(name) - 1
     return [*name, Segment(" " + "─" * rule, colour)] if rule > 0 else name
 
 
 def _legend(scene: Scene, scale: Scale, width: int) -> Line:
-    ink = scene.ink
+    styles = scene.styles
     line = draw_ramp(
-        scene.view.value, scale, width, ink, short_count if scene.view is View.COUNTS else round_number
+        scene.view.value, scale, width, styles, short_count if scene.view is View.COUNTS else round_number
     )
     if scene.view is View.DIFFERENCE:
-        return first_fit(width, [[*line, Segment("   at each cell's greedy action", ink.dim)], line])
+        return first_fit(width, [[*line, Segment("   at each cell's greedy action", styles.dim)], line])
     if scene.view is View.TRUTH:
         return line
 
     def with_roles(gap: int) -> Line:
         chips = [
-            [space(gap, ink), Segment(role.value, ink.chip[role]), Segment(f" {word}", ink.dim)]
+            [space(gap, styles), Segment(role.value, styles.chip[role]), Segment(f" {word}", styles.dim)]
             for role, word in ROLE_WORDS.items()
         ]
         return line + [segment for chip in chips for segment in chip]
@@ -214,4 +220,4 @@ def _legend(scene: Scene, scale: Scale, width: int) -> Line:
 
 def _why_empty(scene: Scene) -> Line:
     reason = "no learner here has two tables" if scene.view is View.DIFFERENCE else scene.no_truth
-    return [Segment(f"{scene.view.value}: ", scene.ink.bold), Segment(reason, scene.ink.dim)]
+    return [Segment(f"{scene.view.value}: ", scene.styles.bold), Segment(reason, scene.styles.dim)]

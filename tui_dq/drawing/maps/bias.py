@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
 from tui_dq.drawing.maps.layers import Sheet
 from tui_dq.drawing.maps.scale import draw_ramp, scale_of
 from tui_dq.drawing.maps.sheets import Window, draw_sheet
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, badge, beside, heading, ruled, wrapped
 from tui_dq.formatting import compact
 from tui_dq.studies.comparison import Comparison
@@ -19,12 +19,15 @@ GAP, WIDEST_CELL, NARROWEST_MAP = 2, 11, 12
 
 
 def draw_bias_maps(
-    comparison: Comparison, width: int, height: int, ink: Ink, middle: Cell | None = None
+    comparison: Comparison, width: int, height: int, styles: Styles, middle: Cell | None = None
 ) -> Block:
     """A level that is too large shows the part around `middle`, or around the start."""
     world = comparison.plan.world
     if comparison.solution is None:
-        return [heading("Mean signed bias", width, ink), *wrapped(comparison.why_unsolved, width, ink.dim)]
+        return [
+            heading("Mean signed bias", width, styles),
+            *wrapped(comparison.why_unsolved, width, styles.dim),
+        ]
     everyone = comparison.results[: max((width + GAP) // (NARROWEST_MAP + GAP), 1)]
     room = (width + GAP) // len(everyone) - GAP
     cell_width = max(1, min(room // world.width, WIDEST_CELL))
@@ -39,11 +42,11 @@ def draw_bias_maps(
     scale, span = scale_of(np.concatenate(biases)), min(max(columns * cell_width, 24), room)
     maps = []
     for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
-        title = [badge(index, ink), Segment(f" {results.learner.label}", ink.learner(index))]
+        title = [badge(index, styles), Segment(f" {results.learner.label}", styles.learner(index))]
         part = f"from ({corner[0]},{corner[1]})" * ((rows, columns) != (world.height, world.width))
         sheet = Sheet(bias, bias[:, None], None)
         cells = draw_sheet(
-            window, sheet, {}, scale.end, partial(compact, width=5 + (cell_width > 7)), size, None, ink
+            window, sheet, {}, scale.end, partial(compact, width=5 + (cell_width > 7)), size, None, styles
         )
-        maps.append([ruled(title, span, ink, part), *cells])
-    return [*beside(maps, span, GAP, ink), draw_ramp("Mean signed bias", scale, width, ink)]
+        maps.append([ruled(title, span, styles, part), *cells])
+    return [*beside(maps, span, GAP, styles), draw_ramp("Mean signed bias", scale, width, styles)]

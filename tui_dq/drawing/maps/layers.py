@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.drawing.ink import Role
 from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.styles import Role
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.row_names import sources_of
 from tui_dq.runs.selection import Kind, Selection

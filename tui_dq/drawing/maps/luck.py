@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at
 from tui_dq.drawing.maps.layers import Sheet
 from tui_dq.drawing.maps.scale import scale_of
 from tui_dq.drawing.maps.sheets import Window, draw_sheet
 from tui_dq.drawing.spacing import clamp, first_around
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, heading, wrapped
 from tui_dq.formatting import place
 from tui_dq.runs.account import Account
@@ -18,7 +18,9 @@ WIDEST_CELL, TALLEST_CELL = 15, 5
 MAP_TITLE, SHORT_TITLE = "Where the luck fell", "Luck by cell"
 
 
-def draw_luck_map(world: World, account: Account, chosen: Cell, width: int, height: int, ink: Ink) -> Block:
+def draw_luck_map(
+    world: World, account: Account, chosen: Cell, width: int, height: int, styles: Styles
+) -> Block:
     """Of a level that is too large, the part around the chosen cell."""
     rows, columns = min(world.height, height - 1), min(world.width, width)
     is_part = (rows, columns) != (world.height, world.width)
@@ -34,8 +36,8 @@ def draw_luck_map(world: World, account: Account, chosen: Cell, width: int, heig
     detail = Detail.VALUE if has_numbers else Detail.ARROW
     size = CellSize(cell_width, clamp(cell_width // 2, 1, cell_height), detail)
     sheet, scale = Sheet(luck, luck[:, None], None), scale_of(account.luck_by_state)
-    block = [heading(MAP_TITLE if len(MAP_TITLE) <= width else SHORT_TITLE, width, ink)]
-    block += draw_sheet(window, sheet, {}, scale.end, as_text, size, chosen, ink)
+    block = [heading(MAP_TITLE if len(MAP_TITLE) <= width else SHORT_TITLE, width, styles)]
+    block += draw_sheet(window, sheet, {}, scale.end, as_text, size, chosen, styles)
     if is_part:
-        block += wrapped(f"from {place((top, left))}", width, ink.dim)
+        block += wrapped(f"from {place((top, left))}", width, styles.dim)
     return block

@@ -1,15 +1,20 @@
 """A level's map by itself."""
 
-from tui_dq.drawing.ink import Ink
 from tui_dq.drawing.maps.arrangement import CellSize
 from tui_dq.drawing.maps.sheets import Visitors, Window, draw_world
 from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, centred
 from tui_dq.world.world import Cell, World
 
 
 def draw_preview(
-    world: World, width: int, height: int, ink: Ink, marks: Visitors | None = None, middle: Cell | None = None
+    world: World,
+    width: int,
+    height: int,
+    styles: Styles,
+    marks: Visitors | None = None,
+    middle: Cell | None = None,
 ) -> Block:
     """As large as fits; of a level that cannot fit, the part around `middle` or the start."""
     cell_width = max(
@@ -22,6 +27,6 @@ def draw_preview(
     row, column = middle or world.cell(int(world.starts[0]))
     top, left = first_around(row, rows, world.height), first_around(column, columns, world.width)
     return [
-        centred(line, width, ink)
-        for line in draw_world(Window(world, top, left, rows, columns), size, marks or {}, None, ink)
+        centred(line, width, styles)
+        for line in draw_world(Window(world, top, left, rows, columns), size, marks or {}, None, styles)
     ]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.drawing.ink import SHADES, Ink, style
 from tui_dq.drawing.plot import round_up
+from tui_dq.drawing.styles import SHADES, Styles, style
 from tui_dq.drawing.text import Line
 from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats
@@ -28,13 +28,13 @@ def scale_of(values: Floats) -> Scale:
 
 
 def draw_ramp(
-    title: str, scale: Scale, width: int, ink: Ink, as_text: Callable[[float], str] = round_number
+    title: str, scale: Scale, width: int, styles: Styles, as_text: Callable[[float], str] = round_number
 ) -> Line:
     step = 2 if width < 100 and scale.high - scale.low == 2 else 1
     shades = range(scale.low * SHADES, scale.high * SHADES + 1, step)
     return [
-        Segment(f"{title}  ", ink.bold),
-        Segment(f"{as_text(scale.low * scale.end)} ", ink.dim),
-        *(Segment(" ", style(ink.scheme.text, ink.heat(shade))) for shade in shades),
-        Segment(f" {as_text(scale.high * scale.end)}", ink.dim),
+        Segment(f"{title}  ", styles.bold),
+        Segment(f"{as_text(scale.low * scale.end)} ", styles.dim),
+        *(Segment(" ", style(styles.scheme.text, styles.heat(shade))) for shade in shades),
+        Segment(f" {as_text(scale.high * scale.end)}", styles.dim),
     ]

@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 from rich.style import Style
 
-from tui_dq.drawing.ink import SHADES, Ink
 from tui_dq.drawing.maps.arrangement import CellSize, Detail
 from tui_dq.drawing.maps.cells import (
     ALL_TIED,
@@ -21,6 +20,7 @@ from tui_dq.drawing.maps.cells import (
     value_cell,
 )
 from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
+from tui_dq.drawing.styles import SHADES, Styles
 from tui_dq.drawing.text import Block, value_text
 from tui_dq.level.schema import Level, Tile
 from tui_dq.text.rewards import reward_in_brief
@@ -85,30 +85,36 @@ def draw_tile(
     level: Level,
     character: str,
     size: CellSize,
-    ink: Ink,
+    styles: Styles,
     visitors: tuple[tuple[str, Style], ...] = (),
     is_cursor: bool = False,
 ) -> Drawn:
-    tile, scheme = level.tiles[character], ink.scheme
+    tile, scheme = level.tiles[character], styles.scheme
     paper = scheme.wall if tile.wall else scheme.floor if tile.has_actions else scheme.paper
-    return tile_cell(character * (character != "."), caption_of(tile), visitors, paper, size, is_cursor, ink)
+    return tile_cell(
+        character * (character != "."), caption_of(tile), visitors, paper, size, is_cursor, styles
+    )
 
 
-def _tiles(window: Window, size: CellSize, cursor: Cell | None, ink: Ink) -> list[Drawn]:
+def _tiles(window: Window, size: CellSize, cursor: Cell | None, styles: Styles) -> list[Drawn]:
     level = window.world.level
-    by_character = {character: draw_tile(level, character, size, ink) for character in set(window.characters)}
+    by_character = {
+        character: draw_tile(level, character, size, styles) for character in set(window.characters)
+    }
     cells = [by_character[character] for character in window.characters]
     if (index := window.index_of(cursor)) is not None:
-        cells[index] = draw_tile(level, window.characters[index], size, ink, is_cursor=True)
+        cells[index] = draw_tile(level, window.characters[index], size, styles, is_cursor=True)
     return cells
 
 
-def draw_world(window: Window, size: CellSize, visitors: Visitors, cursor: Cell | None, ink: Ink) -> Block:
-    cells = _tiles(window, size, cursor, ink)
+def draw_world(
+    window: Window, size: CellSize, visitors: Visitors, cursor: Cell | None, styles: Styles
+) -> Block:
+    cells = _tiles(window, size, cursor, styles)
     for cell, marks in visitors.items():
         if (index := window.index_of(cell)) is not None:
             cells[index] = draw_tile(
-                window.world.level, window.characters[index], size, ink, marks, cell == cursor
+                window.world.level, window.characters[index], size, styles, marks, cell == cursor
             )
     return window.lines(cells)
 
@@ -121,9 +127,9 @@ def draw_sheet(
     as_text: Callable[[float], str],
     size: CellSize,
     cursor: Cell | None,
-    ink: Ink,
+    styles: Styles,
 ) -> Block:
-    world, patch, cells = window.world, window.patch, _tiles(window, size, cursor, ink)
+    world, patch, cells = window.world, window.patch, _tiles(window, size, cursor, styles)
     as_text = partial(value_text, as_text)
     # Any value but 0 gets some colour, so that the first faint news of a reward can be seen spreading.
     sizes = np.ceil(np.minimum(np.nan_to_num(np.abs(sheet.cells) / scale), 1) * SHADES)
@@ -137,7 +143,7 @@ def draw_sheet(
                 world, state, sheet.numbers[row], sheet.greedy[row], marks, as_text, inner(size)[1]
             )
             cells[place] = actions_cell(
-                entries, hidden, bool(world.has_moves[state]), shade, size, state == cursor_state, ink
+                entries, hidden, bool(world.has_moves[state]), shade, size, state == cursor_state, styles
             )
         return window.lines(cells)
 
@@ -152,12 +158,12 @@ def draw_sheet(
         if state in marks or state == cursor_state:
             chips = tuple((role, _label(world, state, action)) for role, action in marks.get(state, ()))
             cells[place] = value_cell(
-                look[0], look[1], chips, look[2], size, bool(state == cursor_state), ink
+                look[0], look[1], chips, look[2], size, bool(state == cursor_state), styles
             )
         elif look in drawn:
             cells[place] = drawn[look]
         else:
-            cells[place] = drawn[look] = value_cell(look[0], look[1], (), look[2], size, False, ink)
+            cells[place] = drawn[look] = value_cell(look[0], look[1], (), look[2], size, False, styles)
     return window.lines(cells)
 
 

@@ -1,0 +1,211 @@
+"""The colours of the whole app.
+
+A hue has one meaning. Learners are orange, sky blue and so on; good is teal and bad is crimson; yellow
+selects and violet is looked up. The rest is grey. No colour carries a meaning without a glyph, sign or label.
+"""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cache
+
+from rich.color import Color, blend_rgb
+from rich.style import Style
+
+SHADES = 8  # on each side of zero
+
+
+class Role(Enum):
+    """The three parts that an entry can play in an update, and the brackets that mark them."""
+
+    SELECT = "[]"
+    EVALUATE = "<>"
+    WRITE = "{}"
+
+
+@dataclass(frozen=True)
+class Scheme:
+    paper: str
+    bar: str
+    text: str
+    dim: str
+    faint: str
+    floor: str
+    special: str  # a floor tile with something particular about it
+    wall: str
+    good: str
+    warning: str
+    roles: tuple[str, str, str]
+    learners: tuple[str, ...]
+    # Backgrounds for values below and above 0, outwards from 0: three to blend, or one for each shade.
+    below: tuple[str, ...]
+    above: tuple[str, ...]
+    # Tiles that lose or gain, brighter than any value.
+    hazard: str
+    goal: str
+
+
+def _numbered(*colours: int) -> tuple[str, ...]:
+    return tuple(f"color({colour})" for colour in colours)
+
+
+# The greys have so little tint that a 256-colour terminal keeps them grey.
+DARK = Scheme(
+    paper="#131417",
+    bar="#26282c",
+    text="#e8e8ea",
+    dim="#a2a4a9",
+    faint="#4d4f54",
+    floor="#2b2c30",
+    special="#424347",
+    wall="#74767b",
+    good="#3fd6c0",
+    warning="#ff6b81",
+    roles=("#f7dc3c", "#c4a0ff", "#ffffff"),
+    learners=(
+        "#ffa347", "#5fc0ff", "#afd75f", "#ff87d7", "#d7d7af",
+        "#5f87ff", "#5faf5f", "#af875f", "#afffff", "#ffd7d7",
+    ),
+    below=("#2b2c30", "#4c2530", "#7c2238"),
+    above=("#2b2c30", "#1b4a48", "#0b6e66"),
+    hazard="#c4163c",
+    goal="#00897b",
+)  # fmt: skip
+LIGHT = Scheme(
+    paper="#fbfbfa",
+    bar="#e4e4e3",
+    text="#1d1e21",
+    dim="#5c5e63",
+    faint="#b4b5b8",
+    floor="#ebebea",
+    special="#d2d2d1",
+    wall="#808286",
+    good="#00796b",
+    warning="#b8123a",
+    roles=("#857000", "#7a3fd1", "#1d1e21"),
+    learners=(
+        "#c25400", "#0a6cc9", "#5f8700", "#d70087", "#5f5f00",
+        "#000087", "#005f00", "#875f5f", "#0087af", "#5f5f87",
+    ),
+    below=("#ebebea", "#f3ccd3", "#f0a0b0"),
+    above=("#ebebea", "#b9e2dc", "#74cbbf"),
+    hazard="#c4163c",
+    goal="#00897b",
+)  # fmt: skip
+# Blending would collapse into greys on a 256-colour terminal, so there the shades are its own.
+DARK_256 = replace(
+    DARK,
+    below=_numbered(236, 236, 52, 52, 52, 52, 88, 88, 88),
+    above=_numbered(236, 23, 23, 23, 23, 29, 29, 30, 30),
+    hazard="color(161)",
+    goal="color(36)",
+)
+LIGHT_256 = replace(
+    LIGHT,
+    below=_numbered(255, 224, 224, 224, 218, 218, 217, 211, 211),
+    above=_numbered(255, 195, 195, 159, 152, 152, 116, 80, 80),
+    hazard="color(161)",
+    goal="color(30)",
+)
+
+
+def _without_colour(scheme: Scheme, lowest: str, zero: str, highest: str) -> Scheme:
+    """Textual turns each colour into its grey, which makes teal and crimson alike. Here higher is lighter."""
+    return replace(
+        scheme,
+        floor=zero,
+        good=scheme.text,
+        warning=scheme.text,
+        roles=(scheme.dim, scheme.dim, scheme.text),
+        learners=(scheme.text,),
+        below=(zero, _mix(zero, lowest, 0.5), lowest),
+        above=(zero, _mix(zero, highest, 0.5), highest),
+        hazard="#000000",
+        goal="#6c6c6c",
+    )
+
+
+# For commands, which print on the terminal's own background.
+PLAIN = replace(
+    DARK_256,
+    paper="default",
+    text="default",
+    dim="default",
+    faint="bright_black",
+    floor="default",
+    learners=_numbered(166, 32, 70, 169, 101, 63, 28, 137, 38, 174),
+)
+ON_TILE = "#ffffff"  # text on a goal or a hazard, in every scheme
+
+
+class Styles:
+    """A scheme's styles. Every one sets both colours, as Textual's line API requires."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.text = style(scheme.text, scheme.paper)
+        self.bold = style(scheme.text, scheme.paper, bold=True)
+        self.dim = style(scheme.dim, scheme.paper)
+        self.faint = style(scheme.faint, scheme.paper)
+        self.good = style(scheme.good, scheme.paper)
+        self.bad = self.warning = style(scheme.warning, scheme.paper)
+        self.key = self.bold
+        self.cursor = style(scheme.paper, scheme.text, bold=True)
+        colours = dict(zip(Role, scheme.roles, strict=True))
+        self.role = {
+            role: style(colour, scheme.paper, role is Role.WRITE) for role, colour in colours.items()
+        }
+        self.chip = {role: style(scheme.paper, colour, bold=True) for role, colour in colours.items()}
+        self.chips = {*self.chip.values(), *map(self.badge, range(len(scheme.learners)))}
+        self._heat = [*_shades(scheme.below)[:0:-1], *_shades(scheme.above)]
+
+    def heat(self, shade: int) -> str:
+        """The background for a shade from -SHADES to SHADES."""
+        return self._heat[shade + SHADES]
+
+    def on(self, background: str, bold: bool = False) -> Style:
+        """Text on one of the scheme's backgrounds."""
+        is_own = self.scheme is not PLAIN or background == PLAIN.paper
+        return style(self.scheme.text if is_own else DARK.text, background, bold)
+
+    def learner_colour(self, learner: int) -> str:
+        return self.scheme.learners[learner % len(self.scheme.learners)]
+
+    def learner(self, learner: int, bold: bool = False) -> Style:
+        return style(self.learner_colour(learner), self.scheme.paper, bold)
+
+    def badge(self, learner: int) -> Style:
+        lettering = "black" if self.scheme is PLAIN else self.scheme.paper
+        return style(lettering, self.learner_colour(learner), bold=True)
+
+    def band(self, learner: int) -> str:
+        """A tint of a learner's colour, to draw over."""
+        return _mix(self.scheme.paper, self.learner_colour(learner), 0.25)
+
+
+@cache
+def styles_for(dark: bool, true_colour: bool, no_colour: bool = False) -> Styles:
+    """The styles of the app."""
+    if no_colour:
+        greys = ("#161616", "#343434", "#5c5c5c") if dark else ("#a8a8a8", "#dadada", "#f8f8f8")
+        return Styles(_without_colour(DARK if dark else LIGHT, *greys))
+    if true_colour:
+        return Styles(DARK if dark else LIGHT)
+    return Styles(DARK_256 if dark else LIGHT_256)
+
+
+@cache
+def style(colour: str, background: str, bold: bool = False, underline: bool = False) -> Style:
+    return Style(color=colour, bgcolor=background, bold=bold, underline=underline)
+
+
+def _mix(first: str, second: str, share: float) -> str:
+    return blend_rgb(Color.parse(first).get_truecolor(), Color.parse(second).get_truecolor(), share).hex
+
+
+def _shades(stops: tuple[str, ...]) -> list[str]:
+    """A colour for each shade from 0 to SHADES."""
+    if len(stops) > SHADES:
+        return list(stops)
+    half = SHADES // 2
+    shades = [_mix(stops[stop], stops[stop + 1], step / half) for stop in (0, 1) for step in range(half)]
+    return [*shades, stops[2]]
