@@ -11,6 +11,7 @@ from rich.segment import Segment, Segments
 from tui_dq import solver
 from tui_dq.commands.output import console
 from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
+from tui_dq.drawing.styles import PLAIN, Styles
 from tui_dq.drawing.text import wrapped
 from tui_dq.runs.account import Account
 from tui_dq.runs.accounting import Accounting, kernels_for

@@ -13,7 +13,7 @@ from tui_dq.app.playground.layout import Focus, Layout, lay_out, lay_out_lesson
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell
 from tui_dq.drawing.log import draw_log
-from tui_dq.drawing.maps.atlas import Atlas
+from tui_dq.drawing.maps.panel import MapPanel
 from tui_dq.drawing.progress import draw_curves
 from tui_dq.drawing.scene import Scene, View
 from tui_dq.drawing.split import draw_split
@@ -44,7 +44,7 @@ class Board:
         self.notice = ""  # a warning that stays above the maps for as long as it holds
         self._footer = KeyFooter()
         self.caption: Caption | None = None
-        self.atlas = Atlas()
+        self.atlas = MapPanel()
         self.view, self.focus = View.VALUES, Focus.ALL
         self.cursor: Cell | None = None
         self.action: int | None = None

@@ -38,7 +38,7 @@ def numbers_across(world: World) -> int:
     return max(2, *map(downs.count, downs))
 
 
-class Atlas:
+class MapPanel:
     """It remembers where its windows are scrolled to, and where it drew them."""
 
     def __init__(self) -> None:
@@ -53,7 +53,8 @@ class Atlas:
                 return (window.top + row, window.left + column), table
         return None, None
 
-    def draw(self, scene: Scene, width: int, height: int) -> Block:
+    def draw(self, scene: Scene, width: int, height: int, paths: bool = False) -> Block:
+        """With `paths`, one map for each learner, with its greedy path."""
         world, styles = scene.run.world, scene.styles
         groups, plan = self._plan(scene, width, height - 1)
         windows = [self._follow(scene, plan, each) for each in (None, *(group.learner for group in groups))]
