@@ -2,9 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
+
+if TYPE_CHECKING:
+    from tui_dq.studies.study import Study
+    from tui_dq.teaching.prediction import Prediction
+
+
+@dataclass(frozen=True)
+class LessonPage:
+    title: str
+    place: tuple[int, int]  # the page, and how many there are
+    text: str  # empty until the run has reached the page's step
+    prediction: "Prediction | None"
+    guess: int | None  # negative if the reader went on without one
+    study: "Study | None"
+    charts: tuple[str, ...]
+
+    @property
+    def is_asking(self) -> bool:
+        return self.prediction is not None and self.guess is None
 
 
 @dataclass(frozen=True)
@@ -15,3 +35,5 @@ class Snapshot:
     state: str = "paused"  # what the run is doing, in a few words
     problem: str = ""  # why there can be no Q*, if that is so
     policy_values: Sequence[float | None] = ()  # of each learner's greedy policy, where known
+    notice: str = ""  # a warning that stays on screen for as long as it holds
+    lesson: LessonPage | None = None

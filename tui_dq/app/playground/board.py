@@ -41,9 +41,7 @@ class Board:
     def __init__(self, screen: Widget, snapshot: Snapshot) -> None:
         self._screen, self.snapshot = screen, snapshot
         self.panels = {name: Panel(name) for name in PANELS.split()}
-        self.notice = ""  # a warning that stays above the maps for as long as it holds
         self._footer = KeyFooter()
-        self.caption: Caption | None = None
         self.atlas = MapPanel()
         self.view, self.focus = View.VALUES, Focus.ALL
         self.cursor: Cell | None = None
@@ -53,6 +51,18 @@ class Board:
 
     def compose(self) -> ComposeResult:
         yield from (*self.panels.values(), self._footer)
+
+    @property
+    def caption(self) -> "Caption | None":
+        if self.snapshot.lesson is None:
+            return None
+        from tui_dq.drawing.lesson import Caption
+
+        return Caption(**vars(self.snapshot.lesson))
+
+    def show_page(self, view: str, panel: str) -> None:
+        """Show what a lesson's page asks for with its `view` and `panel` keys."""
+        self.view, self.focus = View[view.upper()], Focus[panel.upper()]
 
     @property
     def layout(self) -> Layout:
@@ -172,8 +182,8 @@ class Board:
         }
         regions = dict(layout.regions)
         top = "maps" if "maps" in regions else self.focus.value
-        if self.notice and top in regions:
-            lines = wrapped(self.notice, max(regions[top].width, 2), scene.styles.warning)
+        if self.snapshot.notice and top in regions:
+            lines = wrapped(self.snapshot.notice, max(regions[top].width, 2), scene.styles.warning)
             lines = lines[: max(min(NOTICE_LINES, regions[top].height // 2), 0)]
             regions["notice"], regions[top] = regions[top].split_horizontal(len(lines))
             drawers["notice"] = lambda *_: lines

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.dialogs.menu import Menu, ask
 from tui_dq.app.playground.files import guard_events
-from tui_dq.app.playground.layout import Focus
 from tui_dq.app.telling import telling
-from tui_dq.drawing.lesson import Caption
-from tui_dq.drawing.scene import View
+from tui_dq.controller.snapshot import LessonPage
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
 from tui_dq.studies.study import Study
@@ -94,7 +92,7 @@ class Guide:
     def leave(self) -> None:
         stage = self._stage
         self._drop_study()
-        stage.guide, stage.board.caption = None, None
+        stage.guide, stage.lesson = None, None
         stage.session.hold_at(Phase.WRITE)
         stage.draw()
 
@@ -114,7 +112,7 @@ class Guide:
             stage.open(resolved.open())
             self._opened = resolved, stage.run
         stage.session.is_slow = stage.is_driving = False
-        board.view, board.focus = View[resolved.page.view.upper()], Focus[resolved.page.panel.upper()]
+        board.show_page(resolved.page.view, resolved.page.panel)
         board.put_cursor(
             None if resolved.page.cursor is None else (resolved.page.cursor[0], resolved.page.cursor[1])
         )
@@ -159,7 +157,7 @@ class Guide:
 
     def _post(self) -> None:
         lesson, seeds = self._lesson, self._resolved.page.compare
-        self._stage.board.caption = Caption(
+        self._stage.lesson = LessonPage(
             title=lesson.title,
             place=(self._index + 1, len(lesson.pages)),
             text=self._texts[self._guess is not None],

@@ -45,7 +45,7 @@ class Reloader:
     def post_notice(self) -> None:
         run = self._stage.run
         notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.kernels)]
-        self._stage.board.notice = " ".join(filter(None, notices))
+        self._stage.notice = " ".join(filter(None, notices))
         self._stage.draw()
 
     def _reload_rules(self) -> None:

@@ -15,7 +15,7 @@ from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
-from tui_dq.controller.snapshot import Snapshot
+from tui_dq.controller.snapshot import LessonPage, Snapshot
 from tui_dq.runs.events import Event
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Goal, go_to
@@ -36,7 +36,8 @@ class Stage:
     def __init__(self, screen: Screen[None], run: Run) -> None:
         self.screen, self._session = screen, Session(run)
         self.board = Board(screen, Snapshot(run))
-        self.board.notice = run.changed_rules  # from the first frame on
+        self.notice = run.changed_rules  # from the first frame on
+        self.lesson: LessonPage | None = None
         self.draw = Redraw(screen, self._draw)
         self.driver = Driver(screen, self.draw.now, lambda: self._session.run.kernels)
         self.truth = Truth(screen, run.world, run.gamma)
@@ -203,6 +204,13 @@ class Stage:
             state += ", compiling"
         worths = self.truth.worths(session.run, bool(activity), self.draw)
         self.board.snapshot = Snapshot(
-            session.run, session.phase, session.is_slow, state, self.truth.problem, worths
+            session.run,
+            session.phase,
+            session.is_slow,
+            state,
+            self.truth.problem,
+            worths,
+            self.notice,
+            self.lesson,
         )
         self.board.draw()
