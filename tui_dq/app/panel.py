@@ -49,6 +49,11 @@ class Panel(Widget):
         self._strips_for: tuple[int, Styles] | None = None
         self._place: Region | None = Region()
 
+    @property
+    def block(self) -> Block:
+        """The lines last drawn."""
+        return self._block
+
     def redraw(self) -> None:
         """Draw new data: at once, unless that was done within the last frame."""
         if self._is_pending:

@@ -1,28 +1,23 @@
 """One learner's update, with every number filled in. It shows the record and computes no learning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.drawing.styles import Role, Styles
-from tui_dq.drawing.text import (
-    Block,
-    Line,
-    badge,
-    cut,
-    first_fit,
-    padded,
-    ruled,
-    space,
-    width_of,
-    wrapped,
-)
+from tui_dq.drawing.symbols import target_in_symbols, write_in_symbols
+from tui_dq.drawing.text import Block, Line, first_fit, padded, ruled, space, width_of, wrapped
 from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
+from tui_dq.text import figures
 from tui_dq.text.lookups import how_chosen
 from tui_dq.text.narration import Phase, choice, journey, sentence
 
@@ -30,62 +25,61 @@ CARD_WIDTH, CARD_HEIGHT = 39, 12
 SENTENCE_LINES = 3
 
 
+@dataclass(frozen=True)
+class CardForm:
+    has_symbols: bool = False
+    is_roomy: bool = False  # with a blank line between its parts
+    narrates: bool = False  # Slow mode's sentence takes the place of the standing.
+
+    @property
+    def height(self) -> int:
+        return CARD_HEIGHT + sum(
+            lines for lines, has in ((2, self.has_symbols), (5, self.is_roomy), (2, self.narrates)) if has
+        )
+
+
 class Card:
     def __init__(
-        self, record: Record, index: int, solution: Solution | None, width: int, styles: Styles
+        self, record: Record, title: Line, solution: Solution | None, width: int, styles: Styles
     ) -> None:
-        self.record, self.index, self.solution, self.width, self.styles = (
-            record,
-            index,
-            solution,
-            width,
-            styles,
-        )
+        self.record, self.title, self.solution = record, title, solution
+        self.width, self.styles = width, styles
 
     def draw(
         self,
+        form: CardForm,
         phase: Phase | None,
         tosses: list[int],
-        standing: Line,
-        narrates: bool = True,
+        standing: Sequence[Line] = (),
         is_asking: bool = False,
     ) -> Block:
-        """The whole update, or in slow mode as far as `phase`. `standing` is shown if a line is left."""
+        """The whole update, or in slow mode as far as `phase`. `standing` is shown if there is room left."""
         record, styles, shown = self.record, self.styles, Phase.WRITE if phase is None else phase
-        title = self._title()
-        cut_off = " cut off" if record.truncated else ""
-        ending = first_fit(
-            self.width - width_of(title) - 3,
-            ([Segment(f"{word} {record.episode:,}{cut_off}")] for word in ("episode", "ep")),
-        )
-        block = [ruled(title, self.width, styles, ending[0].text), *self._move(), self._coin(shown, tosses)]
+        gap: Block = [[]] if form.is_roomy else []
+        block = [self._heading(), *self._move(), self._coin(shown, tosses), *gap]
         block += padded(draw_lookup(record, self.solution, self.width, styles, shown, is_asking), ROW_LINES)
         last_row = len(block) - 1
-        block.append(self._target() if shown >= Phase.EVALUATE else [])
-        block += self._write() if shown == Phase.WRITE else [[], []]
-        if phase is not None and narrates:
-            step = Segment(f"{phase + 1}/{len(Phase)} {phase.name.lower()}", styles.key)
-            words = wrapped(
-                f"{step.text.replace(' ', '_')} {sentence(record, phase)}", self.width, styles.text
-            )
-            words[0] = [step, Segment(words[0][0].text[len(step.text) :], styles.text)]
-            height = CARD_HEIGHT + SENTENCE_LINES - 1
-            while len(block) + len(words) > height and not block[-1]:
-                block.pop()
-            if len(block) + len(words) > height:
-                del block[last_row]
-            return padded(block + words, height)
+        if shown >= Phase.EVALUATE:
+            block += gap + self._target(form.has_symbols)
+        if shown == Phase.WRITE:
+            block += gap + self._write(form.has_symbols) + gap
+        if phase is not None and form.narrates:
+            words = narrated(record, phase, self.width, styles)
+            if len(block) + len(words) > form.height:
+                del block[last_row]  # The move took two lines.
+            top = form.height - max(len(words), SENTENCE_LINES)
+            return padded(padded(block, max(top, len(block))) + words, form.height)
         if shown < Phase.WRITE:
             standing = []
         elif record.truncated:
-            standing = [Segment("Step limit, no ending: still looks up.", styles.warning)]
-            if len(block) == CARD_HEIGHT:
-                del block[last_row]  # The move took two lines.
-        return padded([*block, standing], CARD_HEIGHT)
+            standing = [[Segment("Step limit, no ending: still looks up.", styles.warning)]]
+            if len(block) == form.height:
+                del block[last_row]
+        return padded([*block, *standing], form.height)
 
     def draw_brief(self) -> Block:
         """The update in half the lines, for when many learners share a small screen."""
-        record, styles, update = self.record, self.styles, self.record.update
+        record, styles = self.record, self.styles
         looked: Block = [[Segment("The episode ends: the lookup is 0.", styles.dim)], []]
         next_action = ""
         if record.lookup:
@@ -93,108 +87,128 @@ class Card:
             looked = LookupRows(selection, self.solution, self.width, styles, Phase.WRITE).draw_brief()
             next_action = f"a′ {how_chosen(selection)}" if selection.kind is Kind.NEXT_ACTION else ""
         names = record.learner.table_names
-        coin = f"coin ({names[record.coin]})" if len(names) > 1 else "no coin"
         written = [
             Segment(f"{record.updated} ", styles.role[Role.WRITE]),
-            Segment(f"{number(update.old, 3)} → ", styles.text),
-            Segment(f"{{{number(update.new, 3)}}}", styles.chip[Role.WRITE]),
-            Segment(f"  {coin}", styles.dim),
+            self._figure(number(record.old, 3), figures.old_value),
+            Segment(" → ", styles.text),
+            self._new_value(),
+            Segment(f"  coin: {names[record.coin]}" if len(names) > 1 else "  no coin", styles.dim),
         ]
         return [
-            ruled(self._title(), self.width, styles, "cut off" if record.truncated else next_action),
+            ruled(self.title, self.width, styles, "cut off" if record.truncated else next_action),
             self._move()[0],
             *looked,
-            self._target(),
+            *self._target(has_symbols=False),
             written,
         ]
 
-    def _title(self) -> Line:
-        name = Segment(f" {self.record.learner.title}", self.styles.learner(self.index, bold=True))
-        return [badge(self.index, self.styles), name]
+    def _figure(self, text: str, explain: Callable[[Record], str], style: Style | None = None) -> Segment:
+        return figure(text, style or self.styles.text, partial(explain, self.record))
+
+    def _new_value(self) -> Segment:
+        text = f"{{{number(self.record.new, 3)}}}"
+        return self._figure(text, figures.new_value, self.styles.chip[Role.WRITE])
+
+    def _heading(self) -> Line:
+        episode = f"episode {self.record.episode:,}"
+        endings = [f"{episode}, cut off", "cut off"] if self.record.truncated else [episode]
+        room = self.width - width_of(self.title) - 3
+        return ruled(self.title, self.width, self.styles, next((e for e in endings if len(e) <= room), ""))
 
     def _move(self) -> Block:
-        record = self.record
+        record, style = self.record, self.styles.text
         text = f"{place(record.state)} {choice(record)}: {journey(record)}"
         terse = text.replace("greedy tie:", "tie:").replace(" → ", "→")
-        first, *rest = wrapped(text if cell_len(text) <= self.width else terse, self.width, self.styles.text)
-        return (
-            [first, [Segment(" ".join(line[0].text for line in rest), self.styles.text)]] if rest else [first]
-        )
+        first, *rest = wrapped(text if cell_len(text) <= self.width else terse, self.width, style)
+        return [first, [Segment(" ".join(line[0].text for line in rest), style)]] if rest else [first]
 
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
-        record, styles = self.record, self.styles
-        reward = [Segment("r = ", styles.dim), Segment(signed(record.reward), styles.bold), space(2, styles)]
-        names = record.learner.table_names
+        record, styles, names = self.record, self.styles, self.record.learner.table_names
+        paid = self._figure(signed(record.reward), figures.reward, styles.bold)
+        reward = [Segment("reward ", styles.dim), paid, space(2, styles)]
         if shown < Phase.COIN:
             return reward
         if len(names) == 1:
-            return [*reward, Segment("one table, no coin", styles.dim)]
-        coin = [
-            *reward,
-            Segment("coin ", styles.dim),
-            Segment(f"({names[record.coin]})", styles.chip[Role.WRITE]),
-        ]
-        counts = [short_count(count) for count in tosses]
-        wordings = [
-            " ".join(f"{name} {count}" for name, count in zip(names, counts, strict=False)),
-            ":".join(counts),
-            "",
-        ]
-        if record.is_coin_forced or not tosses:
-            wordings = ["forced" if record.is_coin_forced else ""]
-        elif len(names) == 2:
-            wordings[:1] = [
-                f"{heads} {counts[0]} {tails} {counts[1]}"
-                for heads, tails in (("heads", "tails"), ("H", "T"))
-            ]
-        return first_fit(self.width, ([*coin, Segment(f" {wording}", styles.dim)] for wording in wordings))
+            wordings = ("one table, no coin", "no coin")
+            return first_fit(self.width, ([*reward, Segment(each, styles.dim)] for each in wordings))
+        said = self._figure(names[record.coin], partial(figures.coin, tosses=tosses), styles.role[Role.WRITE])
+        learns = " learns" if names[record.coin] == record.updated else ""
+        asides = [learns, ""]
+        if record.is_coin_forced:
+            asides = [f"{learns} (forced)", " (forced)"]
+        elif tosses:
+            counts = ", ".join(f"{name} {short_count(n)}" for name, n in zip(names, tosses, strict=False))
+            asides.insert(0, f"{learns} (so far {counts})")
+        coin = [*reward, Segment("coin: ", styles.dim), said]
+        return first_fit(self.width, ([*coin, Segment(aside, styles.dim)] for aside in asides))
 
-    def _target(self) -> Line:
+    def _target(self, has_symbols: bool) -> Block:
         record, styles = self.record, self.styles
+        labels = ("       = ", "     = ", "= ") if has_symbols else ("target = ", "target ")
 
         def wordings() -> Iterator[Line]:
-            for label, gap in (("target = ", " "), ("target ", " "), ("target ", ""), ("", "")):
+            for label, gap in (*((label, " ") for label in labels), (labels[-1], ""), ("", "")):
                 yield [
                     Segment(label, styles.dim),
-                    Segment(
-                        f"{number(record.reward)} + {factor(record.learner.gamma)}{gap}×{gap}", styles.text
-                    ),
-                    Segment(number(record.looked_up), styles.role[Role.EVALUATE]),
+                    self._figure(number(record.reward), figures.reward),
+                    Segment(" + ", styles.text),
+                    self._figure(factor(record.learner.gamma), figures.discount),
+                    Segment(f"{gap}×{gap}", styles.text),
+                    self._figure(number(record.looked_up), figures.lookup, styles.role[Role.EVALUATE]),
                     Segment(f"{gap}={gap}", styles.text),
-                    Segment(number(record.update.target), styles.bold),
+                    self._figure(number(record.target), figures.target, styles.bold),
                 ]
 
-        return first_fit(self.width, wordings())
+        numbers = first_fit(self.width, wordings())
+        return [target_in_symbols(record, self.width, styles), numbers] if has_symbols else [numbers]
 
-    def _write(self) -> Block:
-        record, styles, update = self.record, self.styles, self.record.update
+    def _write(self, has_symbols: bool) -> Block:
+        record, styles = self.record, self.styles
+        labels = ("       = ", "  = ") if has_symbols else (f"{record.updated} ← ",)
+        tight = labels[-1].replace(" ", "")
+
+        def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:
+            old = self._figure(number(record.old, decimals), figures.old_value)
+            return [
+                Segment(label, styles.dim if has_symbols else styles.role[Role.WRITE]),
+                old,
+                Segment(f"{gap}+{gap}", styles.text),
+                self._figure(factor(record.update.alpha), figures.step_size),
+                Segment(f"{times}(", styles.text),
+                self._figure(number(record.target), figures.target),
+                Segment(f"{gap}−{gap}(" if brackets else f"{gap}−{gap}", styles.text),
+                Segment(old.text, styles.text),
+                Segment("))" if brackets else ")", styles.text),
+            ]
 
         def sums() -> Iterator[Line]:
-            for decimals, gap, brackets in (
-                (3, " ", update.old < 0),
-                (3, " ", False),
-                (3, "", False),
-                (2, "", False),
-            ):
-                old, target = number(update.old, decimals), number(update.target)
-                formula = (
-                    f"{old} + {factor(update.alpha)}{gap}×{gap}({target} − {f'({old})' if brackets else old})"
-                )
-                yield [
-                    Segment(f"{record.updated} ← " if gap else f"{record.updated}←", styles.role[Role.WRITE]),
-                    Segment(formula, styles.text),
-                ]
-            yield [Segment(formula.replace(" ", ""), styles.text)]
+            yield from (worked(label, 3, " × ", record.old < 0) for label in labels)
+            yield worked(labels[-1], 2, " × ", record.old < 0)
+            yield worked(labels[-1], 2, " × ", False)
+            yield worked(tight, 2, "×", False)
+            yield worked("", 2, "×", False, gap="")
 
-        result = [
-            Segment("  = ", styles.text),
-            Segment(f"{{{number(update.new, 3)}}}", styles.chip[Role.WRITE]),
-        ]
+        numbers = first_fit(self.width, sums())
+        is_indented = has_symbols and numbers[0].text == labels[0]
+        result = [Segment(labels[0] if is_indented else "  = ", styles.dim), self._new_value()]
+        lines = [numbers, first_fit(self.width, (result + aside for aside in self._asides()))]
+        return [write_in_symbols(record, styles), *lines] if has_symbols else lines
+
+    def _asides(self) -> Iterator[Line]:
+        """What the table's own max would have written, or where that is no news, which entry was written."""
+        record, dim = self.record, self.styles.dim
         own = number(record.own_max_new, 3)
-        asides = [f"  its own max would write {own}", f"  own max writes {own}", f" own max {own}"]
-        if record.lookup is None or (record.learner.tables == 1 and own == number(update.new, 3)):
-            asides = [cut(f"  for {record.action} at {place(record.state)}", self.width - width_of(result))]
-        return [
-            first_fit(self.width, sums()),
-            first_fit(self.width, ([*result, Segment(aside, styles.dim)] for aside in asides)),
-        ]
+        if record.lookup is None or (record.learner.tables == 1 and own == number(record.new, 3)):
+            yield [Segment(f"  for {record.action} at {place(record.state)}", dim)]
+        else:
+            for words in (f"with max {record.updated} it would be", f"with max {record.updated}:"):
+                yield [Segment(f"  {words} ", dim), self._figure(own, figures.with_own_max, dim)]
+        yield []
+
+
+def narrated(record: Record, phase: Phase, width: int, styles: Styles) -> Block:
+    """A phase's sentence, after its number and name."""
+    name = f"{phase + 1}/{len(Phase)} {phase.name.lower()}"
+    words = wrapped(f"{name.replace(' ', '_')} {sentence(record, phase)}", width, styles.text)
+    words[0] = [Segment(name, styles.key), Segment(words[0][0].text[len(name) :], styles.text)]
+    return words

@@ -1,14 +1,22 @@
 """One cell's row in every table, beside Q*."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
+from numpy.typing import NDArray
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.layers import values_of
 from tui_dq.drawing.rows import Columns, LabelledRow
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, badge, fit, heading, width_of, wrapped
+from tui_dq.drawing.text import Block, cut, fit, heading, width_of, wrapped
 from tui_dq.formatting import place
+from tui_dq.text import figures
 from tui_dq.world.world import NO_STATE, Cell
+
+LONGEST_NAME, WIDTH_FOR_NAMES = 12, 50
 
 
 def inspected_cell(scene: Scene) -> Cell:
@@ -29,7 +37,14 @@ def focused_action(scene: Scene, chosen: int | None, table: tuple[int, int] | No
 
 
 def inspector_height(scene: Scene) -> int:
-    return 3 + sum(learner.tables for learner in scene.run.learners)
+    return 3 + sum(learner.tables + (learner.tables > 1) for learner in scene.run.learners)
+
+
+def _explain_value(
+    learner: str, table: str, values: NDArray[np.float64], names: Sequence[str], cell: str, action: int
+) -> str:
+    where = f"table {table}" if len(table) == 1 else f"the {table} of its tables"
+    return figures.table_value(learner, where, values[action], names[action], cell)
 
 
 def draw_inspector(scene: Scene, action: int | None, width: int, height: int) -> Block:
@@ -51,23 +66,38 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
 
     names, span = run.world.action_names(state), run.world.row(state)
     entries, rows = np.arange(span.start, span.stop), []
-    fits_all = inspector_height(scene) <= height
+    owners: list[str] = []
+    fits_all = 3 + sum(learner.tables for learner in run.learners) <= height
     for learner in range(len(run.learners)) if fits_all else scene.shown:
         tables, its = values_of(scene, learner, entries), run.learners[learner]
         named = dict(zip(its.table_names, tables.T, strict=True))
-        if its.tables > 1 and inspector_height(scene) + len(run.learners) <= height:
-            named["avg" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
+        if its.tables > 1 and inspector_height(scene) <= height:
+            named["mean" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
         for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()
             marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), styles.bold))
-            rows.append(
-                LabelledRow([badge(learner, styles), Segment(f" {name}", styles.text)], values.item, marks)
-            )
+            label = [Segment(name, styles.learner(learner, bold=True))]
+            explain = partial(_explain_value, scene.name(learner), name, values, names, place(cell))
+            rows.append(LabelledRow(label, values.item, marks, explain=explain))
+            owners.append(cut(scene.name(learner, is_short=True), LONGEST_NAME))
     focus = focused_action(scene, action)
+    longest = max(map(cell_len, owners))
+    # On a narrow panel the tables' letters are enough, if no two are the same.
+    if width >= WIDTH_FOR_NAMES or len({row.label[0].text for row in rows}) < len(rows):
+        for row, owner in zip(rows, owners, strict=True):
+            row.label.insert(0, Segment(set_cell_size(owner, longest + 1), row.label[0].style))
     rows = rows[: height - 3]
     if run.solution is not None:
+        true_q = run.solution.q[span]
         marks = dict.fromkeys(np.flatnonzero(run.solution.optimal[span]).tolist(), (("", "*"), styles.bold))
-        rows.append(LabelledRow([Segment("true Q*", styles.dim)], run.solution.q[span].item, marks))
+        rows.append(
+            LabelledRow(
+                [Segment("true Q*", styles.dim)],
+                true_q.item,
+                marks,
+                explain=lambda each: figures.true_value(true_q[each], names[each], place(cell)),
+            )
+        )
 
     label_width = max((width_of(row.label) for row in rows), default=0)
     columns = Columns(names, rows, focus, width - label_width)

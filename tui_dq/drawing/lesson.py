@@ -6,15 +6,14 @@ from rich.segment import Segment
 
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.controller.snapshot import LessonPage
 from tui_dq.drawing.charts import draw_charts, draw_legend
 from tui_dq.drawing.spacing import margin_at
 from tui_dq.drawing.status import draw_bar
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, centred, padded, width_of, wrapped
 from tui_dq.studies.charts import curve_chart, spread_chart
-from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts
-from tui_dq.teaching.prediction import Prediction
 from tui_dq.text.titles import bands_in_words
 
 TEXT_LINES, WIDEST_TEXT, WIDE_SCREEN = 4, 110, 150
@@ -22,46 +21,36 @@ TEXT_LINES, WIDEST_TEXT, WIDE_SCREEN = 4, 110, 150
 
 @dataclass(frozen=True)
 class Caption:
-    title: str
-    place: tuple[int, int]  # the page, and how many there are
-    text: str  # empty until the run has reached the page's step
-    prediction: Prediction | None
-    guess: int | None  # negative if the reader went on without one
-    study: Study | None
-    charts: tuple[str, ...]
-
-    @property
-    def is_asking(self) -> bool:
-        return self.prediction is not None and self.guess is None
+    page: LessonPage
 
     def draw(self, width: int, styles: Styles) -> Block:
         """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
         margin = " " * margin_at(width)
         inner = width - 2 * len(margin)
-        title = draw_bar(self.title, [], ["{} of {}".format(*self.place)], width, styles)
-        words = wrapped(self.text or "…", min(inner, WIDEST_TEXT), styles.text) + self._question(styles)
+        title = draw_bar(self.page.title, [], ["{} of {}".format(*self.page.place)], width, styles)
+        words = wrapped(self.page.text or "…", min(inner, WIDEST_TEXT), styles.text) + self._question(styles)
         body = ([Segment(margin, styles.text), *line] for line in padded(words, max(len(words), TEXT_LINES)))
         return [*title, *body, self._keys(width, styles)]
 
     def _question(self, styles: Styles) -> Block:
-        if self.prediction is None:
+        if self.page.prediction is None:
             return []
-        choices, right = self.prediction.choices, self.prediction.right
-        if self.guess is None:
+        choices, right = self.page.prediction.choices, self.page.prediction.right
+        if self.page.guess is None:
             line: Line = []
             for index, choice in enumerate(choices, 1):
                 line += [Segment(f" {index} ", styles.cursor), Segment(f" {choice}   ", styles.bold)]
             return [line]
-        if self.guess == right:  # In quotes, since "It is right" would read as praise.
+        if self.page.guess == right:  # In quotes, since "It is right" would read as praise.
             return [[Segment(f'Yes, it is "{choices[right]}".', styles.key)]]
-        said = f'You said "{choices[self.guess]}". ' if self.guess >= 0 else ""
+        said = f'You said "{choices[self.page.guess]}". ' if self.page.guess >= 0 else ""
         return [[Segment(f'{said}It is "{choices[right]}".', styles.warning if said else styles.key)]]
 
     def _keys(self, width: int, styles: Styles) -> Line:
         scheme = styles.scheme
         hints = {"space": "next", "b": "back", "esc": "leave and play", "?": "help", "q": "quit"}
-        if self.prediction is not None and self.is_asking:
-            hints = {f"1-{len(self.prediction.choices)}": "predict"} | hints | {"space": "show me"}
+        if self.page.prediction is not None and self.page.is_asking:
+            hints = {f"1-{len(self.page.prediction.choices)}": "predict"} | hints | {"space": "show me"}
         key, plain = style(scheme.text, scheme.bar, bold=True), style(scheme.text, scheme.bar)
         line: Line = []
         for name, words in hints.items():
@@ -69,7 +58,7 @@ class Caption:
         return [*line, Segment(" " * (width - width_of(line)), plain)]
 
     def draw_exhibit(self, width: int, height: int, styles: Styles) -> Block:
-        study = self.study
+        study = self.page.study
         if study is None or not study.has_results:
             return [
                 [],
@@ -80,9 +69,9 @@ class Caption:
             if isinstance(result, Sweep):
                 charts = sweep_charts(result)[:1]
             else:
-                known = [name for name in self.charts if name in result.results[0].curves]
+                known = [name for name in self.page.charts if name in result.results[0].curves]
                 charts = [curve_chart(result, name) for name in known]
-                if "policy_worth" in self.charts or not charts:
+                if "policy_worth" in self.page.charts or not charts:
                     charts.append(spread_chart(result, Measure.POLICY_VALUE))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
         legend = draw_legend(study.plan.learners, bands_in_words(False), width, styles)

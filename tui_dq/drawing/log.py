@@ -13,6 +13,7 @@ from tui_dq.runs.replay import RECORDED
 from tui_dq.text.narration import Phase
 
 HEADING_LINES = 2
+LONGEST_NAME = 18
 
 
 def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
@@ -29,22 +30,25 @@ def draw_log(scene: Scene, width: int, height: int) -> Block:
     records = [record for _, record in lines]
     columns = {
         "step": [f"{record.step:,}" for record in records],
-        "": [f"{learner + 1} {record.updated}" for learner, record in lines],
+        "learner": [cut(scene.name(learner, is_short=True), LONGEST_NAME) for learner, _ in lines],
+        "table": [record.updated for record in records],
         "cell": [place(record.state) for record in records],
         "action": [cut(record.action, 12) for record in records],
-        "r": [signed(record.reward) for record in records],
+        "reward": [signed(record.reward) for record in records],
         "lookup": [number(record.looked_up) if record.lookup else "end" for record in records],
         "old": [number(record.update.old) for record in records],
         "new": [number(record.update.new) for record in records],
     }
     widths = {name: max(len(name), *map(cell_len, texts)) for name, texts in columns.items()}
-    for name in ("lookup", "old", "r", "action"):
+    for name in ("lookup", "old", "table", "reward", "action"):
         if sum(widths.values()) + len(widths) - 1 > width:
             del widths[name]
     gap = " " * (2 if sum(widths.values()) + 2 * len(widths) - 2 <= width else 1)
 
     def aligned(name: str, text: str) -> str:
-        return (set_cell_size if name in ("cell", "action") else right)(text, widths[name])
+        return (set_cell_size if name in ("learner", "table", "cell", "action") else right)(
+            text, widths[name]
+        )
 
     block = [
         heading("Log", width, styles),

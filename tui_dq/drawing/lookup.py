@@ -7,6 +7,7 @@ from itertools import islice
 from rich.cells import cell_len
 from rich.segment import Segment
 
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.rows import Columns, LabelledRow
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import (
@@ -24,6 +25,7 @@ from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
+from tui_dq.text import figures
 from tui_dq.text.lookups import how_chosen, weight
 from tui_dq.text.narration import Phase
 from tui_dq.text.workings import working
@@ -51,6 +53,7 @@ class LookupRows:
     ) -> None:
         self.selection, self.solution, self.styles = selection, solution, styles
         self.width, self.shown = width, shown
+        self._cell = place(selection.record.world.label(selection.record.update.next))
 
         def laid_out(is_short: bool) -> tuple[Columns, dict[str, LabelledRow], int]:
             rows = self._labelled(is_short)
@@ -60,16 +63,17 @@ class LookupRows:
 
         # The full words, unless they take half the card, or the short ones let a few actions all show.
         columns, rows, label_width = laid_out(is_short=False)
-        if (is_long := label_width > width // 2) or (columns.is_cramped and columns.might_all_fit):
+        if (is_long := label_width > width // 2) or (columns.hidden and columns.might_all_fit):
             short = laid_out(is_short=True)
-            if is_long or short[0].hidden < max(columns.hidden, 1):
+            if is_long or short[0].hidden < columns.hidden:
                 columns, rows, label_width = short
         self._columns, self._rows, self._label_width = columns, rows, label_width
 
     def draw(self, shows_values: bool) -> Block:
         selection, styles, has_selected = self.selection, self.styles, self.shown >= Phase.SELECT
-        cell = place(selection.record.world.label(selection.record.update.next))
-        at = first_fit(self._label_width, ([Segment(word + cell, styles.dim)] for word in ("at ", "")))
+        at = first_fit(
+            self._label_width, ([Segment(word + self._cell, styles.dim)] for word in ("next ", "at ", ""))
+        )
         bold = selection.action if has_selected and selection.kind is not Kind.MIX else None
         names = fit(at, self._label_width, styles) + self._columns.names(styles, bold)
         block = [names, *self._lines("input", "selector")]
@@ -105,7 +109,12 @@ class LookupRows:
         def marked(row: Row, role: Role, action: int | None) -> LabelledRow:
             is_marked = not is_mix and self.shown >= (Phase.SELECT if role is Role.SELECT else Phase.EVALUATE)
             marks = {action: (role.value, styles.chip[role])} if is_marked and action is not None else {}
-            return LabelledRow([Segment(_label(row, role, is_short), styles.role[role])], row.at, marks)
+            return LabelledRow(
+                [Segment(_label(row, role, is_short), styles.role[role])],
+                row.at,
+                marks,
+                explain=partial(figures.next_value, selection, row),
+            )
 
         rows = {
             "selector": marked(selection.selector, Role.SELECT, selection.action),
@@ -113,16 +122,29 @@ class LookupRows:
         }
         if is_mix:
             label = [Segment("π" if is_short else "π weights", styles.role[Role.SELECT])]
-            rows["weights"] = LabelledRow(label, lambda each: selection.weights.get(each, 0), as_text=weight)
+            rows["weights"] = LabelledRow(
+                label,
+                lambda each: selection.weights.get(each, 0),
+                as_text=weight,
+                explain=partial(figures.next_weight, selection),
+            )
             if selection.has_one_row:
                 rows["selector"] = rows.pop("evaluator")
         elif row := next((row for row in selection.inputs if row.tables.kind != VALUES), None):
             word = "" if is_short else INPUT_WORDS.get(row.tables.kind, "")
-            rows["input"] = LabelledRow([Segment(name_of(row) + word, styles.dim)], row.at)
+            rows["input"] = LabelledRow(
+                [Segment(name_of(row) + word, styles.dim)],
+                row.at,
+                explain=partial(figures.next_value, selection, row),
+            )
         # The actions' names and the working take a line each.
         if self.solution is not None and len(rows) + 2 < ROW_LINES:
             true_q = self.solution.q[selection.record.world.row(selection.record.update.next)]
-            rows["truth"] = LabelledRow([Segment("true Q*", styles.dim)], true_q.item)
+            rows["truth"] = LabelledRow(
+                [Segment("true Q*", styles.dim)],
+                true_q.item,
+                explain=lambda each: figures.true_value(true_q[each], selection.names[each], self._cell),
+            )
         return rows
 
     @property
@@ -139,7 +161,11 @@ class LookupRows:
             f"{weight(chance)}×{number(selection.evaluator.at(action))}"
             for action, chance in islice(selection.weights.items(), self.width)
         )
-        value = Segment(f"<{number(selection.value)}>", styles.chip[Role.EVALUATE])
+        value = figure(
+            f"<{number(selection.value)}>",
+            styles.chip[Role.EVALUATE],
+            partial(figures.lookup, selection.record),
+        )
         aside = Segment(f"  {more}".rstrip(), styles.dim)
         wordings = (terms, f"sum of π × {name_of(selection.evaluator)}", "sum")
         return first_fit(
@@ -201,10 +227,10 @@ class LookupRows:
 
 
 def _label(row: Row, role: Role, is_short: bool) -> str:
-    """Such as `min(A,B) evaluates`, or in short `min eval.`. A formula cannot be cut, so it stands alone."""
+    """Such as `min(A,B) evaluates`, or in short `min rates`. A formula cannot be cut, so it stands alone."""
     name = name_of(row)
     if not is_short:
         return f"{name} {'selects' if role is Role.SELECT else 'evaluates'}"
     if function := re.fullmatch(r"(mean|min|mix|f)\([^()]*\)", name):
         name = function[1]
-    return name if len(name) > len("mean") else f"{name} {'sel.' if role is Role.SELECT else 'eval.'}"
+    return name if len(name) > len("mean") else f"{name} {'picks' if role is Role.SELECT else 'rates'}"

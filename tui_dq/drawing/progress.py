@@ -1,20 +1,33 @@
-"""How a run is going: its live curves, and one line for each learner."""
+"""How a run is going: its live curves, and where each learner stands."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from tui_dq import formatting
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.plot import plot, round_up
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, Line, beside, first_fit, heading, wrapped
-from tui_dq.formatting import compact, number, short_count
+from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, heading, padded, space, wrapped
+from tui_dq.formatting import compact, counted, number, policy_value
 from tui_dq.runs.curves import Series, points_until, reward_curve
+from tui_dq.text import figures
 from tui_dq.text.titles import CURVE_TITLES, why_empty
 
 WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
 GAP = 2
+HEIGHT_FOR_TWO_ROWS = 14
 WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
+WIDTH_FOR_FULL_HEADINGS = 110
+HEADINGS = {
+    "expects": "expects from the start",
+    "earns": "its greedy policy earns",
+    "best": "the best policy earns",
+    "error": "error against Q*",
+}
+SHORT_HEADINGS = {"expects": "expects at start", "earns": "its policy earns", "best": "the best earns"}
 
 
 def draw_curves(scene: Scene, width: int, height: int) -> Block:
@@ -25,59 +38,92 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     rates = [reward_curve(run.world)]
     if run.world.has_endings and width >= WIDTH_FOR_FOUR:
         rates.append("steps_per_episode")
-    each_width = (width + GAP) // (2 + len(rates)) - GAP
+    count = 2 + len(rates)
+    down = 2 if height >= HEIGHT_FOR_TWO_ROWS else 1
+    rows = [count] if down == 1 else [count - 2, 2]
+    gap = 1 if height >= 2 * HEIGHT_FOR_TWO_ROWS else 0
+    each_height = (height + gap) // down - gap
 
-    def panel(name: str, note: str, truth: float | None = None) -> Block:
+    def panel(name: str, note: str, truth: float | None, each_width: int) -> Block:
         top = heading(CURVE_TITLES[name], each_width, styles, note)
         if name not in curves[0][1]:
             return [top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
         if reason := why_empty(name, series):
             return [top, *wrapped(reason, each_width, styles.dim)]
-        return [top, *plot(series, each_width, height - 1, styles, truth, (0, round_up(max(run.step, 20))))]
-
-    true_value = solution.start_value if solution else None
-    panels = [
-        panel("start_value", "" if true_value is None else f"true {number(true_value)}", true_value),
-        panel("error", "RMS", 0.0),
-        *(panel(name, f"last {short_count(steps[window - 1])}" if len(steps) else "") for name in rates),
-    ]
-    return beside(panels, each_width, GAP, styles)
-
-
-def standing(scene: Scene, learner: int, worth: float | None, width: int) -> Line:
-    """A learner's start value, its distance from Q*, and what its greedy policy is worth."""
-    run, styles = scene.run, scene.styles
-    if not run.has_seen_reward(learner) and run.learners[learner].initial == 0:
-        return [Segment("No reward seen yet, so all is still 0.", styles.warning)]
-    error = run.error(learner)
-    figures = [
-        compact(run.start_value(learner), 6),
-        None if error is None else compact(error, 6),
-        "…"
-        if worth is None
-        else compact(worth, 6)
-        if math.isfinite(worth)
-        else formatting.policy_value(worth),
-    ]
-
-    def line(*labels: str) -> Line:
-        pairs = [(label, figure) for label, figure in zip(labels, figures, strict=True) if figure]
         return [
-            each
-            for label, figure in pairs
-            for each in (Segment(label, styles.dim), Segment(figure, styles.text))
+            top,
+            *plot(series, each_width, each_height - 1, styles, truth, (0, round_up(max(run.step, 20)))),
         ]
 
-    labellings = [
-        ("start value ", "  error ", "  policy worth "),
-        ("start ", "  error ", "  policy "),
-        ("start ", " error ", " policy "),
-        ("start ", " err ", " policy "),
+    true_value = solution.start_value if solution else None
+    averaged = f"over {counted(int(steps[window - 1]), 'step')}" if len(steps) else ""
+    charts = [
+        ("start_value", "" if true_value is None else f"truly {number(true_value)}", true_value),
+        ("error", "root mean square", 0.0),
+        *((name, averaged, None) for name in rates),
     ]
-    if run.has_seen_reward(learner):
-        return first_fit(width, (line(*labels) for labels in labellings))
-    notice = Segment("No reward seen yet. ", styles.warning)
-    choices = [[notice, *line(*labels)] for labels in labellings]
-    only_the_start = choices[-1][:3]
-    return first_fit(width, [*choices, only_the_start])
+    block: Block = []
+    for across in rows:
+        each_width = (width + GAP) // across - GAP
+        row, charts = charts[:across], charts[across:]
+        drawn = beside([panel(*chart, each_width) for chart in row], each_width, GAP, styles)
+        block += padded(drawn, each_height + gap)
+    return block[:height]
+
+
+def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
+    """Those that are known of: what it expects, what its policy earns, the best, and its table's error."""
+    run, name = scene.run, scene.name(learner)
+
+    def shown(value: float, explain: Callable[[float], str]) -> Segment:
+        text = compact(value, 7) if math.isfinite(value) else policy_value(value)
+        return figure(text, scene.styles.bold, partial(explain, value))
+
+    known = {"expects": shown(run.start_value(learner), partial(figures.expected, name))}
+    if (earned := scene.policy_value(learner)) is not None:
+        known["earns"] = shown(earned, partial(figures.earned, name))
+    if run.solution is not None:
+        known["best"] = shown(run.solution.start_value, figures.best)
+    if (error := run.error(learner)) is not None:
+        known["error"] = shown(error, partial(figures.table_error, name))
+    return known
+
+
+def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Block:
+    """What a learner expects from the start, and what its greedy policy truly earns."""
+    run, styles = scene.run, scene.styles
+    if not run.has_seen_reward(learner):
+        rest = ", so all is still 0." if run.learners[learner].initial == 0 else "."
+        return [[Segment(f"No reward seen yet{rest}", styles.dim)]]
+    known = _figures(scene, learner)
+
+    def line(**labels: str) -> Line:
+        pairs = ((Segment(label, styles.dim), known[name]) for name, label in labels.items() if name in known)
+        return [segment for pair in pairs for segment in pair]
+
+    wordings = [
+        line(
+            expects="From the start it expects " if width >= 56 else "Expects ", earns="; its policy earns "
+        ),
+        line(expects="Expects ", earns=", policy earns "),
+    ]
+    return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
+
+
+def draw_standings(scene: Scene, width: int) -> Block:
+    """A line for each learner, which is also the curves' legend."""
+    styles, learners = scene.styles, range(len(scene.run.learners))
+    headings = HEADINGS if width >= WIDTH_FOR_FULL_HEADINGS else SHORT_HEADINGS
+    room = width - sum(len(each) + GAP for each in headings.values())
+    names = [cut(scene.name(learner), room) for learner in learners]
+    longest = max(map(cell_len, names))
+    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in headings.values())]]
+    for learner, name in zip(learners, names, strict=True):
+        known = _figures(scene, learner)
+        line = [Segment(set_cell_size(name, longest), styles.learner(learner, bold=True))]
+        for key, words in headings.items():
+            shown = known.get(key, Segment("", styles.dim))
+            line += [space(len(words) + GAP - len(shown.text), styles), shown]
+        block.append(line)
+    return block

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Line, right, shortened, value_text
 from tui_dq.formatting import number
@@ -20,6 +22,7 @@ class LabelledRow:
     value: Callable[[int], float]
     marks: Mapping[int, tuple[Sequence[str], Style]] = field(default_factory=dict)  # brackets, by action
     as_text: Callable[[float], str] = number
+    explain: Callable[[int], str] | None = None  # the number of an action
 
 
 class Columns:
@@ -37,10 +40,7 @@ class Columns:
             self._choose(focus, width - 2, LONGEST_NAME)
         spare = width - 1 - sum(each + 1 for each in self.widths.values())
         # Spare room goes first to keeping the brackets around the focus clear of its neighbours.
-        beside = [
-            action for action in (focus, focus + 1) if action in self.widths and action - 1 in self.widths
-        ]
-        self.is_cramped = bool(self.hidden) or spare < len(beside)
+        beside = [action for action in (focus, focus + 1) if action in self.widths]
         even = min(spare // len(self.widths), 2)
         self._gaps = {action: 1 + max(even, int(action in beside[: max(spare, 0)])) for action in self.widths}
 
@@ -68,13 +68,16 @@ class Columns:
             text = value_text(row.as_text, row.value(action))
             room = self._gaps[action] + width - len(text) - owed
             (opening, closing), style = row.marks.get(action, (("", ""), plain))
-            line += [Segment(" " * (room - len(opening)), plain), Segment(opening + text + closing, style)]
+            shown = Segment(opening + text + closing, style)
+            if row.explain is not None:
+                shown = figure(shown.text, style, partial(row.explain, action))
+            line += [Segment(" " * (room - len(opening)), plain), shown]
             owed = len(closing)
         return line
 
     def _choose(self, focus: int, width: int, longest: int) -> None:
         widths: dict[int, int] = {}
-        room = width - 1
+        room = width - 1 - (2 if focus < len(self._names) - 1 else 1)  # for the brackets around the focus
         nearby = range(max(focus - width, 0), min(focus + width, len(self._names)))
         for action in sorted(nearby, key=lambda each: abs(each - focus)):
             texts = [len(value_text(row.as_text, row.value(action))) for row in self._rows]

@@ -1,5 +1,6 @@
 """All that the playground's panels are handed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -10,7 +11,17 @@ from tui_dq.text.narration import Phase
 from tui_dq.world.world import Cell
 
 
+class Tab(Enum):
+    """The playground's three views, in the order of their keys."""
+
+    UPDATE = "Update"
+    MAPS = "Maps"
+    CURVES = "Curves"
+
+
 class View(Enum):
+    """What the maps show."""
+
     VALUES = "values"
     ERROR = "error against Q*"
     DIFFERENCE = "A minus B"
@@ -30,6 +41,7 @@ class Scene:
     is_slow: bool
     is_asking: bool  # A lesson's page has a prediction, so the rows show before their marks.
     is_guided: bool  # A lesson is open, and has keys of its own.
+    policy_values: Sequence[float | None] = ()  # of each learner's greedy policy, where known
 
     @property
     def no_truth(self) -> str:
@@ -38,6 +50,17 @@ class Scene:
     @property
     def reached(self) -> Phase:
         return Phase.WRITE if self.phase is None else self.phase
+
+    def name(self, learner: int, is_short: bool = False) -> str:
+        """A lesson's words go by the learners' numbers too."""
+        learners = self.run.learners
+        titles = [each.title for each in learners]
+        name = titles[learner] if titles.count(titles[learner]) == 1 else learners[learner].label
+        name = name.replace(" Q-learning", " Q") if is_short else name
+        return f"{learner + 1} {name}" if self.is_guided else name
+
+    def policy_value(self, learner: int) -> float | None:
+        return self.policy_values[learner] if learner < len(self.policy_values) else None
 
     def unwritten(self, learner: int) -> Record | None:
         """The update that the tables hold already, but that slow mode has yet to write."""

@@ -1,10 +1,14 @@
 """Each target's error against Q*, in three parts that add up exactly."""
 
+from functools import partial
+
 from rich.segment import Segment
 
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, Line, badge, heading, space, width_of, wrapped
+from tui_dq.drawing.text import Block, Line, cut, heading, right, space, width_of, wrapped
 from tui_dq.formatting import compact
+from tui_dq.text import figures
 from tui_dq.text.narration import Phase
 
 PARTS = {
@@ -28,31 +32,38 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
     learners = range(len(run.learners)) if len(run.learners) <= fitting else scene.shown[:fitting]
     column = min((width - LABEL) // (2 * len(learners)), COLUMN + 2)
     names: Line = [space(LABEL, styles)]
+    kinds: Line = [space(LABEL, styles)]
     rows: Block = [
         [Segment(part.ljust(LABEL), styles.bold if part == "total" else styles.dim)] for part in PARTS
     ]
     for learner in learners:
-        names += [
-            space(column - 7, styles),
-            badge(learner, styles),
-            Segment(" now" + "mean".rjust(column), styles.dim),
-        ]
+        name = scene.name(learner, is_short=True)
+        names.append(
+            Segment(right(cut(name, 2 * column - 1), 2 * column), styles.learner(learner, bold=True))
+        )
+        kinds.append(Segment("now".rjust(column) + "mean".rjust(column), styles.dim))
         now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
-        for row, latest, average in zip(rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
-            figure = _figure(latest) if scene.reached >= Phase.EVALUATE else ""
-            row.append(Segment(figure.rjust(column), styles.text))
-            row.append(Segment(_figure(average).rjust(column), styles.learner(learner, bold=True)))
+        for part, row, latest, average in zip(PARTS, rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
+            texts = _figure(latest) if scene.reached >= Phase.EVALUATE else "", _figure(average)
+            for text, is_mean in zip(texts, (False, True), strict=True):
+                row.append(space(column - len(text), styles))
+                if text:
+                    style = styles.learner(learner, bold=True) if is_mean else styles.text
+                    row.append(figure(text, style, partial(figures.part_of_error, name, part, text, is_mean)))
+    # A lesson on a small screen leaves no line for the title.
+    top = (
+        [title, names, kinds] if height > len(rows) + 2 else [names, kinds][len(rows) + 2 - max(height, 5) :]
+    )
     if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
         return [
-            title,
-            names,
+            *top,
             *(
                 [*row, Segment(f"  {words}", styles.dim)]
                 for row, words in zip(rows, PARTS.values(), strict=True)
             ),
         ]
     notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, styles.dim)]
-    table = [title, names, *rows]
+    table = [*top, *rows]
     with_notes = [*table, [], *notes]
     return with_notes if len(with_notes) <= height else table
 

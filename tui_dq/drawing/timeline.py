@@ -1,13 +1,22 @@
-"""The run from step 0 to the furthest step visited, with the present and the events on it."""
+"""The names of the views, and the run up to the furthest step visited, with the present and its events."""
+
+from itertools import accumulate
 
 from rich.segment import Segment
 
+from tui_dq.drawing.scene import Tab
 from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block
+from tui_dq.drawing.text import Block, width_of
 from tui_dq.runs.run import Run
 
-LEFT = " 0 "
+TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
+LEFT = "".join(TABS.values()) + "  step 0 "
+
+
+def tab_at(x: int) -> Tab | None:
+    ends = accumulate(map(len, TABS.values()))
+    return next((tab for tab, end in zip(TABS, ends, strict=True) if x < end), None)
 
 
 def _right(run: Run) -> str:
@@ -30,7 +39,7 @@ def _column(run: Run, step: int, span: int) -> int:
     return round(step * (span - 1) / max(run.furthest, 1))
 
 
-def draw_timeline(run: Run, width: int, styles: Styles) -> Block:
+def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
     span = _span(run, width)
     now = _column(run, run.step, span)
     cells = (
@@ -40,4 +49,8 @@ def draw_timeline(run: Run, width: int, styles: Styles) -> Block:
     )
     for column in {_column(run, event.step, span) for event in run.events}:
         cells[column] = Segment("◈", styles.key if column == now else styles.warning)
-    return [[Segment(LEFT, styles.dim), *cells, Segment(_right(run), styles.dim)]]
+    tabs = [
+        Segment(f"[{text.strip()}]", styles.bold) if tab is shown else Segment(text, styles.dim)
+        for tab, text in TABS.items()
+    ]
+    return [[*tabs, Segment(LEFT[width_of(tabs) :], styles.dim), *cells, Segment(_right(run), styles.dim)]]

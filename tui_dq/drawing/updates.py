@@ -1,41 +1,76 @@
 """The panel of updates: a card for each learner, or at step 0 a welcome."""
 
-from collections.abc import Sequence
-
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
-from tui_dq.drawing.card import CARD_HEIGHT, Card
+from tui_dq.drawing.card import Card, CardForm
 from tui_dq.drawing.progress import standing
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, Line, badge, beside, heading, padded, space, width_of, wrapped
+from tui_dq.drawing.text import (
+    Block,
+    Line,
+    beside,
+    cut,
+    heading,
+    padded,
+    side_by_side,
+    space,
+    width_of,
+    wrapped,
+)
 from tui_dq.formatting import number
+from tui_dq.runs.record import Record
+from tui_dq.text.narration import Phase, sentence
 
 CARD_GAP = 2
+ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_STORY = 50, 56, 78
 MOST_LISTED = 4
-NARROWEST_SUMMARY = 20
+NARROWEST_SUMMARY, WIDEST_TEXT = 20, 118
 WELCOME_LINES = 5  # besides the level's description and the learners
 
 
-def draw_updates(scene: Scene, worths: Sequence[float | None], across: int, width: int, height: int) -> Block:
+def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: int) -> Block:
     run, styles = scene.run, scene.styles
     if not run.records:
         return [] if run.step else _welcome(scene, width, height)
-    card_width = (width + CARD_GAP) // across - CARD_GAP
-    is_brief = len(scene.shown) > across * (height // CARD_HEIGHT)
+    each_width = (width + CARD_GAP) // across - CARD_GAP
+    is_brief = len(scene.shown) > across * (height // form.height)
+    has_story = each_width >= WIDTH_FOR_STORY and not is_brief
+    card_width = min(each_width * 5 // 9, WIDEST_CARD) if has_story else each_width
+    if across > 1 and each_width > ROOMY_CARD and not has_story:
+        card_width -= CARD_GAP
 
     def draw_card(learner: int) -> Block:
-        card = Card(run.records[learner], learner, run.solution, card_width, styles)
+        record = run.records[learner]
+        title = [Segment(cut(scene.name(learner), card_width - 2), styles.learner(learner, bold=True))]
+        card = Card(record, title, run.solution, card_width, styles)
         if is_brief:
             return card.draw_brief()
-        figures = standing(scene, learner, worths[learner], card_width)
-        return card.draw(scene.phase, run.tosses(learner), figures, scene.is_slow, scene.is_asking)
+        figures = standing(scene, learner, card_width, form.is_roomy)
+        block = card.draw(form, scene.phase, run.tosses(learner), figures, scene.is_asking)
+        if not has_story:
+            return block
+        story = _story(record, scene, each_width - card_width - 2 * CARD_GAP - 1, form.height)
+        return side_by_side(block, card_width + CARD_GAP + 1, story, styles)
 
     cards = [draw_card(learner) for learner in scene.shown]
     rows = (
-        beside(cards[first : first + across], card_width, CARD_GAP, styles)
+        beside(cards[first : first + across], each_width, CARD_GAP, styles)
         for first in range(0, len(cards), across)
     )
     return [line for row in rows for line in row]
+
+
+def _story(record: Record, scene: Scene, width: int, height: int) -> Block:
+    """The phases so far in words, spaced out if they fit so."""
+    styles, phases = scene.styles, [phase for phase in Phase if phase <= scene.reached]
+    paragraphs = [wrapped(sentence(record, phase), width, styles.dim) for phase in phases]
+    gap: Block = [[]] if sum(map(len, paragraphs)) + len(paragraphs) <= height else []
+    block = [heading("In words", width, styles)]
+    for paragraph in paragraphs:
+        if len(block) + len(paragraph) <= height:
+            block += paragraph + gap
+    return block[:height]
 
 
 def _welcome(scene: Scene, width: int, height: int) -> Block:
@@ -43,9 +78,10 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
     truth = f"the start is truly worth {number(run.solution.start_value)}" if run.solution else ""
     learners: Block = []
     listed = run.learners[:MOST_LISTED]
+    names = [cut(scene.name(index), width // 2) for index in range(len(listed))]
+    longest = max(map(cell_len, names))
     for index, learner in enumerate(listed):
-        name = Segment(f" {learner.title}", styles.learner(index, bold=True))
-        title = [badge(index, styles), name, space(2, styles)]
+        title = [Segment(set_cell_size(names[index], longest + 2), styles.learner(index, bold=True))]
         first, *rest = wrapped(
             learner.rule.summary, max(width - width_of(title), NARROWEST_SUMMARY), styles.dim
         )
@@ -65,9 +101,9 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
     offer = [
         Segment("New to this? ", styles.text),
         Segment("L", styles.key),
-        Segment(" starts six short guided lessons.", styles.text),
+        Segment(" starts six short lessons. Click a number to have it explained.", styles.text),
     ]
-    about = wrapped(level.about, width, styles.text) if level.about else []
+    about = wrapped(level.about, min(width, WIDEST_TEXT), styles.text) if level.about else []
     if run.solution is None:
         about += wrapped(scene.no_truth, width, styles.warning if scene.problem else styles.dim)
     room = height - len(learners) - WELCOME_LINES

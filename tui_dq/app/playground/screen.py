@@ -10,13 +10,11 @@ from textual.events import Key
 
 from tui_dq.app.drawn_screen import DrawnScreen
 from tui_dq.app.keys import key
-from tui_dq.app.panel import Panel
 from tui_dq.app.playground import files, interventions, learners, switching, time_travel
 from tui_dq.app.playground.autosave import Autosave
 from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.stage import Stage
-from tui_dq.drawing.log import HEADING_LINES, logged
-from tui_dq.drawing.timeline import step_at
+from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, episode_end
@@ -48,9 +46,13 @@ class Playground(DrawnScreen[None]):
         key("e", "edit", "edit", "Edit the level", OTHER),
         key("y", "explain(True)", "why", "Ask why the entry is so high, or so low", LOOK),
         key("l", "levels", "levels", "Pick a level", OTHER),
-        key("v", "view", "view", "Maps: values, error, A minus B, counts, Q*", LOOK),
+        key("slash", "look('figure')", "explain", "Explain the next number, or click one", LOOK),
+        key("v", "look('layer')", "map layer", "Maps: values, error, A minus B, counts, Q*", LOOK),
+        key("m", "look('symbols')", "symbols", "Show or hide the update in symbols", LOOK),
+        key("z", "look('detail')", "log", "Show the log, then the split of the error", LOOK),
         key("s", "slow", "slow", "Slow mode: each update in five phases", RUN),
-        key("w", "panels", "panels", "Enlarge the maps, curves, log or split", LOOK),
+        key("w", "look('tab')", "view", "Next view: the update, maps or curves", LOOK, show=False),
+        *(key(str(number), f"look('{number}')", "view") for number in (1, 2, 3)),
         key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
         key("a", "learners", "learners", "Add, remove or configure a learner", OTHER),
         key("L", "lessons", "lessons", "Take a guided lesson", OTHER, show=False),
@@ -74,7 +76,7 @@ class Playground(DrawnScreen[None]):
         key("enter", "pick_action", "drive"),
         key("ctrl+s", "save", "save", "Save the run to a file", CHANGE, show=False),
         key("x", "export", "export", "Export tables as CSV, or the screen as SVG", CHANGE, show=False),
-        key("tab", "page", "more learners", "Show the learners that do not fit", LOOK, show=False),
+        key("tab", "look('page')", "more learners", "Show the learners that do not fit", LOOK, show=False),
         key("up", "arrow('up')", "cursor", "Move the cell cursor, or click a cell", LOOK, show=False),
         key("down", "arrow('down')", "cursor"),
         key("left", "arrow('left')", "cursor"),
@@ -96,7 +98,7 @@ class Playground(DrawnScreen[None]):
         self.stage.on_rest, self.stage.on_draw = self._catch_up, self.autosave.note_changes
 
     def compose(self) -> ComposeResult:
-        yield from self.board.compose()
+        yield self.board
 
     def on_mount(self) -> None:
         self.stage.go_to(self._opening)
@@ -121,17 +123,10 @@ class Playground(DrawnScreen[None]):
             self.stage.guide.guess(int(event.key) - 1)
 
     @in_order
-    def on_panel_clicked(self, click: Panel.Clicked) -> None:
-        run, size = self.stage.run, click.panel.size
-        if click.panel.id == "maps":
-            self.board.click_map(click.x, click.y)
-        elif click.panel.id == "timeline":
-            self.stage.jump_to(step_at(run, click.x, size.width))
-        elif click.panel.id == "log":
-            lines, line = logged(self.board.scene(), size.height), click.y - HEADING_LINES
-            if 0 <= line < len(lines):
-                _, record = lines[line]
-                self.stage.jump_to(record.step)
+    def on_playground_view_step_chosen(self, chosen: PlaygroundView.StepChosen) -> None:
+        self.stage.jump_to(chosen.step)
+
+    def on_playground_view_changed(self) -> None:
         self.draw()
 
     def leave(self, then: Callable[[], object]) -> None:
@@ -186,16 +181,8 @@ class Playground(DrawnScreen[None]):
     def action_restart(self) -> None:
         self.stage.jump_to(0)
 
-    def action_view(self) -> None:
-        self.board.next_view()
-        self.draw()
-
-    def action_panels(self) -> None:
-        self.board.next_focus()
-        self.draw()
-
-    def action_page(self) -> None:
-        self.board.next_page()
+    def action_look(self, choice: str) -> None:
+        self.board.choose(choice)
         self.draw()
 
     @in_order

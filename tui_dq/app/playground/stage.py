@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from tui_dq.app.background import start_task
-from tui_dq.app.playground.board import Board
 from tui_dq.app.playground.commands import CommandQueue, now
 from tui_dq.app.playground.driver import Driver, Job
 from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.session import FULL_SPEED, Session
 from tui_dq.app.playground.truth import Truth
+from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.app.redraw import Redraw
 from tui_dq.controller.snapshot import LessonPage, Snapshot
 from tui_dq.runs.events import Event
@@ -35,7 +35,7 @@ def _files_of(run: Run) -> set[Path]:
 class Stage:
     def __init__(self, screen: Screen[None], run: Run) -> None:
         self.screen, self._session = screen, Session(run)
-        self.board = Board(screen, Snapshot(run))
+        self.board = PlaygroundView(Snapshot(run, notice=run.changed_rules))
         self.notice = run.changed_rules  # from the first frame on
         self.lesson: LessonPage | None = None
         self.draw = Redraw(screen, self._draw)
@@ -213,4 +213,4 @@ class Stage:
             self.notice,
             self.lesson,
         )
-        self.board.draw()
+        self.board.show(self.board.snapshot)
