@@ -9,7 +9,7 @@ from screens import playing
 
 import tui_dq
 from tui_dq import Lookup, rule
-from tui_dq.drawing.card import CARD_WIDTH, Card
+from tui_dq.drawing.card import CARD_WIDTH, Card, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number
@@ -114,7 +114,7 @@ def assert_true(run, index, before):
         assert re.search(rf"× ?{re.escape(number(record.looked_up))} ?= ?{number(record.target)}", text), text
     sentences = [sentence(record, phase) for phase in Phase]
     for phase in (Phase.ACT, Phase.SELECT, Phase.EVALUATE):
-        text = text_of(card.draw(phase, [3, 4], []))
+        text = text_of(card.draw(phase, [3, 4], form=CardForm(narrates=True)))
         assert sentences[phase] in " ".join(text.split()), text
     if record.terminated:
         return {}

@@ -20,7 +20,7 @@ async def test_play_runs_until_paused_and_reaches_the_compiled_engine():
         await user.press("p", *"+" * 7)
         assert "playing, full speed" in user.lines[0]
         await user.until(lambda: user.step > 2_000_000)
-        await user.press("p")
+        await user.press("p", "z")
         paused_at = user.step
         await user.pilot.pause(0.1)
         assert user.step == paused_at and "paused" in user.lines[0]
@@ -43,6 +43,7 @@ async def test_finishing_says_so_where_episodes_never_end():
 
 async def test_restart_repeats_the_run_and_the_next_seed_does_not():
     async with playing(at=3) as user:
+        await user.press("z")
         first, log = user.text, user.panel("log")
         await user.press("r")
         assert user.step == 0
@@ -71,7 +72,7 @@ async def test_the_cursor_shows_a_cell_in_every_table_beside_the_truth(size):
         await user.press("up", "up", "up", "right", "right", "right")
         inspector = "\n".join(user.panel("inspector"))
         assert "Cell (0,2)" in inspector and re.search(r"true Q\* +5\.00\*", inspector)
-        assert all(f" {name} " in inspector for name in "QAB")
+        assert all(f"{name} " in inspector for name in "QAB")
         await user.click(*user.find("S"))
         assert "Cell (2,0)" in user.text
 
@@ -86,16 +87,16 @@ async def test_the_brackets_page_through_a_cell_with_many_actions():
 
 async def test_curves_and_log_can_be_reached_on_the_smallest_screen():
     async with playing(size=(80, 24), at=50) as user:
-        await user.press("w")
+        await user.press("3")
         assert all(title in user.text for title in ("Start value", "Error against Q*", "Return per episode"))
-        await user.press("w")
-        assert re.search(r"50 +2 [AB] +\(\d,\d\)", user.text) and "target" in user.text
+        await user.press("z")
+        assert re.search(r"50 +Double Q +[AB] +\(\d,\d\)", user.text) and "target" in user.text
 
 
-async def test_heads_and_tails_are_counted(cli):
+async def test_the_coins_tosses_are_counted(cli):
     heads = sum(line["updated"] == "A" for line in cli.trace("noisy-3x3", 30))
     async with playing(at=30) as user:
-        assert f"heads {heads} tails {30 - heads}" in user.text
+        assert f"so far A {heads}, B {30 - heads}" in user.text
 
 
 async def test_learners_that_do_not_fit_are_a_key_away():

@@ -105,6 +105,7 @@ async def test_a_long_jump_can_be_stopped_and_play_gives_way_to_a_jump():
         await user.answer("900M")
         assert "going to 900,000,000" in user.lines[0]
         await user.press("escape")
+        await user.press("z")
         assert "paused" in user.lines[0] and f"{user.step:,}" in user.panel("log")[2]
         await user.press("p")
         await user.go(12)
@@ -183,8 +184,8 @@ async def test_there_is_nothing_to_explain_at_step_0():
 
 async def test_the_parts_of_the_split_add_up():
     async with playing(size=(80, 24), at=500) as user:
-        await user.press(*"www")
-        rows = [re.findall(rf"{NUMBER}|\b0\b", line) for line in user.panel("split")[2:6]]
+        await user.press(*"zz")
+        rows = [re.findall(rf"{NUMBER}|\b0\b", line) for line in user.panel("split")[3:7]]
         assert [len(row) for row in rows] == [4] * 4
         for *parts, total in zip(*rows, strict=True):
             assert sum(map(float, parts)) == pytest.approx(float(total), abs=0.02)

@@ -4,7 +4,7 @@ import pytest
 from screens import NUMBER, SIZES, playing
 
 import tui_dq
-from tui_dq.drawing.card import CARD_WIDTH, Card
+from tui_dq.drawing.card import CARD_WIDTH, Card, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels
@@ -32,8 +32,10 @@ def assert_card_shows(card, update):
     if update["terminated"]:
         assert "episode ends" in card
     else:
-        assert re.search(rf"{update['selector']} sel.*\[{NUMBER}\]", card)
-        assert shows(re.search(rf"{update['evaluator']} eval.*<({NUMBER})>", card)[1], update["lookup"])
+        assert re.search(rf"{update['selector']} (?:selects|picks).*\[{NUMBER}\]", card)
+        assert shows(
+            re.search(rf"{update['evaluator']} (?:evaluates|rates).*<({NUMBER})>", card)[1], update["lookup"]
+        )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_every_update_fits_the_narrowest_card_whole(name):
         for index, record in enumerate(run.records):
             card = Card(record, index, run.solution, CARD_WIDTH, styles_for(True, True))
             for phase in (None, *Phase):
-                block = card.draw(phase, [10**7, 10**7], [])
+                block = card.draw(phase, [10**7, 10**7], form=CardForm(narrates=True))
                 text = "\n".join("".join(segment.text for segment in line) for line in block)
                 assert max(map(width_of, block)) <= CARD_WIDTH, text
                 if phase is None:
@@ -71,7 +73,7 @@ async def test_slow_mode_reveals_an_update_one_phase_at_a_time():
     async with playing(size=(80, 24)) as user:
         await user.press("s")
         maps = user.panel("maps")
-        for phase, newly_shown in enumerate(["r = ", "coin (", "selects", "target", "←"], 1):
+        for phase, newly_shown in enumerate(["reward ", "coin: ", "selects", "target", "←"], 1):
             assert newly_shown not in user.cards()[1].replace("other evaluates", "").replace(
                 "table selects", ""
             )

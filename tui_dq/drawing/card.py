@@ -12,7 +12,7 @@ from tui_dq.drawing.figures import figure
 from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.symbols import target_in_symbols, write_in_symbols
-from tui_dq.drawing.text import Block, Line, first_fit, padded, ruled, space, width_of, wrapped
+from tui_dq.drawing.text import Block, Line, cut, first_fit, padded, ruled, space, width_of, wrapped
 from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
@@ -38,19 +38,29 @@ class CardForm:
         )
 
 
+PLAIN_FORM = CardForm()
+
+
 class Card:
     def __init__(
-        self, record: Record, title: Line, solution: Solution | None, width: int, styles: Styles
+        self,
+        record: Record,
+        index: int,
+        solution: Solution | None,
+        width: int,
+        styles: Styles,
+        name: str = "",
     ) -> None:
-        self.record, self.title, self.solution = record, title, solution
-        self.width, self.styles = width, styles
+        """`index` gives the learner its colour, and `name` replaces its title."""
+        self.record, self.solution, self.width, self.styles = record, solution, width, styles
+        self.title = [Segment(cut(name or record.learner.title, width - 2), styles.learner(index, bold=True))]
 
     def draw(
         self,
-        form: CardForm,
         phase: Phase | None,
         tosses: list[int],
         standing: Sequence[Line] = (),
+        form: CardForm = PLAIN_FORM,
         is_asking: bool = False,
     ) -> Block:
         """The whole update, or in slow mode as far as `phase`. `standing` is shown if there is room left."""

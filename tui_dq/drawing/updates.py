@@ -42,12 +42,11 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
 
     def draw_card(learner: int) -> Block:
         record = run.records[learner]
-        title = [Segment(cut(scene.name(learner), card_width - 2), styles.learner(learner, bold=True))]
-        card = Card(record, title, run.solution, card_width, styles)
+        card = Card(record, learner, run.solution, card_width, styles, scene.name(learner))
         if is_brief:
             return card.draw_brief()
         figures = standing(scene, learner, card_width, form.is_roomy)
-        block = card.draw(form, scene.phase, run.tosses(learner), figures, scene.is_asking)
+        block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.is_asking)
         if not has_story:
             return block
         story = _story(record, scene, each_width - card_width - 2 * CARD_GAP - 1, form.height)
