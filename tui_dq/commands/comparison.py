@@ -78,7 +78,7 @@ def print_result(
             *draw_charts(
                 charts, across, width, max(CHART_HEIGHT * -(-len(charts) // across), LEAST_HEIGHT), styles
             ),
-            *draw_legend(plan.learners, bands_in_words(spread), width, styles),
+            *draw_legend(bands_in_words(spread), width, styles),
         ],
         *details,
         *draw_verdicts(result, width, styles, intervals),

@@ -6,21 +6,17 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.drawing.plot import plot
+from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
     Block,
-    badge,
     beside,
-    first_fit,
-    heading,
     padded,
     space,
     width_of,
     wrapped,
 )
 from tui_dq.formatting import round_number, short_count
-from tui_dq.learning.learner import Learner
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.comparison import Table, summary
@@ -47,16 +43,15 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, s
 
 
 def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
-    title = f"{chart.title}, by {chart.x_label}" if chart.x_names else chart.title
-    top = heading(title, width, styles, chart.note)
+    top = draw_title(chart.title, "" if chart.note == chart.truth_name else chart.note, width, styles)
     if chart.why_empty:
-        return [top, *wrapped(chart.why_empty, width, styles.dim)]
+        return [*top, *wrapped(chart.why_empty, width, styles.dim)]
     versions = [wrapped(caption, width, styles.dim) for caption in chart.captions] or [[]]
     caption = next((each for each in versions if len(each) <= height // 4), versions[-1])
     dots = plot(
         chart.series,
         width,
-        height - 1 - len(caption),
+        height - len(top) - len(caption),
         styles,
         chart.truth,
         chart.x_range,
@@ -65,20 +60,15 @@ def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
         chart.y_range,
         "%" if chart.is_percent else "",
         chart.x_names,
+        chart.names,
+        chart.truth_name,
     )
-    return [top, *dots, *caption]
+    return [*top, *dots, *caption]
 
 
-def draw_legend(learners: Sequence[Learner], bands: str, width: int, styles: Styles) -> Block:
-    """Every learner's number and label, on as many lines as they need."""
-    lines: Block = [[]]
-    for index, learner in enumerate(learners):
-        key = [badge(index, styles), Segment(f" {learner.label}  ", styles.learner(index, bold=True))]
-        if lines[-1] and width_of(lines[-1] + key) > width:
-            lines.append([])
-        lines[-1] += key
-    notes = (f" ⠒ ⠒ true or best   bands: {bands}", " ⠒ ⠒ true or best", " ⠒ ⠒ true", "")
-    return [*lines[:-1], first_fit(width, ([*lines[-1], Segment(note, styles.dim)] for note in notes))]
+def draw_legend(bands: str, width: int, styles: Styles) -> Block:
+    """The curves bear their names, so only the bands need a key."""
+    return wrapped(f"Bands: {bands}.", width, styles.dim)
 
 
 def draw_table(table: Table, styles: Styles) -> Block:

@@ -74,7 +74,7 @@ class Caption:
                 if "policy_worth" in self.page.charts or not charts:
                     charts.append(spread_chart(result, Measure.POLICY_VALUE))
         across = min(len(charts), 2 + (width >= WIDE_SCREEN))
-        legend = draw_legend(study.plan.learners, bands_in_words(False), width, styles)
+        legend = draw_legend(bands_in_words(False), width, styles)
         room = max(height - len(legend), 1)
         grid = padded(draw_charts(charts, across, width, room, styles), room)
         return [*grid, *(centred(line, width, styles) for line in legend)]

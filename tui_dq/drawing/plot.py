@@ -3,15 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
+from tui_dq.drawing.axes import ValueAxis, named_ticks, round_ticks, tick_labels, value_axis
 from tui_dq.drawing.styles import PLAIN, Styles, style
-from tui_dq.drawing.text import Block, space
+from tui_dq.drawing.text import Block, centred, heading, space, width_of, wrapped
 from tui_dq.formatting import round_number, short_count
 from tui_dq.runs.curves import Floats, Series
 
@@ -22,6 +24,15 @@ AXIS = 5  # the labels and the axis line
 THIN_DOTS = 4
 BAND_DOT = 16
 EMPTY, TRUTH = -1, -2
+ARROW_SPACING = 3
+HEIGHT_FOR_RULE = 10
+NO_ROOM = "No room to plot."
+
+
+class _Label(NamedTuple):
+    value: float  # at the end of its curve
+    text: str
+    style: Style
 
 
 def round_up(size: float) -> float:
@@ -30,6 +41,13 @@ def round_up(size: float) -> float:
         return 1.0
     power = 10.0 ** math.floor(math.log10(size))
     return next(step * power for step in (1, 2, 3, 5, 10) if step * power >= size)
+
+
+def draw_title(title: str, note: str, width: int, styles: Styles) -> Block:
+    """On one line if both fit, or else on as many as they need."""
+    if cell_len(title) + (cell_len(note) + 3 if note else 0) <= width:
+        return [heading(title, width, styles, note)]
+    return wrapped(title, width, styles.bold) + (wrapped(note, width, styles.dim) if note else [])
 
 
 def plot(
@@ -44,23 +62,103 @@ def plot(
     y_range: tuple[float, float] | None = None,
     y_unit: str = "",
     x_names: Sequence[str] = (),
+    names: Sequence[str] = (),
+    truth_name: str = "true",
 ) -> Block:
-    """Each series in its learner's colour and ending in its number; the truth as a dashed line.
+    """Each series in its learner's colour, and the truth as a dashed line, with `names` at their ends.
 
-    `x_names` label x = 0, 1, 2 and so on, in place of the ends of the axis and `x_label`.
+    Names that have no room there are listed below, in the curves' order. `x_names` label x = 0, 1, 2 and so
+    on. Where a curve is outside `y_range`, an arrow at the edge says so.
     """
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
-    bottom, top = _rounded(*(y_range or _range([*series, *([truth] if truth else [])])))
-    axis_width = max(AXIS, *(len(round_number(end) + y_unit) + 1 for end in (top, bottom)))
-    rows, digits = height - 1, max((len(str(each.learner + 1)) for each in series), default=1)
+    named = [
+        _Label(_last(each.y), names[each.learner], styles.learner(each.learner, bold=True))
+        for each in series
+        if names
+    ]
+    if truth and np.isfinite(truth.y).any():
+        named.append(_Label(_last(truth.y), truth_name, styles.dim))
+    labels = sorted((each for each in named if not math.isnan(each.value)), key=lambda each: -each.value)
+    below = []
+    if absent := [each for each in named if math.isnan(each.value)]:
+        below = _listed("No points:", absent, width, styles)
+    has_rule = height >= HEIGHT_FOR_RULE
+    rows = height - 1 - has_rule - len(below)
+    gutter = max((cell_len(each.text) + 1 for each in labels), default=0)
+    if len(labels) > rows or gutter > width * 2 // 5:
+        below = _listed("From the top:", labels, width, styles) + below
+        labels, gutter, has_rule, rows = [], 0, False, height - 1 - len(below)
+    # The axis's name follows its last tick, or has a line of its own.
+    name_room = cell_len(x_label) + 2
+    is_name_below = name_room > max(gutter, width // 4) and rows > 3
+    rows -= is_name_below
     if rows < 2:
-        return []
-    endings_per_row = math.ceil(2 * len(series) / rows) if len(series) > 2 else 1
-    columns = width - axis_width - (endings_per_row * (digits + 1) - 1)
+        return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
+    axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
+    y_ticks = {row: round_number(value) + y_unit for row, value in axis.ticks.items()}
+    indent = max(AXIS, *(len(label) + 1 for label in y_ticks.values()))
+    columns = width - indent - (gutter if is_name_below else max(gutter, name_room))
     if columns < 4:
-        return []
+        return wrapped(NO_ROOM, width, styles.dim)[:height]
+
+    endings = _spread_out(labels, axis, rows)
+    block: Block = []
+    for row, dots in enumerate(_curves(series, truth, (left, right), axis, rows, columns, styles)):
+        tick = y_ticks.get(row, "")
+        line = [
+            Segment(tick.rjust(indent - 1), styles.dim),
+            Segment("┤" if tick else "│", styles.faint),
+            *dots,
+        ]
+        if row in endings:
+            line.append(Segment(f" {endings[row].text}", endings[row].style))
+        block.append(line)
+    x_ticks = named_ticks(x_names, columns) if x_names else round_ticks(left, right, columns, x_text)
+    numbers, marked = tick_labels(x_ticks, indent, width if is_name_below else width - name_room + 1)
+    if has_rule:
+        rule = "".join("┬" if column in marked else "─" for column in range(columns))
+        block.append([space(indent - 1, styles), Segment(f"└{rule}", styles.faint)])
+    if is_name_below:
+        block += [[Segment(numbers, styles.dim)], centred([Segment(x_label, styles.dim)], width, styles)]
+    else:
+        start = min(max(indent + columns, cell_len(numbers)) + 1, width - cell_len(x_label))
+        block.append([Segment(set_cell_size(numbers, start) + x_label, styles.dim)])
+    return block + below
+
+
+def _spread_out(labels: Sequence[_Label], axis: ValueAxis, rows: int) -> dict[int, _Label]:
+    """A row of its own for each label, in their order, as near as can be to its curve's end."""
+    placed, row = {}, -1
+    for rank, label in enumerate(labels):
+        nearest = round(min(max((axis.top - label.value) / axis.per_row, 0), rows))
+        row = min(max(nearest, row + 1), rows - (len(labels) - rank))
+        placed[row] = label
+    return placed
+
+
+def _listed(opening: str, labels: Sequence[_Label], width: int, styles: Styles) -> Block:
+    lines = [[Segment(opening, styles.dim)]]
+    for label in labels:
+        text = label.text if label is labels[-1] else f"{label.text},"
+        if width_of(lines[-1]) + 1 + cell_len(text) > width:
+            lines += wrapped(text, width, label.style)
+        else:
+            lines[-1].append(Segment(f" {text}", label.style))
+    return lines
+
+
+def _curves(
+    series: Sequence[Series],
+    truth: Series | None,
+    x_range: tuple[float, float],
+    axis: ValueAxis,
+    rows: int,
+    columns: int,
+    styles: Styles,
+) -> Block:
+    left, right = x_range
     across = np.linspace(left, right, 2 * columns)
 
     def heights(x: NDArray[Any], y: Floats) -> Floats:
@@ -70,8 +168,8 @@ def plot(
             return np.full(len(across), np.nan)
         dot_width = (right - left) / (len(across) - 1)
         inside = (across >= x[known][0] - dot_width) & (across <= x[known][-1] + dot_width)
-        dots = (top - np.interp(across, x[known], y[known])) / (top - bottom) * (4 * rows - 1)
-        return np.where(inside, np.rint(dots), np.nan)
+        dots = 4 * (axis.top - np.interp(across, x[known], y[known])) / axis.per_row + 1.501
+        return np.where(inside, np.rint(dots.clip(-4, 4 * rows + 4)), np.nan)
 
     codes = np.zeros((rows, columns), int)
     owners, tints = np.full((2, rows, columns), EMPTY)
@@ -102,78 +200,16 @@ def plot(
         tints = np.full_like(tints, EMPTY)
 
     characters = np.where(codes > 0, codes + BRAILLE, ord(" "))
-    if len(series) > 2:
-        _number_curves(lines, characters, owners)
-    endings = _endings(series, lines, rows, endings_per_row)
-    labels = {0: top, rows - 1: bottom}
-    if bottom < 0 < top:
-        labels.setdefault(round(top / (top - bottom) * (4 * rows - 1)) // 4, 0.0)
-    block: Block = []
-    for row, dots in enumerate(_coloured(characters, owners, tints, styles)):
-        label = round_number(labels[row]) + y_unit if row in labels else ""
-        axis = [
-            Segment(f"{label:>{axis_width - 1}}", styles.dim),
-            Segment("┤" if label else "│", styles.faint),
-        ]
-        ending = [
-            Segment(f"{' ' if place else ''}{learner + 1}", styles.learner(learner, bold=True))
-            for place, learner in enumerate(endings[row])
-        ]
-        block.append(axis + dots + ending)
-    if x_names:
-        x_axis = _named_axis(x_names, columns)
-    else:
-        first, last = x_text(left), x_text(right)
-        x_axis = first + x_label.center(columns - len(first) - len(last)) + last
-    return [*block, [space(axis_width, styles), Segment(x_axis, styles.dim)]]
-
-
-def _endings(series: Sequence[Series], lines: dict[int, Floats], rows: int, per_row: int) -> list[list[int]]:
-    """The learners to name beside each row: all that are drawn, in their curves' order, near their ends."""
-    drawn = [each for each in series if np.isfinite(lines[each.learner]).any()]
-    drawn.sort(key=lambda each: -_last(each.y))
-    endings: list[list[int]] = [[] for _ in range(rows)]
-    place = -1
-    for rank, each in enumerate(drawn):
-        nearest = int(_last(lines[each.learner]) // 4) * per_row
-        last_with_room = rows * per_row - (len(drawn) - rank)
-        place = min(max(nearest, place + 1), last_with_room)
-        endings[place // per_row].append(each.learner)
-    return endings
+    for learner, line in lines.items():
+        for row, arrow, is_outside in ((0, "▴", line < 0), (rows - 1, "▾", line >= 4 * rows)):
+            marked = np.unique(np.flatnonzero(is_outside) // 2)[::ARROW_SPACING]
+            characters[row, marked], owners[row, marked] = ord(arrow), learner
+    return _coloured(characters, owners, tints, styles)
 
 
 def _last(values: Floats) -> float:
-    return float(values[np.isfinite(values)][-1])
-
-
-def _number_curves(
-    lines: dict[int, Floats], characters: NDArray[np.int64], owners: NDArray[np.int64]
-) -> None:
-    """Write each learner's number on its curve, at the place where the other curves are furthest away."""
-    rows, columns = characters.shape
-    heights = np.array([line[::2] for line in lines.values()])
-    is_free = np.ones((rows, columns), bool)
-    for index, learner in enumerate(lines):
-        digits = [ord(digit) for digit in str(learner + 1)]
-        gaps = np.nan_to_num(np.abs(np.delete(heights, index, 0) - heights[index]), nan=4 * rows).min(axis=0)
-        for column in np.argsort(-gaps[: columns - len(digits) - 1], kind="stable").tolist():
-            if not 0 <= heights[index, column] < 4 * rows:
-                continue
-            row, end = int(heights[index, column]) // 4, column + len(digits)
-            if is_free[row, column:end].all():
-                characters[row, column:end], owners[row, column:end] = digits, learner
-                is_free[row, max(column - 1, 0) : end + 1] = False
-                break
-
-
-def _named_axis(names: Sequence[str], columns: int) -> str:
-    """Each name under the middle of its share of the axis, unless it would touch the name before."""
-    axis = ""
-    for index, name in enumerate(names):
-        start = max(min(round((index + 0.5) * columns / len(names) - len(name) / 2), columns - len(name)), 0)
-        if not axis or start > len(axis):
-            axis = axis.ljust(start) + name
-    return axis
+    known = values[np.isfinite(values)]
+    return float(known[-1]) if len(known) else math.nan
 
 
 def _range(series: Sequence[Series]) -> tuple[float, float]:
@@ -181,15 +217,6 @@ def _range(series: Sequence[Series]) -> tuple[float, float]:
     values = np.concatenate([np.zeros(0), *edges])
     values = values[np.abs(values) < 1e300]
     return (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-
-
-def _rounded(low: float, high: float) -> tuple[float, float]:
-    if low == high:
-        low, high = min(low, 0.0), max(high, 0.0)
-    # Labels have few digits, so the range must be wide enough for its ends to differ in them.
-    unit = round_up(max((high - low) / 8, abs(high) / 50, abs(low) / 50))
-    bottom, top = math.floor(low / unit) * unit, math.ceil(high / unit) * unit
-    return bottom, top if top > bottom else bottom + unit
 
 
 def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np.int64]:

@@ -8,13 +8,13 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.figures import figure
-from tui_dq.drawing.plot import plot, round_up
+from tui_dq.drawing.plot import draw_title, plot, round_up
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, heading, padded, space, wrapped
+from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, padded, space, wrapped
 from tui_dq.formatting import compact, counted, number, policy_value
-from tui_dq.runs.curves import Series, points_until, reward_curve
+from tui_dq.runs.curves import EPISODE_CURVES, Series, points_until, reward_curve, zoomed_range
 from tui_dq.text import figures
-from tui_dq.text.titles import CURVE_TITLES, why_empty
+from tui_dq.text.titles import CURVE_TITLES, short_names, why_empty
 
 WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
 GAP = 2
@@ -45,16 +45,23 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     each_height = (height + gap) // down - gap
 
     def panel(name: str, note: str, truth: float | None, each_width: int) -> Block:
-        top = heading(CURVE_TITLES[name], each_width, styles, note)
+        top = draw_title(CURVE_TITLES[name], note, each_width, styles)
         if name not in curves[0][1]:
-            return [top, *wrapped(scene.no_truth, each_width, styles.dim)]
+            return [*top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
         if reason := why_empty(name, series):
-            return [top, *wrapped(reason, each_width, styles.dim)]
-        return [
-            top,
-            *plot(series, each_width, each_height - 1, styles, truth, (0, round_up(max(run.step, 20)))),
-        ]
+            return [*top, *wrapped(reason, each_width, styles.dim)]
+        return top + plot(
+            series,
+            each_width,
+            each_height - len(top),
+            styles,
+            truth,
+            (0, round_up(max(run.step, 20))),
+            y_range=zoomed_range(series) if name in EPISODE_CURVES else None,
+            names=short_names(run.learners),
+            truth_name="no error" if name == "error" else "true",
+        )
 
     true_value = solution.start_value if solution else None
     averaged = f"over {counted(int(steps[window - 1]), 'step')}" if len(steps) else ""

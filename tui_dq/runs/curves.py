@@ -1,5 +1,6 @@
 """Turns a batch's samples into curves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
 
 Floats = NDArray[np.float64]
+ZOOM = 3  # the least magnification that is worth leaving points off a chart
 EPISODE_CURVES = ("return_per_episode", "steps_per_episode")
 MOST_POINTS = 256
 MAX_STEP = 10**15
@@ -105,6 +107,20 @@ def curves_of(samples: Samples, extent: Extent | None, window: int = 1) -> dict[
 def reward_curve(mdp: MDP) -> str:
     """The name of the curve that shows reward: the return, if the task is episodic."""
     return "return_per_episode" if mdp.has_endings else "reward_per_step"
+
+
+def zoomed_range(series: Sequence[Series]) -> tuple[float, float] | None:
+    """A range around all but the first tenth of the points, if those first ones would flatten the rest.
+
+    On the cliff the first episodes return about -1,700, and the learners then differ by 25.
+    """
+    values = np.array([edge for each in series for edge in (each.y, each.low, each.high) if edge is not None])
+    whole, later = (each[np.isfinite(each)] for each in (values, values[:, values.shape[1] // 10 :]))
+    if not len(later):
+        return None
+    room = np.abs(later).max()
+    low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
+    return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
 
 
 def root_mean_square(squared_error: Floats | float, extent: Extent) -> Floats:

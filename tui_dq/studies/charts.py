@@ -7,11 +7,10 @@ import numpy as np
 from tui_dq.comparing.measures import Measure, finite, measures_of
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.formatting import number
-from tui_dq.runs.curves import EPISODE_CURVES, Floats, Series, reward_curve
+from tui_dq.runs.curves import EPISODE_CURVES, ZOOM, Floats, Series, reward_curve, zoomed_range
 from tui_dq.text.captions import episode_captions, run_captions
-from tui_dq.text.titles import CURVE_TITLES, measure_title, why_empty
+from tui_dq.text.titles import CURVE_TITLES, measure_title, short_names, why_empty
 
-ZOOM = 3  # the least magnification that is worth leaving points off a chart
 OUTLIERS = 5  # the percentage of a learner's runs, at each end, that may be left off a chart
 MOST_POINTS = 1000  # on a chart of each run
 NO_SOLUTION = "There is no finite Q* to measure this against."
@@ -30,12 +29,21 @@ class Chart:
     captions: tuple[str, ...] = ()  # what is not drawn: in full, then ever more briefly
     x_names: tuple[str, ...] = ()  # of x = 0, 1, 2 and so on, where the axis is not one of numbers
     is_percent: bool = False
+    names: tuple[str, ...] = ()  # of the learners
+    truth_name: str = "true"
 
 
 def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) -> Chart:
     """Each learner's mean, in its 95% interval or, with `spread`, among the middle 80% of the runs."""
     plan = comparison.plan
-    chart = Chart(CURVE_TITLES[name], "", plan.horizon.axis, (0, plan.horizon.length), [])
+    chart = Chart(
+        CURVE_TITLES[name],
+        "",
+        plan.horizon.axis,
+        (0, plan.horizon.length),
+        [],
+        names=tuple(short_names(plan.learners)),
+    )
     if name not in comparison.results[0].curves:
         return replace(chart, why_empty=NO_SOLUTION)
     is_share, series = name == "wrong_first_action", []
@@ -51,13 +59,23 @@ def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) 
         if (least := least_wrong_share(comparison)) is None:
             return replace(chart, series=series, is_percent=True)
         note = f"best at this ε: {100 * least:.3g}%"
-        return replace(chart, note=note, series=series, truth=100 * least, is_percent=True)
+        return replace(
+            chart,
+            note=note,
+            series=series,
+            truth=100 * least,
+            truth_name=f"best {100 * least:.3g}%",
+            is_percent=True,
+        )
     truth, notes = comparison.ideal_value(name), {"bias": "mean of cells", "error": "RMS"}
     note = f"true {number(truth)}" if name == "start_value" and truth is not None else notes.get(name, "")
-    chart = replace(chart, note=note, series=series, truth=truth, why_empty=why_empty(name, series))
+    truth_name = {"bias": "no bias", "error": "no error"}.get(name, note)
+    chart = replace(
+        chart, note=note, series=series, truth=truth, truth_name=truth_name, why_empty=why_empty(name, series)
+    )
     if name not in EPISODE_CURVES or chart.why_empty:
         return chart
-    y_range = _zoomed_range(series)
+    y_range = zoomed_range(series)
     captions = episode_captions(plan, series, y_range)
     return replace(chart, note="zoomed in" if y_range else "", y_range=y_range, captions=captions)
 
@@ -73,20 +91,6 @@ def least_wrong_share(comparison: ComparisonResults) -> float | None:
         return None
     wrong = [1 - solution.optimal[plan.world.row(start)].mean() for start in plan.world.starts]
     return epsilon.first * float(np.mean(wrong))
-
-
-def _zoomed_range(series: list[Series]) -> tuple[float, float] | None:
-    """A range around all but the first tenth of the points, if those first ones would flatten the rest.
-
-    On the cliff the first episodes return about -1,700, and the learners then differ by 25.
-    """
-    values = np.array([(each.y, each.low, each.high) for each in series])
-    whole, later = finite(values), finite(values[..., values.shape[-1] // 10 :])
-    if not len(later):
-        return None
-    room = np.abs(later).max()
-    low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
-    return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
 
 
 def curve_charts(comparison: ComparisonResults, spread: bool = False) -> list[Chart]:
@@ -115,7 +119,14 @@ def overview_charts(comparison: ComparisonResults, spread: bool = False) -> list
 def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
     """Every run's final result, sorted from the lowest. A mean hides whether all runs are alike."""
     plan = comparison.plan
-    chart = Chart(measure_title(measure, plan), "each run", "% of runs, sorted", (0, 100), [])
+    chart = Chart(
+        measure_title(measure, plan),
+        "each run",
+        "% of runs, sorted",
+        (0, 100),
+        [],
+        names=tuple(short_names(plan.learners)),
+    )
     if measure not in measures_of(comparison):
         return replace(chart, why_empty=NO_SOLUTION)
     truth = {Measure.POLICY_VALUE: comparison.true_start_value, Measure.EARNED: None}.get(measure, 0.0)
@@ -129,7 +140,8 @@ def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
         drawn = drawn[np.linspace(0, len(drawn) - 1, min(len(drawn), MOST_POINTS)).astype(int)]
         series.append(Series(learner, shares[drawn], ranked[drawn]))
     captions = run_captions(comparison, by_learner, low, high)
-    return replace(chart, series=series, truth=truth, captions=captions)
+    truth_name = "no error" if measure.is_error else "best"
+    return replace(chart, series=series, truth=truth, truth_name=truth_name, captions=captions)
 
 
 def _range_without_outliers(by_learner: list[Floats], truth: float | None) -> tuple[float, float]:

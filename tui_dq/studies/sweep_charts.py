@@ -12,7 +12,7 @@ from tui_dq.runs.curves import Floats, Series
 from tui_dq.studies.charts import NO_SOLUTION, Chart
 from tui_dq.text.captions import sweep_captions
 from tui_dq.text.sweep import measure_titles, parameter_name
-from tui_dq.text.titles import measure_title
+from tui_dq.text.titles import measure_title, short_names
 
 LEADS = {
     Measure.START_ERROR: "Lead at the start",
@@ -45,6 +45,7 @@ def mean_chart(sweep: Sweep, measure: Measure) -> Chart:
         title=measure_titles(sweep)[measure],
         series=[_with_interval(learner, x, each) for learner, each in enumerate(means)],
         truth=Series(-1, x, best) if measure is Measure.POLICY_VALUE else None,
+        truth_name="best",
         captions=sweep_captions(sweep, measure, is_lead=False),
     )
 
@@ -62,6 +63,7 @@ def lead_chart(sweep: Sweep, measure: Measure) -> Chart:
             _with_interval(learner, x, each, measure.sign) for learner, each in enumerate(differences, 1)
         ],
         truth=0.0,
+        truth_name="no lead",
         captions=sweep_captions(sweep, measure, is_lead=True),
     )
 
@@ -77,6 +79,7 @@ def _axes(sweep: Sweep, measure: Measure) -> tuple[Chart, Floats]:
         x_label=parameter_name(sweep),
         x_range=(-0.5, len(places) - 0.5) if is_named else (places[0], places[-1]),
         series=[],
+        names=tuple(short_names(sweep.base.learners)),
         why_empty="" if len(x) else NO_SOLUTION if measure.is_error else NO_RETURN,
         x_names=tuple(map(value_text, sweep.values)) if is_named else (),
     )

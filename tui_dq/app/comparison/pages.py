@@ -76,7 +76,6 @@ def _pages(
     across = min(3, (width + GAP) // (CHART_WIDTH + GAP))
     count = across * min(2, max((height - 1) // CHART_HEIGHT, 1))
     is_sweep = isinstance(result, Sweep)
-    learners = result.base.learners if isinstance(result, Sweep) else result.plan.learners
     if isinstance(result, Sweep):
         curves, each_run = sweep_charts(result), []
     else:
@@ -84,7 +83,7 @@ def _pages(
         each_run = [spread_chart(result, each) for each in measures_of(result) if each in SPREAD_MEASURES]
     charts = curves + each_run
     bands = bands_in_words(choices.spread and not is_sweep)
-    legend = [centred(line, width, styles) for line in draw_legend(learners, bands, width, styles)]
+    legend = [centred(line, width, styles) for line in draw_legend(bands, width, styles)]
 
     def grid(some: list[Chart]) -> Block:
         room = max(height - len(legend), 1)
