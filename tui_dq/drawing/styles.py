@@ -148,6 +148,7 @@ class Styles:
         self.faint = style(scheme.faint, scheme.paper)
         self.good = style(scheme.good, scheme.paper)
         self.bad = self.warning = style(scheme.warning, scheme.paper)
+        self.underlined = Style(underline=True)  # to add to another
         self.key = self.bold
         self.cursor = style(scheme.paper, scheme.text, bold=True)
         colours = dict(zip(Role, scheme.roles, strict=True))

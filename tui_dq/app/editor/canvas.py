@@ -6,30 +6,29 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
 from tui_dq.app.panel import Panel
-from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
-from tui_dq.drawing.maps.cells import Drawn, framed, inner, number_width
+from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
+from tui_dq.drawing.maps.cells import Drawn, framed, number_width
 from tui_dq.drawing.maps.layers import truth_layer
+from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import scale_of
-from tui_dq.drawing.maps.sheets import Window, caption_of, draw_sheet
+from tui_dq.drawing.maps.tiles import tile_cell
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, heading, space, wrapped
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.review import ERROR, Review
 from tui_dq.editing.settings import tiles_in
-from tui_dq.editing.sketch import FLOOR
 from tui_dq.formatting import compact, number, place
-from tui_dq.level.schema import Tile, deviation, expected
+from tui_dq.level.schema import Tile
 from tui_dq.wording import is_visible
 from tui_dq.world.world import Cell
 
-GAP, WIDEST_CELL = 2, 12
+GAP = 2
 RIGHT_BUTTON = 3
 
 
@@ -50,22 +49,6 @@ class Frame(NamedTuple):
 NOTHING = Frame(0, 0, 0, 0, CellSize(2, 1))
 
 
-def paper_of(tile: Tile, styles: Styles) -> str:
-    """Each kind of tile has a tint, borrowed from the learners' colours."""
-    if tile.wall:
-        return styles.scheme.wall
-    reward = tile.reward or 0.0
-    kinds = {
-        1: tile.start,
-        4 if expected(reward) < 0 else 2: tile.end or (tile.to and reward),
-        0: tile.actions,
-        3: deviation(reward),
-        5: tile.wind or tile.slip,
-        6: tile != Tile(),
-    }
-    return next((styles.band(tint) for tint, applies in kinds.items() if applies), styles.scheme.floor)
-
-
 @lru_cache(maxsize=2**10)
 def _cell(
     character: str, tile: Tile | None, sign: str, size: CellSize, is_cursor: bool, styles: Styles
@@ -77,23 +60,8 @@ def _cell(
         alarm = style(styles.scheme.paper, styles.scheme.warning, bold=True)
         line = [Segment(ERROR * (size.width > 2) + shown, alarm)]
         return framed([line], size, styles.scheme.warning, is_cursor, styles)
-    paper = paper_of(tile, styles)
-    width, height = inner(size)
-    is_plain = character == FLOOR or tile.wall
-    name = shown
-    if character == FLOOR:
-        name = "·" if size.width < 4 or height == 1 else ""
-    lines = [
-        [Segment(name, style(styles.scheme.faint if is_plain else styles.scheme.text, paper, not is_plain))]
-    ]
-    if sign and cell_len(name) < width:
-        if character == FLOOR:
-            lines[0].clear()
-        lines[0].append(Segment(sign, style(styles.scheme.warning, paper, bold=True)))
-    if height > 1 and 0 < cell_len(caption := caption_of(tile)) <= width:
-        lines += [[Segment(caption, style(styles.scheme.dim, paper))]]
-        lines[:0] = [[]] * (height % 2)
-    return framed(lines, size, paper, is_cursor, styles)
+    signs = (Segment(sign, style(styles.scheme.paper, styles.scheme.warning, bold=True)),) if sign else ()
+    return tile_cell(shown, tile, size, styles, signs, is_cursor)
 
 
 @lru_cache(maxsize=2**9)
@@ -134,11 +102,9 @@ def _signs(review: Review, problems: int, frame: Frame) -> dict[int, tuple[tuple
 
 
 def _size(rows: int, columns: int, width: int, height: int) -> CellSize:
-    """Cells about twice as wide as tall, but wide enough for a value where that is possible."""
-    tallest = max(height // rows, 1)
-    wide = max(min(width // columns, max(7, 3 * tallest), WIDEST_CELL) if rows <= height else 2, 2)
-    tall = max(min(tallest, (wide + 1) // 2 - (wide > 6)), 1)
-    return CellSize(wide, tall, min(detail_at(wide, tall, 2), Detail.VALUE))
+    """A cell is never narrower than two columns, which a wide character or a warning needs."""
+    size = fit_cells(rows, columns, width, height)
+    return size if size.width > 1 else CellSize(2, 1)
 
 
 def _values_title(review: Review, width: int, styles: Styles) -> Line:
@@ -157,7 +123,7 @@ def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame
     sheet = truth_layer(review.solution).sheet(window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
     as_text = partial(compact, width=number_width(frame.size, 2))
-    return draw_sheet(window, sheet, {}, scale.end, as_text, frame.size, cursor, styles)
+    return draw_map(window, frame.size, styles, Values(sheet, scale, as_text), Overlay(cursor))
 
 
 class Canvas(Panel):

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from rich.segment import Segment
 
-from tui_dq.app.editor.canvas import paper_of
 from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
-from tui_dq.drawing.maps.sheets import caption_of
+from tui_dq.drawing.maps.tiles import caption_of, look_of
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
@@ -27,7 +26,7 @@ from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Review
 from tui_dq.editing.shapes import Tool
-from tui_dq.formatting import number, percent, place
+from tui_dq.formatting import number, place
 from tui_dq.runs.curves import reward_curve
 from tui_dq.studies.charts import curve_chart
 
@@ -45,11 +44,11 @@ def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: i
     first = first_swatch(chosen, len(palette), height)
     block = [heading("Tiles", width, styles, "tab: more" if len(palette) >= height else "tab: next")]
     for index, (character, name, tile) in list(enumerate(palette))[first : first + height - 1]:
-        caption = caption_of(tile) or (percent(tile.slip) if tile.slip else "")
+        caption = caption_of(tile)
         line = [
             Segment("▸" if index == chosen else " ", styles.key),
             Segment(f"{DIGITS[index : index + 1]:1} ", styles.key),
-            Segment(f" {character} ", styles.on(paper_of(tile, styles), bold=True)),
+            Segment(f" {character} ", look_of(character, tile, styles).lettering),
             space(1, styles),
             Segment(name, styles.cursor if index == chosen else styles.text),
         ]

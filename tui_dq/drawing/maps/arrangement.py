@@ -1,13 +1,17 @@
-"""Fits the world and the learners' maps into a panel, with the richest cells that there is room for."""
+"""Fits maps into a panel, with the richest and largest cells that there is room for."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-GROUP_GAP, MAP_GAP = 2, 1
-WIDEST_CELL, TALLEST_CELL = 30, 7
-NARROWEST_MAP = 7
+GAP = 2
+WIDEST_CELL, TALLEST_CELL = 36, 13
+NARROWEST_MAP = 10
+NUMBER_WIDTH = 7  # a value with its brackets, or with an arrow
+ROOMY_WIDTH = 10  # a cell with space around its value, and for several marks
+# The world gets a map of its own if the cells keep this much of their area.
+AREA_WITH_WORLD = 0.7
 
 
 class Detail(IntEnum):
@@ -21,92 +25,96 @@ class CellSize(NamedTuple):
     height: int
     detail: Detail = Detail.ARROW
 
+    @property
+    def area(self) -> int:
+        """Width beyond a square's does not count."""
+        return min(self.width, 2 * self.height + 1) * min(self.height, (self.width + 1) // 2)
+
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Group 0 is the world. Each map shows `rows` × `columns` cells, and scrolls if the level has more."""
+    """Each band is a row of groups of maps. Each map shows `rows` × `columns` cells."""
 
     bands: tuple[tuple[int, ...], ...]
     cell: CellSize
-    world_cell: CellSize
     rows: int
     columns: int
+    is_whole: bool
     most_maps: int  # of any one group
-
-    def map_width(self, group: int) -> int:
-        return max(self.columns * (self.cell if group else self.world_cell).width, NARROWEST_MAP)
+    has_world: bool = False  # as group 0
 
 
-def detail_at(width: int, height: int, across: int) -> Detail:
-    """`across` is how many actions' numbers stand side by side."""
-    if height >= 3 and width >= 7 * across + 2:
-        return Detail.EVERY_ACTION
-    return Detail.VALUE if width >= (5 if height > 1 else 7) else Detail.ARROW
+def fit_cells(rows: int, columns: int, width: int, height: int, across: int = 0) -> CellSize:
+    """The largest cells, roughly square, with which a map fits; 2 × 1 or less if none does.
+
+    `across` is how many actions' values stand side by side in a cell, or 0 if it has only one value.
+    """
+    wide, tall = min(width // columns, WIDEST_CELL), min(height // rows, TALLEST_CELL)
+    if wide < 1 or tall < 1:
+        return CellSize(1 if wide == 1 else 2, 1)
+    tall = min(tall, max((wide + 1) // 2, min(wide, 2)))
+    for_actions = NUMBER_WIDTH * across + 2
+    if across and tall >= 3 and wide >= for_actions:
+        return CellSize(min(wide, max(3 * tall + 2, for_actions + 2)), tall, Detail.EVERY_ACTION)
+    wide = min(wide, max(3 * tall + 2, ROOMY_WIDTH))
+    has_value = wide >= (5 if tall > 1 else NUMBER_WIDTH)
+    return CellSize(wide, tall, Detail.VALUE if has_value else Detail.ARROW)
 
 
 @lru_cache(maxsize=64)
 def arrange(
-    maps: tuple[int, ...], rows: int, columns: int, across: int, width: int, height: int
+    maps: tuple[int, ...], rows: int, columns: int, across: int, width: int, height: int, world: bool = False
 ) -> Arrangement:
-    """`maps` counts the maps of each group after the world."""
-    best: tuple[tuple[float, ...], Arrangement] | None = None
-    for cell_width in range(1, WIDEST_CELL + 1):
-        for world_width in {
-            cell_width,
-            (3 * cell_width + 3) // 4,
-            (cell_width + 1) // 2,
-            (cell_width + 2) // 3,
-        }:
-            spans = [max(columns * each, NARROWEST_MAP) for each in (world_width, cell_width)]
-            bands = _bands([spans[0], *(count * (spans[1] + MAP_GAP) - MAP_GAP for count in maps)], width)
-            tall = (
-                min((height // len(bands) - 1) // rows, (cell_width + 1) // 2, TALLEST_CELL) if bands else 0
-            )
-            if tall < 1:
-                continue
-            detail = detail_at(cell_width, tall, across)
-            # Rich cells first; then large ones, about twice as wide as tall so that they look square.
-            size = min(cell_width, 3 * tall + 1, 2 if detail == Detail.ARROW and tall == 1 else WIDEST_CELL)
-            score = (
-                detail,
-                min(world_width, 2),
-                min(size, 7),
-                size + min(world_width, size),
-                -len(bands),
-                -cell_width,
-                world_width,
-            )
-            if best is None or score > best[0]:
-                cell, world_cell = CellSize(cell_width, tall, detail), CellSize(world_width, tall)
-                best = score, Arrangement(bands, cell, world_cell, rows, columns, max(maps, default=1))
-    return best[1] if best else _scrolling(maps, rows, columns, width, height)
+    """`maps` counts the maps of each group, which stay side by side. Each map has a line for its title.
+
+    With `world`, a map of the tiles comes first if that leaves the cells nearly as large.
+    """
+    alone = _whole(maps, rows, columns, across, width, height, False)
+    if alone is None:
+        return _scrolling(maps, rows, columns, width, height)
+    both = _whole((1, *maps), rows, columns, across, width, height, True) if world else None
+    if both is None or both.cell.detail < alone.cell.detail:
+        return alone
+    is_roomy = both.cell.width >= min(alone.cell.width, ROOMY_WIDTH)
+    return both if is_roomy and both.cell.area >= AREA_WITH_WORLD * alone.cell.area else alone
 
 
-def _bands(widths: list[int], width: int) -> tuple[tuple[int, ...], ...]:
-    """Flow the groups into lines. There are none if a group is too wide."""
+def _whole(
+    maps: tuple[int, ...], rows: int, columns: int, across: int, width: int, height: int, has_world: bool
+) -> Arrangement | None:
+    plans = []
+    for per_band in range(sum(maps), max(maps) - 1, -1):
+        bands = _bands(maps, per_band)
+        room, tall = (width + GAP) // per_band - GAP, height // len(bands) - 1
+        if room >= max(columns, NARROWEST_MAP) and tall >= rows:
+            cell = fit_cells(rows, columns, room, tall, across)
+            plans.append(Arrangement(bands, cell, rows, columns, True, max(maps), has_world))
+    return max(plans, key=lambda plan: (plan.cell.detail, plan.cell.area), default=None)
+
+
+def _bands(maps: tuple[int, ...], per_band: int) -> tuple[tuple[int, ...], ...]:
     bands: list[tuple[int, ...]] = []
     room = 0
-    for group, needed in enumerate(widths):
-        if needed > width:
-            return ()
-        if needed > room:
+    for group, count in enumerate(maps):
+        if count > room:
             bands.append(())
-            room = width
+            room = per_band
         bands[-1] += (group,)
-        room -= needed + GROUP_GAP
+        room -= count
     return tuple(bands)
 
 
 def _scrolling(maps: tuple[int, ...], rows: int, columns: int, width: int, height: int) -> Arrangement:
-    for most in range(max(maps, default=1), 0, -1):
-        count = 1 + sum(min(each, most) for each in maps)
-        room = (width - GROUP_GAP * len(maps) - MAP_GAP * (count - 1 - len(maps))) // count
+    """One band, with as many of each group's maps as fit. A line under a part of a map says where it is."""
+    for most in range(max(maps), 0, -1):
+        room = (width + GAP) // sum(min(each, most) for each in maps) - GAP
         if room >= NARROWEST_MAP:
             break
-    cell_width = next((each for each in (7, 2) if each * columns <= room), 1 if columns <= 2 * room else 2)
-    cell = CellSize(cell_width, 1, detail_at(cell_width, 1, 1))
-    shown = max(min(rows, height - 1), 1), max(min(columns, room // cell_width), 1)
-    return Arrangement((tuple(range(len(maps) + 1)),), cell, CellSize(cell_width, 1), *shown, most)
+    is_whole = rows < height and columns <= room
+    shown_rows = rows if is_whole else max(min(rows, height - 2), 1)
+    cell = fit_cells(shown_rows, columns, room, height - 1 if is_whole else height - 2)
+    shown_columns = max(min(columns, room // cell.width), 1)
+    return Arrangement((tuple(range(len(maps))),), cell, shown_rows, shown_columns, is_whole, most)
 
 
 def follow(first: int, target: int, shown: int, size: int) -> int:

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.drawing.maps.arrangement import CellSize, Detail, detail_at, follow
+from tui_dq.drawing.maps.cells import number_width
 from tui_dq.drawing.maps.layers import Sheet
+from tui_dq.drawing.maps.render import Values, draw_map, fit_window
 from tui_dq.drawing.maps.scale import draw_ramp, scale_of
-from tui_dq.drawing.maps.sheets import Window, draw_sheet
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, badge, beside, heading, ruled, wrapped
+from tui_dq.drawing.text import Block, beside, heading, ruled, width_of, wrapped
 from tui_dq.formatting import compact
 from tui_dq.studies.comparison import Comparison
 from tui_dq.world.world import Cell
 
-GAP, WIDEST_CELL, NARROWEST_MAP = 2, 11, 12
+GAP, NARROWEST_MAP = 2, 12
 
 
 def draw_bias_maps(
@@ -30,23 +30,15 @@ def draw_bias_maps(
         ]
     everyone = comparison.results[: max((width + GAP) // (NARROWEST_MAP + GAP), 1)]
     room = (width + GAP) // len(everyone) - GAP
-    cell_width = max(1, min(room // world.width, WIDEST_CELL))
-    cell_height = max(1, min((height - 2) // world.height, cell_width // 3, 3))
-    size = CellSize(cell_width, cell_height, min(detail_at(cell_width, 2, 1), Detail.VALUE))
-    rows, columns = min(world.height, height - 2), min(world.width, room)
-    row, column = middle or world.cell(int(world.starts[0]))
-    corner = follow(-rows, row, rows, world.height), follow(-columns, column, columns, world.width)
-    window = Window(world, *corner, rows, columns)
+    window, size = fit_window(world, room, height - 2, middle)
     states, reachable = window.patch.states, comparison.solution.reachable
     biases = [np.where(reachable[states], results.bias_by_state[states], np.nan) for results in everyone]
-    scale, span = scale_of(np.concatenate(biases)), min(max(columns * cell_width, 24), room)
+    scale, span = scale_of(np.concatenate(biases)), min(max(window.columns * size.width, 24), room)
+    as_text = partial(compact, width=min(number_width(size, 1), 6))
     maps = []
     for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
-        title = [badge(index, styles), Segment(f" {results.learner.label}", styles.learner(index))]
-        part = f"from ({corner[0]},{corner[1]})" * ((rows, columns) != (world.height, world.width))
-        sheet = Sheet(bias, bias[:, None], None)
-        cells = draw_sheet(
-            window, sheet, {}, scale.end, partial(compact, width=5 + (cell_width > 7)), size, None, styles
-        )
+        title = [Segment(results.learner.label, styles.learner(index, bold=True))]
+        part = "" if window.is_whole else window.extent(span - width_of(title) - 3)
+        cells = draw_map(window, size, styles, Values(Sheet(bias, bias[:, None], None), scale, as_text))
         maps.append([ruled(title, span, styles, part), *cells])
     return [*beside(maps, span, GAP, styles), draw_ramp("Mean signed bias", scale, width, styles)]

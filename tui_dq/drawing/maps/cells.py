@@ -5,16 +5,17 @@ from typing import NamedTuple, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
-from rich.style import Style
 
 from tui_dq.drawing.maps.arrangement import CellSize, Detail
 from tui_dq.drawing.styles import Role, Styles, style
 from tui_dq.drawing.text import Line, shortened, width_of
 from tui_dq.level.schema import OFFSETS, Direction
 
-# These are one column wide in every locale, which ↑ and ▲ are not.
-ARROWS: dict[str, str] = dict(zip(OFFSETS, "▴▸▾◂◹◿◺◸∘", strict=True))
+ARROWS: dict[str, str] = dict(zip(OFFSETS, "↑→↓←↗↘↙↖∘", strict=True))
 ALL_TIED, SOME_TIED, OWN_ACTION = "·", "+", "∗"
+AGENT = "●"
+# A cell too small for a role's brackets has its initial, so that colour is never the only sign.
+INITIALS = {Role.SELECT: "s", Role.EVALUATE: "l", Role.WRITE: "w"}
 Drawn = tuple[tuple[Segment, ...], ...]
 
 
@@ -34,70 +35,135 @@ def inner(size: CellSize) -> tuple[int, int]:
 
 def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, styles: Styles) -> Drawn:
     """Centre lines in a cell of this colour, with hairlines to its right and below where there is room."""
-    width, height = inner(size)
-    background = styles.scheme.text if is_cursor else paper
+    (width, height), scheme = inner(size), styles.scheme
+    background = scheme.dim if is_cursor else paper
     lines = [*[[]] * ((height - len(lines)) // 2), *lines, *[[]] * height][:height]
     drawn = []
     for number, line in enumerate(lines, 1):
-        spare = width - width_of(line)
-        if spare < 0:
-            line, spare = Segment.adjust_line_length(line, width), 0
+        if width_of(line) > width:
+            line = Segment.adjust_line_length(line, width)
         if is_cursor:
-            line = [
-                each if each.style in styles.chips else Segment(each.text, styles.cursor) for each in line
-            ]
-        hairline = style(styles.scheme.paper, background, underline=number == height > 1)
-        left = (spare + size.width - width) // 2
+            line = _under_cursor(line, width, _cursor_edges(number, height), styles)
+        spare = width - width_of(line)
+        has_floor_line = number == height > 1 and size.width >= 4
+        hairline = style(scheme.paper, background, underline=has_floor_line)
+        left = min((spare + size.width - width) // 2, spare)
         ending = Segment(" " * (spare - left) + "▕" * (size.width - width), hairline)
         drawn.append(tuple(each for each in (Segment(" " * left, hairline), *line, ending) if each.text))
     return tuple(drawn)
+
+
+def _cursor_edges(line: int, height: int) -> str:
+    if height == 1 or 1 < line < height:
+        return "┃┃"
+    return "┏┓" if line == 1 else "┗┛"
+
+
+def _under_cursor(line: Line, width: int, edges: str, styles: Styles) -> Line:
+    """The cursor is a grey frame, and underlines a line that leaves no room for one."""
+    spare = width - width_of(line) - 2
+    grey = style(styles.scheme.paper, styles.scheme.dim, bold=True, underline=spare < 0)
+    line = [
+        Segment(text, grey if own is None or own not in styles.chips else own + styles.underlined)
+        for text, own, _ in line
+    ]
+    if spare < 0:
+        return line
+    return [
+        Segment(edges[0] + " " * (spare // 2), grey),
+        *line,
+        Segment(" " * (spare - spare // 2) + edges[1], grey),
+    ]
 
 
 @lru_cache(maxsize=2**13)
 def value_cell(
     text: str,
     policy: str,
-    marks: tuple[tuple[Role, str], ...],
+    label: str,
     shade: int,
     size: CellSize,
-    is_cursor: bool,
     styles: Styles,
+    marks: tuple[tuple[Role, str], ...] = (),
+    agent: tuple[Segment, ...] = (),
+    is_cursor: bool = False,
 ) -> Drawn:
-    """A value and the greedy arrows, or the arrow alone. `marks` gives each role's arrow or action."""
+    """A value and the greedy arrows, or the arrows alone. `marks` gives each role's arrow or action.
+
+    `label` is the tile's character, and in a tall cell its caption too.
+    """
     paper, (width, height) = styles.heat(shade), inner(size)
     plain, bold = styles.on(paper), styles.on(paper, bold=True)
-    has_value = size.detail == Detail.VALUE
-    room = width - (len(text) if has_value and height == 1 else 0)
-    if has_value and height == 1 and policy[:1] not in ARROWS.values():
-        room = 1  # A name would run into the number.
+    above: list[Line] = [[Segment(text, plain)]] if text and height > 1 else []
+    below: list[Line] = []
+    if text and height > 2:
+        below = [[Segment(label, bold), *agent]]
+        label, agent = "", ()
+    before = [Segment(text, plain)] if text and height == 1 else []
+    room = width - width_of(before)
     if marks:
-        arrows = _chips(marks, room, styles)
-    elif policy == ALL_TIED:
-        arrows = [Segment(policy, style(styles.scheme.dim, paper))]
-    elif cell_len(policy) <= room or (room >= 5 and policy[0] not in ARROWS.values()):
-        arrows = [Segment(shortened(policy, room), bold)]
+        if before and room < len(marks):
+            before, room = [], width
+        signs = _marks(marks, agent, room, height - len(above + below), styles)
     else:
-        arrows = [Segment(SOME_TIED if policy[0] in ARROWS.values() else OWN_ACTION, bold)]
-    if has_value and height == 1:
-        lines = [[Segment(text.rjust(width - width_of(arrows)), plain), *arrows]]
-    else:
-        lines = [[Segment(text, plain)], arrows][: 1 + bool(policy)] if has_value else [arrows]
-    return framed(lines, size, paper, is_cursor, styles)
+        signs = [_policy(policy, label, agent, room, bool(before), paper, styles)]
+    if before:
+        signs[0][:0] = [Segment(text.rjust(width - max(width_of(signs[0]), 1)), plain)]
+    return framed([*above, *signs, *below], size, paper, is_cursor, styles)
 
 
-def _chips(marks: tuple[tuple[Role, str], ...], room: int, styles: Styles) -> Line:
-    """Each role's action in its brackets; with less room, bare; with none, the last role alone."""
+def _policy(
+    policy: str,
+    label: str,
+    agent: tuple[Segment, ...],
+    room: int,
+    follows_number: bool,
+    paper: str,
+    styles: Styles,
+) -> Line:
+    """The agent or else the tile's character, and the greedy actions, as far as there is room."""
+    bold, is_arrows = styles.on(paper, bold=True), policy[:1] in ARROWS.values()
+    line = list(agent[:room])
+    if not line and label and not follows_number and cell_len(label) + (policy != ALL_TIED) <= room:
+        line = [Segment(label, bold if label == "S" else style(styles.scheme.dim, paper))]
+    room -= width_of(line)
+    if room < 1 or not policy or (line and policy == ALL_TIED):
+        return line
+    if policy == ALL_TIED:
+        return [Segment(policy, style(styles.scheme.dim, paper))]
+    if line and room > cell_len(policy):
+        line.append(Segment(" ", bold))
+        room -= 1
+    if is_arrows or len(policy) == 1:
+        return [*line, Segment(policy if cell_len(policy) <= room else SOME_TIED, bold)]
+    is_readable = not follows_number and room >= min(cell_len(policy), 5)
+    return [*line, Segment(shortened(policy, room) if is_readable else OWN_ACTION, bold)]
+
+
+def _marks(
+    marks: tuple[tuple[Role, str], ...], agent: tuple[Segment, ...], room: int, lines: int, styles: Styles
+) -> list[Line]:
+    """Each role's action in its brackets; with less room, its initial; with less still, the last roles."""
     signs = [(role, label if cell_len(label) == 1 else OWN_ACTION) for role, label in marks]
-    for chips in (
+    initials = [(role, INITIALS[role]) for role in dict(marks)]
+    forms = (
         [(role, role.value[0] + label + role.value[1]) for role, label in marks],
         [(role, role.value[0] + sign + role.value[1]) for role, sign in signs],
-        signs,
-        signs[-1:],
-    ):
-        line = [Segment(text, styles.chip[role]) for role, text in chips]
-        if width_of(line) <= room:
+        [(role, role.value[0] + sign + role.value[1]) for role, sign in dict(signs).items()],
+        [(role, INITIALS[role] + sign) for role, sign in dict(signs).items()],
+        initials,
+    )
+    choices = [[*agent, *(Segment(text, styles.chip[role]) for role, text in form)] for form in forms]
+    choices.append(choices[-1][-room * lines :])
+    for chips in choices:
+        flowed: list[Line] = [[]]
+        for chip in chips:
+            if flowed[-1] and width_of([*flowed[-1], chip]) > room:
+                flowed.append([])
+            flowed[-1].append(chip)
+        if len(flowed) <= lines and all(width_of(line) <= room for line in flowed):
             break
-    return line
+    return flowed
 
 
 def number_width(size: CellSize, across: int) -> int:
@@ -112,10 +178,12 @@ def actions_cell(
     entries: tuple[Entry, ...],
     hidden: int,
     are_moves: bool,
+    label: str,
     shade: int,
     size: CellSize,
-    is_cursor: bool,
     styles: Styles,
+    agent: tuple[Segment, ...],
+    is_cursor: bool,
 ) -> Drawn:
     """Every action's value: moves around a compass, and a tile's own actions as a list."""
     paper, (width, height) = styles.heat(shade), inner(size)
@@ -138,6 +206,7 @@ def actions_cell(
         return line
 
     lines: list[Line] = []
+    corner = [Segment(label, styles.on(paper, bold=True)), *agent]
     if not are_moves:
         longest = max(len(entry.text) for entry in entries) + 2
         name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
@@ -147,12 +216,19 @@ def actions_cell(
             lines.append([Segment(f" {name} ", styles.on(paper, entry.is_greedy)), *number(entry)])
         if hidden:
             lines.append([Segment(f"+{hidden} more", plain)])
+        if len(lines) < height:
+            lines.insert(0, corner)
+        elif agent:
+            lines[0][0] = Segment(lines[0][0].text[1:], lines[0][0].style)
+            lines[0].insert(0, agent[0])
         return framed(lines, size, paper, is_cursor, styles)
 
     at = {OFFSETS[cast(Direction, entry.name)]: number(entry) for entry in entries}
     greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]
     arrow = ALL_TIED if len(greedy) == len(entries) > 1 else SOME_TIED if len(greedy) > 1 else "".join(greedy)
     at.setdefault((0, 0), [Segment(arrow, styles.on(paper, bold=True))])
+    if width_of(corner):
+        at.setdefault((-1, -1), corner)
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]
         side = (width - width_of(parts[1])) // 2
@@ -160,31 +236,4 @@ def actions_cell(
         lines.append(line)
         if height >= 7 and down < 1:
             lines.append([])
-    return framed(lines, size, paper, is_cursor, styles)
-
-
-@lru_cache(maxsize=2**11)
-def tile_cell(
-    character: str,
-    caption: str,
-    visitors: tuple[tuple[str, Style], ...],
-    paper: str,
-    size: CellSize,
-    is_cursor: bool,
-    styles: Styles,
-) -> Drawn:
-    """A tile as it is drawn in the level, with markers and paths on it."""
-    width, height = inner(size)
-    character = character if cell_len(character) <= width else "?"
-    colour = styles.scheme.faint if paper == styles.scheme.wall else styles.scheme.text
-    name = [Segment(character, style(colour, paper, bold=True))] if character else []
-    if caption and cell_len(character) + 1 + cell_len(caption) <= width:
-        name.append(Segment(" " * bool(character) + caption, style(styles.scheme.dim, paper)))
-    marks = [Segment(text, marker) for text, marker in visitors]
-    if width_of(marks) > width:
-        marks = [Segment(text.strip(), marker) for text, marker in visitors]
-    if height > 1:
-        lines = [name, marks]
-    else:
-        lines = [name + marks if width_of(name + marks) <= width else marks or name]
     return framed(lines, size, paper, is_cursor, styles)

@@ -82,6 +82,17 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
     return groups
 
 
+def acting_groups(scene: Scene, learners: range) -> list[Group]:
+    """One map for each learner, on the values that it acts on."""
+    if scene.view in (View.TRUTH, View.DIFFERENCE) or (scene.view is View.ERROR and not scene.run.solution):
+        return groups_of(scene, learners)
+    return [Group(learner, [Layer("", partial(_table, scene, learner, None), {})]) for learner in learners]
+
+
+def acting_values(scene: Scene, learner: int, entries: Indices) -> Floats:
+    return scene.run.learners[learner].acting_values(values_of(scene, learner, entries))
+
+
 def truth_layer(solution: Solution) -> Layer:
     def sheet(patch: Patch) -> Sheet:
         chosen = np.arange(patch.entries.shape[1]) == solution.policy[patch.states, None]
@@ -118,12 +129,17 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     return marks
 
 
-def _table(scene: Scene, learner: int, table: int, patch: Patch) -> Sheet:
-    values = values_of(scene, learner, patch.entries)[..., table]
+def _table(scene: Scene, learner: int, table: int | None, patch: Patch) -> Sheet:
+    """With no table, the values that the learner acts on, and the updates of all its tables."""
+    if table is None:
+        values = acting_values(scene, learner, patch.entries)
+    else:
+        values = values_of(scene, learner, patch.entries)[..., table]
     greedy, solution = patch.greedy(values), scene.run.solution
     if scene.view is View.COUNTS:
-        counts = scene.run.update_counts(learner)[patch.entries, table].astype(np.float64)
-        if (record := scene.unwritten(learner)) and record.update.lookup.updated.index == table:
+        by_table = scene.run.update_counts(learner)[patch.entries].astype(np.float64)
+        counts = by_table.sum(axis=-1) if table is None else by_table[..., table]
+        if (record := scene.unwritten(learner)) and table in (None, record.update.lookup.updated.index):
             counts -= patch.entries == record.entry
         return Sheet((counts * patch.is_real).sum(axis=1), counts, greedy)
     if scene.view is View.ERROR and solution is not None:

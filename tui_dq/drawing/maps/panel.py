@@ -1,35 +1,36 @@
-"""The panel of maps: the world and every table, on one colour scale with a legend."""
+"""The playground's maps, on one colour scale with a legend: the tables, or each learner's greedy path."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
-from rich.style import Style
 
-from tui_dq.drawing.maps.arrangement import (
-    GROUP_GAP,
-    MAP_GAP,
-    NARROWEST_MAP,
-    Arrangement,
-    CellSize,
-    arrange,
-    follow,
-)
-from tui_dq.drawing.maps.cells import ALL_TIED, ARROWS, number_width
-from tui_dq.drawing.maps.layers import Group, Layer, groups_of
+from tui_dq.drawing.maps.arrangement import GAP, NARROWEST_MAP, Arrangement, CellSize, Detail, arrange, follow
+from tui_dq.drawing.maps.cells import AGENT, INITIALS, inner, number_width
+from tui_dq.drawing.maps.layers import Group, Layer, acting_groups, acting_values, groups_of
+from tui_dq.drawing.maps.path import outcome_wordings, path_cells
+from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import Scale, draw_ramp, scale_of
-from tui_dq.drawing.maps.sheets import Visitors, Window, draw_sheet, draw_world
 from tui_dq.drawing.scene import Scene, View
-from tui_dq.drawing.styles import Role, Styles, style
-from tui_dq.drawing.text import Block, Line, badge, centred, first_fit, ruled, space, width_of
+from tui_dq.drawing.styles import Role
+from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
 from tui_dq.formatting import compact, round_number, short_count
 from tui_dq.level.schema import OFFSETS
-from tui_dq.runs.replay import RECORDED
+from tui_dq.runs.greedy_path import GreedyPath, greedy_path
 from tui_dq.world.world import Cell, World
 
 ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
-_window = lru_cache(maxsize=8)(Window)
+WIDEST_GAP = 6
+_window = lru_cache(maxsize=16)(Window)
+
+
+class TitledMap(NamedTuple):
+    titles: list[Line]  # from the fullest to the shortest
+    lines: Block
+    window: Window
+    table: tuple[int, int] | None  # the learner and the table
 
 
 def numbers_across(world: World) -> int:
@@ -56,11 +57,12 @@ class MapPanel:
     def draw(self, scene: Scene, width: int, height: int, paths: bool = False) -> Block:
         """With `paths`, one map for each learner, with its greedy path."""
         world, styles = scene.run.world, scene.styles
-        groups, plan = self._plan(scene, width, height - 1)
-        windows = [self._follow(scene, plan, each) for each in (None, *(group.learner for group in groups))]
+        groups, plan = _plan(scene, width, height - 1, paths)
+        windows = [self._follow(scene, plan, group.learner) for group in groups]
+        layers = [_touched_first(group.layers, plan.most_maps) for group in groups]
         sheets = [
-            [layer.sheet(window.patch) for layer in group.layers[: plan.most_maps]]
-            for group, window in zip(groups, windows[1:], strict=True)
+            [layer.sheet(window.patch) for _, layer in shown]
+            for shown, window in zip(layers, windows, strict=True)
         ]
         scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
         as_text: Callable[[float], str] = partial(
@@ -69,154 +71,172 @@ class MapPanel:
         if scene.view is View.COUNTS:
             as_text = short_count
 
-        maps = [[draw_world(windows[0], plan.world_cell, _visitors(scene), scene.cursor, styles)]]
-        titles = [[_world_title(windows[0], plan.map_width(0), styles)]]
-        for group, window, its_sheets in zip(groups, windows[1:], sheets, strict=True):
-            layers = list(zip(group.layers, its_sheets, strict=False))
-            maps.append(
-                [
-                    draw_sheet(
-                        window, sheet, layer.marks, scale.end, as_text, plan.cell, scene.cursor, styles
-                    )
-                    for layer, sheet in layers
-                ]
+        maps: list[list[TitledMap]] = []
+        if plan.has_world or not groups:
+            window = self._follow(scene, plan, None)
+            everyone = range(1) if scene.run.is_shared else scene.shown
+            lines = draw_map(
+                window, plan.cell, styles, None, Overlay(scene.cursor, {}, _agents(scene, everyone))
             )
-            titles.append([_title(scene, group, layer, plan) for layer, _ in layers])
+            maps.append([TitledMap([[Segment("World", styles.bold)]], lines, window, None)])
+        for group, window, shown, its_sheets in zip(groups, windows, layers, sheets, strict=True):
+            maps.append([])
+            for (table, layer), sheet in zip(shown, its_sheets, strict=True):
+                overlay, titles = _overlay_and_titles(scene, group, layer, len(shown), paths)
+                lines = draw_map(window, plan.cell, styles, Values(sheet, scale, as_text), overlay)
+                owner = None if group.learner is None else (group.learner, table)
+                maps[-1].append(TitledMap(titles, lines, window, owner))
 
-        block = self._assemble(plan, groups, windows, titles, maps, width, height - 1, styles)
-        legend = _legend(scene, scale, width) if groups else _why_empty(scene)
+        block = self._assemble(scene, plan, maps, width, height - 1)
+        legend = _legend(scene, scale, plan.cell, width, paths) if groups else _why_empty(scene)
         return [*block, centred(legend, width, styles)]
 
     def _assemble(
-        self,
-        plan: Arrangement,
-        groups: list[Group],
-        windows: list[Window],
-        titles: list[list[Line]],
-        maps: list[list[Block]],
-        width: int,
-        height: int,
-        styles: Styles,
+        self, scene: Scene, plan: Arrangement, maps: list[list[TitledMap]], width: int, height: int
     ) -> Block:
-        """Centre each band of maps under their titles."""
+        """Put the maps on one grid, in the middle of the panel, under their titles."""
+        styles = scene.styles
         self._drawn.clear()
-        band_height = plan.rows * plan.cell.height + 1
-        block: Block = [[] for _ in range((height + 1 - band_height * len(plan.bands)) // 2)]
-        for band in plan.bands:
-            spans = {group: len(maps[group]) * (plan.map_width(group) + MAP_GAP) - MAP_GAP for group in band}
-            gap = max(GROUP_GAP, min((width - sum(spans.values())) // (len(band) + 1), 8))
-            x = max(width - sum(spans.values()) - gap * (len(band) - 1), 0) // 2
-            lines: Block = [[] for _ in range(band_height)]
-            ends = [0] * band_height
-            for group in band:
-                size = plan.cell if group else plan.world_cell
-                learner = groups[group - 1].learner if group else None
-                for table, (title, drawn) in enumerate(zip(titles[group], maps[group], strict=True)):
-                    owner = None if learner is None else (learner, table)
-                    self._drawn.append((x, len(block) + 1, size, windows[group], owner))
-                    for row, line in enumerate([title, *drawn]):
-                        lines[row] += [space(x - ends[row], styles), *line]
-                        ends[row] = x + (plan.columns * size.width if row else width_of(title))
-                    x += plan.map_width(group) + MAP_GAP
-                x += gap - MAP_GAP
+        bands = [[each for group in band for each in maps[group]] for band in plan.bands]
+        count, span = max(map(len, bands)), plan.columns * plan.cell.width
+        room = (width + GAP) // count - GAP
+        wanted = max(width_of(each.titles[0]) for band in bands for each in band)
+        slot = max(span, min(room, wanted if plan.is_whole else max(wanted, NARROWEST_MAP)), 1)
+        gap = max(GAP, min((width - count * slot) // (count + 1), WIDEST_GAP))
+        margin = max(width - count * (slot + gap) + gap, 0) // 2
+        band_height = plan.rows * plan.cell.height + (1 if plan.is_whole else 2)
+        spare = height - band_height * len(bands)
+        between = 1 if spare >= len(bands) - 1 else 0
+        block: Block = [[] for _ in range((spare - between * (len(bands) - 1) + 1) // 2)]
+        for number, band in enumerate(bands):
+            block += [[] for _ in range(between if number else 0)]
+            lines: Block = [[space(margin, styles)] for _ in range(band_height)]
+            for column, each in enumerate(band):
+                self._drawn.append((margin + column * (slot + gap), len(block) + 1, plan.cell, *each[2:]))
+                rows = [fit(first_fit(slot, each.titles), slot, styles)]
+                rows += (
+                    [[*line, space(slot - span, styles)] for line in each.lines]
+                    if slot > span
+                    else each.lines
+                )
+                if not plan.is_whole:
+                    rows.append(fit([Segment(each.window.extent(slot), styles.dim)], slot, styles))
+                for line, row in zip(lines, rows, strict=True):
+                    line += [space(gap, styles), *row] if column else row
             block += lines
         return block[:height]
 
-    def _plan(self, scene: Scene, width: int, height: int) -> tuple[list[Group], Arrangement]:
-        """Every learner's maps if they fit, or else those of the learners whose updates are shown."""
-        world = scene.run.world
-        for learners in (range(len(scene.run.learners)), scene.shown):
-            groups = groups_of(scene, learners)[: max(width // (NARROWEST_MAP + GROUP_GAP) - 1, 1)]
-            counts = tuple(len(group.layers) for group in groups)
-            plan = arrange(counts, world.height, world.width, numbers_across(world), width, height)
-            is_whole = (plan.rows, plan.columns) == (world.height, world.width)
-            if is_whole and plan.most_maps == max(counts, default=1):
-                break
-        return groups, plan
-
     def _follow(self, scene: Scene, plan: Arrangement, learner: int | None) -> Window:
+        """Every window follows the cursor, or with none its own learner."""
         world, followed = scene.run.world, scene.shown[0] if learner is None else learner
         row, column = scene.cursor or scene.position(followed)
-        top, left = self._corners.get(-1 if scene.cursor else followed, (0, 0))
+        top, left = self._corners.get(scene.shown[0] if scene.cursor else followed, (0, 0))
         corner = follow(top, row, plan.rows, world.height), follow(left, column, plan.columns, world.width)
         self._corners[followed] = corner
-        if scene.cursor or learner is None:
-            self._corners[-1] = corner
         return _window(world, *corner, plan.rows, plan.columns)
 
 
-def _visitors(scene: Scene) -> Visitors:
-    """Each acting learner's number where it stands, and an arrow on each cell that it lately left."""
-    run, styles = scene.run, scene.styles
-    markers: dict[Cell, list[tuple[str, Style]]] = {}
-    paths: dict[Cell, dict[int, tuple[str, Style]]] = {}
-    for learner in range(1 if run.is_shared else len(run.learners)):
-        here = scene.position(learner)
-        markers.setdefault(here, []).append((f" {learner + 1} ", styles.badge(learner)))
-        for records in list(run.recent)[-RECORDED:]:
-            record = records[learner]
-            if record.episode == run.records[learner].episode and record.state != here:
-                way = record.slipped or record.action
-                arrow = ARROWS[way] if run.world.has_moves[record.update.state] else ALL_TIED
-                paths.setdefault(record.cell, {})[learner] = (
-                    arrow,
-                    style(styles.learner_colour(learner), styles.scheme.floor, True),
-                )
-    return {cell: (*markers.get(cell, ()), *paths.get(cell, {}).values()) for cell in markers | paths}
+def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Group], Arrangement]:
+    """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit."""
+    world = scene.run.world
+    across = 0 if paths else numbers_across(world)
+    for learners in (range(len(scene.run.learners)), scene.shown) if paths else (scene.shown,):
+        groups = acting_groups(scene, learners) if paths else groups_of(scene, learners)
+        counts = tuple(len(group.layers) for group in groups) or (1,)
+        plan = arrange(counts, world.height, world.width, across, width, height, bool(groups) and not paths)
+        if plan.is_whole and plan.columns * plan.cell.width * len(plan.bands[0]) <= width:
+            break
+    return groups, plan
 
 
-def _world_title(window: Window, width: int, styles: Styles) -> Line:
-    corner = (
-        f"from ({window.top},{window.left})"
-        if (window.rows, window.columns) != window.world.state_grid.shape
-        else ""
-    )
-    corner = corner if len(corner) <= width else corner.removeprefix("from ")
-    word = "World" if not corner or width >= len(corner) + 8 else ""
-    return ruled(
-        [Segment(word or corner, styles.bold if word else styles.dim)], width, styles, corner * bool(word)
-    )
+def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
+    """At most so many layers with their numbers, in order, preferring those that the update touched."""
+    chosen = sorted(range(len(layers)), key=lambda table: not layers[table].marks)[:most]
+    return [(table, layers[table]) for table in sorted(chosen)]
 
 
-def _title(scene: Scene, group: Group, layer: Layer, plan: Arrangement) -> Line:
-    """The table's letter. The first map also names the learner, and a rule joins the others to it."""
-    styles, width = scene.styles, plan.map_width(1)
-    name = [Segment(layer.name, styles.bold)]
+def _agents(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
+    agents: dict[Cell, tuple[Segment, ...]] = {}
+    for learner in learners:
+        cell = scene.position(learner)
+        agents[cell] = (*agents.get(cell, ()), Segment(AGENT, scene.styles.badge(learner)))
+    return agents
+
+
+def _path_of(scene: Scene, learner: int) -> GreedyPath:
+    world = scene.run.world
+
+    def greedy_actions(state: int) -> list[int]:
+        row = world.row(state)
+        values = acting_values(scene, learner, np.arange(row.start, row.stop)).tolist()
+        best = max(values)
+        return [action for action, value in enumerate(values) if not value < best]
+
+    return greedy_path(world, greedy_actions)
+
+
+def _overlay_and_titles(
+    scene: Scene, group: Group, layer: Layer, shown: int, paths: bool
+) -> tuple[Overlay, list[Line]]:
+    styles, world = scene.styles, scene.run.world
     if group.learner is None:
-        return ruled([*name, Segment(" and an optimal policy" * (width > 26), styles.dim)], width, styles)
-    colour, position = styles.learner(group.learner), group.layers.index(layer)
-    if position == 0:
-        learner = scene.run.learners[group.learner]
-        short = learner.title.removesuffix("-learning")
-        words = (f" {learner.title}: ", " " if short == layer.name else f" {short}: ", " ")
-        name = first_fit(
-            width, ([badge(group.learner, styles), Segment(word, colour), *name] for word in words)
-        )
-    is_last = position == min(len(group.layers), plan.most_maps) - 1
-    if is_last and position < len(group.layers) - 1:
-        name.append(Segment(f" +{len(group.layers) - 1 - position}", styles.dim))
-    rule = width - width_of(name) - 1
-    return [*name, Segment(" " + "─" * rule, colour)] if rule > 0 else name
-
-
-def _legend(scene: Scene, scale: Scale, width: int) -> Line:
-    styles = scene.styles
-    line = draw_ramp(
-        scene.view.value, scale, width, styles, short_count if scene.view is View.COUNTS else round_number
-    )
-    if scene.view is View.DIFFERENCE:
-        return first_fit(width, [[*line, Segment("   at each cell's greedy action", styles.dim)], line])
-    if scene.view is View.TRUTH:
-        return line
-
-    def with_roles(gap: int) -> Line:
-        chips = [
-            [space(gap, styles), Segment(role.value, styles.chip[role]), Segment(f" {word}", styles.dim)]
-            for role, word in ROLE_WORDS.items()
+        name = Segment(layer.name, styles.bold)
+        return Overlay(scene.cursor), [[name, Segment(" and an optimal policy", styles.dim)], [name]]
+    learner, colour = scene.run.learners[group.learner], styles.learner(group.learner, bold=True)
+    agents = _agents(scene, range(group.learner, group.learner + 1))
+    titles = [each.title for each in scene.run.learners]
+    full = learner.title if titles.count(learner.title) == 1 else learner.label
+    names = [full, full.removesuffix("-learning")]
+    if paths:
+        path = _path_of(scene, group.learner)
+        endings = [f"  {words}" for words in outcome_wordings(world, path, learner.gamma)]
+        overlay = Overlay(scene.cursor, {}, agents, path_cells(world, path, group.learner))
+        lines = [
+            [Segment(name, colour), Segment(ending, styles.bold)] for ending in endings for name in names
         ]
-        return line + [segment for chip in chips for segment in chip]
+        return overlay, [*lines, *([Segment(name, colour)] for name in names)]
+    endings = [""]
+    if scene.view is View.DIFFERENCE:
+        endings = [f" {layer.name}"]
+    elif len(group.layers) > 1:
+        endings = [f" table {layer.name}", f" {layer.name}"]
+        if shown < len(group.layers):
+            endings.insert(0, f" table {layer.name} of {len(group.layers)}")
+    names.append(cut(names[-1], NARROWEST_MAP - len(endings[-1])))
+    wordings = [(name, ending) for name in names for ending in endings]
+    lines = [[Segment(name, colour), Segment(ending, styles.bold)] for name, ending in wordings]
+    return Overlay(scene.cursor, layer.marks, agents), lines
 
-    return first_fit(width, [with_roles(3), with_roles(1), line])
+
+def _legend(scene: Scene, scale: Scale, size: CellSize, width: int, paths: bool) -> Line:
+    styles = scene.styles
+    as_text = short_count if scene.view is View.COUNTS else round_number
+    ramp = draw_ramp(scene.view.value, scale, width, styles, as_text)
+    if scene.view is View.TRUTH:
+        return ramp
+    keys = [(Segment(AGENT, styles.bold), "agent")]
+    if paths:
+        keys.append((Segment(" → ", styles.cursor), "greedy path"))
+    if scene.view is View.DIFFERENCE:
+        return first_fit(width, [[*ramp, Segment("   at each cell's greedy action", styles.dim)], ramp])
+    if not paths:
+        for role, word in ROLE_WORDS.items():
+            # Brackets are for cells with room, and cells with several marks may be short of it.
+            sign = role.value[0] + INITIALS[role] + role.value[1]
+            if size.detail == Detail.EVERY_ACTION:
+                sign = " ".join(role.value)
+            elif inner(size)[0] < 3:
+                sign = INITIALS[role]
+            keys.append((Segment(sign, styles.chip[role]), word))
+
+    def listed(gap: int) -> Line:
+        return [
+            part
+            for sign, word in keys
+            for part in (space(gap, styles), sign, Segment(f" {word}", styles.dim))
+        ]
+
+    return first_fit(width, [ramp + listed(3), ramp + listed(2), ramp + listed(1), ramp])
 
 
 def _why_empty(scene: Scene) -> Line:

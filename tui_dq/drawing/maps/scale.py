@@ -12,29 +12,45 @@ from tui_dq.drawing.text import Line
 from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats
 
+# The scale ends no further out than this many times the upper quartile of the values' sizes.
+OUTLIER = 2.5
+
 
 class Scale(NamedTuple):
     """It runs from -end to end, but the legend leaves out a side that no value is on."""
 
     end: float
-    low: int  # -1 or 0
-    high: int  # 0 or 1
+    least: float
+    most: float
+
+    def shades(self, values: Floats) -> list[int]:
+        """Any value but 0 gets some colour, so that a reward's first faint effects can be seen spreading."""
+        sizes = np.ceil(np.minimum(np.nan_to_num(np.abs(values) / self.end), 1) * SHADES)
+        shades: list[int] = np.copysign(sizes, values).astype(int).tolist()
+        return shades
 
 
 def scale_of(values: Floats) -> Scale:
-    values = values[np.isfinite(values)]
+    """Outliers take the colour of the scale's end, so that they do not flatten the rest."""
+    values = values[np.isfinite(values) & (values != 0)]
     least, most = float(values.min(initial=0)), float(values.max(initial=0))
-    return Scale(round_up(max(-least, most)), -(least < 0), int(most > 0 or least == 0))
+    end = max(-least, most)
+    if len(values) > 2:
+        quartile = 3 * (len(values) - 1) // 4
+        end = min(end, OUTLIER * float(np.partition(np.abs(values), quartile)[quartile]))
+    return Scale(round_up(end), least, most)
 
 
 def draw_ramp(
     title: str, scale: Scale, width: int, styles: Styles, as_text: Callable[[float], str] = round_number
 ) -> Line:
-    step = 2 if width < 100 and scale.high - scale.low == 2 else 1
-    shades = range(scale.low * SHADES, scale.high * SHADES + 1, step)
+    low, high = -int(scale.least < 0), int(scale.most > 0 or scale.least == 0)
+    step = 2 if width < 100 else 1
+    shades = range(low * SHADES, high * SHADES + 1, step * (high - low))
+    below, above = "≤" if scale.least < -scale.end else "", "≥" if scale.most > scale.end else ""
     return [
-        Segment(f"{title}  ", styles.bold),
-        Segment(f"{as_text(scale.low * scale.end)} ", styles.dim),
+        Segment(f"{title} ", styles.bold),
+        Segment(f"{below}{as_text(low * scale.end)} ", styles.dim),
         *(Segment(" ", style(styles.scheme.text, styles.heat(shade))) for shade in shades),
-        Segment(f" {as_text(scale.high * scale.end)}", styles.dim),
+        Segment(f" {above}{as_text(high * scale.end)}", styles.dim),
     ]

@@ -1,0 +1,252 @@
+"""Draws one map: a window on a level's tiles, with any values, marks, agents, path and cursor."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tui_dq.drawing.maps.arrangement import CellSize, Detail, fit_cells
+from tui_dq.drawing.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, value_cell
+from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
+from tui_dq.drawing.maps.path import PathCell, path_cell
+from tui_dq.drawing.maps.scale import Scale
+from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of, tile_cell
+from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block, value_text
+from tui_dq.formatting import place
+from tui_dq.world.world import NO_STATE, Cell, World
+
+MOVE_BITS = 9
+SIGNS = {-1.0: "-", 0.0: ALL_TIED, 1.0: "+"}
+
+
+@dataclass(frozen=True)
+class Window:
+    world: World
+    top: int
+    left: int
+    rows: int
+    columns: int
+
+    @cached_property
+    def characters(self) -> str:
+        rows = self.world.level.rows[self.top : self.top + self.rows]
+        return "".join(row[self.left : self.left + self.columns] for row in rows)
+
+    @cached_property
+    def grid(self) -> np.ndarray:
+        return self.world.state_grid[
+            self.top : self.top + self.rows, self.left : self.left + self.columns
+        ].ravel()
+
+    @cached_property
+    def patch(self) -> Patch:
+        return Patch(self.world, self.grid[self.grid != NO_STATE])
+
+    @property
+    def is_whole(self) -> bool:
+        return (self.rows, self.columns) == (self.world.height, self.world.width)
+
+    def extent(self, width: int) -> str:
+        """Which part of the level this is, in at most `width` characters if that can be."""
+        bottom, right = self.top + self.rows - 1, self.left + self.columns - 1
+        corner = place((self.top, self.left))
+        wordings = f"rows {self.top}–{bottom}, columns {self.left}–{right}", f"from {corner}"
+        return next((words for words in wordings if len(words) <= width), corner)
+
+    def index_of(self, cell: Cell | None) -> int | None:
+        if cell is None or not (
+            0 <= cell[0] - self.top < self.rows and 0 <= cell[1] - self.left < self.columns
+        ):
+            return None
+        return (cell[0] - self.top) * self.columns + cell[1] - self.left
+
+    def lines(self, cells: list[Drawn]) -> Block:
+        return [
+            list(chain.from_iterable(parts))
+            for first in range(0, len(cells), self.columns)
+            for parts in zip(*cells[first : first + self.columns], strict=True)
+        ]
+
+
+class Values(NamedTuple):
+    """The numbers of a window's states, and how to colour and write them."""
+
+    sheet: Sheet
+    scale: Scale
+    as_text: Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """What is drawn over a map's cells."""
+
+    cursor: Cell | None = None
+    marks: Marks = field(default_factory=dict)
+    agents: Mapping[Cell, tuple[Segment, ...]] = field(default_factory=dict)
+    path: Mapping[Cell, PathCell] = field(default_factory=dict)
+
+
+NO_OVERLAY = Overlay()
+
+
+def fit_window(world: World, width: int, height: int, middle: Cell | None = None) -> tuple[Window, CellSize]:
+    """As large as fits; of a level that cannot fit, the part around `middle` or the start."""
+    size = fit_cells(world.height, world.width, width, height)
+    rows = max(min(world.height, height // size.height), 1)
+    columns = max(min(world.width, width // size.width), 1)
+    row, column = middle or world.cell(int(world.starts[0]))
+    top, left = first_around(row, rows, world.height), first_around(column, columns, world.width)
+    return Window(world, top, left, rows, columns), size
+
+
+def draw_map(
+    window: Window,
+    size: CellSize,
+    styles: Styles,
+    values: Values | None = None,
+    overlay: Overlay = NO_OVERLAY,
+) -> Block:
+    tiles, characters = window.world.level.tiles, window.characters
+    occupied = {
+        index: cell
+        for cell in (*overlay.agents, overlay.cursor)
+        if cell is not None and (index := window.index_of(cell)) is not None
+    }
+    apart = frozenset(index for index in occupied if window.grid[index] == NO_STATE)
+    cells = list(_tiles(window, size, apart, styles))
+    for index, cell in occupied.items():
+        character, agents = characters[index], overlay.agents.get(cell, ())
+        cells[index] = tile_cell(character, tiles[character], size, styles, agents, cell == overlay.cursor)
+    if values is not None:
+        _draw_values(cells, window, size, styles, values, overlay)
+    return window.lines(cells)
+
+
+@lru_cache(maxsize=16)
+def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles) -> tuple[Drawn, ...]:
+    """A row of the same hazard is one wide cell, with room for its price. Places in `apart` stay single."""
+    tiles, characters = window.world.level.tiles, window.characters
+    drawn = {character: tile_cell(character, tiles[character], size, styles) for character in set(characters)}
+    cells = [drawn[character] for character in characters]
+    hazards = "".join(each for each in drawn if look_of(each, tiles[each], styles).is_hazard)
+    if not hazards:
+        return tuple(cells)
+    joinable = "".join("\n" if index in apart else each for index, each in enumerate(characters))
+    runs = re.compile(rf"([{re.escape(hazards)}])\1+")
+    for first in range(0, len(cells), window.columns):
+        for run in runs.finditer(joinable, first, first + window.columns):
+            count = len(run[0])
+            wide = tile_cell(run[1], tiles[run[1]], size._replace(width=count * size.width), styles)
+            cells[run.start() : run.end()] = [wide, *[((),) * size.height] * (count - 1)]
+    return tuple(cells)
+
+
+def _draw_values(
+    cells: list[Drawn], window: Window, size: CellSize, styles: Styles, values: Values, overlay: Overlay
+) -> None:
+    """Replace the cell of each state with one that shows its values."""
+    world, patch, sheet = window.world, window.patch, values.sheet
+    as_text, shades = partial(value_text, values.as_text), values.scale.shades(sheet.cells)
+    places, states = np.flatnonzero(window.grid != NO_STATE).tolist(), patch.states.tolist()
+    names = {each: _tile_label(world, each, size) for each in set(window.characters)}
+    labels = [names[window.characters[index]] for index in places]
+    cursor = NO_STATE if overlay.cursor is None else int(world.state_grid[overlay.cursor])
+    agents = {int(world.state_grid[cell]): markers for cell, markers in overlay.agents.items()}
+    path = {int(world.state_grid[cell]): part for cell, part in overlay.path.items()}
+    texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(states)
+    looks = zip(texts, _policies(world, patch, sheet, size.detail), labels, shades, strict=True)
+    special = {cursor, *overlay.marks, *agents, *path}
+    every_action = sheet.greedy if size.detail == Detail.EVERY_ACTION else None
+    drawn: dict[tuple[str, str, str, int], Drawn] = {}
+    for row, (index, state, look) in enumerate(zip(places, states, looks, strict=True)):
+        if state not in special and every_action is None:
+            if look not in drawn:
+                drawn[look] = value_cell(*look, size, styles)
+            cells[index] = drawn[look]
+            continue
+        (text, _, label, shade), agent, is_cursor = look, agents.get(state, ()), state == cursor
+        if state in path:
+            cells[index] = path_cell(path[state], text, shade, size, styles, agent, is_cursor)
+        elif every_action is not None:
+            entries, hidden = _entries(
+                world, state, sheet.numbers[row], every_action[row], overlay.marks, as_text, size.height
+            )
+            are_moves = bool(world.has_moves[state])
+            cells[index] = actions_cell(
+                entries, hidden, are_moves, label, shade, size, styles, agent, is_cursor
+            )
+        else:
+            marks = tuple(
+                (role, _label(world, state, action)) for role, action in overlay.marks.get(state, ())
+            )
+            cells[index] = value_cell(*look, size, styles, marks, agent, is_cursor)
+
+
+def _tile_label(world: World, character: str, size: CellSize) -> str:
+    """What a cell that shows values says of its tile."""
+    if character == FLOOR:
+        return ""
+    if size.detail != Detail.VALUE or size.height < 3:
+        return character
+    room = inner(size)[0] - cell_len(character) - 2
+    return f"{character} {fitting_caption(world.level.tiles[character], room)}".rstrip()
+
+
+def _label(world: World, state: int, action: int) -> str:
+    return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
+
+
+def _policies(world: World, patch: Patch, sheet: Sheet, detail: Detail) -> list[str]:
+    """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
+    if sheet.greedy is None:  # With no policy to show, a cell too small for its number shows its sign.
+        return ["" if detail else SIGNS.get(sign, "") for sign in np.sign(sheet.cells).tolist()]
+    moves = sheet.greedy[:, :MOVE_BITS]
+    codes = (moves @ (1 << np.arange(moves.shape[1]))).tolist()
+    arrows = {
+        code: "".join(ARROWS[move] for bit, move in enumerate(world.level.world.moves) if code >> bit & 1)
+        for code in set(codes)
+    }
+    if len(world.level.world.moves) > 1:
+        arrows[2 ** len(world.level.world.moves) - 1] = ALL_TIED
+    policies = [arrows[code] for code in codes]
+    for row in np.flatnonzero(~world.has_moves[patch.states] & sheet.greedy.any(axis=1)).tolist():
+        greedy, names = sheet.greedy[row], world.action_names(patch.states[row])
+        policies[row] = ALL_TIED if greedy.sum() == len(names) > 1 else names[greedy.argmax()]
+    return policies
+
+
+def _entries(
+    world: World,
+    state: int,
+    row: np.ndarray,
+    is_greedy: np.ndarray,
+    marks: Marks,
+    as_text: Callable[[float], str],
+    lines: int,
+) -> tuple[tuple[Entry, ...], int]:
+    """The actions that a large cell lists, and how many more there are."""
+    names, here = world.action_names(state), marks.get(state, [])
+    numbers, greedy = row.tolist(), is_greedy.tolist()
+    actions = list(range(len(names)))
+    if not world.has_moves[state] and len(names) > lines:
+        marked = {action for _, action in here}
+        actions.sort(key=lambda action: (action not in marked, not greedy[action], -numbers[action]))
+        actions = sorted(actions[: lines - 1])
+    entries = tuple(
+        Entry(
+            names[action],
+            as_text(numbers[action]),
+            greedy[action],
+            tuple(role for role, each in here if each == action),
+        )
+        for action in actions
+    )
+    return entries, len(names) - len(actions)

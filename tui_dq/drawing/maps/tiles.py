@@ -1,0 +1,114 @@
+"""How each kind of tile looks, on every map."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+
+from tui_dq.drawing.maps.arrangement import CellSize
+from tui_dq.drawing.maps.cells import ARROWS, Drawn, framed, inner
+from tui_dq.drawing.styles import ON_TILE, Styles, style
+from tui_dq.drawing.text import Line, width_of
+from tui_dq.formatting import percent
+from tui_dq.level.schema import Tile, expected
+from tui_dq.text.rewards import reward_in_brief
+
+FLOOR, HATCHING = ".", "╱"
+
+
+class Look(NamedTuple):
+    paper: str
+    lettering: Style
+    is_hazard: bool = False
+
+
+def look_of(character: str, tile: Tile, styles: Styles) -> Look:
+    """An ending is a goal or a hazard by the sign of its reward, and G is a goal, and H that pays nothing a
+    hazard. So is a tile that costs something and sends the agent back to S."""
+    scheme, reward = styles.scheme, expected(tile.reward or 0.0)
+    if tile.wall:
+        return Look(scheme.wall, style(scheme.faint, scheme.wall))
+    if tile.end and (reward > 0 or character == "G"):
+        return Look(scheme.goal, style(ON_TILE, scheme.goal, bold=True))
+    if (tile.end and character == "H") or (reward < 0 and (tile.end or tile.to == "S")):
+        return Look(scheme.hazard, style(ON_TILE, scheme.hazard, bold=True), True)
+    paper = scheme.floor if tile == Tile() else scheme.special
+    return Look(paper, styles.on(paper, bold=True))
+
+
+@lru_cache(maxsize=256)
+def caption_of(tile: Tile) -> str:
+    """A few characters on what is special about a tile."""
+    return ", ".join(_facts(tile))
+
+
+def _facts(tile: Tile) -> list[str]:
+    """The most telling first."""
+    rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
+    facts = [reward_in_brief(each) for each in rewards if each is not None]
+    if tile.to is not None:
+        facts.append(f"to {tile.to}")
+    if tile.wind is not None:
+        facts.append(f"wind {ARROWS[tile.wind]}")
+    if tile.slip:
+        facts.append(f"slip {percent(tile.slip)}")
+    return facts or (["start"] if tile.start else [])
+
+
+def fitting_caption(tile: Tile, width: int) -> str:
+    """As much of a tile's caption as fits, in whole facts."""
+    facts = _facts(tile)
+    captions = [", ".join(facts[:count]) for count in range(len(facts), 0, -1)]
+    if tile.wind is not None:
+        captions.append(ARROWS[tile.wind])
+    return next((caption for caption in captions if cell_len(caption) <= width), "")
+
+
+@lru_cache(maxsize=2**11)
+def tile_cell(
+    character: str,
+    tile: Tile,
+    size: CellSize,
+    styles: Styles,
+    markers: tuple[Segment, ...] = (),
+    is_cursor: bool = False,
+) -> Drawn:
+    """A tile's character and caption, and any markers that stand on it."""
+    look, (width, height) = look_of(character, tile, styles), inner(size)
+    name = character if cell_len(character) <= width else "?"
+    first: Line = [Segment(name, look.lettering)]
+    if character == FLOOR and tile == Tile():
+        is_dotted = height == 1 and not markers
+        first = [Segment("·", style(styles.scheme.faint, look.paper))] if is_dotted else []
+    first += markers
+    if width_of(first) > width:
+        first = list(markers)
+    lines = [first]
+    if height > 1 and (caption := fitting_caption(tile, width)):
+        lines.append([Segment(caption, look.lettering)])
+    elif caption := fitting_caption(tile, width - width_of(first) - 1):
+        first.append(Segment(f" {caption}", look.lettering))
+    if look.is_hazard and not is_cursor:
+        lines = _hatched(lines, width, height, look)
+    return framed(lines, size, look.paper, is_cursor, styles)
+
+
+def _hatched(lines: list[Line], width: int, height: int, look: Look) -> list[Line]:
+    """Lines centred on stripes, with a space on each side of their text."""
+    stripes = style("#000000" if look.paper != "#000000" else ON_TILE, look.paper)
+    above = (height - len(lines)) // 2
+    hatched = []
+    for line in [*[[]] * above, *lines, *[[]] * (height - len(lines) - above)]:
+        side = (width - width_of(line) - 2) // 2
+        if not line:
+            hatched.append([Segment(HATCHING * width, stripes)])
+        elif side < 2:
+            hatched.append(line)
+        else:
+            rest = width - width_of(line) - 2 - side
+            hatched.append(
+                [Segment(HATCHING * side + " ", stripes), *line, Segment(" " + HATCHING * rest, stripes)]
+            )
+    return hatched
