@@ -68,7 +68,7 @@ DARK = Scheme(
     below=("#2b2c30", "#4c2530", "#7c2238"),
     above=("#2b2c30", "#1b4a48", "#0b6e66"),
     hazard="#c4163c",
-    goal="#00897b",
+    goal="#2cc9b4",
 )  # fmt: skip
 LIGHT = Scheme(
     paper="#fbfbfa",
@@ -89,20 +89,20 @@ LIGHT = Scheme(
     below=("#ebebea", "#f3ccd3", "#f0a0b0"),
     above=("#ebebea", "#b9e2dc", "#74cbbf"),
     hazard="#c4163c",
-    goal="#00897b",
+    goal="#00796b",
 )  # fmt: skip
 # Blending would collapse into greys on a 256-colour terminal, so there the shades are its own.
 DARK_256 = replace(
     DARK,
-    below=_numbered(236, 236, 52, 52, 52, 52, 88, 88, 88),
-    above=_numbered(236, 23, 23, 23, 23, 29, 29, 30, 30),
+    below=_numbered(236, 52, 52, 52, 52, 52, 88, 88, 88),
+    above=_numbered(236, 23, 23, 23, 23, 23, 30, 30, 30),
     hazard="color(161)",
-    goal="color(36)",
+    goal="color(43)",
 )
 LIGHT_256 = replace(
     LIGHT,
-    below=_numbered(255, 224, 224, 224, 218, 218, 217, 211, 211),
-    above=_numbered(255, 195, 195, 159, 152, 152, 116, 80, 80),
+    below=_numbered(255, 224, 224, 224, 217, 217, 217, 211, 211),
+    above=_numbered(255, 195, 195, 152, 152, 116, 116, 80, 80),
     hazard="color(161)",
     goal="color(30)",
 )
@@ -120,7 +120,7 @@ def _without_colour(scheme: Scheme, lowest: str, zero: str, highest: str) -> Sch
         below=(zero, _mix(zero, lowest, 0.5), lowest),
         above=(zero, _mix(zero, highest, 0.5), highest),
         hazard="#000000",
-        goal="#6c6c6c",
+        goal=scheme.text,
     )
 
 
@@ -134,7 +134,6 @@ PLAIN = replace(
     floor="default",
     learners=_numbered(166, 32, 70, 169, 101, 63, 28, 137, 38, 174),
 )
-ON_TILE = "#ffffff"  # text on a goal or a hazard, in every scheme
 
 
 class Styles:
@@ -175,8 +174,11 @@ class Styles:
         return style(self.learner_colour(learner), self.scheme.paper, bold)
 
     def badge(self, learner: int) -> Style:
-        lettering = "black" if self.scheme is PLAIN else self.scheme.paper
-        return style(lettering, self.learner_colour(learner), bold=True)
+        return self.inverse(self.learner_colour(learner))
+
+    def inverse(self, colour: str) -> Style:
+        """Bold text on a colour that is itself fit for text."""
+        return style("black" if self.scheme is PLAIN else self.scheme.paper, colour, bold=True)
 
     def band(self, learner: int) -> str:
         """A tint of a learner's colour, to draw over."""

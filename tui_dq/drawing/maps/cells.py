@@ -186,54 +186,76 @@ def actions_cell(
     is_cursor: bool,
 ) -> Drawn:
     """Every action's value: moves around a compass, and a tile's own actions as a list."""
-    paper, (width, height) = styles.heat(shade), inner(size)
-    plain = styles.on(paper)
-
-    def number(entry: Entry) -> Line:
-        if not entry.roles:
-            return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
-        first, last = entry.roles[0], entry.roles[-1]
-        return [
-            Segment(first.value[0], styles.chip[first]),
-            Segment(entry.text + last.value[1], styles.chip[last]),
-        ]
-
-    def spread(parts: list[Line], widths: list[int]) -> Line:
-        line: Line = []
-        for part, room in zip(parts, widths, strict=True):
-            spare = max(room - width_of(part), 0)
-            line += [Segment(" " * (spare // 2), plain), *part, Segment(" " * (spare - spare // 2), plain)]
-        return line
-
-    lines: list[Line] = []
+    paper = styles.heat(shade)
     corner = [Segment(label, styles.on(paper, bold=True)), *agent]
-    if not are_moves:
-        longest = max(len(entry.text) for entry in entries) + 2
-        name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
-        for entry in entries:
-            name = set_cell_size(shortened(entry.name, name_width), name_width)
-            name += " " * (longest - len(entry.text) - 2)
-            lines.append([Segment(f" {name} ", styles.on(paper, entry.is_greedy)), *number(entry)])
+    if are_moves:
+        lines = _compass(entries, corner, size, paper, styles)
+    else:
+        lines = _listing(entries, inner(size)[0], paper, styles)
         if hidden:
-            lines.append([Segment(f"+{hidden} more", plain)])
-        if len(lines) < height:
+            lines.append([*corner, Segment(f" +{hidden} more", styles.on(paper))])
+        elif len(lines) < size.height:
             lines.insert(0, corner)
-        elif agent:
-            lines[0][0] = Segment(lines[0][0].text[1:], lines[0][0].style)
-            lines[0].insert(0, agent[0])
-        return framed(lines, size, paper, is_cursor, styles)
+        elif agent:  # It takes the place of the first line's margin.
+            lines[0][0] = agent[0]
+    return framed(lines, size, paper, is_cursor, styles)
 
-    at = {OFFSETS[cast(Direction, entry.name)]: number(entry) for entry in entries}
+
+def _number(entry: Entry, room: int, paper: str, styles: Styles) -> Line:
+    """A value in the brackets of each of its roles; with less room, the first opens and the last closes."""
+    if not entry.roles:
+        return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
+    opening, closing = entry.roles, entry.roles[::-1]
+    if len(entry.text) + 2 * len(entry.roles) > room:
+        opening, closing = opening[:1], closing[:1]
+    return [
+        *(Segment(role.value[0], styles.chip[role]) for role in opening),
+        Segment(entry.text, styles.chip[closing[0]]),
+        *(Segment(role.value[1], styles.chip[role]) for role in closing),
+    ]
+
+
+def _listing(entries: tuple[Entry, ...], width: int, paper: str, styles: Styles) -> list[Line]:
+    plain, longest = styles.on(paper), max(len(entry.text) for entry in entries) + 2
+    name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
+    depth = max(len(entry.roles) for entry in entries)
+    extra = depth - 1 if name_width + longest + 2 * depth <= width and depth > 1 else 0
+    lines = []
+    for entry in entries:
+        name = set_cell_size(shortened(entry.name, name_width), name_width)
+        number = _number(entry, longest + 2 * extra if extra else 0, paper, styles)
+        after = extra + 1 - (width_of(number) - len(entry.text)) // 2
+        before = longest + 2 * extra - width_of(number) - after
+        named = Segment(f"{name} " + " " * before, styles.on(paper, entry.is_greedy))
+        lines.append([Segment(" ", plain), named, *number, Segment(" " * after, plain)])
+    return lines
+
+
+def _compass(
+    entries: tuple[Entry, ...], corner: Line, size: CellSize, paper: str, styles: Styles
+) -> list[Line]:
+    (width, height), plain = inner(size), styles.on(paper)
+    by_offset = {OFFSETS[cast(Direction, entry.name)]: entry for entry in entries}
+    # Diagonal moves, or staying, put three numbers on a line.
+    is_crowded = any(bool(down) == bool(across) for down, across in by_offset)
+    at = {}
+    for offset, entry in by_offset.items():
+        room = (width - 1) // 2 if offset[1] else width - 2 * width_of(corner)
+        at[offset] = _number(entry, 0 if is_crowded else room, paper, styles)
     greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]
     arrow = ALL_TIED if len(greedy) == len(entries) > 1 else SOME_TIED if len(greedy) > 1 else "".join(greedy)
     at.setdefault((0, 0), [Segment(arrow, styles.on(paper, bold=True))])
-    if width_of(corner):
-        at.setdefault((-1, -1), corner)
+    lines: list[Line] = []
+    if width_of(corner) and at.setdefault((-1, -1), corner) is not corner and height > 3:
+        lines.append(corner)
     for down in (-1, 0, 1):
         parts = [at.get((down, across), []) for across in (-1, 0, 1)]
         side = (width - width_of(parts[1])) // 2
-        line = spread(parts, [side, width - 2 * side, side]) if parts[0] or parts[2] else parts[1]
-        lines.append(line)
+        line: Line = []
+        for part, room in zip(parts, (side, width - 2 * side, side), strict=True):
+            spare = max(room - width_of(part), 0)
+            line += [Segment(" " * (spare // 2), plain), *part, Segment(" " * (spare - spare // 2), plain)]
+        lines.append(line if parts[0] or parts[2] else parts[1])
         if height >= 7 and down < 1:
             lines.append([])
-    return framed(lines, size, paper, is_cursor, styles)
+    return lines

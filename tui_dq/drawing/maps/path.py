@@ -66,7 +66,7 @@ def path_cell(
     width, height = size.width, size.height
     thickness = 3 if width >= 7 else 2 if width >= 4 else 1
     middle, left = max((height - 1) // 2, min(height - 1, 1)), (width - thickness) // 2
-    words = _fitting((*(each.text for each in agent), *part.signs), inner(size)[0])
+    words = _fitting((*part.signs, *(each.text for each in agent)), inner(size)[0])
     spans: dict[int, list[tuple[int, int]]] = {middle: [(left, left + thickness)]}
     for down, across in part.links:
         rows = {-1: range(middle), 0: range(0), 1: range(middle + 1, height)}[down]

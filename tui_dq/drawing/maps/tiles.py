@@ -9,13 +9,14 @@ from rich.style import Style
 
 from tui_dq.drawing.maps.arrangement import CellSize
 from tui_dq.drawing.maps.cells import ARROWS, Drawn, framed, inner
-from tui_dq.drawing.styles import ON_TILE, Styles, style
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Line, width_of
-from tui_dq.formatting import percent
+from tui_dq.formatting import counted, percent
 from tui_dq.level.schema import Tile, expected
 from tui_dq.text.rewards import reward_in_brief
 
 FLOOR, HATCHING = ".", "╱"
+WHITE, BLACK = "#ffffff", "#000000"  # on a hazard, in every scheme
 
 
 class Look(NamedTuple):
@@ -25,15 +26,17 @@ class Look(NamedTuple):
 
 
 def look_of(character: str, tile: Tile, styles: Styles) -> Look:
-    """An ending is a goal or a hazard by the sign of its reward, and G is a goal, and H that pays nothing a
-    hazard. So is a tile that costs something and sends the agent back to S."""
+    """An ending is a goal if it pays or is G. It is a hazard if it costs or is H.
+
+    A tile that costs something and sends the agent back to S is a hazard too.
+    """
     scheme, reward = styles.scheme, expected(tile.reward or 0.0)
     if tile.wall:
         return Look(scheme.wall, style(scheme.faint, scheme.wall))
     if tile.end and (reward > 0 or character == "G"):
-        return Look(scheme.goal, style(ON_TILE, scheme.goal, bold=True))
+        return Look(scheme.goal, styles.inverse(scheme.goal))
     if (tile.end and character == "H") or (reward < 0 and (tile.end or tile.to == "S")):
-        return Look(scheme.hazard, style(ON_TILE, scheme.hazard, bold=True), True)
+        return Look(scheme.hazard, style(WHITE, scheme.hazard, bold=True), True)
     paper = scheme.floor if tile == Tile() else scheme.special
     return Look(paper, styles.on(paper, bold=True))
 
@@ -46,8 +49,10 @@ def caption_of(tile: Tile) -> str:
 
 def _facts(tile: Tile) -> list[str]:
     """The most telling first."""
-    rewards = [tile.reward] if tile.reward is not None else [each.reward for each in tile.actions[:1]]
+    rewards = {tile.reward} if tile.reward is not None else {each.reward for each in tile.actions}
     facts = [reward_in_brief(each) for each in rewards if each is not None]
+    if len(rewards) > 1:
+        facts = [counted(sum(each.count for each in tile.actions), "action")]
     if tile.to is not None:
         facts.append(f"to {tile.to}")
     if tile.wind is not None:
@@ -97,7 +102,7 @@ def tile_cell(
 
 def _hatched(lines: list[Line], width: int, height: int, look: Look) -> list[Line]:
     """Lines centred on stripes, with a space on each side of their text."""
-    stripes = style("#000000" if look.paper != "#000000" else ON_TILE, look.paper)
+    stripes = style(BLACK if look.paper != BLACK else WHITE, look.paper)
     above = (height - len(lines)) // 2
     hatched = []
     for line in [*[[]] * above, *lines, *[[]] * (height - len(lines) - above)]:
