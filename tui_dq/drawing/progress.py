@@ -20,14 +20,14 @@ WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as s
 GAP = 2
 HEIGHT_FOR_TWO_ROWS = 14
 WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
-WIDTH_FOR_FULL_HEADINGS = 110
+WIDTH_FOR_GREEDY, WIDTH_FOR_FULL_HEADINGS = 52, 98
 HEADINGS = {
-    "expects": "expects from the start",
+    "expects": "start value",
     "earns": "its greedy policy earns",
     "best": "the best policy earns",
     "error": "error against Q*",
 }
-SHORT_HEADINGS = {"expects": "expects at start", "earns": "its policy earns", "best": "the best earns"}
+SHORT_HEADINGS = HEADINGS | {"earns": "its policy earns", "best": "the best earns", "error": "table error"}
 
 
 def draw_curves(scene: Scene, width: int, height: int) -> Block:
@@ -111,9 +111,11 @@ def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Blo
 
     wordings = [
         line(
-            expects="From the start it expects " if width >= 56 else "Expects ", earns="; its policy earns "
+            expects="Start value ",
+            earns="; its greedy policy earns " if width >= WIDTH_FOR_GREEDY else "; its policy earns ",
         ),
-        line(expects="Expects ", earns=", policy earns "),
+        line(expects="Start value ", earns=", policy earns "),
+        line(expects="Start ", earns=", policy earns "),
     ]
     return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
 

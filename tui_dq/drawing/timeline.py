@@ -11,7 +11,7 @@ from tui_dq.drawing.text import Block, width_of
 from tui_dq.runs.run import Run
 
 TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
-LEFT = "".join(TABS.values()) + "  step 0 "
+LEFT = "".join(TABS.values()) + "  0 "
 
 
 def tab_at(x: int) -> Tab | None:

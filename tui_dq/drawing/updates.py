@@ -8,7 +8,6 @@ from tui_dq.drawing.progress import standing
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import (
     Block,
-    Line,
     beside,
     cut,
     heading,
@@ -26,7 +25,12 @@ CARD_GAP = 2
 ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_STORY = 50, 56, 78
 MOST_LISTED = 4
 NARROWEST_SUMMARY, WIDEST_TEXT = 20, 118
-WELCOME_LINES = 5  # besides the level's description and the learners
+WELCOME_LINES = 6  # besides the level's description and the learners
+HINTS = (
+    {"space": "makes one update", "s": "takes it slowly", "p": "plays", "l": "picks a level"},
+    {"1 2 3": "change the view", "/": "or a click explains a number"},
+    {"L": "starts six short guided lessons"},
+)
 
 
 def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: int) -> Block:
@@ -89,24 +93,15 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
             learners += [[space(width_of(title), styles), *line] for line in rest]
         elif rest:
             learners[-1] = [*title, Segment(learner.rule.summary, styles.dim)]
-    hints: Line = []
-    for key, words in (
-        ("space", "makes one update"),
-        ("s", "takes it slowly"),
-        ("p", "plays"),
-        ("l", "picks a level"),
-    ):
-        hints += [Segment(key, styles.key), Segment(f" {words}   ", styles.text)]
-    offer = [
-        Segment("New to this? ", styles.text),
-        Segment("L", styles.key),
-        Segment(" starts six short lessons. Click a number to have it explained.", styles.text),
-    ]
+    keys: Block = []
+    for hints in () if scene.is_guided else HINTS:
+        keys.append([])
+        for key, words in hints.items():
+            keys[-1] += [Segment(key, styles.key), Segment(f" {words}   ", styles.text)]
     about = wrapped(level.about, min(width, WIDEST_TEXT), styles.text) if level.about else []
     if run.solution is None:
         about += wrapped(scene.no_truth, width, styles.warning if scene.problem else styles.dim)
     room = height - len(learners) - WELCOME_LINES
-    keys = [] if scene.is_guided else [hints, offer]
     return padded(
         [heading(level.name, width, styles, truth), *about[:room], [], *learners, [], *keys], height
     )

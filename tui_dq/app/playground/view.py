@@ -1,7 +1,7 @@
 """The playground's panels, and what is chosen to be seen in them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 12
 BAR_LINES = 3  # the status line, the timeline and the footer
+GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
 HEIGHT_FOR_SYMBOLS, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
 WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
 Choice = TypeVar("Choice", bound=Enum)
@@ -69,6 +70,7 @@ class PlaygroundView(Widget):
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
     PlaygroundView.-wide .inset { margin: 0 1; }
     PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
+    PlaygroundView.-tall #updates { margin: 0 1 1 1; }
     PlaygroundView.-tall #standings { margin: 1 1 0 1; }
     PlaygroundView #details { width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
     PlaygroundView #details.-alone { width: 1fr; max-width: 100%; margin: 0; layout: horizontal; }
@@ -251,11 +253,20 @@ class PlaygroundView(Widget):
         caption_height = len(self.caption.draw(width, styles_of(self.app))) if self.caption else 0
         if self.caption:
             height -= caption_height - 2  # It takes the place of the timeline and the footer.
-        has_symbols = height >= HEIGHT_FOR_SYMBOLS if self._wants_symbols is None else self._wants_symbols
-        form = CardForm(has_symbols, height >= HEIGHT_FOR_ROOMY_CARDS, self.snapshot.is_slow)
-        room = height - BAR_LINES - (2 if self.app.size.height >= HEIGHT_FOR_GAPS else 0)
-        learners = len(self.snapshot.run.learners)
-        grid = CardGrid.fitting(learners, form.height, width - 2 * margin_at(width), room)
+        room = height - BAR_LINES - (GAP_LINES if self.app.size.height >= HEIGHT_FOR_GAPS else 0)
+        learners, inner = len(self.snapshot.run.learners), width - 2 * margin_at(width)
+        form = CardForm(has_symbols=bool(self._wants_symbols), narrates=self.snapshot.is_slow)
+        grid = CardGrid.fitting(learners, form.height, inner, room)
+        # Symbols and blank lines come by themselves only where they push no card off the screen.
+        for least, fuller in (
+            (HEIGHT_FOR_SYMBOLS, replace(form, has_symbols=self._wants_symbols is not False)),
+            (
+                HEIGHT_FOR_ROOMY_CARDS,
+                replace(form, has_symbols=self._wants_symbols is not False, is_roomy=True),
+            ),
+        ):
+            if height >= least and CardGrid.fitting(learners, fuller.height, inner, room) == grid:
+                form = fuller
         return Plan(form, grid, caption_height, room - grid.down * form.height)
 
     def _heights(self, plan: Plan) -> dict[str, int | None]:

@@ -1,0 +1,74 @@
+"""The playground's three views, its symbols, and the figures that explain themselves."""
+
+import re
+
+import pytest
+from fitting import ALL_SIZES, LEVELS, assert_nothing_is_cut
+from screens import NUMBER, playing
+
+from tui_dq.app.application import Application
+from tui_dq.commands import play
+
+
+@pytest.mark.parametrize("level", LEVELS)
+async def test_no_text_is_cut_on_any_view(level):
+    async with playing(level, ALL_SIZES[0], at=300) as user:
+        for size in ALL_SIZES:
+            await user.pilot.resize_terminal(*size)
+            for key, name in zip("231", ("Maps", "Curves", "Update"), strict=True):
+                await user.press(key)
+                assert f"[{key} {name}]" in user.text and ("target" in user.text) == (name == "Update")
+                assert_nothing_is_cut(user)
+
+
+async def test_a_view_is_chosen_by_a_click_on_its_name():
+    async with playing(size=(80, 24), at=50) as user:
+        await user.click(*user.find("Curves"))
+        assert "Error against Q*" in user.text and user.step == 50
+
+
+async def test_the_symbols_are_those_of_what_each_rule_did():
+    learners = "q,double,inverse,sarsa,expected-sarsa,clipped"
+    async with playing(size=(200, 55), at=3, seed=230, learners=learners) as user:
+        lookups = re.findall(r"target = r \+ γ (.*?)(?:  |$)", user.text, re.MULTILINE)
+        assert lookups[:5] == [
+            "max Q(s′,·)",
+            "B(s′, argmax A(s′,·))",
+            "A(s′, argmax B(s′,·))",
+            "Q(s′, a′)",
+            "Σ π(a′) Q(s′, a′)",
+        ]
+        assert lookups[5].startswith("min(A,B) at argmax ")
+
+
+async def test_a_small_screen_has_the_symbols_on_request():
+    async with playing(size=(80, 24), at=3) as user:
+        assert "(s,a) ←" not in user.text
+        await user.press("m")
+        assert user.text.count("(s,a) ←") == 2
+        assert_nothing_is_cut(user)
+
+
+async def test_figures_explain_themselves_on_a_click_and_in_turn():
+    async with playing(size=(80, 24), at=3, seed=230) as user:
+        await user.click(*user.find("{19.500}"))
+        assert "19.500 is what Q now holds for left at (1,1). It was 0.000." in user.prose
+        await user.press("slash")
+        assert re.search(rf"{NUMBER} is what Q-learning expects from the start", user.prose)
+        await user.click(*user.find("γ 0.95"))
+        assert "It is the discount" in user.prose
+        await user.press("escape")
+        assert "This number" not in user.text
+
+
+def test_with_no_level_the_first_steps_move_and_only_q_looks_up_the_luck(cli, monkeypatch):
+    opened = []
+    monkeypatch.setitem(play.callback.__globals__, "require_terminal", lambda: None)
+    monkeypatch.setattr(Application, "__init__", lambda app, run, at: opened.append(run))
+    monkeypatch.setattr(Application, "run_to_exit", lambda app: None)
+    cli()
+    cli("play", "noisy-3x3")
+    bare, named = opened
+    steps = [bare.step_once() for _ in range(3)]
+    assert all(record.next != record.state for records in steps for record in records)
+    assert [record.looked_up for record in steps[-1]] == [10, 0] and named.settings.seed == 0
