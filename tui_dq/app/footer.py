@@ -6,22 +6,21 @@ from rich.segment import Segment
 from tui_dq.app.keys import KeyEntry, key_guide
 from tui_dq.app.panel import Panel
 from tui_dq.drawing.styles import Styles, style
-from tui_dq.drawing.text import Line
+from tui_dq.drawing.text import Block
 
 
 class KeyFooter(Panel):
     DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; }"
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(draw=self._draw_hints)
         self._hints: list[tuple[int, str, KeyEntry]] = []
 
     def renew(self) -> None:
         """Call when other keys have come to apply."""
-        self._strips.clear()
-        self.refresh()
+        self.redraw_now()
 
-    def line(self, y: int, width: int, styles: Styles) -> Line:
+    def _draw_hints(self, width: int, height: int, styles: Styles) -> Block:
         scheme = styles.scheme
         key_style, plain = style(scheme.text, scheme.bar, bold=True), style(scheme.text, scheme.bar)
         self._hints = self._place_hints(width)
@@ -33,7 +32,7 @@ class KeyFooter(Panel):
                 Segment(f" {entry.name}", plain),
             ]
             x = left + cell_len(f"{key} {entry.name}")
-        return [*line, Segment(" " * (width - x), plain)]
+        return [[*line, Segment(" " * (width - x), plain)]]
 
     async def on_panel_clicked(self, click: Panel.Clicked) -> None:
         click.stop()

@@ -1,7 +1,6 @@
 """The playground's panels, and what is chosen to be seen in them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -13,10 +12,9 @@ from textual.widget import Widget
 
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.playground.card_grid import CardGrid
+from tui_dq.app.playground.card_plan import HEIGHT_FOR_GAPS, CardPlan, plan_cards
 from tui_dq.app.playground.figure_picker import FigurePicker
 from tui_dq.controller.snapshot import Snapshot
-from tui_dq.drawing.card import CardForm
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell, inspector_height
 from tui_dq.drawing.log import HEADING_LINES, draw_log, logged
 from tui_dq.drawing.maps.panel import MapPanel
@@ -36,9 +34,6 @@ if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
 
 NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 12
-BAR_LINES = 3  # the status line, the timeline and the footer
-GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
-HEIGHT_FOR_SYMBOLS, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
 WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
 Choice = TypeVar("Choice", bound=Enum)
 
@@ -50,16 +45,6 @@ class Detail(Enum):
     LOG = "log"
     SPLIT = "split"
     CURVES = "curves"  # Only a lesson's page puts them above the updates.
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What follows from the screen's size."""
-
-    form: CardForm
-    grid: CardGrid
-    caption_height: int
-    above_cards: int  # the lines that are left for the maps
 
 
 class PlaygroundView(Widget):
@@ -248,28 +233,13 @@ class PlaygroundView(Widget):
             policy_values=snapshot.policy_values,
         )
 
-    def _plan(self) -> Plan:
-        width, height = self.app.size
+    def _plan(self) -> CardPlan:
+        (width, height), snapshot = self.app.size, self.snapshot
         caption_height = len(self.caption.draw(width, styles_of(self.app))) if self.caption else 0
-        if self.caption:
-            height -= caption_height - 2  # It takes the place of the timeline and the footer.
-        room = height - BAR_LINES - (GAP_LINES if self.app.size.height >= HEIGHT_FOR_GAPS else 0)
-        learners, inner = len(self.snapshot.run.learners), width - 2 * margin_at(width)
-        form = CardForm(has_symbols=bool(self._wants_symbols), narrates=self.snapshot.is_slow)
-        grid = CardGrid.fitting(learners, form.height, inner, room)
-        # Symbols and blank lines come by themselves only where they push no card off the screen.
-        for least, fuller in (
-            (HEIGHT_FOR_SYMBOLS, replace(form, has_symbols=self._wants_symbols is not False)),
-            (
-                HEIGHT_FOR_ROOMY_CARDS,
-                replace(form, has_symbols=self._wants_symbols is not False, is_roomy=True),
-            ),
-        ):
-            if height >= least and CardGrid.fitting(learners, fuller.height, inner, room) == grid:
-                form = fuller
-        return Plan(form, grid, caption_height, room - grid.down * form.height)
+        learners = len(snapshot.run.learners)
+        return plan_cards(learners, width, height, caption_height, self._wants_symbols, snapshot.is_slow)
 
-    def _heights(self, plan: Plan) -> dict[str, int | None]:
+    def _heights(self, plan: CardPlan) -> dict[str, int | None]:
         """The panels to be seen, each with its height, or None if it takes what is left."""
         heights: dict[str, int | None] = {"status": 1}
         heights |= {"lesson": plan.caption_height} if self.caption else {"timeline": 1}

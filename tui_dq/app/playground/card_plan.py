@@ -1,0 +1,70 @@
+"""What form the update cards take on a screen, how many fit, and which learners are on each page of them."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from tui_dq.drawing.card import CARD_WIDTH, CardForm
+from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.updates import CARD_GAP
+
+SHORTEST_MAPS = 9
+BAR_LINES = 3  # the status line, the timeline and the footer
+GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
+HEIGHT_FOR_SYMBOLS, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
+
+
+@dataclass(frozen=True)
+class CardGrid:
+    learners: int
+    across: int
+    down: int
+
+    @classmethod
+    def fitting(cls, learners: int, card_height: int, width: int, height: int) -> "CardGrid":
+        """In a space that the maps share. There is always one row of cards."""
+        across = max(1, min(learners, (width + CARD_GAP) // (CARD_WIDTH + CARD_GAP)))
+        down = max(1, min(-(-learners // across), (height - SHORTEST_MAPS) // card_height))
+        return cls(learners, min(across, -(-learners // down)), down)
+
+    @property
+    def cards(self) -> int:
+        return min(self.learners, self.across * self.down)
+
+    def pages(self, is_slow: bool) -> list[range]:
+        """If not all the learners fit whole, the first page may have them all in brief."""
+        learners, cards = self.learners, self.cards
+        firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
+        pages = [range(first, first + cards) for first in firsts]
+        has_overview = cards < learners <= 2 * cards and not is_slow
+        return [range(learners), *pages] if has_overview else pages
+
+    def page_of(self, learner: int, is_slow: bool) -> int:
+        """The first page that has this learner's card in full."""
+        pages = enumerate(self.pages(is_slow))
+        return next(index for index, page in pages if learner in page and len(page) == self.cards)
+
+
+@dataclass(frozen=True)
+class CardPlan:
+    form: CardForm
+    grid: CardGrid
+    caption_height: int
+    above_cards: int  # the lines that are left for the maps
+
+
+@lru_cache(maxsize=16)
+def plan_cards(
+    learners: int, width: int, height: int, caption_height: int, wants_symbols: bool | None, is_slow: bool
+) -> CardPlan:
+    """Symbols and blank lines come by themselves only where they push no card off the screen."""
+    gaps = GAP_LINES if height >= HEIGHT_FOR_GAPS else 0
+    if caption_height:
+        height -= caption_height - 2  # It takes the place of the timeline and the footer.
+    space = width - 2 * margin_at(width), height - BAR_LINES - gaps
+    form = CardForm(has_symbols=bool(wants_symbols), narrates=is_slow)
+    grid = CardGrid.fitting(learners, form.height, *space)
+    for least, is_roomy in ((HEIGHT_FOR_SYMBOLS, False), (HEIGHT_FOR_ROOMY_CARDS, True)):
+        fuller = replace(form, has_symbols=wants_symbols is not False, is_roomy=is_roomy)
+        if height >= least and CardGrid.fitting(learners, fuller.height, *space) == grid:
+            form = fuller
+    return CardPlan(form, grid, caption_height, space[1] - grid.down * form.height)
