@@ -1,0 +1,84 @@
+"""The maps, their greedy paths and their colours."""
+
+import re
+
+import platformdirs
+import pytest
+from rich.color import Color, ColorSystem
+from screens import playing
+
+from tui_dq.drawing.styles import DARK, LIGHT
+
+
+def maps(user):
+    return "\n".join(user.panel("maps"))
+
+
+def level(tmp_path, rows, settings=""):
+    path = tmp_path / "level.toml"
+    path.write_text(
+        f"map = '''\n{rows}\n'''\n[learning]\ngamma = 1\nalpha = 0.5\n{settings}", encoding="utf-8"
+    )
+    return path
+
+
+async def test_the_cliff_shows_its_price_and_the_two_paths():
+    async with playing("cliff", (100, 30), at=12_000, learners="q,sarsa") as user:
+        assert "-100, to S" in maps(user)
+        await user.press("2")
+        assert "Q-learning  13 steps to G, return -13" in maps(user)
+        assert "Sarsa  17 steps to G, return -17" in maps(user)
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "outcome", "sign"),
+    [
+        ("S.G", "", "best actions tie at the start", "?"),
+        ("S.G", "[world]\nmoves = ['left']", "loops for ever", "↻"),
+        ("S.G", "[world]\nmoves = ['left']\nmax_steps = 9", "loops until the step limit", "↻"),
+        ("S..G", "[world]\nmoves = ['right']\nmax_steps = 2", "cut off after 2 steps", "→"),
+        ("S.G", "[world]\nmoves = ['right']\nslip = 0.5", "intended path: 2 steps to G", "→"),
+        (
+            "S.G",
+            "[world]\nmoves = ['right']\nstep_reward = { values = [-3, 1] }",
+            "2 steps to G, mean return 0",
+            "→",
+        ),
+    ],
+)
+async def test_a_path_says_no_more_than_is_true(tmp_path, rows, settings, outcome, sign):
+    async with playing(level(tmp_path, rows, settings), (80, 24), learners="q") as user:
+        await user.press("2")
+        title, *cells, _ = (line.strip() for line in user.panel("maps") if line.strip())
+        assert title == f"Q-learning  {outcome}" and sign in "".join(cells)
+
+
+async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
+    settings = "[world]\nmoves = ['right']\nstep_reward = -1\n[tiles]\nH = { reward = -1000 }"
+    async with playing(level(tmp_path, "S.....H", settings), at=6, learners="q") as user:
+        assert "-500" in maps(user) and float(re.search(r"values ≤-([\d.]+)", maps(user))[1]) <= 2
+
+
+async def test_every_map_that_scrolls_says_where_it_is():
+    async with playing("harbour", (80, 24)) as user:
+        assert len(re.findall(r"rows 0–\d+, columns 0–\d+", maps(user))) == 3
+
+
+@pytest.mark.parametrize("scheme", [DARK, LIGHT])
+def test_ten_learners_differ_even_in_256_colours(scheme):
+    assert len({Color.parse(each).downgrade(ColorSystem.EIGHT_BIT).number for each in scheme.learners}) == 10
+
+
+async def test_the_theme_is_remembered_and_a_bad_file_is_harmless():
+    async with playing(size=(80, 24)) as user:
+        await user.press("t")
+    path = platformdirs.user_config_path("tui-dq", appauthor=False) / "theme"
+    async with playing(size=(80, 24)) as user:
+        assert user.app.theme == "light"
+    path.write_bytes(b"\xff\x00")
+    async with playing(size=(80, 24)) as user:
+        assert user.app.theme == "dark"
+        path.unlink()
+        path.mkdir()
+        await user.press("t")
+        assert user.app.theme == "light"
