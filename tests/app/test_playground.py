@@ -73,7 +73,7 @@ async def test_the_cursor_shows_a_cell_in_every_table_beside_the_truth(size):
         inspector = "\n".join(user.panel("inspector"))
         assert "Cell (0,2)" in inspector and re.search(r"true Q\* +5\.00\*", inspector)
         assert all(f"{name} " in inspector for name in "QAB")
-        await user.click(*user.find("S"))
+        await user.click(*user.find("●"))
         assert "Cell (2,0)" in user.text
 
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.layers import values_of
@@ -16,7 +15,7 @@ from tui_dq.formatting import place
 from tui_dq.text import figures
 from tui_dq.world.world import NO_STATE, Cell
 
-LONGEST_NAME, WIDTH_FOR_NAMES = 12, 50
+LONGEST_NAME = 10
 
 
 def inspected_cell(scene: Scene) -> Cell:
@@ -37,7 +36,8 @@ def focused_action(scene: Scene, chosen: int | None, table: tuple[int, int] | No
 
 
 def inspector_height(scene: Scene) -> int:
-    return 3 + sum(learner.tables + (learner.tables > 1) for learner in scene.run.learners)
+    """With a line for each learner's name, and one for the row that it acts on if it has several."""
+    return 3 + sum(1 + learner.tables + (learner.tables > 1) for learner in scene.run.learners)
 
 
 def _explain_value(
@@ -66,12 +66,13 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
 
     names, span = run.world.action_names(state), run.world.row(state)
     entries, rows = np.arange(span.start, span.stop), []
-    owners: list[str] = []
+    owners: list[int] = []
+    is_full = inspector_height(scene) <= height
     fits_all = 3 + sum(learner.tables for learner in run.learners) <= height
     for learner in range(len(run.learners)) if fits_all else scene.shown:
         tables, its = values_of(scene, learner, entries), run.learners[learner]
         named = dict(zip(its.table_names, tables.T, strict=True))
-        if its.tables > 1 and inspector_height(scene) <= height:
+        if its.tables > 1 and is_full:
             named["mean" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
         for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()
@@ -79,13 +80,14 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
             label = [Segment(name, styles.learner(learner, bold=True))]
             explain = partial(_explain_value, scene.name(learner), name, values, names, place(cell))
             rows.append(LabelledRow(label, values.item, marks, explain=explain))
-            owners.append(cut(scene.name(learner, is_short=True), LONGEST_NAME))
+            owners.append(learner)
     focus = focused_action(scene, action)
-    longest = max(map(cell_len, owners))
-    # On a narrow panel the tables' letters are enough, if no two are the same.
-    if width >= WIDTH_FOR_NAMES or len({row.label[0].text for row in rows}) < len(rows):
+    # With no lines for the names, the tables' letters are enough, unless two are the same.
+    if not is_full and len({row.label[0].text for row in rows}) < len(rows):
         for row, owner in zip(rows, owners, strict=True):
-            row.label.insert(0, Segment(set_cell_size(owner, longest + 1), row.label[0].style))
+            row.label.append(
+                Segment(f" {cut(scene.name(owner, is_short=True), LONGEST_NAME)}", styles.learner(owner))
+            )
     rows = rows[: height - 3]
     if run.solution is not None:
         true_q = run.solution.q[span]
@@ -106,4 +108,8 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
         heading(title, width, styles, more),
         fit([], label_width, styles) + columns.names(styles, None if action is None else focus),
     ]
-    return block + [fit(row.label, label_width, styles) + columns.numbers(row, styles.text) for row in rows]
+    for index, row in enumerate(rows):
+        if is_full and index < len(owners) and owners.index(owners[index]) == index:
+            block.append([Segment(scene.name(owners[index]), styles.learner(owners[index], bold=True))])
+        block.append(fit(row.label, label_width, styles) + columns.numbers(row, styles.text))
+    return block

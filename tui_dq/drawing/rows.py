@@ -81,7 +81,9 @@ class Columns:
         nearby = range(max(focus - width, 0), min(focus + width, len(self._names)))
         for action in sorted(nearby, key=lambda each: abs(each - focus)):
             texts = [len(value_text(row.as_text, row.value(action))) for row in self._rows]
-            needed = max([min(cell_len(self._names[action]), longest), 4, *texts])
+            name = self._names[action]
+            # Names of two words would run together across a single space.
+            needed = max([min(cell_len(name) + (" " in name), longest), 4, *texts])
             if widths and needed + 1 > room:
                 break
             widths[action], room = needed, room - needed - 1

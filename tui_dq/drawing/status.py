@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.drawing.figures import figure
-from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.scene import Scene, Tab
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, cut, heading, wrapped
 from tui_dq.formatting import factor
@@ -39,13 +39,13 @@ def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int,
     ]
 
 
-def draw_status(scene: Scene, state: str, cards: int, width: int) -> Block:
+def draw_status(scene: Scene, state: str, tab: Tab, cards: int, width: int) -> Block:
     """The playground's bar. `cards` is how many updates fit in full."""
     run, shown = scene.run, scene.shown
     facts = [f"step {run.step:,}", state]
-    if len(shown) < len(run.learners):
+    if tab is not Tab.CURVES and len(shown) < len(run.learners):
         facts.append(f"learners {shown[0] + 1}–{shown[-1] + 1} of {len(run.learners)}: tab")
-    elif len(shown) > cards:
+    elif tab is Tab.UPDATE and len(shown) > cards:
         facts.append("tab: in full")
     settings = settings_in_brief(run.settings, run.learners)
     explanations = {each: partial(figures.setting, each) for each in settings}

@@ -304,11 +304,11 @@ class PlaygroundView(Widget):
         caption = self.caption
         return {
             "status": lambda scene, width, _: draw_status(
-                scene, self.snapshot.state, self._plan().grid.cards, width
+                scene, self.snapshot.state, self.tab, self._plan().grid.cards, width
             ),
             "notice": self._draw_notice,
             "standings": lambda scene, width, _: draw_standings(scene, width),
-            "maps": lambda scene, *size: self._maps.draw(scene, *size, paths=self.tab is Tab.MAPS),
+            "maps": lambda scene, width, height: self._maps.draw(scene, width, height, self.tab is Tab.MAPS),
             "curves": draw_curves,
             "inspector": lambda scene, *size: draw_inspector(scene, self.action, *size),
             "split": draw_split,
@@ -316,7 +316,9 @@ class PlaygroundView(Widget):
             "updates": self._draw_updates,
             "timeline": lambda scene, width, _: draw_timeline(scene.run, self.tab, width, scene.styles),
             "lesson": lambda scene, width, _: caption.draw(width, scene.styles) if caption else [],
-            "exhibit": lambda scene, *size: caption.draw_exhibit(*size, scene.styles) if caption else [],
+            "exhibit": lambda scene, width, height: (
+                caption.draw_exhibit(width, height, scene.styles) if caption else []
+            ),
             "explanation": lambda scene, width, _: draw_explanation(
                 self._figures.sentence, width, scene.styles
             ),
