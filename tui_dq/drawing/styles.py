@@ -35,6 +35,7 @@ class Scheme:
     good: str
     warning: str
     roles: tuple[str, str, str]
+    selected: str  # behind dark text, as a yellow that is dark enough to read is no longer yellow
     learners: tuple[str, ...]
     # Backgrounds for values below and above 0, outwards from 0: three to blend, or one for each shade.
     below: tuple[str, ...]
@@ -61,6 +62,7 @@ DARK = Scheme(
     good="#3fd6c0",
     warning="#ff6b81",
     roles=("#f7dc3c", "#c4a0ff", "#ffffff"),
+    selected="#f7dc3c",
     learners=(
         "#ffa347", "#5fc0ff", "#afd75f", "#ff87d7", "#d7d7af",
         "#5f87ff", "#5faf5f", "#af875f", "#afffff", "#ffd7d7",
@@ -81,7 +83,8 @@ LIGHT = Scheme(
     wall="#808286",
     good="#00796b",
     warning="#b8123a",
-    roles=("#857000", "#7a3fd1", "#1d1e21"),
+    roles=("#7a7a00", "#7a3fd1", "#1d1e21"),
+    selected="#ffd700",
     learners=(
         "#c25400", "#0a6cc9", "#5f8700", "#d70087", "#5f5f00",
         "#000087", "#005f00", "#875f5f", "#0087af", "#5f5f87",
@@ -116,11 +119,12 @@ def _without_colour(scheme: Scheme, lowest: str, zero: str, highest: str) -> Sch
         good=scheme.text,
         warning=scheme.text,
         roles=(scheme.dim, scheme.dim, scheme.text),
+        selected=DARK.dim,
         learners=(scheme.text,),
         below=(zero, _mix(zero, lowest, 0.5), lowest),
         above=(zero, _mix(zero, highest, 0.5), highest),
         hazard="#000000",
-        goal=scheme.text,
+        goal=scheme.dim,
     )
 
 
@@ -155,6 +159,7 @@ class Styles:
             role: style(colour, scheme.paper, role is Role.WRITE) for role, colour in colours.items()
         }
         self.chip = {role: style(scheme.paper, colour, bold=True) for role, colour in colours.items()}
+        self.chip[Role.SELECT] = style(DARK.paper, scheme.selected, bold=True)
         self.chips = {*self.chip.values(), *map(self.badge, range(len(scheme.learners)))}
         self._heat = [*_shades(scheme.below)[:0:-1], *_shades(scheme.above)]
 

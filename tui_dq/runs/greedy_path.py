@@ -46,7 +46,8 @@ def greedy_path(world: World, greedy_actions: Callable[[int], Iterable[int]]) ->
     steps: list[PathStep] = []
     seen = {state}
     while len(steps) < MOST_STEPS:
-        step, *tied = (_intended(world, state, action) for action in greedy_actions(state))
+        tied = (_intended(world, state, action) for action in greedy_actions(state))
+        step = next(tied)
         if any(other._replace(action=step.action) != step for other in tied):
             return GreedyPath(start, steps, PathEnd.TIE)
         steps.append(step)

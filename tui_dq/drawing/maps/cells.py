@@ -38,13 +38,18 @@ def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, style
     (width, height), scheme = inner(size), styles.scheme
     background = scheme.dim if is_cursor else paper
     lines = [*[[]] * ((height - len(lines)) // 2), *lines, *[[]] * height][:height]
-    drawn = []
+    drawn: list[tuple[Segment, ...]] = []
     for number, line in enumerate(lines, 1):
         if width_of(line) > width:
             line = Segment.adjust_line_length(line, width)
         if is_cursor:
             line = _under_cursor(line, width, _cursor_edges(number, height), styles)
         spare = width - width_of(line)
+        if size.width < 4 and len(line) == 1 and line[0].style not in styles.chips and not is_cursor:
+            # A large level has thousands of small cells, and each segment has its cost.
+            padded = " " * (spare // 2) + line[0].text + " " * (spare - spare // 2)
+            drawn.append((Segment(padded, line[0].style),))
+            continue
         has_floor_line = number == height > 1 and size.width >= 4
         hairline = style(scheme.paper, background, underline=has_floor_line)
         left = min((spare + size.width - width) // 2, spare)
@@ -121,11 +126,11 @@ def _policy(
     paper: str,
     styles: Styles,
 ) -> Line:
-    """The agent or else the tile's character, and the greedy actions, as far as there is room."""
+    """The tile's character, the agent and the greedy actions, as far as there is room."""
     bold, is_arrows = styles.on(paper, bold=True), policy[:1] in ARROWS.values()
     line = list(agent[:room])
-    if not line and label and not follows_number and cell_len(label) + (policy != ALL_TIED) <= room:
-        line = [Segment(label, bold if label == "S" else style(styles.scheme.dim, paper))]
+    if label and not follows_number and cell_len(label) + len(line) + (policy != ALL_TIED) <= room:
+        line.insert(0, Segment(label, bold if label == "S" else style(styles.scheme.dim, paper)))
     room -= width_of(line)
     if room < 1 or not policy or (line and policy == ALL_TIED):
         return line

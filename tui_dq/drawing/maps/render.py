@@ -1,7 +1,7 @@
 """Draws one map: a window on a level's tiles, with any values, marks, agents, path and cursor."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import chain
@@ -49,6 +49,11 @@ class Window:
     @cached_property
     def patch(self) -> Patch:
         return Patch(self.world, self.grid[self.grid != NO_STATE])
+
+    @cached_property
+    def row_of_state(self) -> dict[int, int]:
+        """Where each state is in the patch."""
+        return {state: row for row, state in enumerate(self.patch.states.tolist())}
 
     @property
     def is_whole(self) -> bool:
@@ -155,23 +160,22 @@ def _draw_values(
     """Replace the cell of each state with one that shows its values."""
     world, patch, sheet = window.world, window.patch, values.sheet
     as_text, shades = partial(value_text, values.as_text), values.scale.shades(sheet.cells)
-    places, states = np.flatnonzero(window.grid != NO_STATE).tolist(), patch.states.tolist()
-    names = {each: _tile_label(world, each, size) for each in set(window.characters)}
-    labels = [names[window.characters[index]] for index in places]
+    places, labels = _places_and_labels(window, size)
+    texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(places)
+    looks = list(zip(texts, _policies(world, patch, sheet, size.detail), labels, shades, strict=True))
     cursor = NO_STATE if overlay.cursor is None else int(world.state_grid[overlay.cursor])
     agents = {int(world.state_grid[cell]): markers for cell, markers in overlay.agents.items()}
     path = {int(world.state_grid[cell]): part for cell, part in overlay.path.items()}
-    texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(states)
-    looks = zip(texts, _policies(world, patch, sheet, size.detail), labels, shades, strict=True)
-    special = {cursor, *overlay.marks, *agents, *path}
     every_action = sheet.greedy if size.detail == Detail.EVERY_ACTION else None
-    drawn: dict[tuple[str, str, str, int], Drawn] = {}
-    for row, (index, state, look) in enumerate(zip(places, states, looks, strict=True)):
-        if state not in special and every_action is None:
-            if look not in drawn:
-                drawn[look] = value_cell(*look, size, styles)
+    one_by_one: Iterable[int] = range(len(places))
+    if every_action is None:
+        drawn = {look: value_cell(*look, size, styles) for look in set(looks)}
+        for index, look in zip(places, looks, strict=True):
             cells[index] = drawn[look]
-            continue
+        rows = window.row_of_state
+        one_by_one = [rows[state] for state in {cursor, *overlay.marks, *agents, *path} if state in rows]
+    for row in one_by_one:
+        index, state, look = places[row], int(patch.states[row]), looks[row]
         (text, _, label, shade), agent, is_cursor = look, agents.get(state, ()), state == cursor
         if state in path:
             cells[index] = path_cell(path[state], text, shade, size, styles, agent, is_cursor)
@@ -188,6 +192,14 @@ def _draw_values(
                 (role, _label(world, state, action)) for role, action in overlay.marks.get(state, ())
             )
             cells[index] = value_cell(*look, size, styles, marks, agent, is_cursor)
+
+
+@lru_cache(maxsize=16)
+def _places_and_labels(window: Window, size: CellSize) -> tuple[list[int], list[str]]:
+    """For each of a window's states, the index of its cell and its tile's label."""
+    places = np.flatnonzero(window.grid != NO_STATE).tolist()
+    labels = {each: _tile_label(window.world, each, size) for each in set(window.characters)}
+    return places, [labels[window.characters[index]] for index in places]
 
 
 def _tile_label(world: World, character: str, size: CellSize) -> str:

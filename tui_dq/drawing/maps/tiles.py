@@ -43,8 +43,8 @@ def look_of(character: str, tile: Tile, styles: Styles) -> Look:
 
 @lru_cache(maxsize=256)
 def caption_of(tile: Tile) -> str:
-    """A few characters on what is special about a tile."""
-    return ", ".join(_facts(tile))
+    """A few characters on what is special about a tile, to follow the name of its kind."""
+    return ", ".join(fact.removeprefix("wind ") for fact in _facts(tile))
 
 
 def _facts(tile: Tile) -> list[str]:
@@ -59,12 +59,12 @@ def _facts(tile: Tile) -> list[str]:
         facts.append(f"wind {ARROWS[tile.wind]}")
     if tile.slip:
         facts.append(f"slip {percent(tile.slip)}")
-    return facts or (["start"] if tile.start else [])
+    return facts
 
 
 def fitting_caption(tile: Tile, width: int) -> str:
     """As much of a tile's caption as fits, in whole facts."""
-    facts = _facts(tile)
+    facts = _facts(tile) or (["start"] if tile.start else [])
     captions = [", ".join(facts[:count]) for count in range(len(facts), 0, -1)]
     if tile.wind is not None:
         captions.append(ARROWS[tile.wind])
@@ -85,7 +85,7 @@ def tile_cell(
     name = character if cell_len(character) <= width else "?"
     first: Line = [Segment(name, look.lettering)]
     if character == FLOOR and tile == Tile():
-        is_dotted = height == 1 and not markers
+        is_dotted = (height == 1 or size.width < 4) and not markers
         first = [Segment("·", style(styles.scheme.faint, look.paper))] if is_dotted else []
     first += markers
     if width_of(first) > width:
