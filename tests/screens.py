@@ -15,6 +15,7 @@ from tui_dq.app.application import Application
 from tui_dq.editing.draft import Draft
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
+from tui_dq.teaching.lesson import read_lesson
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
 NUMBER = r"-?\d+\.\d+(?:e[-+]\d+)?"
@@ -48,6 +49,11 @@ class User:
     @property
     def timeline(self):
         return self.lines[-2]
+
+    @property
+    def run(self):
+        """The run that the playground is drawn from."""
+        return self.app.screen.board.snapshot.run
 
     def panel(self, name):
         x, y, width, height = self.app.screen.query_one(f"#{name}").region
@@ -109,8 +115,9 @@ class User:
         """Let a redraw that is waiting for its frame happen."""
         await self.pilot.pause(0.01)
         await self._drain()
-        while getattr(getattr(self.app.screen, "draw", None), "is_pending", False):
-            await self.pilot.pause(0.005)
+        for _ in range(10):  # While a run plays, another frame is always due.
+            if self._is_frame_due:
+                await self.pilot.pause(0.005)
         await self._drain()
 
     async def _drain(self):
@@ -119,7 +126,6 @@ class User:
         await self.pilot.pause(0)
         while self.app.is_running and (
             not self.app.input_queue.is_idle
-            or self._commands_are_due
             or any(
                 node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
             )
@@ -127,10 +133,17 @@ class User:
             await self.pilot.pause(0)
 
     @property
-    def _commands_are_due(self):
-        """Whether the playground is about to release waiting commands, which it may do from a timer."""
-        stage = getattr(self.app.screen, "stage", None)
-        return stage is not None and stage.commands._will_release and self.app.return_code is None
+    def is_solved(self):
+        """Whether the run on screen is measured against Q*, or never can be."""
+        snapshot = self.app.screen_stack[0].board.snapshot
+        return bool(snapshot.run.solution or snapshot.problem)
+
+    @property
+    def _is_frame_due(self):
+        screen = self.app.screen
+        if getattr(screen, "is_frame_due", False):
+            return self.app.is_running and self.app.return_code is None
+        return getattr(getattr(screen, "draw", None), "is_pending", False)
 
     async def until(self, condition):
         """Wait for some text, or for a function to be true."""
@@ -152,7 +165,15 @@ async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     """The playground, once it has solved the level and reached the step."""
     app = Application(Run(tui_dq.load(str(level)), Settings(**settings)), at)
     async with using(app, size) as user:
-        await user.until(lambda: not app.screen.stage.is_solving and "paused" in user.lines[0])
+        await user.until(lambda: user.is_solved and "paused" in user.lines[0])
+        yield user
+
+
+@asynccontextmanager
+async def in_lesson(path, size=(120, 36)):
+    lesson = read_lesson(path)
+    async with using(Application(lesson.pages[0].open(), lesson=lesson), size) as user:
+        await user.until(lambda: user.is_solved)
         yield user
 
 
@@ -174,11 +195,10 @@ async def solving(level="noisy-3x3", at=0):
 
     async def finish():
         gate.set()
-        await user.until(lambda: stage.truth.solution)
+        await user.until(lambda: user.is_solved)
 
     app = Application(Run(tui_dq.load(str(level)), Settings()), at)
     with patch.object(solver, "solve", held):
         async with using(app) as user:
-            stage = app.screen.stage
             await user.rest()
             yield user, finish

@@ -48,7 +48,7 @@ async def test_draw_undo_save_reopen_and_play(tmp_path):
         before = user.text
         await user.press("p")
         await user.until("step 0")
-        assert user.app.screen.stage.run.world.level.rows[1] == "#.~~..."
+        assert user.run.world.level.rows[1] == "#.~~..."
         await user.press("space")
         assert user.step == 1
         await user.press("e")
@@ -162,7 +162,7 @@ async def test_a_bundled_level_is_saved_as_a_copy_which_is_then_played_and_liste
     async with playing("lure") as user:
         await user.press("e", "2", "space", "ctrl+s", "enter", "escape")
         await user.until("step 0")
-        assert user.app.screen.stage.run.world.level.rows[0] == "#~~~~"
+        assert user.run.world.level.rows[0] == "#~~~~"
         await user.press("l")
         assert "lure.toml" in user.text
     assert bundled_levels()["lure"].read_bytes() == original

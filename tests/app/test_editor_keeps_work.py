@@ -48,7 +48,7 @@ async def test_discarded_work_is_gone_and_saved_work_is_played(path):
         await user.pick("Discard")
         assert (user.step, path.read_text(), orphaned_drafts(None)) == (0, TEXT, {})
         await user.press("e", *PAINT, "ctrl+s", "escape")
-        await user.until(lambda: user.app.screen.stage.run.world.level.text == PAINTED)
+        await user.until(lambda: user.run.world.level.text == PAINTED)
 
 
 async def test_a_draft_is_on_disk_while_the_editor_runs_and_outlives_ctrl_c(path):

@@ -13,7 +13,7 @@ from textual.keys import key_to_character
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.app.playground import driver
+from tui_dq.controller import controller
 from tui_dq.runs import pace
 from tui_dq.runs.saved import read_run
 
@@ -23,8 +23,8 @@ FORCE_COIN = ["i", "down", "down", "down", "enter"]
 @pytest.fixture(autouse=True)
 def in_small_slices(monkeypatch, here):
     """Every jump takes several frames, even on a fast machine with the engine compiled."""
-    monkeypatch.setattr(driver, "AT_ONCE_SECONDS", 0)
-    monkeypatch.setattr(driver, "COMPILE_AFTER_SECONDS", 1000)
+    monkeypatch.setattr(controller, "WORK_SECONDS", 0)
+    monkeypatch.setattr(controller, "COMPILE_AFTER_SECONDS", 1000)
     monkeypatch.setattr(pace.Pace, "note", lambda self, *_: setattr(self, "steps", 400))
 
 
@@ -148,7 +148,7 @@ async def test_a_burst_ends_where_the_same_commands_do_one_at_a_time(seed):
             for keys in random_commands(seed):
                 await give(user, keys, is_burst)
             ending = await finish(user)
-            await user.until(lambda: not user.app.screen.stage.is_solving)
+            await user.until(lambda: user.is_solved)
             send(user, "x", "enter", "ctrl+u", *str(is_burst), "enter")
             await user.until(Path(f"{is_burst}.csv").exists)
             return ending, Path(f"{is_burst}.csv").read_text(encoding="utf-8")

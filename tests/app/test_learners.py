@@ -8,7 +8,7 @@ from screens import playing
 
 
 def labels(user):
-    return [learner.label for learner in user.app.screen.stage.run.learners]
+    return [learner.label for learner in user.run.learners]
 
 
 async def test_the_cards_show_what_each_rule_did(here):
@@ -60,7 +60,7 @@ async def test_a_key_shows_the_source(here):
 
 async def test_saving_reloads_the_rule_and_a_broken_one_leaves_the_old(here):
     async with playing(at=40, learners=write(here, looking_up("K", "K = 11.0\n"))) as user:
-        moment = user.app.screen.stage.run.moment
+        moment = user.run.moment
         assert "× 11.00" in user.text
         write(here, looking_up("K +* 1"))
         await user.until(lambda: f"mine.py:{VALUE_LINE}: SyntaxError" in user.prose)
@@ -70,7 +70,7 @@ async def test_saving_reloads_the_rule_and_a_broken_one_leaves_the_old(here):
         write(here, looking_up("K", "K = 22.0\n"))
         await user.until("× 22.00")
         assert user.step == 40 and "SyntaxError" not in user.text
-        assert user.app.screen.stage.run.moment != moment  # What was worked out for the old tables is stale.
+        assert user.run.moment != moment  # What was worked out for the old tables is stale.
 
 
 @pytest.mark.parametrize("key", ["a", "c", "n", "k", "o", "y"])

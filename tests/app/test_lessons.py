@@ -2,9 +2,8 @@ import re
 from contextlib import asynccontextmanager
 
 import pytest
-from screens import playing
+from screens import in_lesson, playing
 
-from tui_dq.app.playground import guide
 from tui_dq.runs.saved import save_run
 from tui_dq.teaching.lesson import bundled_lessons, read_lesson
 
@@ -20,9 +19,7 @@ async def arrived(user):
 
 @asynccontextmanager
 async def learning(path, size=(80, 24)):
-    async with playing(size=size) as user:
-        guide.begin(user.app.screen.stage, read_lesson(path))
-        await user.settle()
+    async with in_lesson(path, size) as user:
         await arrived(user)
         yield user
 

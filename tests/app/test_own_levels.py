@@ -54,7 +54,7 @@ async def test_a_broken_or_missing_file_keeps_the_run_and_the_error_until_it_is_
         path.with_suffix(".tmp").write_bytes(b"\xef\xbb\xbf" + NEW.replace("\n", "\r\n").encode())
         path.with_suffix(".tmp").replace(path)
         await user.until(lambda: "new" in user.lines[0])
-        assert (user.step, user.app.screen.stage.run.settings.seed) == (0, 7)
+        assert user.step == 0 and "seed 7" in user.text
     assert own_levels() == [path]
 
 

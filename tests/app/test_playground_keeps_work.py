@@ -7,15 +7,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from screens import editing, playing, using
+from screens import editing, in_lesson, playing, using
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.app.playground import guide
 from tui_dq.recovery import orphans
 from tui_dq.runs import spreadsheet
 from tui_dq.runs.saved import save_run
-from tui_dq.teaching.lesson import read_lesson
 
 pytestmark = pytest.mark.usefixtures("here")
 OFFER = "Unsaved work"
@@ -78,8 +76,7 @@ async def test_nothing_is_written_over_the_level_or_a_rule(cli, keys):
 async def test_nothing_is_written_over_a_lesson_or_its_run():
     save_run(tui_dq.Run(tui_dq.load("casino")), "first.dqrun")
     Path("lesson.toml").write_text("title = 'T'\n[[pages]]\ntext = 'Look.'\nrun = 'first.dqrun'")
-    async with playing() as user:
-        guide.begin(user.app.screen.stage, read_lesson(Path("lesson.toml")))
+    async with in_lesson(Path("lesson.toml")) as user:
         await user.until("Look.")
         for name in ("lesson.toml", "first.dqrun"):
             await refuses(user, ["ctrl+s"], name)

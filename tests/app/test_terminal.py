@@ -246,11 +246,11 @@ def patched(code):
 import ctypes, pathlib, threading
 from tui_dq.app import background, shutdown
 from tui_dq.app.application import Application
-from tui_dq.app.drawn_screen import DrawnScreen
+from tui_dq.app.playground.screen import Playground
 from tui_dq.__main__ import start
 def fail(error): raise error
 def stick(wait): pathlib.Path("stuck").touch(); wait()
-DrawnScreen.on_unmount = lambda _: pathlib.Path("unmounted").touch()
+Playground.on_unmount = lambda _: pathlib.Path("unmounted").touch()
 shutdown.PATIENCE_SECONDS = 0.3
 {code}
 start()""",
@@ -265,7 +265,7 @@ ON_T = "Application.action_toggle_theme = lambda app: "
     [
         (ON_T + "threading.Thread(target=lambda: 1 / 0).start()", 1, "ZeroDivisionError"),
         (ON_T + "(app.panic('Gave up'), app.exit(), fail(KeyError()))", 1, "KeyError"),
-        ("DrawnScreen.on_mount = lambda _: fail(BrokenPipeError())", 1, "BrokenPipeError"),
+        ("Playground.on_mount = lambda _: fail(BrokenPipeError())", 1, "BrokenPipeError"),
         (ON_T + "fail(MemoryError())", 2, "not enough memory"),
         (
             ON_T + "background.start_task(app, background.in_background(lambda: fail(MemoryError())))",

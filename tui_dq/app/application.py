@@ -1,12 +1,13 @@
-"""The app: themes, help, the command palette and quitting. Everything else belongs to a screen."""
+"""The app: switching screens, themes, help, the command palette and quitting."""
 
 import asyncio
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import RenderableType
@@ -15,10 +16,12 @@ from textual.binding import BindingType
 from textual.events import Event, Paste
 from textual.screen import Screen
 
+from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
-from tui_dq.app.playground.screen import Playground
-from tui_dq.app.playground.stage import Stage
+from tui_dq.app.leaving import leave_screens
+from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDraft
+from tui_dq.app.playground.screen import DraftPlayground, Playground
 from tui_dq.app.room import mind_room
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.telling import telling
@@ -31,6 +34,7 @@ from tui_dq.runs.search import Destination
 
 if TYPE_CHECKING:
     from tui_dq.editing.draft import Draft
+    from tui_dq.teaching.lesson import Lesson
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -64,21 +68,29 @@ class Application(App[None]):
         key("ctrl+c", "copy_or_quit", "copy or quit", priority=True),
     ]
 
-    def __init__(self, opening: "Run | Draft", at: Destination | int = 0) -> None:
-        """It opens on the playground for a run, and on the editor for a draft."""
+    def __init__(
+        self,
+        opening: "Run | Draft",
+        at: Destination | int = 0,
+        *,
+        path: Path | None = None,
+        lesson: "Lesson | None" = None,
+        offers_lessons: bool = False,
+    ) -> None:
+        """It opens on the editor for a draft, and on the playground for a run, which was read from `path`."""
         super().__init__(driver_class=TerminalDriver)
         self.input_queue, self.shutdown = InputQueue(self, self._crash), Shutdown(self)
         self._error: BaseException | None = None
         self._has_crashed = False
-        self._opening, self._at = opening, at
-        self.when_open: Callable[[Stage], None] = lambda _: None
+        self._opening, self._at, self._path = opening, at, path
+        self._lesson, self._offers_lessons = lesson, offers_lessons
         for scheme in (DARK, LIGHT):
             self.register_theme(theme_of(scheme))
         self.theme = saved_theme()
 
     def get_default_screen(self) -> Screen[Any]:
         if isinstance(self._opening, Run):
-            return Playground(self._opening, self._at)
+            return Playground(self._opening, self._at, self._path, self._lesson)
         from tui_dq.app.editor.screen import Editor
 
         return Editor(self._opening)
@@ -87,8 +99,9 @@ class Application(App[None]):
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_TIMER_THREADS))
 
     def on_ready(self) -> None:
-        if isinstance(first := self.screen_stack[0], Playground):
-            self.when_open(first.stage)
+        if self._offers_lessons and isinstance(first := self.screen_stack[0], Playground):
+            first.action_lessons()
+        self.screen_change_signal.subscribe(self, lambda _: self.input_queue.resume())
         self.screen_change_signal.subscribe(self, lambda _: mind_room(self))
         mind_room(self)
         self.input_queue.start()
@@ -103,6 +116,35 @@ class Application(App[None]):
     def on_resize(self) -> None:
         if self.screen_stack:
             self.call_later(mind_room, self)
+
+    def on_edit_level(self, message: EditLevel) -> None:
+        from tui_dq.app.editor.screen import Editor
+        from tui_dq.editing.draft import Draft
+
+        with telling(self):
+            ask(self, Editor(Draft.of(message.level), message.settings), message.on_saved)
+
+    def on_play_draft(self, message: PlayDraft) -> None:
+        self.push_screen(DraftPlayground(message.run, message.step, message.file))
+
+    def on_compare_learners(self, message: CompareLearners) -> None:
+        from tui_dq.app.comparison.screen import CompareScreen
+
+        with telling(self):
+            ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
+
+    def on_explain_entry(self, message: ExplainEntry) -> None:
+        from tui_dq.app.explain.page import Question, Update
+        from tui_dq.app.explain.screen import ExplainScreen
+
+        def show(question: Question, run: Run) -> None:
+            ask(self, ExplainScreen(run, message.exact, question), follow)
+
+        def follow(answer: tuple[Question, Update]) -> None:
+            question, update = answer
+            message.on_jump(update.entry, update.step, partial(self.call_later, show, question))
+
+        show(Question(message.entry, message.shows_account), message.run)
 
     def _crash(self, error: BaseException | None) -> None:
         """End the app, unmounting its screens. `run_to_exit` reports the first error."""
@@ -147,11 +189,7 @@ class Application(App[None]):
         """Each screen with something to lose, from the top down, may ask before passing the quitting on."""
         while self.screen.is_modal:
             self.screen.dismiss()
-        leave: Callable[[], object] = self.exit
-        for screen in self.screen_stack:
-            if hasattr(screen, "leave"):
-                leave = partial(screen.leave, leave)
-        leave()
+        leave_screens(self.screen_stack, self.exit)
 
     def action_copy_or_quit(self) -> None:
         self.shutdown.ctrl_c_handled()

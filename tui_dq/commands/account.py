@@ -19,6 +19,7 @@ from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Found, Slices, go_to
+from tui_dq.text.searches import destination_in_words
 
 LONG_SECONDS = 0.3
 WIDEST, PIPED_WIDTH = 130, 100
@@ -49,7 +50,7 @@ def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> li
         return 0 if destination.is_episode else run.step / max(destination.number, 1)
 
     try:
-        finish(f"Going to {destination}", go_to(run, destination), share_travelled)
+        finish(f"Going to {destination_in_words(destination)}", go_to(run, destination), share_travelled)
         accounting = Accounting(run, entries, solution)
         return finish("Reading the past", accounting.work(), lambda: accounting.share_done)
     finally:

@@ -14,8 +14,6 @@ def learn(lesson: str | None) -> None:
     require_terminal()
 
     from tui_dq.app.application import Application
-    from tui_dq.app.playground import guide
 
-    app = Application(chosen.pages[0].open() if chosen else tui_dq.Run(tui_dq.load("noisy-3x3")))
-    app.when_open = guide.ask_lesson if chosen is None else lambda stage: guide.begin(stage, chosen)
-    app.run_to_exit()
+    run = chosen.pages[0].open() if chosen else tui_dq.Run(tui_dq.load("noisy-3x3"))
+    Application(run, lesson=chosen, offers_lessons=chosen is None).run_to_exit()

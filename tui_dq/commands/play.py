@@ -30,10 +30,7 @@ def play(level: str | None, at: str | None, rule_files: tuple[str, ...], **flags
 
     from tui_dq.app.application import Application
 
-    app = Application(run, destination)
-    if saved_at is not None:
-        app.when_open = lambda stage: setattr(stage, "path", Path(level))
-    app.run_to_exit()
+    Application(run, destination, path=None if saved_at is None else Path(level)).run_to_exit()
 
 
 def require_terminal() -> None:

@@ -63,6 +63,10 @@ class Run:
         self._furthest = max(self._furthest, self.step)
         return max(self._furthest, *(event.step for event in self.events[-1:]), 0)
 
+    @furthest.setter
+    def furthest(self, step: int) -> None:
+        self._furthest = step
+
     @property
     def events(self) -> tuple[Event, ...]:
         return self._replay.events

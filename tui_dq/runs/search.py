@@ -161,9 +161,6 @@ class Destination:
             raise InputError("Episodes are counted from 1.")
         return cls(number, is_episode)
 
-    def __str__(self) -> str:
-        return f"{'episode ' * self.is_episode}{self.number:,}"
-
 
 def go_to(run: Run, destination: Destination, learner: int = 0) -> Slices[None]:
     """Go to a step, or to the first update of one learner's episode."""

@@ -1,7 +1,7 @@
 """Searches through a run, in words."""
 
 from tui_dq.formatting import place
-from tui_dq.runs.search import Goal, NoMatchError
+from tui_dq.runs.search import Destination, Goal, NoMatchError
 
 # By the goal's name: what is looked for, and why a run may have no such step at all.
 WORDS = {
@@ -11,6 +11,10 @@ WORDS = {
     "greedy change": ("a greedy action changes", ""),
     "disagreement": ("A and B disagree on the argmax", "No learner has two tables."),
 }
+
+
+def destination_in_words(destination: Destination) -> str:
+    return f"episode {destination.number:,}" if destination.is_episode else f"{destination.number:,}"
 
 
 def goal_in_words(goal: Goal) -> str:

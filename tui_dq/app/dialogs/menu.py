@@ -6,8 +6,8 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import Screen
-from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
@@ -41,7 +41,7 @@ class Menu(Dialog[Answer]):
         self.dismiss(self._answers[event.option_index])
 
 
-def ask(owner: Widget, screen: Screen[Any], then: Callable[[Any], object]) -> None:
+def ask(owner: DOMNode, screen: Screen[Any], then: Callable[[Any], object]) -> None:
     """Open a screen, and pass its answer on unless it was cancelled."""
 
     def answered(answer: Any) -> None:
@@ -53,7 +53,7 @@ def ask(owner: Widget, screen: Screen[Any], then: Callable[[Any], object]) -> No
 
 
 def choose(
-    owner: Widget, heading: str, choices: Mapping[str, Callable[[], object]], question: str = ""
+    owner: DOMNode, heading: str, choices: Mapping[str, Callable[[], object]], question: str = ""
 ) -> None:
     ask(
         owner,
@@ -62,6 +62,6 @@ def choose(
     )
 
 
-def confirm(owner: Widget, question: str, yes: str, then: Callable[[], object]) -> None:
+def confirm(owner: DOMNode, question: str, yes: str, then: Callable[[], object]) -> None:
     """Cancel comes first, so that a stray Enter loses nothing."""
     choose(owner, "Are you sure?", {"Cancel": lambda: None, yes: then}, question)

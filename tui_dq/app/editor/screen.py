@@ -11,17 +11,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region
 
-from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.editor import files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.desk import Desk
 from tui_dq.app.editor.outside import open_outside
-from tui_dq.app.editor.playing import DraftPlayground
 from tui_dq.app.editor.source import Source
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
-from tui_dq.app.leaving import ClosesOnce
+from tui_dq.app.leaving import ClosesOnce, KeepsWork, leave_screens
+from tui_dq.app.messages import CompareLearners, PlayDraft
 from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.redraw import Redraw
 from tui_dq.comparing.plan import Horizon, Plan
@@ -31,7 +30,6 @@ from tui_dq.editing.draft import Draft
 from tui_dq.editing.form_fields import ABOUT, LEARNING, WORLD
 from tui_dq.editing.review import ERROR, WARNING
 from tui_dq.editing.shapes import Tool
-from tui_dq.editing.sketch import Sketch
 from tui_dq.level.read import parse_level
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
@@ -51,7 +49,7 @@ TOOLS = {
 }
 
 
-class Editor(ClosesOnce, DrawnScreen[Path | None]):
+class Editor(ClosesOnce, KeepsWork, DrawnScreen[Path | None]):
     """It hands back the file that holds the draft, if one does."""
 
     AUTO_FOCUS = ""
@@ -115,24 +113,17 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         self._panels = {name: Panel(name) for name in ("status", "palette", "tools", "notes", "result")}
         self._canvas, self._source, self._typing = Canvas(), Source(), object()
         self._footer, self._visits = KeyFooter(), count()
-        self._discarded: Sketch | None = None  # A later question may still cancel the leaving.
+        self._is_abandoned = False
 
     def compose(self) -> ComposeResult:
         yield from (*self._panels.values(), self._canvas, self._canvas.beside, self._source, self._footer)
 
     def on_mount(self) -> None:
         self.desk.update()
-        self.app.screen_change_signal.subscribe(self, lambda top: top.call_after_refresh(self._note_staying))
         self.call_after_refresh(files.offer_recovery, self.desk, self.desk.draft.path)
 
     def on_unmount(self) -> None:
-        is_asking = any(screen.is_modal for screen in self.app.screen_stack)
-        self.desk.close(is_abandoned=self._discarded is self.desk.draft.present and not is_asking)
-
-    def _note_staying(self) -> None:
-        """If the app goes on with no question open, the leaving was cancelled."""
-        if self.app.return_code is None and self in self.app.screen_stack and not self.app.screen.is_modal:
-            self._discarded = None
+        self.desk.close(self._is_abandoned)
 
     def on_screen_resume(self) -> None:
         self.draw()
@@ -207,12 +198,10 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
             self.action_go()
 
     def leave(self, then: Callable[[], object]) -> None:
-        def go() -> None:
-            self._discarded = self.desk.draft.present
-            then()
+        files.guard_draft(self.desk, then)
 
-        self._discarded = None
-        files.guard_draft(self.desk, go)
+    def really_leave(self) -> None:
+        self._is_abandoned = True
 
     def action_escape(self) -> None:
         if self.desk.brush.anchor:
@@ -221,10 +210,10 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         elif self._source.display:
             self.action_source()
         elif self.app.screen_stack[0] is self:
-            self.leave(self.app.exit)
+            leave_screens([self], self.app.exit)
         else:
             draft = self.desk.draft
-            self.leave(lambda: self.dismiss(draft.path if draft.on_disk else None))
+            leave_screens([self], lambda: self.dismiss(draft.path if draft.on_disk else None))
 
     def _beside(self, direction: Direction, cells: int = 1) -> tuple[int, int]:
         (row, column), (down, across) = self.desk.brush.cursor, OFFSETS[direction]
@@ -329,14 +318,14 @@ class Editor(ClosesOnce, DrawnScreen[Path | None]):
         return self.desk.review.world or World(parse_level(self.desk.draft.text, self.desk.draft.name))
 
     def _play(self, settings: Settings, step: int = 0) -> None:
-        self.desk.attempt(lambda: self.app.push_screen(DraftPlayground(Run(self._world(), settings), step)))
+        self.desk.attempt(
+            lambda: self.post_message(PlayDraft(Run(self._world(), settings), step, self.desk.draft.path))
+        )
 
     def action_play(self) -> None:
         self._play(self._settings)
 
     def action_compare(self) -> None:
-        from tui_dq.app.comparison.screen import CompareScreen
-
         world = self._world()
         plan = Plan(world, self._settings, Horizon.of(world.level))
-        ask(self, CompareScreen(plan, self.desk.review.solution), lambda choice: self._play(*choice))
+        self.post_message(CompareLearners(plan, self.desk.review.solution, self._play))

@@ -15,8 +15,8 @@ from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.playground.driver import Driver
-from tui_dq.app.playground.truth import Truth
 from tui_dq.app.redraw import Redraw
+from tui_dq.controller.exact import ExactValues
 from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.status import draw_bar
 from tui_dq.formatting import number
@@ -46,7 +46,7 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
         key("up", "line(-1)", "choose"),
     ]
 
-    def __init__(self, run: Run, truth: Truth, question: Question) -> None:
+    def __init__(self, run: Run, truth: ExactValues, question: Question) -> None:
         super().__init__()
         self._run, self._truth, self._question = run, truth, question
         self._status, self._page, self._footer = Panel("status"), Panel("page"), KeyFooter()

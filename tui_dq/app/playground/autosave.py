@@ -11,7 +11,7 @@ from pathlib import Path
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.playground.files import guard_events
-from tui_dq.app.playground.stage import Stage
+from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.labels import rule_files_in
@@ -25,8 +25,8 @@ MOST_OFFERED = 9
 
 
 class Autosave:
-    def __init__(self, stage: Stage) -> None:
-        self._stage, self._copy = stage, RecoveryCopy(KIND)
+    def __init__(self, screen: HostScreen) -> None:
+        self._screen, self._copy = screen, RecoveryCopy(KIND)
         self._unsaved: tuple[Run, int, Path | None] | None = None  # what the copy should hold
         self._noted: object = None
         self._lock = threading.Lock()
@@ -34,40 +34,47 @@ class Autosave:
         self._searched_for: object = None
         self._offered: set[Path] = set()
         self._named_rules: set[str] = set()
-        self.is_discarded = False  # The user chose Discard, but a later question may still cancel leaving.
+        self.is_discarded = False
 
     def catch_up(self) -> None:
         """Call with the playground on top, and at rest."""
-        self.is_discarded = False
-        stage, run = self._stage, self._stage.run
+        screen, run = self._screen, self._screen.controller.run
         self._named_rules.update(rule_files_in(run.settings.learners))
-        if self._searched_for is not run.world and not stage.commands.must_wait:
-            is_first = self._searched_for is None and stage.screen is stage.screen.app.screen_stack[0]
+        if self._searched_for is not run.world:
+            is_first = self._searched_for is None and screen is screen.app.screen_stack[0]
             self._searched_for = run.world
-            self._offer(takes_any=is_first and stage.guide is None)
+            self._offer(takes_any=is_first and screen.controller.guide is None)
 
     def note_changes(self) -> None:
         """Bring the copy up to date soon, if the interventions have changed or been saved."""
-        stage = self._stage
-        state = (stage.run, stage.run.events) if stage.has_unsaved_events else None
+        screen = self._screen
+        state = (
+            (screen.controller.run, screen.controller.run.events)
+            if screen.controller.has_unsaved_events
+            else None
+        )
         if state != self._noted:
             self._noted = state
             self._note_run()
             if not self._will_write:
                 self._will_write = True
-                start_task(stage.screen, self._write_soon)
+                start_task(screen, self._write_soon)
 
     def close(self) -> None:
         self._note_run()
-        if self.is_discarded and not any(screen.is_modal for screen in self._stage.screen.app.screen_stack):
+        if self.is_discarded:
             self._unsaved = None
         with suppress(InputError):
             self._write()
         self._copy.close()
 
     def _note_run(self) -> None:
-        stage = self._stage
-        self._unsaved = (stage.run, stage.destination, stage.path) if stage.has_unsaved_events else None
+        screen = self._screen
+        self._unsaved = (
+            (screen.controller.run, screen.controller.destination, screen.controller.path)
+            if screen.controller.has_unsaved_events
+            else None
+        )
 
     def _write(self) -> None:
         with self._lock:
@@ -85,16 +92,16 @@ class Autosave:
             if not self._has_warned:
                 self._has_warned = True
                 words = f"No recovery copy can be kept, so save often. {error}"
-                self._stage.screen.notify(words, severity="error", markup=False, timeout=10)
+                self._screen.notify(words, severity="error", markup=False, timeout=10)
 
     def _offer(self, takes_any: bool) -> None:
         """Copies that are passed over stay, for the next playground to offer."""
-        stage = self._stage
+        screen = self._screen
         copies = [
             (orphan, header)
             for orphan, header in copies_left().items()
             if orphan.file not in self._offered
-            and header.belongs_to(stage.run.world.level, stage.path, takes_any)
+            and header.belongs_to(screen.controller.run.world.level, screen.controller.path, takes_any)
         ][:MOST_OFFERED]
         if not copies:
             return
@@ -110,24 +117,20 @@ class Autosave:
             words = f"Recover {printable(header.name)}: {counted(header.events, 'event')}, {when}"
             if words in choices:
                 words += f" ({len(choices) + 1})"
-            choices[words] = partial(guard_events, stage, partial(self._recover, orphan, header))
+            choices[words] = partial(guard_events, screen, partial(self._recover, orphan, header))
         choices |= {"Not now": lambda: None, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
         question = "The playground was closed before these interventions were saved."
-        choose(stage.screen, "Unsaved work", choices, question)
+        choose(screen, "Unsaved work", choices, question)
 
     def _recover(self, orphan: Orphan, header: Header) -> None:
-        stage, world = self._stage, self._stage.run.world
+        screen, world = self._screen, self._screen.controller.run.world
         run = read_copy(orphan, header, self._named_rules)
         if run.changed_rules:
             words = "A rule file has changed since this work was kept, so this may be another run."
-            stage.screen.notify(words, severity="warning", timeout=20)
+            screen.notify(words, severity="warning", timeout=20)
         if run.world.level.text.splitlines() == world.level.text.splitlines():
             run = Run(world, run.settings, None, run.events)  # This world knows its file, to reload it.
-        if stage.guide is not None:
-            stage.guide.leave()
-        stage.open(run)
-        stage.saved_events, stage.path = (), Path(header.run_file) if header.run_file else None
-        stage.go_to(header.step)
+        screen.controller.recover(run, header.step, Path(header.run_file) if header.run_file else None)
         self._searched_for = run.world
         self._note_run()
         self._write()

@@ -6,53 +6,56 @@ from pathlib import Path
 
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.dialogs.save import ask_path
-from tui_dq.app.playground.stage import Stage
+from tui_dq.app.playground.exporting import Exporter
+from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.runs.loading import SUFFIX
 from tui_dq.runs.saved import save_run
 from tui_dq.saving import check_not_input, save_text
 
 
-def _stem(stage: Stage) -> str:
-    return f"{Path(stage.run.world.level.file_name).stem}-seed{stage.run.settings.seed}"
+def _stem(screen: HostScreen) -> str:
+    return (
+        f"{Path(screen.controller.run.world.level.file_name).stem}-seed{screen.controller.run.settings.seed}"
+    )
 
 
-def _check_not_input(stage: Stage, path: Path, *others: Path | None) -> None:
+def _check_not_input(screen: HostScreen, path: Path, *others: Path | None) -> None:
     """Protect the levels, rules and lesson in use, and the file of any draft that is being played."""
-    drafts = [screen.desk.draft.path for screen in stage.screen.app.screen_stack if hasattr(screen, "desk")]
-    rules = [file for learner in stage.run.learners for file in learner.files]
-    lesson = stage.guide.files if stage.guide else []
-    check_not_input(path, [*stage.inputs, *rules, *drafts, *lesson, *others])
+    rules = [file for learner in screen.controller.run.learners for file in learner.files]
+    lesson = screen.controller.guide.files if screen.controller.guide else []
+    check_not_input(path, [*screen.controller.inputs, *rules, *lesson, *others])
 
 
-def ask_save(stage: Stage, then: Callable[[], object] = lambda: None) -> None:
+def ask_save(screen: HostScreen, then: Callable[[], object] = lambda: None) -> None:
     def save(path: Path) -> None:
-        _check_not_input(stage, path)
-        save_run(stage.run, path)
-        stage.saved_events, stage.path = stage.run.events, path
-        stage.draw()
-        stage.screen.app.call_later(then)
+        _check_not_input(screen, path)
+        save_run(screen.controller.run, path)
+        screen.controller.note_saved(path)
+        screen.app.call_later(then)
 
-    stage.pause()
-    ask_path(stage.screen, "Save the run", stage.path or Path(_stem(stage) + SUFFIX), save)
+    screen.controller.pause()
+    ask_path(screen, "Save the run", screen.controller.path or Path(_stem(screen) + SUFFIX), save)
 
 
-def ask_export(stage: Stage) -> None:
-    screen = stage.screen
-
+def ask_export(screen: HostScreen, exporter: Exporter) -> None:
     def ask_file(heading: str, ending: str, write: Callable[[Path], None], quietly: bool = False) -> None:
         def export(path: Path) -> None:
-            _check_not_input(stage, path, stage.path)
+            _check_not_input(screen, path, screen.controller.path)
             write(path)
 
-        suggestion = Path(f"{_stem(stage)}-step{stage.run.step}{ending}")
+        suggestion = Path(f"{_stem(screen)}-step{screen.controller.run.step}{ending}")
         ask_path(screen, heading, suggestion, export, quietly)
 
-    stage.pause()
-    stage.paint()
-    picture = screen.app.export_screenshot(title=stage.run.world.level.name, simplify=True)
+    screen.controller.pause()
+    screen.draw_frame()
+    picture = screen.app.export_screenshot(title=screen.controller.run.world.level.name, simplify=True)
     exports = {
         "The tables, as CSV": partial(
-            ask_file, "Export the tables", ".csv", partial(stage.exporter.export, stage.run), quietly=True
+            ask_file,
+            "Export the tables",
+            ".csv",
+            lambda path: exporter.export(screen.controller.run, path),
+            quietly=True,
         ),
         "The screen, as SVG": partial(
             ask_file, "Export the screen", ".svg", partial(save_text, text=picture)
@@ -61,18 +64,16 @@ def ask_export(stage: Stage) -> None:
     choose(screen, "Export", exports)
 
 
-def guard_events(stage: Stage, then: Callable[[], object]) -> None:
+def guard_events(screen: HostScreen, then: Callable[[], object]) -> None:
     """Do something that would lose the run's interventions, asking first if any are unsaved."""
-    if not stage.has_unsaved_events:
+    if not screen.controller.has_unsaved_events:
         then()
     else:
-        if stage.is_playing:
-            stage.pause()
+        if screen.controller.is_playing:
+            screen.controller.pause()
         choices: dict[str, Callable[[], object]] = {
-            "Save the run first": partial(stage.commands.do, partial(ask_save, stage, then)),
+            "Save the run first": partial(screen.controller.submit, partial(ask_save, screen, then)),
             "Discard them": then,
             "Cancel": lambda: None,
         }
-        choose(
-            stage.screen, "Unsaved interventions", choices, "This run has interventions that are not saved."
-        )
+        choose(screen, "Unsaved interventions", choices, "This run has interventions that are not saved.")

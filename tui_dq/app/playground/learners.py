@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tui_dq.app.dialogs.form import Field, Prompt
 from tui_dq.app.dialogs.menu import Menu, ask, choose
-from tui_dq.app.playground.stage import Stage
+from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.app.playground.switching import apply_settings
 from tui_dq.learning.learner import COINS, Learner
 from tui_dq.learning.rules import RULES
@@ -21,38 +21,41 @@ RATE_HINT = "A number from 0 to 1, 1/n or 1/n^p. Leave it empty to share the run
 HINTS = {"alpha": RATE_HINT, "epsilon": RATE_HINT, "initial": "What every entry holds at step 0."}
 
 
-def ask_which(stage: Stage) -> None:
-    choices: dict[str, Callable[[], object]] = {"Add a learner": partial(_ask_rule, stage)}
-    for index, learner in enumerate(stage.run.learners):
-        choices[f"{index + 1}  {learner.label}"] = partial(_ask_fate, stage, index, learner)
-    choose(stage.screen, "Learners", choices, "Any change starts the run again.")
+def ask_which(screen: HostScreen) -> None:
+    choices: dict[str, Callable[[], object]] = {"Add a learner": partial(_ask_rule, screen)}
+    for index, learner in enumerate(screen.controller.run.learners):
+        choices[f"{index + 1}  {learner.label}"] = partial(_ask_fate, screen, index, learner)
+    choose(screen, "Learners", choices, "Any change starts the run again.")
 
 
-def _labels(stage: Stage) -> list[str]:
-    return [learner.label for learner in stage.run.learners]
+def _labels(screen: HostScreen) -> list[str]:
+    return [learner.label for learner in screen.controller.run.learners]
 
 
-def _checked(stage: Stage, labels: list[str]) -> Settings:
-    world, settings = stage.run.world, replace(stage.run.settings, learners=",".join(labels))
+def _checked(screen: HostScreen, labels: list[str]) -> Settings:
+    world, settings = (
+        screen.controller.run.world,
+        replace(screen.controller.run.settings, learners=",".join(labels)),
+    )
     check_size(world, settings.learners_on(world))
     return settings
 
 
-def _ask_rule(stage: Stage) -> None:
+def _ask_rule(screen: HostScreen) -> None:
     def add(name: str) -> None:
-        labels = _labels(stage)
+        labels = _labels(screen)
         if name == OWN_FILE:
             hint = "A Python file, which will be run. To begin one: tui-dq rule-template -o mine.py"
             prompt = Prompt(
                 "Add your own rule",
                 [Field("file", "File", hint=hint, placeholder="mine.py")],
-                lambda texts: _checked(stage, [*labels, texts["file"]]),
+                lambda texts: _checked(screen, [*labels, texts["file"]]),
             )
-            ask(stage.screen, prompt, partial(apply_settings, stage))
+            ask(screen, prompt, partial(apply_settings, screen))
         elif name in labels:  # A twin needs an option to set it apart.
-            _ask_options(stage, len(labels), stage.run.learners[labels.index(name)])
+            _ask_options(screen, len(labels), screen.controller.run.learners[labels.index(name)])
         else:
-            apply_settings(stage, _checked(stage, [*labels, name]))
+            apply_settings(screen, _checked(screen, [*labels, name]))
 
     summaries = {name: rule.summary for name, rule in RULES.items()}
     summaries[OWN_FILE] = "Your own rule, written in Python."
@@ -61,25 +64,25 @@ def _ask_rule(stage: Stage) -> None:
         [textwrap.fill(summary, MENU_WIDTH, initial_indent=name.ljust(len(indent)), subsequent_indent=indent)]
         for name, summary in summaries.items()
     ]
-    ask(stage.screen, Menu("Add a learner", rows, list(summaries)), add)
+    ask(screen, Menu("Add a learner", rows, list(summaries)), add)
 
 
-def _ask_fate(stage: Stage, index: int, learner: Learner) -> None:
+def _ask_fate(screen: HostScreen, index: int, learner: Learner) -> None:
     def keep(labels: list[str]) -> None:
-        apply_settings(stage, _checked(stage, labels))
+        apply_settings(screen, _checked(screen, labels))
 
-    others = [label for label in _labels(stage) if label != learner.label]
+    others = [label for label in _labels(screen) if label != learner.label]
     choices: dict[str, Callable[[], object]] = {
-        "Change its options": partial(_ask_options, stage, index, learner)
+        "Change its options": partial(_ask_options, screen, index, learner)
     }
     if others:
         choices["Remove it"] = partial(keep, others)
     if index:
         choices["Put it first, for the others to be compared with"] = partial(keep, [learner.label, *others])
-    choose(stage.screen, learner.label, choices)
+    choose(screen, learner.label, choices)
 
 
-def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
+def _ask_options(screen: HostScreen, index: int, learner: Learner) -> None:
     name, given = learner.name, learner.own_options
     usual = {"tables": learner.rule.tables, **learner.rule.options}
 
@@ -90,20 +93,20 @@ def _ask_options(stage: Stage, index: int, learner: Learner) -> None:
         return Field(option, option, given.get(option, ""), HINTS.get(option, ""), placeholder)
 
     def answer(texts: dict[str, str]) -> Settings:
-        labels = _labels(stage)
+        labels = _labels(screen)
         chosen = [
             f"{option}={text}"
             for option, text in texts.items()
             if text and (option, text) != ("coin", "fair")
         ]
         labels[index : index + 1] = [":".join([name, *chosen])]
-        return _checked(stage, labels)
+        return _checked(screen, labels)
 
     fields = [field(option) for option in learner.option_names]
-    ask(stage.screen, Prompt(f"Options of {name}", fields, answer), partial(apply_settings, stage))
+    ask(screen, Prompt(f"Options of {name}", fields, answer), partial(apply_settings, screen))
 
 
-def show_source(stage: Stage) -> None:
+def show_source(screen: HostScreen) -> None:
     from tui_dq.app.dialogs.source import Source
 
-    stage.screen.app.push_screen(Source(stage.run.learners))
+    screen.app.push_screen(Source(screen.controller.run.learners))

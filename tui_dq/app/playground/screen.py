@@ -1,42 +1,35 @@
-"""The playground's keys. Each hands over to the stage, the board, or the dialogs that it needs."""
+"""The playground's keys. Each hands over to the controller, the view, or the dialogs that it needs."""
 
 from collections.abc import Callable
-from functools import partial, wraps
-from typing import ClassVar, Concatenate, ParamSpec
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.events import Key
 
-from tui_dq.app.drawn_screen import DrawnScreen
 from tui_dq.app.keys import key
+from tui_dq.app.leaving import ClosesOnce, KeepsWork, leave_screens
 from tui_dq.app.playground import files, interventions, learners, switching, time_travel
 from tui_dq.app.playground.autosave import Autosave
+from tui_dq.app.playground.exporting import Exporter
+from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.app.playground.reloading import Reloader
-from tui_dq.app.playground.stage import Stage
 from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, episode_end
 
+if TYPE_CHECKING:
+    from tui_dq.teaching.lesson import Lesson
+
 RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
-Arguments = ParamSpec("Arguments")
 
 
-def in_order(
-    action: Callable[Concatenate["Playground", Arguments], None],
-) -> Callable[Concatenate["Playground", Arguments], None]:
-    """Mark an action that depends on the step, so that it waits for a jump even if no key asked for it."""
-
-    @wraps(action)
-    def queued(screen: "Playground", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
-        screen.stage.commands.do(partial(action, screen, *arguments, **options))
-
-    return queued
-
-
-class Playground(DrawnScreen[None]):
+class Playground(KeepsWork, HostScreen):
+    VIEW_KEYS = frozenset({*"vwmztq", "slash", "tab", "plus", "equals_sign", "minus", "question_mark", "f1"})
+    DIALOG_KEYS = frozenset({*"acdeghijklLnouxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
     # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
@@ -88,205 +81,187 @@ class Playground(DrawnScreen[None]):
         key("escape", "escape", "stop", "Stop what is running, or hide the cursor", RUN, show=False),
     ]
 
-    def __init__(self, run: Run, at: Destination | int) -> None:
-        super().__init__()
-        self.stage, self._opening = Stage(self, run), at
-        self.board, self.draw = self.stage.board, self.stage.draw
-        self.reloader = Reloader(self.stage)
-        self.stage.on_open, self.stage.driver.on_compiled = self.reloader.follow, self.reloader.post_notice
-        self.autosave = Autosave(self.stage)
-        self.stage.on_rest, self.stage.on_draw = self._catch_up, self.autosave.note_changes
-
-    def compose(self) -> ComposeResult:
-        yield self.board
+    def __init__(
+        self, run: Run, at: Destination | int, path: Path | None = None, lesson: "Lesson | None" = None
+    ) -> None:
+        super().__init__(run, path)
+        self.reloader, self._autosave, self._exporter = Reloader(self), Autosave(self), Exporter(self)
+        self._at, self._lesson = at, lesson
 
     def on_mount(self) -> None:
-        self.stage.go_to(self._opening)
-        self.draw.now()
-        self.call_after_refresh(self.stage.solve)
-        self.call_after_refresh(self.reloader.follow)
+        if self._lesson is None:
+            self.controller.go_to(self._at)
+        else:
+            self.controller.show_page(self._lesson)
 
     def on_unmount(self) -> None:
-        self.stage.exporter.cancel()
-        self.autosave.close()
+        self.controller.leave_lesson()
+        self._exporter.cancel()
+        self._autosave.close()
 
-    def on_screen_resume(self) -> None:
-        self.draw()
-
-    def _catch_up(self) -> None:
-        self.autosave.catch_up()
-        if self.stage.is_on_top:
+    def after_work(self, is_at_rest: bool) -> None:
+        self.reloader.follow()
+        self._autosave.note_changes()
+        if is_at_rest:
+            self._autosave.catch_up()
+        if is_at_rest and self.app.screen is self:
             self.reloader.catch_up()
 
     def on_key(self, event: Key) -> None:
-        if not self.stage.commands.hold(event) and self.stage.guide and event.key in tuple("123456789"):
-            self.stage.guide.guess(int(event.key) - 1)
+        if event.key in tuple("123456789"):
+            self.controller.guess(int(event.key) - 1)
 
-    @in_order
     def on_playground_view_step_chosen(self, chosen: PlaygroundView.StepChosen) -> None:
-        self.stage.jump_to(chosen.step)
+        self.controller.jump_to(chosen.step)
 
     def on_playground_view_changed(self) -> None:
-        self.draw()
+        self.request_frame()
 
     def leave(self, then: Callable[[], object]) -> None:
-        def discard_and_leave() -> None:
-            self.autosave.is_discarded = True
-            then()
+        self._exporter.when_done(partial(files.guard_events, self, then))
 
-        self.stage.exporter.when_done(partial(files.guard_events, self.stage, discard_and_leave))
+    def really_leave(self) -> None:
+        self._autosave.is_discarded = True
 
-    @in_order
+    def _turn_page(self, pages: int) -> bool:
+        """Says whether there is a lesson to turn the page of."""
+        if (guide := self.controller.guide) is None:
+            return False
+        from tui_dq.app.playground.lessons import turn
+
+        turn(self, guide, pages)
+        return True
+
     def action_step(self) -> None:
-        if self.stage.guide:
-            self.stage.guide.turn(1)
-        else:
-            self.stage.pause()
-            self.stage.session.step()
+        if not self._turn_page(1):
+            self.controller.step()
 
-    @in_order
     def action_back(self) -> None:
-        if self.stage.guide:
-            self.stage.guide.turn(-1)
-        else:
-            self.stage.go_to(max(self.stage.run.step - 1, 0))
+        if not self._turn_page(-1):
+            self.controller.back()
 
-    @in_order
     def action_play(self) -> None:
-        if self.stage.is_playing:
-            self.stage.pause()
-        else:
-            self.stage.play()
+        self.controller.toggle_play()
 
     def action_speed(self, notches: int) -> None:
-        self.stage.session.change_speed(notches)
-        self._keep_playing()
+        self.controller.change_speed(notches)
 
-    @in_order
     def action_slow(self) -> None:
-        self.stage.session.toggle_slow()
-        self._keep_playing()
+        self.controller.toggle_slow()
 
-    def _keep_playing(self) -> None:
-        """Let a change of pace take hold now, not after the current rest."""
-        if self.stage.is_playing:
-            self.stage.play()
-        self.draw()
-
-    @in_order
     def action_finish(self) -> None:
-        time_travel.search(self.stage, episode_end(self.stage.run), backwards=False)
+        self.controller.search(episode_end(self.controller.run))
 
-    @in_order
     def action_restart(self) -> None:
-        self.stage.jump_to(0)
+        self.controller.jump_to(0)
 
     def action_look(self, choice: str) -> None:
         self.board.choose(choice)
-        self.draw()
+        self.request_frame()
 
-    @in_order
     def action_arrow(self, direction: Direction) -> None:
-        if self.stage.is_driving:
-            interventions.drive(self.stage, direction)
+        if self.controller.is_driving:
+            interventions.drive(self, direction)
         else:
-            self.stage.driver.settle()
             self.board.move_cursor(*OFFSETS[direction])
-            self.draw()
+            self.request_frame()
 
-    @in_order
     def action_action(self, change: int) -> None:
-        self.stage.driver.settle()
         self.board.move_action(change)
-        self.draw()
+        self.request_frame()
 
     def action_escape(self) -> None:
-        if self.stage.guide and not self.stage.is_playing:
-            self.stage.guide.leave()
-        elif self.stage.driver.activity or self.stage.is_driving:
-            self.stage.is_driving = False
-            self.stage.pause()
+        controller = self.controller
+        if controller.guide and not controller.is_playing:
+            controller.stop()
+            controller.leave_lesson()
+        elif controller.is_moving or controller.is_driving:
+            controller.stop()
         else:
             self.board.put_cursor(None)
-            self.draw()
+            self.request_frame()
 
-    @in_order
     def action_go(self) -> None:
-        time_travel.ask_where(self.stage)
+        time_travel.ask_where(self)
 
-    @in_order
     def action_until(self) -> None:
-        time_travel.ask_until(self.stage)
+        time_travel.ask_until(self)
 
-    @in_order
     def action_again(self, backwards: bool) -> None:
-        time_travel.search_again(self.stage, backwards)
+        time_travel.search_again(self, backwards)
 
-    @in_order
     def action_log(self) -> None:
-        time_travel.pick_from_log(self.stage)
+        time_travel.pick_from_log(self)
 
-    @in_order
     def action_come_back(self) -> None:
-        time_travel.come_back(self.stage)
+        self.controller.come_back()
 
-    @in_order
     def action_explain(self, shows_account: bool) -> None:
-        time_travel.explain(self.stage, shows_account)
+        time_travel.explain(self, shows_account)
 
-    @in_order
     def action_intervene(self) -> None:
-        interventions.ask_what(self.stage)
+        interventions.ask_what(self)
 
-    @in_order
     def action_drive(self) -> None:
-        interventions.toggle_driving(self.stage)
+        self.controller.toggle_driving()
 
-    @in_order
     def action_pick_action(self) -> None:
-        if self.stage.is_driving:
-            interventions.drive(self.stage, None)
-        elif self.stage.guide:
-            self.stage.guide.turn(1)
+        if self.controller.is_driving:
+            interventions.drive(self, None)
+        else:
+            self._turn_page(1)
 
-    @in_order
     def action_save(self) -> None:
-        files.ask_save(self.stage)
+        files.ask_save(self)
 
-    @in_order
     def action_export(self) -> None:
-        files.ask_export(self.stage)
+        files.ask_export(self, self._exporter)
 
-    @in_order
     def action_next_seed(self) -> None:
-        switching.next_seed(self.stage)
+        switching.next_seed(self)
 
-    @in_order
     def action_levels(self) -> None:
-        switching.ask_level(self.stage)
+        switching.ask_level(self)
 
-    @in_order
     def action_settings(self) -> None:
-        switching.ask_settings(self.stage)
+        switching.ask_settings(self)
 
-    @in_order
     def action_edit(self) -> None:
-        switching.edit(self.stage)
+        switching.edit(self)
 
-    @in_order
     def action_learners(self) -> None:
-        learners.ask_which(self.stage)
+        learners.ask_which(self)
 
-    @in_order
     def action_source(self) -> None:
-        learners.show_source(self.stage)
+        learners.show_source(self)
 
-    @in_order
     def action_lessons(self) -> None:
-        from tui_dq.app.playground.guide import ask_lesson
+        from tui_dq.app.playground.lessons import ask_lesson
 
-        ask_lesson(self.stage)
+        ask_lesson(self)
 
-    @in_order
     def action_compare(self) -> None:
-        switching.compare(self.stage)
+        switching.compare(self)
+
+
+class DraftPlayground(ClosesOnce, Playground):
+    """The playground on a draft, with the editor waiting underneath."""
+
+    def __init__(self, run: Run, step: int, file: Path | None) -> None:
+        super().__init__(run, step)
+        if file is not None:
+            self.controller.inputs.add(file)
+
+    def on_mount(self) -> None:
+        self.notify("Playing the draft. Press e to go back to it.", timeout=3)
+
+    def action_edit(self) -> None:
+        self.controller.pause()
+        self.app.clear_notifications()
+        leave_screens([self], self.dismiss)
+
+    def action_escape(self) -> None:
+        if self.controller.is_moving or self.controller.is_driving or self.board.cursor:
+            super().action_escape()
+        else:
+            self.action_edit()

@@ -1,0 +1,127 @@
+"""A screen that runs a controller in one worker, and passes its snapshots to the view."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.message import Message
+
+from tui_dq.app.background import in_background, start_task
+from tui_dq.app.input_queue import BusyScreen
+from tui_dq.app.playground.view import PlaygroundView
+from tui_dq.app.room import has_room
+from tui_dq.controller.controller import Controller
+from tui_dq.controller.host import Result, Severity
+from tui_dq.controller.snapshot import Snapshot
+from tui_dq.runs.run import Run
+
+if TYPE_CHECKING:
+    from tui_dq.controller.guide import Guide
+
+FRAME_SECONDS = 1 / 60
+MESSAGE_SECONDS: dict[Severity, float] = {"information": 3, "warning": 5, "error": 10}
+
+
+class HostScreen(BusyScreen):
+    """Textual calls these handlers as well as a subclass's own, so they need no `super()`."""
+
+    def __init__(self, run: Run, path: Path | None) -> None:
+        super().__init__()
+        self.controller = Controller(run, self, path)
+        self._board = PlaygroundView(Snapshot(run))
+        self._shown_guide: Guide | None = None
+        self._woken = asyncio.Event()
+        self._needs_frame = True
+        self._next_frame_at = 0.0
+
+    @property
+    def board(self) -> PlaygroundView:
+        """The view, with the latest snapshot even if that has yet to be drawn."""
+        controller, board = self.controller, self._board
+        if controller.has_changed:
+            old, board.snapshot, self._needs_frame = board.snapshot, controller.publish(), True
+            if controller.run.world is not old.run.world:
+                board.put_cursor(None)
+            if (guide := controller.guide) is not None and guide is not self._shown_guide:
+                self._shown_guide, page = guide, guide.resolved.page
+                board.show_page(page.view, page.panel)
+                board.put_cursor(None if page.cursor is None else (page.cursor[0], page.cursor[1]))
+        return board
+
+    @property
+    def is_busy(self) -> bool:
+        return self.controller.is_busy
+
+    @property
+    def stoppable_at(self) -> float:
+        return self.controller.stoppable_at
+
+    @property
+    def is_frame_due(self) -> bool:
+        return self._needs_frame or self.controller.has_changed
+
+    def now(self) -> float:
+        """The time by the clock that stamps keys."""
+        return Message().time
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def tell(self, words: str, severity: Severity = "information") -> None:
+        self.notify(words, severity=severity, markup=False, timeout=MESSAGE_SECONDS[severity])
+
+    def start_worker(self, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
+        async def hand_back() -> None:
+            then(await in_background(work))
+
+        start_task(self, hand_back)
+
+    def compose(self) -> ComposeResult:
+        yield self._board
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.request_frame())
+        self.controller.work()
+        self.draw_frame()
+        self.call_after_refresh(self.controller.exact.solve)
+        start_task(self, self._run_controller)
+
+    def on_resize(self) -> None:
+        self.request_frame()
+
+    def on_screen_resume(self) -> None:
+        self.request_frame()
+
+    def request_frame(self) -> None:
+        """Call after changing the view. At most one frame is pending, so a held key cannot run on."""
+        self._needs_frame = True
+        self.wake()
+
+    def draw_frame(self) -> None:
+        board = self.board
+        self._needs_frame, self._next_frame_at = False, self.now() + FRAME_SECONDS
+        if has_room(self.app):
+            board.show(board.snapshot)
+
+    def after_work(self, is_at_rest: bool) -> None:
+        """At rest, this screen is on top and neither a key nor a command is waiting."""
+
+    async def _run_controller(self) -> None:
+        while True:
+            self._woken.clear()
+            wait = self.controller.work()
+            due_at = None if wait is None else self.now() + wait
+            if self.is_frame_due and self.now() >= self._next_frame_at:
+                self.draw_frame()
+            await self.input_queue.let_through(is_working=wait is not None)
+            self.after_work(
+                self.app.screen_stack[-1:] == [self] and not self.is_busy and self.input_queue.is_empty
+            )
+            if self.is_frame_due:
+                due_at = min(due_at or self._next_frame_at, self._next_frame_at)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if due_at is None else due_at - self.now()):
+                    await self._woken.wait()

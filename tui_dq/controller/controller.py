@@ -1,0 +1,438 @@
+"""The playground's state, and every command that changes it."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
+
+from msgspec.structs import replace
+
+from tui_dq.controller.exact import ExactValues
+from tui_dq.controller.host import Host
+from tui_dq.controller.jobs import Job, Work, ending_with, measured_copy, searching
+from tui_dq.controller.playback import Playback
+from tui_dq.controller.scheduler import Command, Scheduler
+from tui_dq.controller.snapshot import Snapshot
+from tui_dq.errors import InputError
+from tui_dq.runs.compiling import compile_aside
+from tui_dq.runs.events import Drive, Event
+from tui_dq.runs.run import WORTH_COMPILING, Run
+from tui_dq.runs.search import Destination, Goal, go_to, travel
+from tui_dq.solver import Solution
+from tui_dq.text.events import describe
+from tui_dq.text.narration import Phase
+from tui_dq.text.notes import notes_on
+from tui_dq.text.searches import destination_in_words
+
+if TYPE_CHECKING:
+    from tui_dq.controller.guide import Guide
+    from tui_dq.teaching.lesson import Lesson
+
+PLAYING = "playing"
+OLD_RULE = "Still running the old rule."
+WORK_SECONDS = 0.008
+COMPILE_AFTER_SECONDS = 0.15
+# Before this, the user has not seen that there is a wait, so escape is meant for something else.
+LONG_WAIT_SECONDS = 1.0
+STUDY_FRAME_SECONDS = 0.1
+Arguments = ParamSpec("Arguments")
+
+
+def command(
+    method: Callable[Concatenate["Controller", Arguments], None],
+) -> Callable[Concatenate["Controller", Arguments], None]:
+    """Make a method wait for the commands before it."""
+
+    @wraps(method)
+    def submit(self: "Controller", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        self.submit(partial(method, self, *arguments, **options))
+
+    return submit
+
+
+def _files_of(run: Run) -> set[Path]:
+    return {path for path in (run.world.level.path, *(each.file for each in run.learners)) if path}
+
+
+class Controller:
+    """Only one thread uses it. Its host calls `work` when woken, and `publish` if it `has_changed`."""
+
+    def __init__(self, run: Run, host: Host, path: Path | None = None) -> None:
+        self.run, self._host = run, host
+        self.path = path  # where the run was opened from or last saved
+        self.inputs = _files_of(run)  # the files that any run here was read from
+        self.exact = ExactValues(run.world, run.gamma, host, self._take_exact_values)
+        self.guide: Guide | None = None
+        self.last_goal: Goal | None = None
+        self.is_driving = False
+        self.stoppable_at = 0.0  # from when escape is meant for the work under way
+        self.has_changed = True
+        self._playback = Playback(host.now)
+        self._scheduler = Scheduler(host, lambda: self._is_travelling or self._is_filling_page)
+        self._saved_events: tuple[Event, ...] = run.events
+        self._jumps: list[tuple[int, Command | None]] = []  # where each came from, and what to do on return
+        self._measuring: Run | None = None  # a copy of the run that is catching up with it, against Q*
+        self._measuring_since = 0.0
+        self._lesson_file: Path | None = None  # what a lesson opened the run from, if one did
+        self._level_problem = self._rule_problem = ""
+        self._is_compiling = False
+
+    @property
+    def is_playing(self) -> bool:
+        return self._activity == PLAYING
+
+    @property
+    def is_moving(self) -> bool:
+        return self._scheduler.job is not None
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a command would wait, because its step or its lesson's page is not there yet."""
+        return self._is_travelling or self._is_filling_page or bool(self._scheduler.commands)
+
+    @property
+    def has_unsaved_events(self) -> bool:
+        return self.run.events not in ((), self._saved_events)
+
+    @property
+    def destination(self) -> int:
+        """The step that the run is at, or is on its way to."""
+        job = self._scheduler.job
+        return self.run.step if job is None or job.step is None else job.step
+
+    def submit(self, action: Command) -> None:
+        """Carry out a command now, or after all those before it."""
+        self._scheduler.commands.append(action)
+        self._scheduler.run_commands()
+        self._note_change()
+
+    def work(self) -> float | None:
+        """Do a moment of the work that is due. Returns the seconds until more is, or None if none will be."""
+        deadline = self._host.now() + WORK_SECONDS
+        while self._work_once():
+            self.has_changed = True
+            if self._host.now() >= deadline:
+                return 0.0
+        waits = [job.due_at - self._host.now()] if (job := self._scheduler.job) else []
+        if self.guide is not None and self.guide.is_studying:
+            self.has_changed = True
+            waits.append(STUDY_FRAME_SECONDS)
+        return min(waits, default=None)
+
+    def publish(self) -> Snapshot:
+        self.has_changed, run = False, self.run
+        notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.kernels)]
+        return Snapshot(
+            run=run,
+            phase=self._playback.phase(run),
+            is_slow=self._playback.is_slow,
+            state=self._state_in_words(),
+            problem=self.exact.problem,
+            policy_values=self.exact.policy_values(run, self.is_moving),
+            notice=" ".join(filter(None, notices)),
+            lesson=self.guide.page if self.guide else None,
+        )
+
+    def stop(self) -> None:
+        """Give up the job at once, with the commands that were meant for the step that it led to."""
+        job, self.is_driving = self._scheduler.job, False
+        if job is not None and job.run is not self.run:
+            self._rule_problem = f"{OLD_RULE} The replay with the new one was stopped: save the file again."
+        self._scheduler.commands.clear()
+        with self._scheduler.showing_errors("warning"):
+            self._pause()
+        self._note_change()
+
+    def change_speed(self, notches: int) -> None:
+        self._playback.change_speed(notches)
+        self._keep_playing()
+        self._note_change()
+
+    def report_level_problem(self, words: str) -> None:
+        """They stay in the notice until another level is opened."""
+        self._level_problem = words
+        self._note_change()
+
+    def note_saved(self, path: Path) -> None:
+        self._saved_events, self.path = self.run.events, path
+        self._note_change()
+
+    def leave_lesson(self) -> None:
+        if self.guide is not None:
+            self.guide.close()
+            self.guide = None
+            self._playback.hold_at(self.run, Phase.WRITE)
+            self._note_change()
+
+    @command
+    def step(self) -> None:
+        self._pause()
+        self._playback.step(self.run)
+
+    @command
+    def back(self) -> None:
+        self._go_to(max(self.run.step - 1, 0))
+
+    @command
+    def pause(self) -> None:
+        self._pause()
+
+    @command
+    def toggle_play(self) -> None:
+        if self.is_playing:
+            self._pause()
+        else:
+            self._play()
+
+    @command
+    def toggle_slow(self) -> None:
+        self._playback.toggle_slow(self.run)
+        self._keep_playing()
+
+    @command
+    def toggle_driving(self) -> None:
+        self._pause()
+        self.is_driving = not self.is_driving
+
+    @command
+    def go_to(self, destination: Destination | int) -> None:
+        self._go_to(destination)
+
+    @command
+    def jump_to(
+        self, destination: Destination | int, learner: int = 0, on_return: Command | None = None
+    ) -> None:
+        """Go to a step, or to an episode of that learner, and remember the way back."""
+        self._jumps.append((self.run.step, on_return))
+        self._go_to(destination, learner)
+
+    @command
+    def come_back(self) -> None:
+        while self._jumps[-1:] == [(self.run.step, None)]:  # A search that found nothing went nowhere.
+            self._jumps.pop()
+        if not self._jumps:
+            self._host.tell("There is no jump to come back from.")
+            return
+        step, on_return = self._jumps.pop()
+        self._go_to(step)
+        if on_return is not None:
+            self._scheduler.commands.appendleft(on_return)
+
+    @command
+    def search(self, goal: Goal, backwards: bool = False) -> None:
+        self._pause()
+        self.last_goal = goal
+        self._jumps.append((self.run.step, None))
+        self._start("searching", searching(self.run, goal, backwards))
+
+    @command
+    def intervene(self, event: Event) -> None:
+        """Add an event at the present step, whichever step it names. Driving also takes the step."""
+        self._pause()
+        self.run.intervene(event := replace(event, step=self.run.step))
+        if isinstance(event, Drive):
+            self._playback.begin_step(self.run)
+        else:
+            self._host.tell(f"At step {event.step:,}, {describe(event)}.")
+
+    @command
+    def remove_event(self, index: int) -> None:
+        step = self.run.step
+        self.run.remove_event(index)
+        self._go_to(step, is_asked_for=False)
+
+    @command
+    def open(self, run: Run, step: int = 0) -> None:
+        """Show a new run, and go on playing if the last one was."""
+        self.leave_lesson()
+        self._open(run)
+        if step:
+            self._go_to(step)
+
+    @command
+    def recover(self, run: Run, step: int, path: Path | None) -> None:
+        """Open a run whose events have not been saved."""
+        self.leave_lesson()
+        self._open(run)
+        self._saved_events, self.path = (), path
+        self._go_to(step)
+
+    @command
+    def reload_rules(self) -> None:
+        """The same seed and events are replayed to the same step, so that only the rule differs."""
+        old = self.run
+        if not any(learner.file for learner in old.learners):
+            return
+        try:
+            run, self._rule_problem = Run(old.world, old.settings, self.exact.solution, old.events), ""
+        except InputError as error:
+            self._rule_problem = f"{OLD_RULE} {error}"
+            return
+        if [each.rule for each in run.learners] == [each.rule for each in old.learners]:
+            return
+
+        def show() -> None:
+            kept = self._saved_events, self.path
+            self._show(run)
+            self._saved_events, self.path = kept
+            self._host.tell("Reloaded the rule.")
+
+        if self.is_playing:
+            show()
+        else:
+            job = self._start("replaying", ending_with(travel(run, old.step), show), is_long=False)
+            job.run = run
+
+    @command
+    def show_page(self, lesson: "Lesson", index: int = 0) -> None:
+        from tui_dq.controller.guide import Guide
+
+        self._pause()
+        resolved = lesson.pages[index]
+        is_same_run = self._lesson_file == resolved.path and self.run.events == self._saved_events
+        if self.guide is None or self.guide.lesson is not lesson or not is_same_run:
+            self._open(resolved.open())
+        self.leave_lesson()
+        self.guide, self._lesson_file = Guide(lesson, index, self._host, self._note_change), resolved.path
+        self._playback.is_slow = self.is_driving = False
+        self._go_to(resolved.step)
+
+    @command
+    def guess(self, choice: int) -> None:
+        """Answer the page's question. A negative choice goes on without a guess."""
+        if self.guide is not None and (phase := self.guide.guess(choice)) is not None:
+            self._playback.hold_at(self.run, phase)
+
+    @property
+    def _activity(self) -> str:
+        return self._scheduler.job.activity if self._scheduler.job else ""
+
+    @property
+    def _is_travelling(self) -> bool:
+        """Whether a jump, a search or the replay of a new rule is under way."""
+        return self._activity not in ("", PLAYING)
+
+    @property
+    def _is_filling_page(self) -> bool:
+        """Whether the run is at the page's step, and the page is still to be filled in."""
+        guide = self.guide
+        if guide is None or guide.is_filled or self._lesson_file is None or self.is_moving:
+            return False
+        return self.run.step == guide.resolved.step
+
+    def _state_in_words(self) -> str:
+        state = f"{self._activity or 'paused'}, {self._playback.pace_in_words()}"
+        if self._is_travelling:
+            state = self._activity
+            if self._host.now() >= self.stoppable_at:
+                state += " (esc stops)"
+        elif self.is_driving:
+            state = "driving: arrows, enter (esc stops)"
+        return f"{state}, compiling" if self._is_compiling else state
+
+    def _note_change(self) -> None:
+        self.has_changed = True
+        self._host.wake()
+
+    def _work_once(self) -> bool:
+        """Do one slice of the most urgent work, and say whether there was any."""
+        job, guide = self._scheduler.job, self.guide
+        if self._scheduler.can_run_command:
+            self._scheduler.run_commands()
+        elif not self._is_travelling and self.run.solution is None and self.exact.solution:
+            self._measure(self.exact.solution)
+        elif job is not None and job.due_at <= self._host.now():
+            self._compile_if_slow(job.run, job.began)
+            self._scheduler.advance(job)
+        elif guide is not None and self._is_filling_page and (self.run.solution or self.exact.problem):
+            with self._scheduler.showing_errors("error"):
+                self._playback.hold_at(self.run, guide.fill(self.run))
+        else:
+            return False
+        return True
+
+    def _start(self, activity: str, work: Work, is_long: bool = True) -> Job:
+        """Escape stops a long job at once, and another only when it has turned out to be long."""
+        now = self._host.now()
+        self.stoppable_at = 0.0 if is_long else now + LONG_WAIT_SECONDS
+        self._scheduler.job = Job(activity, work, self.run, now)
+        return self._scheduler.job
+
+    def _play(self) -> None:
+        self.is_driving = False
+        self._start(PLAYING, self._playback.play(self.run))
+        self._compile(self.run)
+
+    def _keep_playing(self) -> None:
+        """Let a new pace or run take hold now, not after the current rest."""
+        if self.is_playing:
+            self._play()
+
+    def _pause(self) -> None:
+        self._scheduler.job = None
+        self.run.refill_records()
+
+    def _go_to(self, destination: Destination | int, learner: int = 0, is_asked_for: bool = True) -> None:
+        run, place = self.run, Destination(destination) if isinstance(destination, int) else destination
+        is_long = is_asked_for and (place.is_episode or run.distance_to(place.number) > WORTH_COMPILING)
+        job = self._start(f"going to {destination_in_words(place)}", go_to(run, place, learner), is_long)
+        if not place.is_episode:
+            job.step, job.may_restart = place.number, is_long or run.step == 0
+
+    def _open(self, run: Run) -> None:
+        if (run.world, run.gamma) != (self.exact.world, self.exact.gamma):
+            self.exact = ExactValues(run.world, run.gamma, self._host, self._take_exact_values)
+            self.exact.solve()
+        elif self.exact.solution and run.solution is None:
+            run.measure_against(self.exact.solution)
+        self._show(run)
+
+    def _show(self, run: Run) -> None:
+        if run.world.level is not self.run.world.level:
+            self._level_problem = ""
+        self.run, self._saved_events, self._rule_problem = run, run.events, ""
+        self.path = self.last_goal = self._measuring = self._lesson_file = None
+        self.inputs |= _files_of(run)
+        self._jumps.clear()
+        self._playback.hold_at(run, Phase.WRITE)
+        self._keep_playing()
+
+    def _take_exact_values(self) -> None:
+        """A jump that has far to go starts again against Q*, so that it is not made twice."""
+        job, solution = self._scheduler.job, self.exact.solution
+        if solution and self.run.solution is None and job and job.may_restart and job.step is not None:
+            self.run.measure_against(solution)
+            job.work, self._measuring = travel(self.run, job.step), None
+        self._note_change()
+
+    def _measure(self, solution: Solution) -> None:
+        """Bring a copy that knows Q* nearer to the run, and put it in the run's place once it is there."""
+        run, copy = self.run, self._measuring
+        if copy is None or copy.events != run.events:
+            copy = self._measuring = measured_copy(run, solution)
+            self._measuring_since = self._host.now()
+        self._compile_if_slow(copy, self._measuring_since)
+        try:
+            copy.approach(run.step)
+            if not copy.is_at(run.step):
+                return
+        except InputError as error:  # A user's rule failed where it had not before.
+            self._host.tell(str(error), "warning")
+        copy.furthest = run.furthest
+        self.run, self._measuring = copy, None
+        self._keep_playing()
+
+    def _compile_if_slow(self, run: Run, since: float) -> None:
+        if self._host.now() - since > COMPILE_AFTER_SECONDS:
+            self._compile(run)
+
+    def _compile(self, run: Run) -> None:
+        """Make the run fast. It goes on meanwhile, with the same results."""
+
+        def finish(_: None) -> None:
+            self._is_compiling = False
+            self._note_change()
+
+        if not self._is_compiling and not all(kernel.is_settled for kernel in run.kernels):
+            self._is_compiling = True
+            self._host.start_worker(partial(compile_aside, run.kernels), finish)
