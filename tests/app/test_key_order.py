@@ -56,10 +56,11 @@ async def test_keys_pressed_while_opening_at_a_step_act_from_that_step():
 
 
 @pytest.mark.parametrize(("keys", "step"), [(["space"], 1501), (["escape"], 1500), (["i", "escape"], 1500)])
-async def test_keys_wait_for_the_replay_against_the_true_values(keys, step, monkeypatch):
+async def test_keys_act_on_the_shown_step_during_the_replay_against_q_star(keys, step, monkeypatch):
     measure = tui_dq.Run.measure_against
 
     def measure_and_press(*arguments):
+        monkeypatch.setattr(tui_dq.Run, "measure_against", measure)
         measure(*arguments)
         send(user, *keys, *FORCE_COIN)
 
