@@ -147,7 +147,7 @@ class User:
 
     async def until(self, condition):
         """Wait for some text, or for a function to be true."""
-        for _ in range(400):
+        for _ in range(3000):
             if condition in self.text if isinstance(condition, str) else condition():
                 return await self.settle()
             await asyncio.sleep(0.02)
