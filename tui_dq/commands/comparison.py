@@ -10,7 +10,14 @@ from rich.segment import Segment, Segments
 from tui_dq.commands.output import console
 from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.drawing.charts import draw_charts, draw_legend, draw_summary, draw_table, draw_verdicts
+from tui_dq.drawing.charts import (
+    draw_charts,
+    draw_intervals,
+    draw_legend,
+    draw_summary,
+    draw_table,
+    draw_verdict,
+)
 from tui_dq.drawing.maps.bias import draw_bias_maps
 from tui_dq.drawing.styles import PLAIN, Styles
 from tui_dq.drawing.text import Block, wrapped
@@ -20,11 +27,13 @@ from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.comparison import provenance_in_words
 from tui_dq.text.titles import bands_in_words
+from tui_dq.text.verdict import Verdict
 from tui_dq.threads import start_thread
 from tui_dq.wording import printable
 
 WIDEST, PIPED_WIDTH = 150, 110
-CHART_HEIGHT, LEAST_HEIGHT, TALLEST_MAPS = 12, 16, 24
+WIDTH_FOR_TWO = 100
+MAIN_HEIGHT, CHART_HEIGHT, TALLEST_MAPS = 16, 13, 24
 
 
 def run_with_progress(study: Study, jobs: int | None) -> None:
@@ -62,26 +71,27 @@ def print_result(
 ) -> None:
     out = console()
     styles, width = Styles(PLAIN), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
-    across = min(len(charts), 3 if width >= 100 and len(charts[0].series) <= 4 else 2)
+    across = 2 if width >= WIDTH_FOR_TWO else 1
     if isinstance(result, Sweep):
-        plan, spread = result.base, False
+        plan, spread, gaps = result.base, False, []
         details = [draw_summary(result, width, styles)]
     else:
         plan = result.plan
+        gaps = draw_intervals(Verdict(result), width, styles) if intervals else []
         table = draw_summary(result, width, styles)
         height = min(plan.world.height + 2, TALLEST_MAPS)
         details = [draw_bias_maps(result, width, height, styles), table, _seeds(result, level, flags, styles)]
+    main, *others = charts
+    others_height = CHART_HEIGHT * -(-len(others) // across)
     blocks = [
         *([wrapped(printable(title), width, styles.bold)] if title else []),
-        wrapped(provenance_in_words(plan), width, styles.dim),
-        [
-            *draw_charts(
-                charts, across, width, max(CHART_HEIGHT * -(-len(charts) // across), LEAST_HEIGHT), styles
-            ),
-            *draw_legend(bands_in_words(spread), width, styles),
-        ],
+        draw_verdict(result, width, styles),
+        *gaps,
+        draw_charts([main], 1, width, MAIN_HEIGHT, styles)
+        + draw_legend(bands_in_words(spread), width, styles),
+        *([draw_charts(others, across, width, others_height, styles)] if others else []),
         *details,
-        *draw_verdicts(result, width, styles, intervals),
+        wrapped(provenance_in_words(plan), width, styles.dim),
     ]
     lines = [line for block in blocks for line in (*block, [])][:-1]
     out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)

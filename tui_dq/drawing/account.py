@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.styles import SHADES, Styles, style
+from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, Line, fit, right, space, wrapped
 from tui_dq.formatting import counted
 from tui_dq.runs.account import Account, LuckyStep
@@ -59,7 +59,7 @@ def _bar(size: float, least: float, most: float, width: int, styles: Styles) -> 
     """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
     per_unit = (width - 2) / (most - least) if most > least else 0.0
     blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
-    colour = style(styles.heat(SHADES if size > 0 else -SHADES), styles.scheme.paper)
+    colour = styles.good if size > 0 else styles.bad
     axis = Segment("│", styles.faint)
     if size < 0:
         return [Segment(blocks.rjust(left), colour), axis]

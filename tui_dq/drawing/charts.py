@@ -12,6 +12,7 @@ from tui_dq.drawing.text import (
     Block,
     beside,
     padded,
+    right,
     space,
     width_of,
     wrapped,
@@ -20,12 +21,13 @@ from tui_dq.formatting import round_number, short_count
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.comparison import Table, summary
-from tui_dq.text.scoreboard import as_lines, scoreboard
+from tui_dq.text.scoreboard import COLUMN_GAP, WORKING, scoreboard
 from tui_dq.text.sweep import sweep_answers, sweep_headline, sweep_summary
+from tui_dq.text.titles import short_names
 from tui_dq.text.tuning import tuning_notes
 from tui_dq.text.verdict import QUESTIONS, Verdict
 
-GAP = 2
+GAP = 3
 INDENT = max(map(len, QUESTIONS)) + 2
 
 
@@ -34,7 +36,8 @@ def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, s
     across = min(across, len(charts))
     rows = -(-len(charts) // across)
     each_width, each_height = (width + GAP) // across - GAP, height // rows
-    blocks = [padded(_draw_chart(chart, each_width, each_height, styles), each_height) for chart in charts]
+    room = each_height - (rows > 1)  # A blank line parts the rows.
+    blocks = [padded(_draw_chart(chart, each_width, room, styles), each_height) for chart in charts]
     return [
         line
         for first in range(0, len(blocks), across)
@@ -88,51 +91,78 @@ def draw_table(table: Table, styles: Styles) -> Block:
 def draw_summary(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
     """The final results, with their spread over the runs if there is room."""
     if isinstance(result, Sweep):
-        return draw_table(sweep_summary(result), styles)
+        return _in_sections(sweep_summary(result), 2, width, styles)
     wide = draw_table(summary(result, with_spread=True), styles)
-    return wide if width_of(wide[0]) <= width else draw_table(summary(result, with_spread=False), styles)
+    if width_of(wide[0]) <= width:
+        return wide
+    return _in_sections(summary(result, with_spread=False), 1, width, styles)
 
 
-def draw_verdicts(
-    result: Comparison | Sweep, width: int, styles: Styles, intervals: bool = False
-) -> list[Block]:
-    """The verdict; then, on request, a block of intervals for each learner after the first."""
+def _in_sections(table: Table, fixed: int, width: int, styles: Styles) -> Block:
+    """Columns that do not fit go on below, again after the first `fixed` columns."""
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
+    end = fixed + 1
+    while end < len(widths) and sum(widths[: end + 1]) <= width:
+        end += 1
+    block = draw_table([row[:end] for row in table], styles)
+    if end >= len(widths):
+        return block
+    return [*block, [], *_in_sections([row[:fixed] + row[end:] for row in table], fixed, width, styles)]
+
+
+def draw_verdict(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
+    """The sentence, the scoreboard and its notes."""
     if isinstance(result, Sweep):
-        return [_answers(sweep_headline(result), sweep_answers(result), width, styles)]
-    verdict = Verdict(result)
-    notes = [*verdict.notes, *(tuning_notes(result.plan, result.tuning) if result.tuning else [])]
-    blocks = [
-        [
-            *draw_scoreboard(result, verdict, width, styles),
-            *(line for note in notes for line in wrapped(note, width, styles.text)),
-        ]
-    ]
-    first, *others = verdict.judgement.labels
-    for later, label in enumerate(others if intervals else [], 1):
-        blocks.append(
-            _answers(f"{label} against {first}, with 95% intervals", verdict.answers(later), width, styles)
+        return wrapped(sweep_headline(result), width, styles.bold) + draw_answers(
+            sweep_answers(result), width, styles
         )
-    return blocks
-
-
-def draw_scoreboard(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
-    """The verdict's sentence, and its scoreboard."""
-    board = scoreboard(comparison, verdict.judgement, comparison.tuning, comparison.is_tuning, width)
-    title_rows = 2 if len(comparison.results) > 2 else 1
+    verdict = Verdict(result)
     return [
         *wrapped(verdict.headline, width, styles.bold),
-        *(
-            [Segment(line, styles.dim if row < title_rows else styles.text)]
-            for row, line in enumerate(as_lines(board))
-        ),
+        *draw_scoreboard(result, verdict, width, styles),
+        *draw_notes(result, verdict, width, styles),
     ]
 
 
-def _answers(headline: str, answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
-    block = wrapped(headline, width, styles.bold)
-    for question, text in answers:
-        for number, line in enumerate(wrapped(text, width - INDENT, styles.text)):
-            block.append(
-                [space(INDENT, styles) if number else Segment(question.ljust(INDENT), styles.key), *line]
-            )
+def draw_notes(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
+    tuned = tuning_notes(comparison.plan, comparison.tuning) if comparison.tuning else []
+    return [line for note in (*verdict.notes, *tuned) for line in wrapped(note, width, styles.text)]
+
+
+def draw_intervals(verdict: Verdict, width: int, styles: Styles) -> list[Block]:
+    """A block for each learner after the first."""
+    first, *others = verdict.judgement.labels
+    return [
+        wrapped(f"{label} against {first}, with 95% intervals", width, styles.bold)
+        + draw_answers(verdict.answers(later), width, styles)
+        for later, label in enumerate(others, 1)
+    ]
+
+
+def draw_scoreboard(
+    comparison: Comparison, verdict: Verdict, width: int, styles: Styles, will_tune: bool = False
+) -> Block:
+    """Each learner's name is in its colour, and figures are aligned on the right."""
+    board = scoreboard(comparison, verdict.judgement, comparison.tuning, will_tune, width)
+    names = short_names(comparison.plan.learners)
+    colours = {name: styles.learner(index, bold=True) for index, name in enumerate(names)}
+    has_rows = len(names) > 2  # one for each learner, whose name follows its place
+    block: Block = []
+    for row, cells in enumerate(board):
+        line = []
+        for column, cell in enumerate(cells):
+            name = cell[3:].strip() if has_rows and column == 0 else cell.strip()
+            is_figure = not has_rows and 0 < column <= len(names) + 1
+            plain = styles.dim if row <= has_rows or name == WORKING else styles.text
+            text = right(name, cell_len(cell)) if is_figure else cell
+            line += [Segment(text, colours.get(name, plain)), space(COLUMN_GAP, styles)]
+        block.append(line[:-1])
     return block
+
+
+def draw_answers(answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
+    return [
+        [space(INDENT, styles) if number else Segment(question.ljust(INDENT), styles.bold), *line]
+        for question, text in answers
+        for number, line in enumerate(wrapped(text, width - INDENT, styles.text))
+    ]

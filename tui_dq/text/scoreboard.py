@@ -19,6 +19,7 @@ from tui_dq.text.titles import short_names, short_title
 COLUMN_GAP = 2
 NOT_JUDGED, WORKING = "n/a", "working…"
 NARROWEST, MOST_DECIMALS = 9, 6
+WIDTH_FOR_LONG_TITLE = 96
 
 
 def shown_measures(judgement: Judgement) -> list[Measure]:
@@ -47,7 +48,9 @@ def scoreboard(
         for row, measure in zip(table[1:], shown_measures(judgement), strict=True):
             row.append(_ahead(judgement.standings[measure], names))
         if tuning or is_tuning:
-            table[0].append("At best α")
+            # The column is as wide as either name from the start, so that filling it in moves nothing.
+            title = "At each one's best α" if width >= WIDTH_FOR_LONG_TITLE else "At best α"
+            table[0].append(title.ljust(max(map(cell_len, names))))
             for row, measure in zip(table[1:], shown_measures(judgement), strict=True):
                 if measure is Measure.START_ERROR:
                     row.append("")

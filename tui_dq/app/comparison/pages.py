@@ -1,117 +1,118 @@
-"""The compare screen's pages. The verdict is on all of them."""
+"""The parts of the compare screen's pages, each drawn from a study's results so far."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-
-from rich.segment import Segment
+from enum import Enum
 
 from tui_dq.comparing.measures import Measure, measures_of
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.drawing.charts import GAP, draw_charts, draw_legend, draw_summary, draw_verdicts
+from tui_dq.drawing import charts
 from tui_dq.drawing.maps.bias import draw_bias_maps
-from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, centred, padded, side_by_side, space, width_of
+from tui_dq.drawing.text import Block, wrapped
 from tui_dq.studies.charts import Chart, curve_charts, spread_chart
 from tui_dq.studies.comparison import Comparison
+from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts
+from tui_dq.text.sweep import sweep_answers, sweep_headline
 from tui_dq.text.titles import bands_in_words
+from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import Cell
 
-CHART_WIDTH, CHART_HEIGHT = 36, 9
-ROOMY_WIDTH, ROOMY_HEIGHT, DETAILS_HEIGHT = 170, 46, 10
-VERDICT_HEIGHT = 10
+CHART_WIDTH, WIDEST_TEXT = 56, 150
 SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
-@dataclass
-class Choices:
-    """What the user has turned to."""
-
-    page: int = 0
-    intervals: bool = False
-    spread: bool = False
-    middle: Cell | None = None
-    first_row: int = 0
+class Page(Enum):
+    RESULT = "Result"
+    CHARTS = "All charts"
+    TABLE = "Table"
+    INTERVALS = "Intervals"
+    BIAS = "Bias map"
 
 
-def draw_page(
-    result: Comparison | Sweep, choices: Choices, width: int, height: int, styles: Styles
-) -> tuple[str, Block]:
-    """Which page this is, and its lines."""
-    blocks = draw_verdicts(result, min(width, 150), styles, choices.intervals)
-    if choices.intervals:
-        return "intervals", _scrolled(
-            [line for each in blocks for line in (*each, [])][:-1], choices, height, styles
+class Report:
+    """A study, and what the user has turned to in it."""
+
+    def __init__(self, study: Study, will_tune: bool, spread: bool) -> None:
+        self.study, self.will_tune, self.spread = study, will_tune, spread
+        self.problem = ""
+        self.chart = 0
+        self.middle: Cell | None = None  # of a bias map that is too large to show whole
+        self._verdict: tuple[int, Verdict] | None = None
+
+    @property
+    def pages(self) -> list[Page]:
+        return [Page.RESULT, Page.CHARTS, Page.TABLE] if self.study.sweep else list(Page)
+
+    @property
+    def has_results(self) -> bool:
+        return self.study.has_results and not self.problem
+
+    def waiting(self, width: int, styles: Styles) -> Block:
+        if self.problem:
+            return wrapped(f"{self.problem} Press o to change the options.", width, styles.warning)
+        if self.study.share_done:
+            return wrapped("Learning…", width, styles.dim)
+        return wrapped(
+            "Getting the engine ready. The first time, this takes a few seconds.", width, styles.dim
         )
-    is_roomy = isinstance(result, Comparison) and width >= ROOMY_WIDTH and height >= ROOMY_HEIGHT
-    verdict, most = blocks[0], height - CHART_HEIGHT - 1 - (DETAILS_HEIGHT + 2 if is_roomy else 0)
-    if len(verdict) > most:
-        verdict = [*verdict[: most - 1], [Segment("Press i for the rest.", styles.dim)]]
-    # The charts keep their size while the verdict's length changes with the numbers.
-    below = padded(verdict, min(max(len(verdict), VERDICT_HEIGHT), most))
-    if isinstance(result, Comparison) and is_roomy:
-        table = _table(result, 0, width * 3 // 5, DETAILS_HEIGHT, styles)
-        left = max(map(width_of, table)) + GAP
-        maps = draw_bias_maps(result, max(width - left, 1), DETAILS_HEIGHT + 1, styles, choices.middle)
-        below = [*padded(side_by_side(table, left, maps, styles), DETAILS_HEIGHT + 2), *below]
-    room = height - len(below) - 1
-    pages = _pages(result, choices, width, room, styles)
-    name, draw = pages[choices.page % len(pages)]
-    where = f"{name} {choices.page % len(pages) + 1}/{len(pages)}"
-    return where, [*padded(draw(), room), [], *below]
 
+    def sentence(self, width: int, height: int, styles: Styles) -> Block:
+        result = self.study.result
+        text = sweep_headline(result) if isinstance(result, Sweep) else self._judged(result).headline
+        return wrapped(text, min(width, WIDEST_TEXT), styles.bold)
 
-def _scrolled(block: Block, choices: Choices, height: int, styles: Styles) -> Block:
-    if len(block) <= height:
-        return block
-    first = clamp(choices.first_row, 0, len(block) - height + 1)
-    return [*block[first : first + height - 1], [Segment("↑ ↓ for more rows", styles.dim)]]
+    def one_chart(self, width: int, height: int, styles: Styles) -> Block:
+        every = self._charts()
+        return charts.draw_charts([every[self.chart % len(every)]], 1, width, height, styles)
 
+    def scoreboard(self, width: int, height: int, styles: Styles) -> Block:
+        result = self.study.result
+        if isinstance(result, Sweep):
+            return charts.draw_answers(sweep_answers(result), min(width, WIDEST_TEXT), styles)
+        return charts.draw_scoreboard(result, self._judged(result), width, styles, self.will_tune)
 
-def _pages(
-    result: Comparison | Sweep, choices: Choices, width: int, height: int, styles: Styles
-) -> list[tuple[str, Callable[[], Block]]]:
-    across = min(3, (width + GAP) // (CHART_WIDTH + GAP))
-    count = across * min(2, max((height - 1) // CHART_HEIGHT, 1))
-    is_sweep = isinstance(result, Sweep)
-    if isinstance(result, Sweep):
-        curves, each_run = sweep_charts(result), []
-    else:
-        curves = curve_charts(result, choices.spread)
+    def notes(self, width: int, height: int, styles: Styles) -> Block:
+        """Those on tuning are with the intervals, so that nothing moves when it ends."""
+        result = self.study.result
+        notes = [] if isinstance(result, Sweep) else self._judged(result).notes
+        bands = f"Bands are {self._bands}."
+        return wrapped(" ".join([*notes, bands]), min(width, WIDEST_TEXT), styles.dim)
+
+    def all_charts(self, width: int, chart_height: int, styles: Styles) -> Block:
+        every, across = self._charts(), max(min(width // CHART_WIDTH, 3), 1)
+        height = chart_height * -(-len(every) // across)
+        return charts.draw_legend(self._bands, width, styles) + charts.draw_charts(
+            every, across, width, height, styles
+        )
+
+    def table(self, width: int, height: int, styles: Styles) -> Block:
+        return charts.draw_summary(self.study.result, width, styles)
+
+    def intervals(self, width: int, height: int, styles: Styles) -> Block:
+        result, width = self.study.comparison, min(width, WIDEST_TEXT)
+        verdict = self._judged(result)
+        blocks = [
+            *charts.draw_intervals(verdict, width, styles),
+            charts.draw_notes(result, verdict, width, styles),
+        ]
+        return [line for block in blocks for line in (*block, [])][:-1]
+
+    def bias_maps(self, width: int, height: int, styles: Styles) -> Block:
+        return draw_bias_maps(self.study.comparison, width, height, styles, self.middle)
+
+    @property
+    def _bands(self) -> str:
+        return bands_in_words(self.spread and not self.study.sweep)
+
+    def _judged(self, comparison: Comparison) -> Verdict:
+        if self._verdict is None or self._verdict[0] != comparison.runs:
+            self._verdict = comparison.runs, Verdict(comparison)
+        return self._verdict[1]
+
+    def _charts(self) -> list[Chart]:
+        """The first is the one that the level is about."""
+        result = self.study.result
+        if isinstance(result, Sweep):
+            return sweep_charts(result)
         each_run = [spread_chart(result, each) for each in measures_of(result) if each in SPREAD_MEASURES]
-    charts = curves + each_run
-    bands = bands_in_words(choices.spread and not is_sweep)
-    legend = [centred(line, width, styles) for line in draw_legend(bands, width, styles)]
-
-    def grid(some: list[Chart]) -> Block:
-        room = max(height - len(legend), 1)
-        return [*padded(draw_charts(some, across, width, room, styles), room), *legend]
-
-    def bias_map(comparison: Comparison) -> Block:
-        maps = draw_bias_maps(comparison, width, height, styles, choices.middle)
-        return _in_the_middle(maps, width, height, styles)
-
-    def table() -> Block:
-        return _in_the_middle(_table(result, choices.first_row, width, height, styles), width, height, styles)
-
-    pages: list[tuple[str, Callable[[], Block]]] = [
-        ("curves" if first < len(curves) else "each run", partial(grid, charts[first : first + count]))
-        for first in range(0, len(charts), count)
-    ]
-    if isinstance(result, Comparison):
-        pages.append(("bias map", partial(bias_map, result)))
-    return [*pages, ("table", table)]
-
-
-def _table(result: Comparison | Sweep, first_row: int, width: int, height: int, styles: Styles) -> Block:
-    heading, *rows = draw_summary(result, width, styles)
-    first_row = clamp(first_row, 0, len(rows) - height + 2)
-    more = [[Segment("↑ ↓ for more rows", styles.dim)]] if len(rows) > height - 1 else []
-    return [heading, *rows[first_row : first_row + height - 1 - len(more)], *more]
-
-
-def _in_the_middle(block: Block, width: int, height: int, styles: Styles) -> Block:
-    indent = space(max(width - max(map(width_of, block)), 0) // 2, styles)
-    return [*([] for _ in range((height - len(block)) // 2)), *([indent, *line] for line in block)]
+        return curve_charts(result, self.spread) + each_run

@@ -1,28 +1,29 @@
 """The compare screen: starts a study, draws it as it sharpens, and cancels it on leaving."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.geometry import Region
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.message import Message
+from textual.widgets import ContentSwitcher
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.comparison.dialogs import PlanForm, SweepForm, seed_menu
-from tui_dq.app.comparison.pages import Choices, draw_page
+from tui_dq.app.comparison.pages import Page, Report
 from tui_dq.app.dialogs.menu import ask
-from tui_dq.app.drawn_screen import DrawnScreen, page_region
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
-from tui_dq.app.leaving import ClosesOnce
-from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.redraw import Redraw
+from tui_dq.app.page import ChoiceBar, Choices, PageScreen
+from tui_dq.app.panel import Panel
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import why_not_tunable
-from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.status import draw_bar, settings_in_brief
-from tui_dq.drawing.text import Block, wrapped
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.runs.compiling import compile_aside
@@ -31,145 +32,197 @@ from tui_dq.solver import Solution
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 
-REDRAW_SECONDS = 0.08
+POLL_SECONDS = 0.08
 BAR = 10
-ROWS_PER_LEARNER = 14  # at most, of the verdict with its intervals
+CHART_HEIGHT = 17
+Part = Callable[[Report, int, int, Styles], Block]
 
 
-def _study_of(plan: Plan, sweep: str | None, solution: Solution | None) -> Study:
+def _report_on(plan: Plan, sweep: str | None, solution: Solution | None, spread: bool = False) -> Report:
     """Tuning follows the verdict wherever it can."""
-    return Study(
-        plan, sweep, solution, tune=sweep is None and len(plan.learners) > 1 and not why_not_tunable(plan)
-    )
+    tune = sweep is None and len(plan.learners) > 1 and not why_not_tunable(plan)
+    return Report(Study(plan, sweep, solution, tune), tune, spread)
 
 
-class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
+class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     """It may hand back a run to open: its settings, and a step."""
 
+    DEFAULT_CSS = """
+    CompareScreen #chart { min-height: 10; margin: 1 0; }
+    CompareScreen.-short #chart { margin: 0; }
+    CompareScreen #verdict-notes { margin: 1 0; }
+    CompareScreen.-short #verdict-notes { display: none; }
+    CompareScreen #BIAS { height: 1fr; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("escape", "dismiss", "back", "Go back to the playground, and cancel any runs that are left"),
-        key("v,space", "page", "page", "Next page: curves, each run, the bias map, the table"),
+        key("escape", "dismiss", "back", "Go back, and cancel any runs that are left"),
         key("s", "seeds", "open a seed", "Open the best, median or worst run in the playground"),
         key("w", "sweep", "sweep", "Vary one thing, and plot the result against it"),
         key("o", "settings", "options", "Change the runs, their length, the learners, α, ε or γ"),
         key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
-        key("i,tab", "intervals", "intervals", "Show each gap with its 95% interval, or the charts again"),
-        key("up", "pan(-1, 0)", "scroll", "Scroll a large map or a long table", show=False),
-        key("down", "pan(1, 0)", "scroll"),
-        key("left", "pan(0, -1)", "scroll"),
-        key("right", "pan(0, 1)", "scroll"),
+        key("v,space,tab", "next_page", "page", "Show the next page, or press its digit", show=False),
+        *(Binding(str(index + 1), f"page({index})") for index in range(len(Page))),
+        key("i", "intervals", "intervals", "Show each gap with its 95% interval, or the result", show=False),
+        key("left", "move(0, -1)", "move", "Show another chart, or scroll a page or a map", show=False),
+        key("right", "move(0, 1)", "move"),
+        key("up", "move(-1, 0)", "move"),
+        key("down", "move(1, 0)", "move"),
+        key("pageup", "move(-20, 0)", "leap", "Scroll further", show=False),
+        key("pagedown", "move(20, 0)", "leap"),
     ]
+
+    class Finished(Message):
+        def __init__(self, study: Study, problem: str) -> None:
+            super().__init__()
+            self.study, self.problem = study, problem
 
     def __init__(self, plan: Plan, solution: Solution | None) -> None:
         super().__init__()
-        self._solution, self.study = solution, _study_of(plan, None, solution)
-        self._status, self._page = Panel("status"), Panel("page")
-        self._choices, self._problem = Choices(), ""
+        self._solution, self._report = solution, _report_on(plan, None, solution)
+        self._page = Page.RESULT
+        self._status = Panel("status", self._draw_status)
+        self._body = ContentSwitcher(id="body", initial="waiting")
+        self._shown: object = None  # how far the study had got when it was last shown
         self.is_busy = True
-        self.draw = Redraw(self, self._draw)
+
+    @property
+    def study(self) -> Study:
+        return self._report.study
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._page, KeyFooter())
+        def panel(id: str, part: Part, is_fitted: bool = True) -> Panel:
+            def draw(width: int, height: int, styles: Styles) -> Block:
+                # The study adds no results while they are drawn.
+                with self.study.lock:
+                    return part(self._report, width, height, styles) if self._report.has_results else []
+
+            return Panel(id, draw).set_class(is_fitted, "fitted")
+
+        def all_charts(report: Report, width: int, height: int, styles: Styles) -> Block:
+            return report.all_charts(width, CHART_HEIGHT, styles)
+
+        yield self._status
+        with self._body:
+            yield Panel("waiting", lambda width, _, styles: self._report.waiting(width, styles))
+            with VerticalScroll(id=Page.RESULT.name, can_focus=False):
+                yield panel("sentence", Report.sentence)
+                yield panel("chart", Report.one_chart, is_fitted=False)
+                yield panel("scoreboard", Report.scoreboard)
+                yield panel("verdict-notes", Report.notes)
+            for page, part in (
+                (Page.CHARTS, all_charts),
+                (Page.TABLE, Report.table),
+                (Page.INTERVALS, Report.intervals),
+            ):
+                yield VerticalScroll(panel(page.name.lower(), part), id=page.name, can_focus=False)
+            yield panel(Page.BIAS.name, Report.bias_maps, is_fitted=False)
+        yield ChoiceBar("pages", self._page_choices)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(REDRAW_SECONDS, self._tick)
-        self._begin(self.study)
+        self._poller = self.set_interval(POLL_SECONDS, self._poll)
+        self._begin(self._report)
 
     def on_unmount(self) -> None:
         self.study.cancel()
 
-    def _begin(self, study: Study) -> None:
+    def _begin(self, report: Report) -> None:
         async def work() -> None:
             problem = ""
             try:
-                await in_background(partial(study.run, None, compile_aside))
+                await in_background(partial(report.study.run, None, compile_aside))
             except InputError as error:
-                if study.sweep is None and study.comparison.runs == study.plan.runs:
-                    self.notify(f"Tuning stopped. {error}", severity="warning", markup=False, timeout=10)
-                else:
-                    problem = str(error)
-            if study is self.study:
-                for note in study.notes:
-                    self.notify(note, severity="warning", markup=False, timeout=10)
-                self.is_busy, self._problem = False, problem
-                self._ticker.pause()
-                self.draw()
+                problem = str(error)
+            self.post_message(self.Finished(report.study, problem))
 
-        self.study, self.is_busy, self._problem = study, True, ""
-        self._ticker.resume()
+        self._report, self.is_busy = report, True
+        self._poller.resume()
         start_task(self, work)
-        self.draw()
+        self._show(self._page if self._page in report.pages else Page.RESULT)
 
-    def _tick(self) -> None:
-        """Nothing changes during tuning, so it is drawn once."""
-        if self.is_busy:
-            self.draw()
+    def _poll(self) -> None:
+        """Nothing changes during tuning, and between batches only the progress does."""
+        study = self.study
+        reached = study.comparison.runs, len(study.sweep.points) if study.sweep else 0, study.share_done > 0
+        if study.comparison.is_tuning:
+            self.is_busy = False
+            self._poller.pause()
+        if reached != self._shown:
+            self._shown = reached
+            self._show(self._page)
+        self._status.redraw()
 
-    def _draw(self) -> None:
-        (width, height), styles, study, plan = self.app.size, styles_of(self.app), self.study, self.study.plan
-        region = page_region(width, height)
-        where = ""
-        block: Block
-        with study.lock:
-            done = study.share_done
-            if study.comparison.is_tuning:
-                self.is_busy = False
-            if self._problem:
-                block = [
-                    [],
-                    *wrapped(f"{self._problem} Press o to change the options.", region.width, styles.warning),
-                ]
-            elif study.has_results:
-                where, block = draw_page(study.result, self._choices, *region.size, styles)
-            else:
-                waiting = (
-                    "Learning…"
-                    if done
-                    else "Getting the engine ready. The first time, this takes a few seconds."
-                )
-                block = [[], *wrapped(waiting, region.width, styles.dim)]
+    def on_compare_screen_finished(self, message: Finished) -> None:
+        study, report = message.study, self._report
+        if study is not self.study:
+            return
+        notes = list(study.notes)
+        if message.problem and study.sweep is None and study.comparison.runs == study.plan.runs:
+            notes.append(f"Tuning stopped. {message.problem}")
+        else:
+            report.problem = message.problem
+        for note in notes:
+            self.notify(note, severity="warning", markup=False, timeout=10)
+        self.is_busy = report.will_tune = False
+        self._poller.pause()
+        self._show(self._page)
+
+    def _show(self, page: Page) -> None:
+        self._page = page
+        self._body.current = page.name if self._report.has_results else "waiting"
+        self.redraw()
+
+    def _draw_status(self, width: int, height: int, styles: Styles) -> Block:
+        plan, done = self.study.plan, self.study.share_done
         filled = int(done * BAR)
-        progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else where
+        progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else ""
         facts = [f"{counted(plan.runs, 'run')} of {plan.horizon}", progress]
-        self._status.place(Region(0, 0, width, 1))
-        self._status.show(
-            draw_bar(
-                plan.world.level.name, facts, settings_in_brief(plan.settings, plan.learners), width, styles
-            )
-        )
-        self._page.place(region)
-        self._page.show(block)
+        settings = settings_in_brief(plan.settings, plan.learners)
+        return draw_bar(plan.world.level.name, facts, settings, width, styles)
+
+    def _page_choices(self) -> Choices:
+        pages = self._report.pages
+        hints = {Page.RESULT: ["← → other charts", "← → charts"], Page.CHARTS: ["↑ ↓ scroll"]}
+        keyed = [(str(index), page.value) for index, page in enumerate(pages, 1)]
+        return Choices(keyed, pages.index(self._page), hints.get(self._page, ()))
 
     def _again(self, plan: Plan, sweep: str | None) -> None:
         known = self._solution if self._solution and self._solution.gamma == plan.gamma else None
-        study = _study_of(plan, sweep, known)
+        report = _report_on(plan, sweep, known, self._report.spread)
         self.study.cancel()
-        self._begin(study)
+        self._shown = None
+        self._begin(report)
 
-    def action_page(self) -> None:
-        self._choices.page += 1
-        self._choices.intervals = False
-        self.draw()
+    def on_choice_bar_chosen(self, message: ChoiceBar.Chosen) -> None:
+        self.action_page(message.index)
+
+    def action_page(self, index: int) -> None:
+        if index < len(self._report.pages):
+            self._show(self._report.pages[index])
+
+    def action_next_page(self) -> None:
+        pages = self._report.pages
+        self.action_page((pages.index(self._page) + 1) % len(pages))
 
     def action_intervals(self) -> None:
-        self._choices.intervals, self._choices.first_row = not self._choices.intervals, 0
-        self.draw()
+        page = Page.TABLE if self.study.sweep else Page.INTERVALS
+        self._show(Page.RESULT if self._page is page else page)
 
     def action_spread(self) -> None:
-        self._choices.spread = not self._choices.spread
-        self.draw()
+        self._report.spread = not self._report.spread
+        self.redraw()
 
-    def action_pan(self, down: int, across: int) -> None:
-        world, choices = self.study.plan.world, self._choices
-        row, column = choices.middle or world.cell(int(world.starts[0]))
-        choices.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
-        rows = (
-            len(self.study.sweep.values) * len(self.study.plan.learners)
-            if self.study.sweep
-            else ROWS_PER_LEARNER * len(self.study.plan.learners)
-        )
-        choices.first_row = clamp(choices.first_row + down, 0, rows)
-        self.draw()
+    def action_move(self, down: int, across: int) -> None:
+        world, report = self.study.plan.world, self._report
+        if self._page is Page.BIAS:
+            row, column = report.middle or world.cell(int(world.starts[0]))
+            report.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
+            self.redraw()
+        elif down:
+            self.get_widget_by_id(self._page.name).scroll_relative(y=down, animate=False, immediate=True)
+        elif self._page is Page.RESULT:
+            report.chart += across
+            self.redraw()
 
     def action_settings(self) -> None:
         def apply(plan: Plan) -> None:
@@ -182,7 +235,7 @@ class CompareScreen(ClosesOnce, DrawnScreen[tuple[Settings, int] | None]):
 
     def action_sweep(self) -> None:
         def apply(text: str) -> None:
-            self._choices.page = 0
+            self._page = Page.RESULT
             self._again(self.study.plan, text or None)
 
         ask(self, SweepForm(self.study.plan, self.study.sweep), apply)

@@ -1,38 +1,58 @@
 """Shows the account of one entry's error, or its history. Any update in them is a place to jump to."""
 
+import asyncio
+import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.geometry import Region
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.worker import Worker
 
-from tui_dq.app.drawn_screen import DrawnScreen, page_region
+from tui_dq.app.background import in_background, start_task
+from tui_dq.app.explain import page
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.app.explain.page import Page, Question, Target, Update, chosen_update, listed_updates, lists_luck
+from tui_dq.app.explain.page import Question, Update, chosen_update, listed_updates, lists_luck
+from tui_dq.app.explain.update_list import UpdateList
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
-from tui_dq.app.leaving import ClosesOnce
-from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.playground.driver import Driver
-from tui_dq.app.redraw import Redraw
+from tui_dq.app.page import PageScreen
+from tui_dq.app.panel import Panel
 from tui_dq.controller.exact import ExactValues
 from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.status import draw_bar
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block
+from tui_dq.errors import InputError
 from tui_dq.formatting import number
 from tui_dq.runs.accounting import kernels_for
+from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices
+from tui_dq.text.titles import short_names
 
 SOLVING = "The true values are still being solved. Until then, here is the history."
 UNSOLVED = "With no true values there is no error to account for, so here is the history."
 POLL_SECONDS = 0.1
+WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
+Part = Callable[[Inquiry, Question, int, int, Styles], Block]
 
 
-class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
+class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
     """It may hand back an update to go to, with the question to ask again on coming back."""
 
+    DEFAULT_CSS = """
+    ExplainScreen #account { margin-bottom: 1; }
+    ExplainScreen #lower { display: none; margin-top: 1; }
+    ExplainScreen.-tall #lower { display: block; }
+    ExplainScreen.-tall #upper { min-height: 12; }
+    ExplainScreen #luck { margin-right: 3; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back to the playground"),
         key("enter", "jump", "go there", "Go to the chosen update. Backspace there comes back here"),
@@ -46,31 +66,55 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
         key("up", "line(-1)", "choose"),
     ]
 
-    def __init__(self, run: Run, truth: ExactValues, question: Question) -> None:
+    class Progressed(Message):
+        """More has been worked out."""
+
+    def __init__(self, run: Run, exact: ExactValues, question: Question) -> None:
         super().__init__()
-        self._run, self._truth, self._question = run, truth, question
-        self._status, self._page, self._footer = Panel("status"), Panel("page"), KeyFooter()
-        self._targets: list[Target] = []
+        self._run, self._exact, self._question = run, exact, question
         self._inquiry = self._inquire(question.entry)
-        self.draw = Redraw(self, self._draw)
-        self.driver = Driver(self, self.draw.now, lambda: kernels_for(run))
+        self._worker: Worker[None] | None = None
+        self._is_compiling = False
+        self._status, self._footer = Panel("status", self._draw_status), KeyFooter()
+        self._account = Panel(
+            "account", lambda width, _, styles: page.draw_account(self._inquiry, width, styles)
+        )
+        self._luck = self._panel("luck", page.draw_luck)
+        self._chain = UpdateList(
+            "chain",
+            lambda height, styles: page.list_chain(self._inquiry, self._question, height, styles),
+            lambda: (self._question.link, True),
+        )
+
+    def _panel(self, id: str, part: Part) -> Panel:
+        return Panel(id, lambda *room: part(self._inquiry, self._question, *room))
 
     def compose(self) -> ComposeResult:
-        yield from (self._status, self._page, self._footer)
+        yield self._status
+        with Vertical(id="body"):
+            yield self._account.add_class("fitted")
+            with Horizontal(id="upper"):
+                yield UpdateList(
+                    "steps",
+                    lambda height, styles: page.list_steps(self._inquiry, self._question, height, styles),
+                    lambda: (self._question.line, self._question.link is None),
+                )
+                yield self._chain
+                yield self._panel("beside", self._draw_beside)
+            yield Horizontal(self._luck, self._panel("history", page.draw_history), id="lower")
+        yield self._footer
 
     def on_mount(self) -> None:
         self._show(self._question)
         if self._inquiry.problem == SOLVING:
             self.set_interval(POLL_SECONDS, self._take_up_truth)
 
-    def on_unmount(self) -> None:
-        self.driver.stop()
-
-    def on_panel_clicked(self, click: Panel.Clicked) -> None:
-        for target in self._targets if click.panel is self._page else ():
-            if click.y == target.row and click.x in target.columns:
-                self._question = replace(self._question, line=target.line, link=target.link)
-                self.action_jump()
+    def on_update_list_picked(self, message: UpdateList.Picked) -> None:
+        if message.source is self._chain:
+            self._question = replace(self._question, link=message.index)
+        else:
+            self._question = replace(self._question, line=message.index, link=None)
+        self.action_jump()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         shows_account = self._question.shows_account
@@ -78,24 +122,51 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
         return (applies | {"links": lists_luck(self._inquiry, self._question)}).get(action, True)
 
     def _inquire(self, entry: Entry) -> Inquiry:
-        problem = self._truth.problem
+        problem = self._exact.problem
         return Inquiry(
-            self._run, entry, self._truth.solution, f"{problem} {UNSOLVED}" if problem else SOLVING
+            self._run, entry, self._exact.solution, f"{problem} {UNSOLVED}" if problem else SOLVING
         )
 
     def _take_up_truth(self) -> None:
-        if self._inquiry.problem == SOLVING and (self._truth.solution or self._truth.problem):
-            self.driver.stop()
+        if self._inquiry.problem == SOLVING and (self._exact.solution or self._exact.problem):
             self._inquiry = self._inquire(self._question.entry)
             self._show(Question(self._question.entry, self._question.shows_account))
 
     def _show(self, question: Question) -> None:
-        self.driver.stop()
+        """The work begins at once, since it is mostly over in a moment."""
+        self._stop()
         if question.entry != self._inquiry.entry:
             self._inquiry = self._inquire(question.entry)
         self._question = question
-        self.driver.start("reading the past", self._work(self._inquiry, question))
-        self.draw()
+        work = self._work(self._inquiry, question)
+        if self._advance(work):
+            self._worker = start_task(self, partial(self._go_on, work))
+        self.on_explain_screen_progressed()
+
+    def _stop(self) -> None:
+        if self._worker is not None:
+            self._worker.cancel()
+            self._worker = None
+
+    def _advance(self, work: Slices[None]) -> bool:
+        """Work for a moment, and say whether any is left."""
+        deadline = time.perf_counter() + WORK_SECONDS
+        try:
+            return any(time.perf_counter() > deadline for _ in work)
+        except InputError as error:
+            self.notify(str(error), severity="warning", markup=False)
+            return False
+
+    async def _go_on(self, work: Slices[None]) -> None:
+        began, has_more = time.perf_counter(), True
+        while has_more:
+            await asyncio.sleep(REST_SECONDS)
+            if not self._is_compiling and time.perf_counter() - began > COMPILE_AFTER_SECONDS:
+                self._is_compiling = True  # The work goes on meanwhile, with the same results.
+                start_task(self, partial(in_background, partial(compile_aside, kernels_for(self._run))))
+            has_more = self._advance(work)
+            self.post_message(self.Progressed())
+        self._worker = None
 
     @staticmethod
     def _work(inquiry: Inquiry, question: Question) -> Slices[None]:
@@ -108,36 +179,39 @@ class ExplainScreen(ClosesOnce, DrawnScreen[tuple[Question, Update] | None]):
             yield from inquiry.fetch_record(update.step)
         yield from inquiry.read_history()
 
-    def _draw(self) -> None:
-        self.driver.settle()
-        (width, height), styles, run, entry = (
-            self.app.size,
-            styles_of(self.app),
-            self._run,
-            self._question.entry,
-        )
-        facts = [
-            f"step {run.step:,}",
-            f"{run.learners[entry.learner].label}: {entry.name(run)} = {number(entry.value(run))}",
-        ]
-        extras = [f"reading… {self._inquiry.share_done:.0%}"] if self.driver.activity else []
-        self._status.place(Region(0, 0, width, 1))
-        self._status.show(draw_bar(run.world.level.name, facts, extras, width, styles))
-        region = page_region(width, height)
-        page = Page(self._inquiry, self._question, region.width, region.height, styles)
-        self._targets = page.targets
-        self._page.place(region)
-        self._page.show(page.lines)
+    def on_explain_screen_progressed(self) -> None:
+        inquiry, question = self._inquiry, self._question
+        self._account.display = question.shows_account
+        self._chain.display = self._luck.display = lists_luck(inquiry, question)
+        for row in self.query(Horizontal):
+            row.visible = bool(inquiry.accounts or inquiry.problem or not question.shows_account)
+        self.redraw()
         self._footer.renew()
 
+    def _draw_status(self, width: int, height: int, styles: Styles) -> Block:
+        run, entry = self._run, self._question.entry
+        facts = [
+            f"step {run.step:,}",
+            f"{short_names(run.learners)[entry.learner]}: {entry.name(run)} = {number(entry.value(run))}",
+        ]
+        extras = [f"reading… {self._inquiry.share_done:.0%}"] if self._worker else []
+        return draw_bar(run.world.level.name, facts, extras, width, styles)
+
+    def _draw_beside(
+        self, inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles
+    ) -> Block:
+        """The chosen update; or, with no room below the lists, the map or the plot that would be there."""
+        part = page.draw_luck if lists_luck(inquiry, question) else page.draw_history
+        return (page.draw_update if self.has_class("-tall") else part)(
+            inquiry, question, width, height, styles
+        )
+
     def action_jump(self) -> None:
-        self.driver.settle()
         if update := chosen_update(self._inquiry, self._question):
-            self.driver.stop()
+            self._stop()
             self.dismiss((self._question, update))
 
     def action_line(self, change: int) -> None:
-        self.driver.settle()
         question = self._question
         if (last := len(listed_updates(self._inquiry, question)) - 1) < 0:
             return
