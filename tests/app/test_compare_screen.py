@@ -1,7 +1,10 @@
 import re
+import threading
 
 import pytest
 from screens import SIZES, playing
+
+from tui_dq.comparing import tuning
 
 
 async def compared(user):
@@ -17,32 +20,46 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         text = await compared(user)
         assert "1,000 runs of 300 episodes" in text
         assert result["verdict"][0] in text
-        await user.until("Best α for reward")
+        await user.until(lambda: "working" not in user.text)
         assert re.search(r"Reward an episode +\S+ +\S+ +Double Q +Double Q", user.text)
+        assert "Wrong first action" in user.text and "best 5%" in user.text and "Start value" not in user.text
+        seen = user.text
+        for _ in range(8):
+            await user.press("right")
+            seen += user.text
         await user.press("i")
         text = " ".join(user.text.split())
         assert all(sentence.replace(": ", " ", 1) in text for sentence in result["verdict"][1:])
-        await user.press("i")
-        seen = ""
-        for _ in range(int(re.search(r"1/(\d)", user.lines[0])[1])):
+        assert "Best α for reward" in text
+        for page in ("All charts", "Table", "Bias map"):
+            await user.pick(page)
             seen += user.text
-            await user.press("v")
-        titles = ["Start value", "Return per episode", "Steps per episode", "Wrong first action"]
-        titles += ["Signed bias", "Error against Q*"]
+        titles = ["Start value", "Return per episode", "Steps per episode", "Signed bias", "Error against Q*"]
         titles += ["Final policy's worth", "each run", "Mean signed bias", "Policies that may never end"]
         assert all(title in seen for title in titles) and "…" not in seen
 
 
-async def test_a_long_verdict_is_a_key_away_and_scrolls():
+async def test_tuning_fills_in_its_column_and_moves_nothing(monkeypatch):
+    gate, tune = threading.Event(), tuning.tune
+    monkeypatch.setattr(tuning, "tune", lambda *arguments: gate.wait() and tune(*arguments))
+    async with playing("casino", (80, 24)) as user:
+        await user.press("c")
+        await compared(user)
+        before, (column, row) = user.lines, user.find("working…")
+        gate.set()
+        await user.until(lambda: "working" not in user.text)
+        assert user.lines[:row] == before[:row]
+        assert [line[:column] for line in user.lines] == [line[:column] for line in before]
+
+
+async def test_a_long_verdict_scrolls():
     learners = ",".join(f"q:epsilon=0.{digit}" for digit in range(1, 9))
     async with playing("casino", (80, 24), learners=learners) as user:
         await user.press("c")
         await compared(user)
-        assert "the ranking on reward" in " ".join(user.text.split()) and "Press i for the rest" in user.text
-        await user.press("i")
-        assert "Untrained" in user.text and "After 300 episodes" in user.text
-        await user.press("down")
-        assert "After 300 episodes" not in user.text
+        assert "the ranking on reward" in user.prose
+        await user.press("pagedown")
+        assert "Untrained" in user.text and "After 300 episodes" not in user.text
 
 
 async def test_the_worst_seed_opens_as_exactly_that_run():
@@ -78,7 +95,9 @@ async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
         await user.press("c", "o", *"100", "enter", "w", *["right"] * 4, "down", *"0,2", "enter")
         await user.until("each value of reward noise")
         text = await compared(user)
-        assert "Lead in reward" in text and "q is ahead at 0; double is ahead at 2" in text
+        assert "q is ahead at 0; double is ahead at 2" in text
+        await user.press("left", "left")
+        assert "Lead in reward" in user.text
 
 
 async def test_episodes_that_never_end_are_refused_on_the_screen():

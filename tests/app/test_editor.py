@@ -12,7 +12,7 @@ from tui_dq.level.read import read_level
 
 
 def rows(user):
-    return [row.cells for row in user.app.screen.desk.draft.present.rows]
+    return [row.cells for row in user.app.screen.state.draft.present.rows]
 
 
 async def drag(user, *points, button=1):
@@ -137,7 +137,7 @@ async def test_editing_goes_on_while_solving_and_shows_nothing_stale(monkeypatch
         await user.until(lambda: calls)
         for _ in range(3):
             await user.press("right", "space")
-            await user.until(lambda: user.app.screen.desk.review.world)
+            await user.until(lambda: user.app.screen.state.review.world)
         assert not any(words in user.text for words in ("seeds", "start 0.", "worth"))
         gate.set()
         await user.until("over 200 seeds")
@@ -175,9 +175,25 @@ async def test_a_large_map_scrolls_to_the_cursor(tmp_path, size):
     path.write_text("S" + "\n".join(["." * 110] * 100)[1:-1] + "G")
     async with editing(path, size) as user:
         await user.press(*["ctrl+down", "ctrl+right"] * 11, "left", "5", "space", "v")
-        await user.until(lambda: user.app.screen.desk.review.no_result)
+        await user.until(lambda: user.app.screen.state.review.no_result)
         assert rows(user)[-1].endswith(".HG")
         assert size not in SIZES or "H G" in "".join(user.panel("canvas"))
+
+
+async def test_it_says_where_q_learning_overestimates_and_marks_it():
+    async with editing(bundled_levels()["noisy-3x3"], (80, 24)) as user:
+        await user.until("over 200 seeds")
+        assert "overestimates 8 cells (h marks them), most of all (2,0)" in user.prose
+        assert "Final policy's value" in user.text
+        before = "".join(user.panel("canvas")).count("+")
+        await user.press("h")
+        assert "".join(user.panel("canvas")).count("+") == before + 8 and "cell (2,0)" in user.lines[0]
+
+
+async def test_values_still_coming_down_from_their_start_are_not_called_overestimates():
+    async with editing(bundled_levels()["cliff"]) as user:
+        await user.until("over 200 seeds")
+        assert "overestimates" not in user.prose and "Return per episode" in user.text
 
 
 async def test_an_empty_file_starts_blank(tmp_path):

@@ -28,7 +28,7 @@ class PageScreen(ClosesOnce, Screen[Result]):
     PageScreen { overflow: hidden; }
     PageScreen > #status { height: 1; }
     PageScreen > #body { height: 1fr; }
-    PageScreen.-wide > #body { margin: 0 1; }
+    PageScreen.-wide > #body { padding: 0 1; }
     PageScreen.-medium > #body, PageScreen.-tall > #body { margin-top: 1; }
     PageScreen Panel.fitted { height: auto; }
     PageScreen VerticalScroll {

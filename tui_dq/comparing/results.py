@@ -27,6 +27,7 @@ class Results:
         self._kept: dict[str, Floats] = {}
         self._finals = np.zeros(plan.runs, FINAL)
         self._bias_by_state = np.zeros(plan.world.states)
+        self._squared_bias_by_state = np.zeros(plan.world.states)
 
     def __repr__(self) -> str:
         return (
@@ -40,6 +41,7 @@ class Results:
                 self._kept[name] = np.concatenate([self._kept[name], kept]) if self.runs else kept
         self._finals[self.runs : self.runs + len(batch.finals)] = batch.finals
         self._bias_by_state += batch.bias_by_state
+        self._squared_bias_by_state += batch.squared_bias_by_state
         self.runs += len(batch.finals)
 
     def final(self, name: str) -> Floats:
@@ -61,6 +63,11 @@ class Results:
         """The mean over the runs of a state's highest value less its true one; 0 if it cannot be reached."""
         bias = self._bias_by_state / self.runs
         return np.where(np.abs(bias) > 1e-12 * np.abs(bias).max(), bias, 0.0)
+
+    @property
+    def squared_bias_by_state(self) -> Floats:
+        """The mean over the runs of the square of that difference."""
+        return self._squared_bias_by_state / self.runs
 
 
 class ComparisonResults:

@@ -29,10 +29,14 @@ def sign_flip_p_value(differences: Floats) -> float:
 
     Unlike Student's t it needs no normal mean, so it holds for few runs and for heavy tails.
     """
-    size = float(np.linalg.norm(differences))
+    return sign_flip_bound(float(differences.sum()), float(np.linalg.norm(differences)))
+
+
+def sign_flip_bound(total: float, size: float) -> float:
+    """The same bound, from the differences' sum and the root of the sum of their squares."""
     if size == 0:
         return 1.0
-    return min(SIGN_FLIP_FACTOR * math.erfc(abs(float(differences.sum())) / size / math.sqrt(2)), 1.0)
+    return min(SIGN_FLIP_FACTOR * math.erfc(abs(total) / size / math.sqrt(2)), 1.0)
 
 
 def holm_threshold(p_values: list[float], chance: float) -> float:

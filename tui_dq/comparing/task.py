@@ -32,6 +32,7 @@ class TaskResult:
     kept: dict[str, Floats]
     finals: np.ndarray
     bias_by_state: Floats  # summed over the runs
+    squared_bias_by_state: Floats  # likewise
 
 
 class Task:
@@ -78,6 +79,9 @@ class Task:
             kept={name: curve.first_runs(kept).values() for name, curve in curves.items()},
             finals=self._finals(batch),
             bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
+            squared_bias_by_state=np.einsum(
+                "rs,rs->s", batch.metrics.bias_by_state, batch.metrics.bias_by_state
+            ),
         )
 
     def _finals(self, batch: Batch) -> np.ndarray:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from tui_dq.formatting import short_count
+
 OVERHANG = 0.3  # how many rows a curve may reach past the middle of the first or last row
 MOST_TICKS_ACROSS, COLUMNS_PER_TICK = 10, 8
 
@@ -29,7 +31,7 @@ def value_axis(low: float, high: float, rows: int) -> ValueAxis:
         low, high = (min(low, 0.0), max(high, 0.0)) if abs(high) > 1e-290 else (0.0, 1.0)
     # Labels have four digits, and must differ in them.
     least = max((high - low) / rows, abs(high) / 500, abs(low) / 500)
-    spacings = range(1 if rows < 6 else 2 if rows < 20 else 3, max(rows // 2, min(rows - 1, 3)) + 1)
+    spacings = range(1 if rows < 6 else 2 if rows < 20 else 3, max(rows // 4, min(rows // 2 + 1, 4)) + 1)
     steps = [step for step, _ in zip(_round_steps(least), range(7), strict=False)]
     for per_row, spacing in sorted((step / spacing, spacing) for step in steps for spacing in spacings):
         lowest, highest = math.floor(low / per_row + OVERHANG), math.ceil(high / per_row - OVERHANG)
@@ -40,6 +42,11 @@ def value_axis(low: float, high: float, rows: int) -> ValueAxis:
             if len(ticks) > 1:
                 return ValueAxis(top * per_row, per_row, ticks)
     return ValueAxis(high, (high - low) / (rows - 1), {0: high, rows - 1: low})
+
+
+def count_label(steps: float) -> str:
+    """Thousands are written alike on both sides of 10,000."""
+    return f"{steps / 1000:g}k" if 1000 <= steps < 10_000 and steps % 100 == 0 else short_count(steps)
 
 
 def round_ticks(left: float, right: float, columns: int, text: Callable[[float], str]) -> dict[int, str]:

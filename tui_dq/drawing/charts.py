@@ -6,6 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.drawing.axes import count_label
 from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
@@ -17,7 +18,7 @@ from tui_dq.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.formatting import round_number, short_count
+from tui_dq.formatting import round_number
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.comparison import Table, summary
@@ -59,7 +60,7 @@ def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
         chart.truth,
         chart.x_range,
         chart.x_label,
-        short_count if chart.x_label in ("step", "episode") else round_number,
+        count_label if chart.x_label in ("step", "episode") else round_number,
         chart.y_range,
         "%" if chart.is_percent else "",
         chart.x_names,
@@ -120,11 +121,11 @@ def draw_verdict(result: Comparison | Sweep, width: int, styles: Styles) -> Bloc
     return [
         *wrapped(verdict.headline, width, styles.bold),
         *draw_scoreboard(result, verdict, width, styles),
-        *draw_notes(result, verdict, width, styles),
+        *draw_verdict_notes(result, verdict, width, styles),
     ]
 
 
-def draw_notes(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
+def draw_verdict_notes(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
     tuned = tuning_notes(comparison.plan, comparison.tuning) if comparison.tuning else []
     return [line for note in (*verdict.notes, *tuned) for line in wrapped(note, width, styles.text)]
 

@@ -11,10 +11,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.axes import ValueAxis, named_ticks, round_ticks, tick_labels, value_axis
+from tui_dq.drawing.axes import ValueAxis, count_label, named_ticks, round_ticks, tick_labels, value_axis
 from tui_dq.drawing.styles import PLAIN, Styles, style
 from tui_dq.drawing.text import Block, centred, heading, space, width_of, wrapped
-from tui_dq.formatting import round_number, short_count
+from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats, Series
 
 # The bits of a braille character's top 0 to 4 dots.
@@ -58,7 +58,7 @@ def plot(
     truth: Series | float | None = None,
     x_range: tuple[float, float] | None = None,
     x_label: str = "step",
-    x_text: Callable[[float], str] = short_count,
+    x_text: Callable[[float], str] = count_label,
     y_range: tuple[float, float] | None = None,
     y_unit: str = "",
     x_names: Sequence[str] = (),
@@ -97,7 +97,11 @@ def plot(
     if rows < 2:
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
     axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
-    y_ticks = {row: round_number(value) + y_unit for row, value in axis.ticks.items()}
+    y_ticks = {
+        row: round_number(value) + y_unit
+        for row, value in axis.ticks.items()
+        if y_unit != "%" or round(value) <= 100
+    }
     indent = max(AXIS, *(len(label) + 1 for label in y_ticks.values()))
     columns = width - indent - (gutter if is_name_below else max(gutter, name_room))
     if columns < 4:
@@ -189,9 +193,10 @@ def _curves(
             tints[(middles >= upper[::2]) & (middles <= lower[::2]) & ~is_thin[::2]] = each.learner
             top_edge, bottom_edge = np.where(is_thin, upper, line), np.where(is_thin, lower, line)
         own = _braille(line, top_edge, bottom_edge, rows)
-        # Where curves share a character they take turns, so that none hides another.
+        # Where curves share a character it has the dots of all, and their colours by turns.
         shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))
-        codes, owners = np.where(shows, own, codes), np.where(shows, each.learner, owners)
+        codes = np.where(shows & (owners < 0), own, codes | own)
+        owners = np.where(shows, each.learner, owners)
 
     if styles.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)

@@ -1,6 +1,9 @@
 """Checks, solves, advises on and compares one version of a draft. Each of those runs in a thread."""
 
+from typing import NamedTuple
+
 from tui_dq import solver
+from tui_dq.comparing.overestimates import overestimated_states
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.editing.advice import Advice, Problem, advise
 from tui_dq.editing.sketch import Sketch
@@ -13,13 +16,18 @@ from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study, cores
 from tui_dq.text.verdict import Verdict
-from tui_dq.world.world import World
+from tui_dq.world.world import Cell, World
 
 # These keep the live result quick.
 RUNS, POINTS, MOST_STEPS = 200, 40, 10_000
 MOST_EPISODE_STATES = 10_000  # episodes times states, since a larger level has longer episodes
 MOST_ENTRIES = 10_000
-WARNING, ERROR = "!", "✗"
+WARNING, ERROR, OVERESTIMATE = "!", "✗", "+"
+
+
+class Overestimate(NamedTuple):
+    cell: Cell
+    biases: tuple[float, ...]  # each learner's mean there
 
 
 def quick_horizon(world: World) -> Horizon:
@@ -40,6 +48,7 @@ class Review:
         self.unsolvable: NoFiniteAnswer | None = None
         self.advice: Advice | None = None
         self.result: tuple[Comparison, Verdict] | None = None
+        self.overestimates: list[Overestimate] = []  # by Q-learning, from the largest
         self.no_result = ""
         self.is_cancelled = False
         self._study: Study | None = None
@@ -93,4 +102,9 @@ class Review:
             self.no_result = str(error)
         else:
             if isinstance(study.result, Comparison) and study.result.runs == RUNS:
+                biases = [each.bias_by_state for each in study.result.results]
+                self.overestimates = [
+                    Overestimate(self.world.cell(state), tuple(float(each[state]) for each in biases))
+                    for state in overestimated_states(study.result, study.result.results[0])
+                ]
                 self.result = study.result, Verdict(study.result)

@@ -93,7 +93,7 @@ class Report:
         verdict = self._judged(result)
         blocks = [
             *charts.draw_intervals(verdict, width, styles),
-            charts.draw_notes(result, verdict, width, styles),
+            charts.draw_verdict_notes(result, verdict, width, styles),
         ]
         return [line for block in blocks for line in (*block, [])][:-1]
 

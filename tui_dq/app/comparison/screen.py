@@ -49,7 +49,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     DEFAULT_CSS = """
     CompareScreen #chart { min-height: 10; margin: 1 0; }
-    CompareScreen.-short #chart { margin: 0; }
+    CompareScreen.-short #chart { margin: 0 0 1 0; }
     CompareScreen #verdict-notes { margin: 1 0; }
     CompareScreen.-short #verdict-notes { display: none; }
     CompareScreen #BIAS { height: 1fr; }

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region
 from textual.message import Message
 
+from tui_dq.app.editor.state import EditorState
 from tui_dq.app.panel import Panel
 from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
 from tui_dq.drawing.maps.cells import Drawn, framed, number_width
@@ -19,9 +19,9 @@ from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import scale_of
 from tui_dq.drawing.maps.tiles import tile_cell
 from tui_dq.drawing.styles import Styles, style
-from tui_dq.drawing.text import Block, Line, heading, space, wrapped
+from tui_dq.drawing.text import Block, Line, heading, side_by_side, space, wrapped
 from tui_dq.editing.brush import Brush
-from tui_dq.editing.review import ERROR, Review
+from tui_dq.editing.review import ERROR, OVERESTIMATE, Review
 from tui_dq.editing.settings import tiles_in
 from tui_dq.formatting import compact, number, place
 from tui_dq.level.schema import Tile
@@ -60,7 +60,8 @@ def _cell(
         alarm = style(styles.scheme.paper, styles.scheme.warning, bold=True)
         line = [Segment(ERROR * (size.width > 2) + shown, alarm)]
         return framed([line], size, styles.scheme.warning, is_cursor, styles)
-    signs = (Segment(sign, style(styles.scheme.paper, styles.scheme.warning, bold=True)),) if sign else ()
+    colour = styles.scheme.good if sign == OVERESTIMATE else styles.scheme.warning
+    signs = (Segment(sign, style(styles.scheme.paper, colour, bold=True)),) if sign else ()
     return tile_cell(shown, tile, size, styles, signs, is_cursor)
 
 
@@ -84,15 +85,18 @@ def _row(
 
 
 @lru_cache(maxsize=1)
-def _signs_by_cell(review: Review, problems: int) -> dict[Cell, str]:
+def _signs_by_cell(review: Review, problems: int, has_marks: bool) -> dict[Cell, str]:
     """A review only gains problems, so their number tells when to look again."""
-    return {cell: each.text[0] for each in reversed(review.problems) for cell in each.cells}
+    marks = {each.cell: OVERESTIMATE for each in review.overestimates} if has_marks else {}
+    return marks | {cell: each.text[0] for each in reversed(review.problems) for cell in each.cells}
 
 
 @lru_cache(maxsize=1)
-def _signs(review: Review, problems: int, frame: Frame) -> dict[int, tuple[tuple[int, str], ...]]:
-    """By row, the columns of the frame that have an error or a warning."""
-    cells = _signs_by_cell(review, problems)
+def _signs(
+    review: Review, problems: int, has_marks: bool, frame: Frame
+) -> dict[int, tuple[tuple[int, str], ...]]:
+    """By row, the columns of the frame that have an error, a warning or a mark."""
+    cells = _signs_by_cell(review, problems, has_marks)
     columns = range(frame.left, frame.left + frame.columns)
     return {
         row: tuple((column - frame.left, cells[row, column]) for column in columns if (row, column) in cells)
@@ -127,18 +131,17 @@ def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame
 
 
 class Canvas(Panel):
-    """The map that is painted on. The one `beside` it is a panel of its own, so each repaints alone."""
+    """The map that is painted on, and beside it the exact values where there is room."""
 
     class Pointed(Message):
         def __init__(self, cell: Cell, event: events.MouseEvent, erases: bool) -> None:
             super().__init__()
             self.cell, self.event, self.erases = cell, event, erases
 
-    def __init__(self) -> None:
-        super().__init__("canvas")
-        self.view = View.BOTH
-        self.beside = Panel("values")
-        self._frame, self._inset = NOTHING, 0
+    def __init__(self, state: EditorState) -> None:
+        super().__init__("canvas", self._draw_maps)
+        self._state, self.view = state, View.BOTH
+        self._frame, self._corner = NOTHING, (0, 0)  # the row and column at which the frame is drawn
         self._held = 0  # the mouse button that is down
         self._has_room_for_both = True
 
@@ -147,48 +150,41 @@ class Canvas(Panel):
         views = list(View) if self._has_room_for_both else [View.BOTH, View.VALUES]
         self.view = views[(views.index(self.view) + 1) % len(views)] if self.view in views else View.VALUES
 
-    def draw(self, review: Review, brush: Brush, region: Region, styles: Styles) -> None:
-        sketch, (width, height) = review.sketch, region.size
-        rows, columns, half = sketch.height, sketch.width, (width - GAP) // 2
+    def _draw_maps(self, width: int, height: int, styles: Styles) -> Block:
+        review, brush = self._state.review, self._state.brush
+        rows, columns, half = review.sketch.height, review.sketch.width, (width - GAP) // 2
         self._has_room_for_both = 0 < 2 * columns <= half
         is_both = self.view is View.BOTH and self._has_room_for_both
         if not rows:
             self._frame = NOTHING
-            self.place(region)
-            self.beside.place(None)
-            self.show([[], *wrapped("The text has no map that can be drawn.", width, styles.dim)])
-            return
+            return [[], *wrapped("The text has no map that can be drawn.", width, styles.dim)]
         room = half if is_both else width
-        frame = self._frame = self._follow(brush.cursor, rows, columns, room, height - 1)
+        frame = self._frame = self._follow(brush.cursor, rows, columns, room, max(height - 1, 1))
         span, tall = frame.columns * frame.size.width, frame.rows * frame.size.height + 1
         each = max(span, min(room, 24))
-        self._inset = (each - span) // 2
+        inset = (each - span) // 2
         pitch = each + max(GAP, min((width - 2 * each) // 3, 6)) if is_both else 0
-        first = Region(region.x + (width - each - pitch) // 2, region.y + (height - tall) // 2, each, tall)
-        self.place(first)
-        self.beside.place(first.translate((pitch, 0)) if is_both else None)
+        top, left = (height - tall) // 2, (width - each - pitch) // 2
+        self._corner = top + 1, left + inset
 
-        def show(panel: Panel, title: Line, block: Block) -> None:
-            panel.show([title, *([space(self._inset, styles), *line] for line in block)])
+        def titled(title: Line, block: Block) -> Block:
+            return [title, *([space(inset, styles), *line] for line in block)]
 
         if self.view is View.VALUES:
             values = _values(review, review.solution is None, brush.cursor, frame, styles)
-            show(
-                self, _values_title(review, each, styles), values or self._tiles(review, brush, frame, styles)
+            block = titled(
+                _values_title(review, each, styles), values or self._tiles(review, brush, frame, styles)
             )
-            return
-        is_whole = (frame.rows, frame.columns) == (rows, columns)
-        note = "" if is_both else "v shows Q*"
-        if not is_whole:
-            note = f"from {place(frame[:2])}"
-        show(self, heading("Level", each, styles, note), self._tiles(review, brush, frame, styles))
+        else:
+            note = "" if is_both else "v shows Q*"
+            if (frame.rows, frame.columns) != (rows, columns):
+                note = f"from {place(frame[:2])}"
+            block = titled(heading("Level", each, styles, note), self._tiles(review, brush, frame, styles))
         if is_both:
             blank = [[Segment(" " * span, styles.on(styles.scheme.floor))]] * (tall - 1)
-            show(
-                self.beside,
-                _values_title(review, each, styles),
-                _values(review, review.solution is None, None, frame, styles) or blank,
-            )
+            values = _values(review, review.solution is None, None, frame, styles) or blank
+            block = side_by_side(block, pitch, titled(_values_title(review, each, styles), values), styles)
+        return [*([] for _ in range(top)), *([space(left, styles), *line] for line in block)]
 
     def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Frame:
         """The map never moves under a click, and under a drag only a cell at a time."""
@@ -204,7 +200,8 @@ class Canvas(Panel):
 
     def _tiles(self, review: Review, brush: Brush, frame: Frame, styles: Styles) -> Block:
         sketch, (top, left, rows, columns, _) = review.sketch, frame
-        signs = _signs(review, len(review.problems), frame)
+        has_marks = self._state.marks_overestimates and bool(review.overestimates)
+        signs = _signs(review, len(review.problems), has_marks, frame)
         if brush.anchor:
             sketch = brush.preview(range(top, top + rows))
         settings, (cursor_row, cursor_column), block = sketch.settings, brush.cursor, []
@@ -216,7 +213,9 @@ class Canvas(Panel):
 
     def _cell_at(self, event: events.MouseEvent) -> Cell:
         top, left, _, _, size = self._frame
-        return top + (event.y - 1) // size.height, left + (event.x - self._inset) // size.width
+        return top + (event.y - self._corner[0]) // size.height, left + (
+            event.x - self._corner[1]
+        ) // size.width
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         (top, left, rows, columns, _), (row, column) = self._frame, self._cell_at(event)

@@ -10,7 +10,7 @@ from tui_dq.app.dialogs.form import Field, Prompt, whole_number
 from tui_dq.app.dialogs.levels import LevelPicker
 from tui_dq.app.dialogs.menu import ask, choose
 from tui_dq.app.dialogs.save import ask_path
-from tui_dq.app.editor.desk import Desk
+from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.forms import size_fields, size_from
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.external_file import remove_orphaned_temporary_files
@@ -29,51 +29,51 @@ def _nothing() -> None:
     pass
 
 
-def _write(desk: Desk, then: Then, path: Path) -> None:
-    desk.draft.save(path)
-    desk.keep_soon()
-    desk.update()
-    desk.screen.call_later(then)
+def _write(screen: DraftScreen, then: Then, path: Path) -> None:
+    screen.state.draft.save(path)
+    screen.keep_soon()
+    screen.update()
+    screen.call_later(then)
 
 
-def save_as(desk: Desk, then: Then = _nothing, problem: str = "") -> None:
-    draft = desk.draft
+def save_as(screen: DraftScreen, then: Then = _nothing, problem: str = "") -> None:
+    draft = screen.state.draft
     heading = "Save a copy" if draft.path else "Save the level"
-    ask_path(desk.screen, heading, draft.suggested_path, partial(_write, desk, then), problem=problem)
+    ask_path(screen, heading, draft.suggested_path, partial(_write, screen, then), problem=problem)
 
 
-def save(desk: Desk, then: Then = _nothing) -> None:
+def save(screen: DraftScreen, then: Then = _nothing) -> None:
     def write(path: Path) -> None:
         try:
-            _write(desk, then, path)
+            _write(screen, then, path)
         except InputError as error:
-            save_as(desk, then, f"{error} The draft is kept.")
+            save_as(screen, then, f"{error} The draft is kept.")
 
-    if (path := desk.draft.own_path) is None:
-        save_as(desk, then)
-    elif desk.draft.has_changed_on_disk():
+    if (path := screen.state.draft.own_path) is None:
+        save_as(screen, then)
+    elif screen.state.draft.has_changed_on_disk():
         choices: dict[str, Then] = {
             "Cancel": _nothing,
-            "Save under another name": partial(save_as, desk, then),
-            "Load the file (undo brings the draft back)": partial(desk.attempt, desk.draft.reload),
+            "Save under another name": partial(save_as, screen, then),
+            "Load the file (undo brings the draft back)": partial(screen.attempt, screen.state.draft.reload),
             "Overwrite it": partial(write, path),
         }
-        choose(
-            desk.screen, "Changed on disk", choices, f"{quoted_path(path)} has changed since it was opened."
-        )
+        choose(screen, "Changed on disk", choices, f"{quoted_path(path)} has changed since it was opened.")
     else:
         write(path)
 
 
-def guard_draft(desk: Desk, then: Then) -> None:
+def guard_draft(screen: DraftScreen, then: Then) -> None:
     """Do something that puts the draft away, asking first if it is unsaved."""
-    if desk.draft.is_unsaved:
+    if screen.state.draft.is_unsaved:
         choices: dict[str, Then] = {
-            "Save it first": partial(save, desk, then),
+            "Save it first": partial(save, screen, then),
             "Discard the changes": then,
             "Cancel": _nothing,
         }
-        choose(desk.screen, "Unsaved changes", choices, f"{desk.draft.name} has changes that are not saved.")
+        choose(
+            screen, "Unsaved changes", choices, f"{screen.state.draft.name} has changes that are not saved."
+        )
     else:
         then()
 
@@ -83,11 +83,11 @@ def _on_offer(path: Path | None) -> dict[Orphan, DraftCopy]:
     return dict(list(orphaned_drafts(path).items())[:MOST_OFFERED])
 
 
-def offer_recovery(desk: Desk, path: Path | None) -> None:
+def offer_recovery(screen: DraftScreen, path: Path | None) -> None:
     """Drafts that are passed over stay, to be offered again."""
 
     def recover(orphan: Orphan) -> None:
-        guard_draft(desk, partial(desk.open, copies[orphan].draft(), orphan))
+        guard_draft(screen, partial(screen.open, copies[orphan].draft(), orphan))
 
     def discard() -> None:
         for orphan in copies:
@@ -102,17 +102,17 @@ def offer_recovery(desk: Desk, path: Path | None) -> None:
                 words += f" ({len(choices) + 1})"
             choices[words] = partial(recover, orphan)
         choices |= {"Not now": _nothing, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
-        choose(desk.screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
+        choose(screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
 
 
-def ask_new(desk: Desk) -> None:
+def ask_new(screen: DraftScreen) -> None:
     def begin(draft: Draft) -> None:
         def open_draft() -> None:
-            desk.open(draft)
+            screen.open(draft)
             if draft.path:
-                offer_recovery(desk, draft.path)
+                offer_recovery(screen, draft.path)
 
-        guard_draft(desk, open_draft)
+        guard_draft(screen, open_draft)
 
     def random(texts: dict[str, str]) -> Draft:
         seed = whole_number("seed", texts["seed"])
@@ -123,7 +123,6 @@ def ask_new(desk: Desk) -> None:
             raise InputError("Type a file's name.")
         return Draft.open(Path(os.path.expanduser(texts["path"])))  # noqa: PTH111
 
-    screen = desk.screen
     seed = Field("seed", "Seed", "0", "The same seed and size give the same level, which can be solved.")
     path = Field("path", "File", hint="A path from the folder that tui-dq was started in.")
     choices: dict[str, Then] = {
@@ -135,5 +134,5 @@ def ask_new(desk: Desk) -> None:
         "A file": lambda: ask(screen, Prompt("Open", [path], file), begin),
     }
     if _on_offer(None):
-        choices["Unsaved work from before"] = partial(offer_recovery, desk, None)
+        choices["Unsaved work from before"] = partial(offer_recovery, screen, None)
     choose(screen, "Start from", choices)

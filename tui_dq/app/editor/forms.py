@@ -7,7 +7,7 @@ from textual.widgets import Input, Static
 
 from tui_dq.app.dialogs.form import Field, Form, Prompt, whole_number
 from tui_dq.app.dialogs.menu import ask, choose
-from tui_dq.app.editor.desk import Desk
+from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.editing.form_fields import (
     KeyField,
     action_fields,
@@ -31,7 +31,7 @@ SIDES = ("rows", "columns")
 class KeysForm(Form[Sketch]):
     """Beside each reward it shows the mean and spread, as they are typed."""
 
-    DEFAULT_CSS = "KeysForm .figures { width: auto; padding-left: 1; color: $primary; }"
+    DEFAULT_CSS = "KeysForm .figures { width: auto; padding-left: 1; color: $text-muted; }"
 
     def __init__(self, heading: str, sketch: Sketch, keys: list[KeyField]) -> None:
         fields = [
@@ -59,41 +59,41 @@ class KeysForm(Form[Sketch]):
         return with_answers(self._sketch, self._key_fields, texts)
 
 
-def ask_keys(desk: Desk, heading: str, keys: list[KeyField], sketch: Sketch | None = None) -> None:
-    ask(desk.screen, KeysForm(heading, sketch or desk.draft.present, keys), desk.change)
+def ask_keys(screen: DraftScreen, heading: str, keys: list[KeyField], sketch: Sketch | None = None) -> None:
+    ask(screen, KeysForm(heading, sketch or screen.state.draft.present, keys), screen.change)
 
 
-def ask_tile(desk: Desk) -> None:
-    character, name, _ = desk.brush.swatch
-    sketch = with_tile(desk.draft.present, character)
-    ask_keys(desk, f"Tile {character}: {name}", tile_fields(character), sketch)
+def ask_tile(screen: DraftScreen) -> None:
+    character, name, _ = screen.state.brush.swatch
+    sketch = with_tile(screen.state.draft.present, character)
+    ask_keys(screen, f"Tile {character}: {name}", tile_fields(character), sketch)
 
 
-def ask_actions(desk: Desk) -> None:
-    character = desk.brush.swatch.character
-    sketch = with_tile(desk.draft.present, character)
+def ask_actions(screen: DraftScreen) -> None:
+    character = screen.state.brush.swatch.character
+    sketch = with_tile(screen.state.draft.present, character)
     if value_at(sketch, ("tiles", character)) and character not in tiles_in(sketch.settings):
         raise InputError(f"Fix tile {quoted(character)} first.")
     actions, heading = tiles_in(sketch.settings)[character].actions, f"Actions of tile {character}"
 
     def edit(index: int) -> None:
-        ask_keys(desk, heading, action_fields(character, index), sketch)
+        ask_keys(screen, heading, action_fields(character, index), sketch)
 
     def remove(index: int) -> None:
-        desk.attempt(lambda: desk.change(without_action(sketch, character, index)))
+        screen.attempt(lambda: screen.change(without_action(sketch, character, index)))
 
-    names = [f"{quoted(each.name)}{f' ×{each.count}' * (each.count > 1)}" for each in actions]
+    names = [f"{quoted(each.name)}{f' ×{each.count}' if each.count > 1 else ''}" for each in actions]
     choices = {f"Change {name}": partial(edit, index) for index, name in enumerate(names)}
     choices["Add an action"] = partial(edit, len(actions))
     choices |= {f"Remove {name}": partial(remove, index) for index, name in enumerate(names)}
-    choose(desk.screen, heading, choices, "A tile's own actions replace the moves there.")
+    choose(screen, heading, choices, "A tile's own actions replace the moves there.")
 
 
-def ask_new_tile(desk: Desk) -> None:
+def ask_new_tile(screen: DraftScreen) -> None:
     likes = {"floor": FLOOR} | {name: preset.character for name, preset in PRESETS.items()}
 
     def read(texts: dict[str, str]) -> tuple[str, Sketch]:
-        character, sketch = texts["character"], desk.draft.present
+        character, sketch = texts["character"], screen.state.draft.present
         if len(character) != 1 or not is_visible(character):
             raise InputError("Type the one character that will draw it.")
         if character in tiles_in(sketch.settings):
@@ -101,15 +101,15 @@ def ask_new_tile(desk: Desk) -> None:
         return character, with_tile(sketch, character, likes[texts["like"]])
 
     def add(answer: tuple[str, Sketch]) -> None:
-        desk.brush.character = answer[0]
-        desk.change(answer[1])
-        ask_tile(desk)
+        screen.state.brush.character = answer[0]
+        screen.change(answer[1])
+        ask_tile(screen)
 
     fields = [
         Field("character", "Character", hint="A letter, digit or symbol."),
         Field("like", "Begin as", "floor", "You can change it next.", choices=tuple(likes)),
     ]
-    ask(desk.screen, Prompt("New tile", fields, read), add)
+    ask(screen, Prompt("New tile", fields, read), add)
 
 
 def size_fields(height: int, width: int, hint: str = "") -> list[Field]:
@@ -126,9 +126,9 @@ def size_from(texts: dict[str, str]) -> tuple[int, int]:
     return height, width
 
 
-def ask_size(desk: Desk) -> None:
-    sketch = desk.draft.present
+def ask_size(screen: DraftScreen) -> None:
+    sketch = screen.state.draft.present
     if not sketch.rows:
         raise InputError("There is no map to resize. Press s to fix the text.")
     fields = size_fields(sketch.height, sketch.width, "They come and go at the bottom and the right.")
-    ask(desk.screen, Prompt("Size", fields, size_from), lambda size: desk.change(sketch.resized(*size)))
+    ask(screen, Prompt("Size", fields, size_from), lambda size: screen.change(sketch.resized(*size)))

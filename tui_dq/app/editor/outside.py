@@ -9,7 +9,7 @@ from textual.app import SuspendNotSupported
 
 from tui_dq.app.background import start_task
 from tui_dq.app.dialogs.menu import choose
-from tui_dq.app.editor.desk import Desk
+from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.telling import telling
 from tui_dq.editing.external_file import ExternalFile
 from tui_dq.editing.text_editor import editor_command, run_editor, unsafe_characters
@@ -18,14 +18,14 @@ from tui_dq.errors import InputError
 POLL_SECONDS = 0.2
 
 
-def open_outside(desk: Desk) -> None:
+def open_outside(screen: DraftScreen) -> None:
     command = editor_command()
-    file = ExternalFile(desk.draft, unsafe_characters(command))
-    desk.external_files[file.path] = file
-    start_task(desk.screen, partial(_watch, desk, file))
+    file = ExternalFile(screen.state.draft, unsafe_characters(command))
+    screen.state.external_files[file.path] = file
+    start_task(screen, partial(_watch, screen, file))
     try:
         # An error must not leave `suspend`, which would not take the terminal back.
-        with desk.screen.app.suspend(), telling(desk.screen):
+        with screen.app.suspend(), telling(screen):
             run_editor(command, file.path)
     except SuspendNotSupported:
         raise InputError("This terminal cannot be handed to another program. Press s instead.") from None
@@ -34,40 +34,40 @@ def open_outside(desk: Desk) -> None:
             file.load(text)
 
 
-async def _watch(desk: Desk, file: ExternalFile) -> None:
+async def _watch(screen: DraftScreen, file: ExternalFile) -> None:
     """A text or an error counts once two polls in a row find it, since the file may be half written."""
     earlier, told = None, ""
     while True:
         await asyncio.sleep(POLL_SECONDS)
-        if desk.external_files.get(file.path) is not file:
+        if screen.state.external_files.get(file.path) is not file:
             return
-        if desk.screen.app.screen is not desk.screen:  # An open form would write over the change.
+        if screen.app.screen is not screen:  # An open form would write over the change.
             continue
         try:
             text = file.changed_text()
         except InputError as error:
             if earlier == str(error) != told:
                 told = str(error)
-                desk.screen.notify(told, severity="error", markup=False, timeout=10)
+                screen.notify(told, severity="error", markup=False, timeout=10)
             earlier = str(error)
         else:
             if text is not None and text == earlier:
-                _take_or_ask(desk, file, text)
+                _take_or_ask(screen, file, text)
             earlier, told = text, ""
 
 
-def _take_or_ask(desk: Desk, file: ExternalFile, text: str) -> None:
-    take = partial(desk.attempt, partial(file.load, text))
-    if file.is_out_of_date and text != desk.draft.text:
+def _take_or_ask(screen: DraftScreen, file: ExternalFile, text: str) -> None:
+    take = partial(screen.attempt, partial(file.load, text))
+    if file.is_out_of_date and text != screen.state.draft.text:
         file.ignore(text)
-        desk.keep_soon()
-        desk.draw()
+        screen.keep_soon()
+        screen.redraw()
         choices: dict[str, Callable[[], object]] = {
             "Keep the draft": lambda: None,
             "Load what was saved (undo brings the draft back)": take,
         }
         question = f"Your text editor has saved {file.path.name}, but the draft has changed here too."
-        choose(desk.screen, "Changed in both places", choices, question)
+        choose(screen, "Changed in both places", choices, question)
     else:
         take()
-        desk.screen.notify("Loaded what your text editor saved.")
+        screen.notify("Loaded what your text editor saved.")

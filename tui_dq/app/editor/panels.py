@@ -1,17 +1,18 @@
 """What surrounds the drawing: the tools, the palette, the notes and the live result."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.segment import Segment
 
-from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdicts
+from tui_dq.app.page import Choices
+from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdict_notes
 from tui_dq.drawing.maps.tiles import caption_of, look_of
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
     Block,
     Line,
-    badge,
     cut,
     first_fit,
     fit,
@@ -24,14 +25,14 @@ from tui_dq.drawing.text import (
 )
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
-from tui_dq.editing.review import Review
+from tui_dq.editing.review import Overestimate, Review
 from tui_dq.editing.shapes import Tool
-from tui_dq.formatting import number, place
-from tui_dq.runs.curves import reward_curve
-from tui_dq.studies.charts import curve_chart
+from tui_dq.formatting import number, place, signed
+from tui_dq.studies.charts import curve_charts
 
 DIGITS = "1234567890"
-CHART_WIDTH, VERDICT_WIDTH = 36, 72
+CHART_WIDTH, VERDICT_WIDTH, GAP = 40, 70, 3
+NAMES = "Q-learning", "Double Q"
 
 
 def first_swatch(chosen: int, count: int, height: int) -> int:
@@ -44,7 +45,7 @@ def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: i
     first = first_swatch(chosen, len(palette), height)
     block = [heading("Tiles", width, styles, "tab: more" if len(palette) >= height else "tab: next")]
     for index, (character, name, tile) in list(enumerate(palette))[first : first + height - 1]:
-        caption = caption_of(tile)
+        caption = caption_of(tile).removeprefix(name).strip()
         line = [
             Segment("▸" if index == chosen else " ", styles.key),
             Segment(f"{DIGITS[index : index + 1]:1} ", styles.key),
@@ -56,19 +57,8 @@ def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: i
     return block
 
 
-def tool_at(x: int) -> Tool | None:
-    for tool in Tool:
-        if (x := x - len(tool.value) - 2) < 0:
-            return tool
-    return None
-
-
-def draw_tools(brush: Brush, width: int, styles: Styles) -> Block:
+def tools(brush: Brush) -> Choices:
     """Each tool's key is its first letter."""
-    line: Line = []
-    for tool in Tool:
-        key, rest = (styles.cursor, styles.cursor) if tool is brush.tool else (styles.key, styles.dim)
-        line += [Segment(f" {tool.value[0]}", key), Segment(f"{tool.value[1:]} ", rest)]
     if brush.anchor:
         hints = ["move to the other end, then space; esc cancels", "space ends it"]
     elif brush.tool.has_two_ends:
@@ -77,8 +67,7 @@ def draw_tools(brush: Brush, width: int, styles: Styles) -> Block:
         hints = ["click or space fills an area", "space fills"]
     else:
         hints = ["click, drag, or use the arrows and space", "click, or arrows and space", "click or space"]
-    room = width - width_of(line)
-    return [first_fit(width, [*([*line, Segment(hint.rjust(room), styles.dim)] for hint in hints), line])]
+    return Choices([(tool.value[0], tool.value) for tool in Tool], list(Tool).index(brush.tool), hints)
 
 
 def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: Styles) -> Block:
@@ -132,34 +121,34 @@ def draw_result(review: Review, width: int, height: int, styles: Styles) -> Bloc
 
 
 def _title(width: int, styles: Styles, ending: str) -> Line:
-    return ruled(
-        [
-            badge(0, styles),
-            Segment(" Q ", styles.learner(0, bold=True)),
-            Segment("against ", styles.bold),
-            badge(1, styles),
-            Segment(" Double Q", styles.learner(1, bold=True)),
-        ],
-        width,
-        styles,
-        ending,
-    )
+    first, second = (Segment(name, styles.learner(index, bold=True)) for index, name in enumerate(NAMES))
+    return ruled([first, Segment(" against ", styles.bold), second], width, styles, ending)
+
+
+def _overestimates_in_words(found: Sequence[Overestimate]) -> str:
+    worst = found[0]
+    where = f"{place(worst.cell)} (h marks it)"
+    if len(found) > 1:
+        where = f"{len(found):,} cells (h marks them), most of all {place(worst.cell)}"
+    ours, theirs = map(signed, worst.biases)
+    return f"{NAMES[0]} overestimates {where}: its mean error there is {ours}, and {NAMES[1]}'s is {theirs}."
 
 
 @lru_cache(maxsize=1)
 def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
-    """The whole verdict if it fits, or else its sentence and scoreboard; with charts if there is room."""
+    """The sentences, then the scoreboard and its notes as far as they fit whole; and the level's chart."""
     assert review.result
     comparison, verdict = review.result
-    curves = "start_value", reward_curve(comparison.plan.world)
-    names = curves[: max((width - VERDICT_WIDTH) // (CHART_WIDTH + 2), 0)]
-    chart_room = min(width - VERDICT_WIDTH, len(names) * (CHART_WIDTH + 14))
-    room = width - chart_room - 3 * bool(names)
-    words = draw_verdicts(comparison, room, styles)[0]
-    if len(words) >= height:
-        words = draw_scoreboard(comparison, verdict, room, styles)
-    block = [_title(room, styles, "c compares in full"), *words][:height]
-    if not names:
+    has_chart = width >= VERDICT_WIDTH + GAP + CHART_WIDTH
+    room = max(VERDICT_WIDTH, width // 2) if has_chart else width
+    block = [_title(room, styles, "c compares in full"), *wrapped(verdict.headline, room, styles.bold)]
+    if review.overestimates:
+        block += wrapped(_overestimates_in_words(review.overestimates), room, styles.text)
+    board = draw_scoreboard(comparison, verdict, room, styles)
+    # Its first rows are those of reward and policy, which matter most.
+    choices = (board + draw_verdict_notes(comparison, verdict, room, styles), board, board[:3], [])
+    block += next(each for each in choices if not each or len(block) + len(each) <= height)
+    if not has_chart:
         return block
-    charts = [curve_chart(comparison, name) for name in names]
-    return side_by_side(block, room + 3, draw_charts(charts, len(charts), chart_room, height, styles), styles)
+    chart = draw_charts(curve_charts(comparison)[:1], 1, width - room - GAP, height, styles)
+    return side_by_side(block, room + GAP, chart, styles)

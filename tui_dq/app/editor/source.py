@@ -13,10 +13,10 @@ def _shown(sketch: Sketch) -> str:
 class Source(TextArea):
     DEFAULT_CSS = """
     Source, Source:focus {
-        position: absolute; padding: 0; background: $background; scrollbar-size: 1 1;
+        width: 1fr; height: 1fr; padding: 0; background: $background; scrollbar-size: 1 1;
         border: round $foreground 30%; border-title-style: bold; border-subtitle-color: $text-muted;
     }
-    Source:focus { border: round $primary; }
+    Source:focus { border: round $foreground; }
     """
 
     def __init__(self) -> None:

@@ -51,7 +51,7 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
     ExplainScreen #lower { display: none; margin-top: 1; }
     ExplainScreen.-tall #lower { display: block; }
     ExplainScreen.-tall #upper { min-height: 12; }
-    ExplainScreen #luck { margin-right: 3; }
+    ExplainScreen #luck { width: 40%; margin-right: 3; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back to the playground"),
