@@ -53,7 +53,7 @@ class User:
     @property
     def run(self):
         """The run that the playground is drawn from."""
-        return self.app.screen.board.snapshot.run
+        return self.app.screen.view.snapshot.run
 
     def panel(self, name):
         x, y, width, height = self.app.screen.query_one(f"#{name}").region
@@ -135,7 +135,7 @@ class User:
     @property
     def is_solved(self):
         """Whether the run on screen is measured against Q*, or never can be."""
-        snapshot = self.app.screen_stack[0].board.snapshot
+        snapshot = self.app.screen_stack[0].view.snapshot
         return bool(snapshot.run.solution or snapshot.problem)
 
     @property

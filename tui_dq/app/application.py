@@ -22,7 +22,7 @@ from tui_dq.app.keys import key, key_guide
 from tui_dq.app.leaving import leave_screens
 from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDraft
 from tui_dq.app.playground.screen import DraftPlayground, Playground
-from tui_dq.app.room import mind_room
+from tui_dq.app.room import check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.telling import telling
 from tui_dq.app.terminal import TerminalDriver
@@ -102,8 +102,8 @@ class Application(App[None]):
         if self._offers_lessons and isinstance(first := self.screen_stack[0], Playground):
             first.action_lessons()
         self.screen_change_signal.subscribe(self, lambda _: self.input_queue.resume())
-        self.screen_change_signal.subscribe(self, lambda _: mind_room(self))
-        mind_room(self)
+        self.screen_change_signal.subscribe(self, lambda _: check_terminal_size(self))
+        check_terminal_size(self)
         self.input_queue.start()
 
     async def on_event(self, event: Event) -> None:
@@ -115,7 +115,7 @@ class Application(App[None]):
 
     def on_resize(self) -> None:
         if self.screen_stack:
-            self.call_later(mind_room, self)
+            self.call_later(check_terminal_size, self)
 
     def on_edit_level(self, message: EditLevel) -> None:
         from tui_dq.app.editor.screen import Editor

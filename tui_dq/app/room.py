@@ -34,7 +34,7 @@ class NeedsRoom(ClosesOnce, ModalScreen[None]):
         )
 
 
-def mind_room(app: App[Any]) -> None:
+def check_terminal_size(app: App[Any]) -> None:
     """Put the request on top of whatever is showing, or take it away."""
     if isinstance(app.screen, NeedsRoom):
         if has_room(app):

@@ -328,6 +328,8 @@ class Controller:
                 state += " (esc stops)"
         elif self.is_driving:
             state = "driving: arrows, enter (esc stops)"
+        elif self._measuring is not None:
+            state += ", measuring against Q*"
         return f"{state}, compiling" if self._is_compiling else state
 
     def _note_change(self) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.saving import replacing
+from tui_dq.solver import Solution
 
 
 def as_cell(value: object) -> object:
@@ -19,12 +20,12 @@ def as_cell(value: object) -> object:
     return "" if isinstance(value, float) and math.isnan(value) else value
 
 
-def tables_writer(run: Run) -> Callable[[Path, threading.Event], None]:
+def tables_writer(run: Run, solution: Solution | None = None) -> Callable[[Path, threading.Event], None]:
     """Copy the tables now. What is returned writes them, with a row for each entry, while the run goes on.
 
-    If its event is set meanwhile, it writes nothing.
+    If its event is set meanwhile, it writes nothing. `solution` gives Q* for a run that does not have it yet.
     """
-    world, step, truth, learners = run.world, run.step, run.solution, run.learners
+    world, step, truth, learners = run.world, run.step, run.solution or solution, run.learners
     copies = [(run.tables(index).copy(), run.update_counts(index).copy()) for index in range(len(learners))]
 
     def write(path: Path, cancelled: threading.Event) -> None:

@@ -47,18 +47,14 @@ class Autosave:
 
     def note_changes(self) -> None:
         """Bring the copy up to date soon, if the interventions have changed or been saved."""
-        screen = self._screen
-        state = (
-            (screen.controller.run, screen.controller.run.events)
-            if screen.controller.has_unsaved_events
-            else None
-        )
+        controller = self._screen.controller
+        state = (controller.run, controller.run.events) if controller.has_unsaved_events else None
         if state != self._noted:
             self._noted = state
             self._note_run()
             if not self._will_write:
                 self._will_write = True
-                start_task(screen, self._write_soon)
+                start_task(self._screen, self._write_soon)
 
     def close(self) -> None:
         self._note_run()
@@ -69,10 +65,10 @@ class Autosave:
         self._copy.close()
 
     def _note_run(self) -> None:
-        screen = self._screen
+        controller = self._screen.controller
         self._unsaved = (
-            (screen.controller.run, screen.controller.destination, screen.controller.path)
-            if screen.controller.has_unsaved_events
+            (controller.run, controller.destination, controller.path)
+            if controller.has_unsaved_events
             else None
         )
 

@@ -13,6 +13,7 @@ from tui_dq.app.background import start_task
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.saving import quoted_path
+from tui_dq.solver import Solution
 from tui_dq.threads import start_thread
 
 CANCEL_SECONDS = 5  # so that a disk that has stopped answering cannot hold up quitting
@@ -25,10 +26,10 @@ class Exporter:
         self._cancelled = threading.Event()
         self._then: Callable[[], object] | None = None
 
-    def export(self, run: Run, path: Path) -> None:
+    def export(self, run: Run, solution: Solution | None, path: Path) -> None:
         from tui_dq.runs.spreadsheet import tables_writer
 
-        writing = start_thread(partial(tables_writer(run), path, self._cancelled))
+        writing = start_thread(partial(tables_writer(run, solution), path, self._cancelled))
         self._writing.add(writing)
         start_task(self._screen, partial(self._report, writing, path))
 

@@ -54,7 +54,7 @@ def ask_export(screen: HostScreen, exporter: Exporter) -> None:
             ask_file,
             "Export the tables",
             ".csv",
-            lambda path: exporter.export(screen.controller.run, path),
+            lambda path: exporter.export(screen.controller.run, screen.controller.exact.solution, path),
             quietly=True,
         ),
         "The screen, as SVG": partial(

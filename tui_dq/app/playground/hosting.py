@@ -31,25 +31,25 @@ class HostScreen(BusyScreen):
     def __init__(self, run: Run, path: Path | None) -> None:
         super().__init__()
         self.controller = Controller(run, self, path)
-        self._board = PlaygroundView(Snapshot(run))
+        self._view = PlaygroundView(Snapshot(run))
         self._shown_guide: Guide | None = None
         self._woken = asyncio.Event()
         self._needs_frame = True
         self._next_frame_at = 0.0
 
     @property
-    def board(self) -> PlaygroundView:
+    def view(self) -> PlaygroundView:
         """The view, with the latest snapshot even if that has yet to be drawn."""
-        controller, board = self.controller, self._board
+        controller, view = self.controller, self._view
         if controller.has_changed:
-            old, board.snapshot, self._needs_frame = board.snapshot, controller.publish(), True
+            old, view.snapshot, self._needs_frame = view.snapshot, controller.publish(), True
             if controller.run.world is not old.run.world:
-                board.put_cursor(None)
+                view.put_cursor(None)
             if (guide := controller.guide) is not None and guide is not self._shown_guide:
                 self._shown_guide, page = guide, guide.resolved.page
-                board.show_page(page.view, page.panel)
-                board.put_cursor(None if page.cursor is None else (page.cursor[0], page.cursor[1]))
-        return board
+                view.show_page(page.view, page.panel)
+                view.put_cursor(None if page.cursor is None else (page.cursor[0], page.cursor[1]))
+        return view
 
     @property
     def is_busy(self) -> bool:
@@ -80,7 +80,7 @@ class HostScreen(BusyScreen):
         start_task(self, hand_back)
 
     def compose(self) -> ComposeResult:
-        yield self._board
+        yield self._view
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.request_frame())
@@ -101,10 +101,10 @@ class HostScreen(BusyScreen):
         self.wake()
 
     def draw_frame(self) -> None:
-        board = self.board
+        view = self.view
         self._needs_frame, self._next_frame_at = False, self.now() + FRAME_SECONDS
         if has_room(self.app):
-            board.show(board.snapshot)
+            view.show(view.snapshot)
 
     def after_work(self, is_at_rest: bool) -> None:
         """At rest, this screen is on top and neither a key nor a command is waiting."""

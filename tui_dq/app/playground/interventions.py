@@ -21,7 +21,7 @@ def ask_what(screen: HostScreen) -> None:
     run = screen.controller.run
     choices: dict[str, Callable[[], None]] = {
         "Drive the learners by hand": screen.controller.toggle_driving,
-        f"Type a value into an entry of {place(inspected_cell(screen.board.scene()))}": partial(
+        f"Type a value into an entry of {place(inspected_cell(screen.view.scene()))}": partial(
             _ask_value, screen
         ),
         "Change α, ε or the coin rule from here on": partial(_ask_change, screen),
@@ -66,11 +66,11 @@ def drive(screen: HostScreen, action: str | None) -> None:
 
 
 def _ask_value(screen: HostScreen) -> None:
-    run, cell = screen.controller.run, inspected_cell(screen.board.scene())
+    run, cell = screen.controller.run, inspected_cell(screen.view.scene())
     if run.world.state_grid[cell] == NO_STATE:
         screen.notify("That cell has no entries. Move the cursor to another.")
         return
-    entry = screen.board.inspected_entry()
+    entry = screen.view.inspected_entry()
     tables = {
         f"{index + 1}:{name}": (learner.label, name)
         for index, learner in enumerate(run.learners)

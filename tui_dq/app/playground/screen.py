@@ -156,18 +156,18 @@ class Playground(KeepsWork, HostScreen):
         self.controller.jump_to(0)
 
     def action_look(self, choice: str) -> None:
-        self.board.choose(choice)
+        self.view.choose(choice)
         self.request_frame()
 
     def action_arrow(self, direction: Direction) -> None:
         if self.controller.is_driving:
             interventions.drive(self, direction)
         else:
-            self.board.move_cursor(*OFFSETS[direction])
+            self.view.move_cursor(*OFFSETS[direction])
             self.request_frame()
 
     def action_action(self, change: int) -> None:
-        self.board.move_action(change)
+        self.view.move_action(change)
         self.request_frame()
 
     def action_escape(self) -> None:
@@ -178,7 +178,7 @@ class Playground(KeepsWork, HostScreen):
         elif controller.is_moving or controller.is_driving:
             controller.stop()
         else:
-            self.board.put_cursor(None)
+            self.view.put_cursor(None)
             self.request_frame()
 
     def action_go(self) -> None:
@@ -261,7 +261,7 @@ class DraftPlayground(ClosesOnce, Playground):
         leave_screens([self], self.dismiss)
 
     def action_escape(self) -> None:
-        if self.controller.is_moving or self.controller.is_driving or self.board.cursor:
+        if self.controller.is_moving or self.controller.is_driving or self.view.cursor:
             super().action_escape()
         else:
             self.action_edit()

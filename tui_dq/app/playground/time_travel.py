@@ -19,7 +19,7 @@ from tui_dq.world.world import NO_STATE
 
 
 def ask_where(screen: HostScreen) -> None:
-    index = screen.board.scene().shown[0]
+    index = screen.view.scene().shown[0]
     learner = screen.controller.run.learners[index].label
     hint = f"A step, such as 2500 or 50M. Or an episode of {learner}, such as e12."
     ask(
@@ -31,7 +31,7 @@ def ask_where(screen: HostScreen) -> None:
 
 def pick_from_log(screen: HostScreen) -> None:
     screen.controller.pause()
-    records = [record for _, record in logged(screen.board.scene(), 1000)]
+    records = [record for _, record in logged(screen.view.scene(), 1000)]
     rows = [
         [
             f"{each.step:,}",
@@ -56,7 +56,7 @@ def ask_until(screen: HostScreen) -> None:
     choices = [
         (goal, backwards)
         for backwards in (False, True)
-        for goal in goals(screen.controller.run, inspected_cell(screen.board.scene()))
+        for goal in goals(screen.controller.run, inspected_cell(screen.view.scene()))
     ]
     rows = [
         ["◂ back" if backwards else "▸ on", f"until {goal_in_words(goal)}"] for goal, backwards in choices
@@ -74,16 +74,16 @@ def search_again(screen: HostScreen, backwards: bool) -> None:
 def explain(screen: HostScreen, shows_account: bool) -> None:
     """Open the account or the history of the inspected entry."""
     screen.controller.pause()
-    scene = screen.board.scene()
+    scene = screen.view.scene()
     state = int(scene.run.world.state_grid[inspected_cell(scene)])
     if state == NO_STATE:
         screen.notify("That cell has no entries. Move the cursor to another.")
         return
 
     def follow(entry: Entry, step: int, reopen: Callable[[Run], object]) -> None:
-        screen.board.put_cursor(controller.run.world.cell(entry.state))
-        screen.board.turn_to(entry)
+        screen.view.put_cursor(controller.run.world.cell(entry.state))
+        screen.view.turn_to(entry)
         controller.jump_to(step, on_return=lambda: reopen(controller.run))
 
-    controller, entry = screen.controller, screen.board.inspected_entry()
+    controller, entry = screen.controller, screen.view.inspected_entry()
     screen.post_message(ExplainEntry(controller.run, controller.exact, entry, shows_account, follow))
