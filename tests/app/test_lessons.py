@@ -34,7 +34,7 @@ async def read_through(user, pages):
             await user.press("space")
             seen.append(words(user))
         assert len(user.panel("lesson")) <= 7 and (
-            "reward " in user.text or "⠒ ⠒ true" in user.text or user.step == 0
+            "reward " in user.text or "┤" in user.text or user.step == 0
         )
         await user.press("space")
     return " ".join(seen)

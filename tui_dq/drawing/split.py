@@ -50,16 +50,15 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
                 if text:
                     style = styles.learner(learner, bold=True) if is_mean else styles.text
                     row.append(figure(text, style, partial(figures.part_of_error, name, part, text, is_mean)))
-    # A lesson on a small screen leaves no line for the title.
-    top = (
-        [title, names, kinds] if height > len(rows) + 2 else [names, kinds][len(rows) + 2 - max(height, 5) :]
-    )
+    # A lesson on a small screen leaves no line for the title, and perhaps none for the total.
+    top = [title, names, kinds] if height > len(rows) + 2 else [names, kinds]
+    rows = rows[: max(height - len(top), 1)]
     if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
         return [
             *top,
             *(
                 [*row, Segment(f"  {words}", styles.dim)]
-                for row, words in zip(rows, PARTS.values(), strict=True)
+                for row, words in zip(rows, PARTS.values(), strict=False)
             ),
         ]
     notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, styles.dim)]

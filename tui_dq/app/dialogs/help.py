@@ -24,7 +24,7 @@ ROLES = {
     Role.WRITE: "The entry written, in the table that the coin names",
 }
 TERMS = {
-    "▴ ▸ ▾ ◂": "A table's greedy move. · means that all tie, + that some do",
+    "↑ → ↓ ←": "A table's greedy move. · means that all tie, + that some do",
     "Q*": "The exact values, which the learners never see",
     "s, a, s′": "The cell just left, the action taken there, and the next cell",
     "picks, rates": "Selects and evaluates, where a card is narrow",

@@ -49,6 +49,7 @@ class CardPlan:
     form: CardForm
     grid: CardGrid
     caption_height: int
+    has_gaps: bool
     above_cards: int  # the lines that are left for the maps
 
 
@@ -57,14 +58,18 @@ def plan_cards(
     learners: int, width: int, height: int, caption_height: int, wants_symbols: bool | None, is_slow: bool
 ) -> CardPlan:
     """Symbols and blank lines come by themselves only where they push no card off the screen."""
-    gaps = GAP_LINES if height >= HEIGHT_FOR_GAPS else 0
     if caption_height:
         height -= caption_height - 2  # It takes the place of the timeline and the footer.
-    space = width - 2 * margin_at(width), height - BAR_LINES - gaps
+    inner, room = width - 2 * margin_at(width), height - BAR_LINES
     form = CardForm(has_symbols=bool(wants_symbols), narrates=is_slow)
-    grid = CardGrid.fitting(learners, form.height, *space)
+    grid = CardGrid.fitting(learners, form.height, inner, room)
+    has_gaps = (
+        height >= HEIGHT_FOR_GAPS and CardGrid.fitting(learners, form.height, inner, room - GAP_LINES) == grid
+    )
+    if has_gaps:
+        room -= GAP_LINES
     for least, is_roomy in ((HEIGHT_FOR_SYMBOLS, False), (HEIGHT_FOR_ROOMY_CARDS, True)):
         fuller = replace(form, has_symbols=wants_symbols is not False, is_roomy=is_roomy)
-        if height >= least and CardGrid.fitting(learners, fuller.height, *space) == grid:
+        if height >= least and CardGrid.fitting(learners, fuller.height, inner, room) == grid:
             form = fuller
-    return CardPlan(form, grid, caption_height, space[1] - grid.down * form.height)
+    return CardPlan(form, grid, caption_height, has_gaps, room - grid.down * form.height)

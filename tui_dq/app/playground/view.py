@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.playground.card_plan import HEIGHT_FOR_GAPS, CardPlan, plan_cards
+from tui_dq.app.playground.card_plan import CardPlan, plan_cards
 from tui_dq.app.playground.figure_picker import FigurePicker
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell, inspector_height
@@ -54,9 +54,12 @@ class PlaygroundView(Widget):
     PlaygroundView { width: 1fr; height: 1fr; }
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
     PlaygroundView.-wide .inset { margin: 0 1; }
-    PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
-    PlaygroundView.-tall #updates { margin: 0 1 1 1; }
-    PlaygroundView.-tall #standings { margin: 1 1 0 1; }
+    PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 0; }
+    PlaygroundView.-tall #updates { margin: 0 0 1 0; }
+    PlaygroundView.-tall #standings { margin: 1 0 0 0; }
+    PlaygroundView.-tall.-wide #top, PlaygroundView.-tall.-wide #exhibit { margin: 1 1; }
+    PlaygroundView.-tall.-wide #updates { margin: 0 1 1 1; }
+    PlaygroundView.-tall.-wide #standings { margin: 1 1 0 1; }
     PlaygroundView #details { width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
     PlaygroundView #details.-alone { width: 1fr; max-width: 100%; margin: 0; layout: horizontal; }
     PlaygroundView #details.-alone #inspector { width: 40; margin-right: 2; }
@@ -282,9 +285,10 @@ class PlaygroundView(Widget):
 
     def _lay_out(self) -> list[Panel]:
         """Show and size the panels, and return those to be seen, the explanation last."""
-        heights, (width, height) = self._heights(self._plan()), self.app.size
-        if self._arranged != (heights, width, height):
-            self._arranged = heights, width, height
+        plan, is_wide = self._plan(), margin_at(self.app.size.width) > 0
+        heights = self._heights(plan)
+        if self._arranged != (heights, is_wide, plan.has_gaps):
+            self._arranged = heights, is_wide, plan.has_gaps
             for name, panel in self._panels.items():
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
@@ -292,8 +296,8 @@ class PlaygroundView(Widget):
             self._top.display = "exhibit" not in heights
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
             self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone")
-            self.set_class(margin_at(width) > 0, "-wide")
-            self.set_class(height >= HEIGHT_FOR_GAPS, "-tall")
+            self.set_class(is_wide, "-wide")
+            self.set_class(plan.has_gaps, "-tall")
         return [panel for name, panel in self._panels.items() if name in heights]
 
     def _draw(self, name: str, width: int, height: int, styles: Styles) -> Block:
