@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from statistics import mode
 from typing import NamedTuple
 
@@ -64,6 +65,7 @@ def greedy_path(world: World, greedy_actions: Callable[[int], Iterable[int]]) ->
     return GreedyPath(start, steps, PathEnd.TOO_LONG)
 
 
+@lru_cache(maxsize=2**12)
 def _intended(world: World, state: int, action: int) -> PathStep:
     mdp, tile = world.dynamics, world.tile(world.cell(state))
     if tile.actions:

@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 
 from tui_dq.drawing.maps.arrangement import CellSize, Detail
 from tui_dq.drawing.styles import Role, Styles, style
@@ -98,11 +99,11 @@ def value_cell(
     `label` is the tile's character, and in a tall cell its caption too.
     """
     paper, (width, height) = styles.heat(shade), inner(size)
-    plain, bold = styles.on(paper), styles.on(paper, bold=True)
+    plain = styles.on(paper)
     above: list[Line] = [[Segment(text, plain)]] if text and height > 1 else []
     below: list[Line] = []
     if text and height > 2:
-        below = [[Segment(label, bold), *agent]]
+        below = [[Segment(label, _label_style(label, paper, styles)), *agent]]
         label, agent = "", ()
     before = [Segment(text, plain)] if text and height == 1 else []
     room = width - width_of(before)
@@ -115,6 +116,11 @@ def value_cell(
     if before:
         signs[0][:0] = [Segment(text.rjust(width - max(width_of(signs[0]), 1)), plain)]
     return framed([*above, *signs, *below], size, paper, is_cursor, styles)
+
+
+def _label_style(label: str, paper: str, styles: Styles) -> Style:
+    """Only the start stands out, so that a wind's arrow is not taken for the greedy one."""
+    return styles.on(paper, bold=True) if label.startswith("S") else style(styles.scheme.dim, paper)
 
 
 def _policy(
@@ -130,7 +136,7 @@ def _policy(
     bold, is_arrows = styles.on(paper, bold=True), policy[:1] in ARROWS.values()
     line = list(agent[:room])
     if label and not follows_number and cell_len(label) + len(line) + (policy != ALL_TIED) <= room:
-        line.insert(0, Segment(label, bold if label == "S" else style(styles.scheme.dim, paper)))
+        line.insert(0, Segment(label, _label_style(label, paper, styles)))
     room -= width_of(line)
     if room < 1 or not policy or (line and policy == ALL_TIED):
         return line
