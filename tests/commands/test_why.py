@@ -112,7 +112,8 @@ def check_words(account, has_chance):
     assert sum(parts.values()) == pytest.approx(error, abs=unit / 100)
     assert ("no error to explain" in sentence) == (error == 0)
     assert "luck" not in text or (has_chance and account.luck != 0)
-    assert ("exploring" in sentence) == (account.learner.is_on_policy and "selecting" in sentence)
+    counts_exploring = account.learner.is_on_policy and account.learner.epsilon.first > 0
+    assert ("exploring" in sentence) == (counts_exploring and "selecting" in sentence)
     named = {NAMES[name]: float(figure) for name, figure in re.findall(rf"({PART}) \((\S+?)\)", sentence)}
     assert all(figure == parts[name] != 0 for name, figure in named.items())
     if "never been updated" in sentence:
@@ -177,3 +178,15 @@ def test_parts_that_cancel_are_named():
     account = tui_dq.why(run, (0, 0), "right")
     assert check_words(account, has_chance=False) == "cancel"
     assert "the first values (-0.50) against values typed in (+0.50)" in account.sentence
+
+
+def test_a_rule_that_never_explores_is_not_excused_for_exploring(cli):
+    flags = "--at 300 --cell 3,0 --action down --learners sarsa --epsilon"
+    greedy, exploring = (prose(cli.output("why", "cliff", *flags.split(), each)) for each in (0, 0.1))
+    assert "selecting worse actions (" in greedy and "exploring" not in greedy
+    assert "both that and any greedy mistakes" in exploring
+
+
+def test_no_table_of_zeros_follows_no_error(cli):
+    text = cli.output("why", "lure", "--at", 3000, "--cell", "3,0", "--action", "right")
+    assert text.rstrip().endswith("There is no error to explain.")

@@ -143,7 +143,12 @@ def test_schedules_follow_the_constants_on_a_labelled_axis():
 
 def test_a_sweep_says_where_nothing_was_learned():
     verdict = tui_dq.sweep("casino", "alpha", [0, 0.1], runs=200).verdict
-    assert "Reward: neither has learned yet at 0; double is ahead at 0.1." in verdict
+    assert "Reward: neither can learn at 0; double is ahead at 0.1." in verdict
+
+
+def test_a_sweep_gives_the_scoreboards_reason_for_no_winner():
+    verdict = tui_dq.sweep("jackpot", "initial", [0], runs=200).verdict
+    assert "Over the whole table, neither beats the untrained table at 0." in verdict
 
 
 def test_a_sweep_does_not_judge_an_on_policy_rules_estimates():

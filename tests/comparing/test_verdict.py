@@ -1,3 +1,6 @@
+import math
+import re
+
 import pytest
 
 import tui_dq
@@ -55,6 +58,62 @@ def test_standing_still_is_no_win(compare):
     assert "α = 0.1 for Q-learning and 0 for q:alpha=0" in report["verdict"][0]
 
 
+def verdict_on(level, runs=200, steps=None, **settings):
+    return tui_dq.compare(level, tui_dq.Settings(**settings), runs=runs, steps=steps, points=1).verdict
+
+
+def test_a_clear_gap_behind_one_that_stands_still_is_no_tie():
+    assert "on reward is q, then q:alpha=0, then double." in verdict_on(
+        "jackpot", learners="q,q:alpha=0,double"
+    )
+
+
+@pytest.mark.parametrize(
+    ("level", "flags"),
+    [
+        ("casino", "--learners q:alpha=0,q --alpha 0.01"),
+        ("jackpot", "--learners q,q:alpha=0 --initial -1"),
+        ("jackpot", "--learners double,q:alpha=0"),
+        ("jackpot", "--learners double,q:alpha=0,q --initial -1"),
+    ],
+)
+def test_doing_worse_than_standing_still_is_harm_and_has_no_winner(compare, level, flags):
+    report = compare(level, f"--runs 200 --points 1 {flags}")
+    assert "learning did harm" in report["verdict"][0]
+    assert "q:alpha=0" not in {
+        gap["winner"] for each in report["differences"].values() for gap in each.values()
+    }
+
+
+def test_learners_that_get_worse_are_not_told_to_run_longer():
+    verdict = verdict_on("jackpot", learners="double,double:alpha=0.11")
+    assert "learned the wrong thing" in verdict and "try" not in verdict
+    assert "Learning left the policy worse than untrained in 185 runs of Double Q-learning" in verdict
+
+
+def test_no_reward_an_episode_is_given_for_runs_that_finished_none():
+    result = tui_dq.compare("maze", runs=20, steps=200, points=1)
+    assert "an episode" not in result.verdict
+    assert {math.isnan(each["return_per_episode"]) for each in result.records() if not each["episodes"]} == {
+        True
+    }
+
+
+@pytest.mark.parametrize("level", ["maze", "roulette"])
+def test_a_better_policy_that_the_median_does_not_show_is_counted(level):
+    assert re.search(r"a better policy on \d+ seeds \(a worse one on \d+\)", verdict_on(level, runs=60))
+
+
+def test_an_error_above_the_untrained_tables_is_no_win(compare):
+    assert (
+        compare("casino", "--runs 200 --points 1")["differences"]["double"]["start_error"]["winner"] is None
+    )
+
+
+def test_rounding_is_no_error(cli, level_file):
+    assert not re.search(r"\de-1\d", cli.output("compare", level_file("map = 'SG'"), "--runs=20"))
+
+
 def test_a_sure_gap_that_is_too_small_is_no_win(compare, level_file):
     report = compare(level_file(FORK), "--runs 50 --steps 20 --epsilon 1 --learners q,q:alpha=0.101")
     assert "Error against Q*: too small to matter" in report["verdict"][1]
@@ -83,6 +142,7 @@ def test_the_scoreboard_fits_80_columns(count):
 def test_on_lure_the_better_policy_comes_from_the_step_size(compare):
     report = compare("lure", "--runs 100 --steps 5000 --points 1 --tune")
     assert report["differences"]["double"]["policy_worth"]["winner"] == "double"
+    assert report["verdict"][0].endswith("With each at its best α, the win in final policy is gone.")
     tuned = report["tuned"]["double"]
     assert set(tuned) == {"earned", "policy_worth", "table_error"}
     assert tuned["policy_worth"]["winner"] is None

@@ -19,6 +19,7 @@ from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Found, Slices, go_to
+from tui_dq.text.account import has_parts
 from tui_dq.text.searches import destination_in_words
 
 LONG_SECONDS = 0.3
@@ -65,8 +66,9 @@ def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
     where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
     blocks = [[*wrapped(where, width, styles.dim), *draw_answer(account, width, styles)]]
     across = columns_that_fit(width)
-    for first in range(0, len(accounts), across):
-        blocks.append(draw_parts(accounts, slice(first, first + across), width, styles))
+    if has_parts(accounts):
+        for first in range(0, len(accounts), across):
+            blocks.append(draw_parts(accounts, slice(first, first + across), width, styles))
     if account.steps:
         lucky, shown = account.steps[0], range(min(len(account.steps), LISTED_STEPS))
         steps_title = "Luckiest steps, good or bad, and their shares of the luck"

@@ -1,9 +1,10 @@
 """The untrained table, which a learner must improve on, and the scale on which a gap is large or small."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tui_dq.comparing.measures import Measure, finite
-from tui_dq.comparing.paired import ROUNDING
+from tui_dq.comparing.measures import ROUNDING, Measure, finite
+from tui_dq.comparing.paired import SMALLEST_SHARE
 from tui_dq.comparing.results import ComparisonResults, Results
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
@@ -26,9 +27,6 @@ def improves(comparison: ComparisonResults, results: Results, measure: Measure) 
     """Whether the learner has come far enough from its untrained table to win in this measure."""
     if measure.is_reward:
         return has_learned(comparison, results)
-    # The first values may happen to be right at the start, and then only the whole table shows progress.
-    if measure is Measure.START_ERROR and _has_progressed(comparison, results, Measure.TABLE_ERROR):
-        return True
     return _has_progressed(comparison, results, measure)
 
 
@@ -39,6 +37,15 @@ def has_learned(comparison: ComparisonResults, results: Results) -> bool:
     return any(
         _has_progressed(comparison, results, each) for each in (Measure.POLICY_VALUE, Measure.TABLE_ERROR)
     )
+
+
+def is_worse(comparison: ComparisonResults, results: Results, measure: Measure) -> NDArray[np.bool_]:
+    """For each run, whether its value is finite and worse than untrained by a gap that matters."""
+    values, before = measure.of(comparison, results), untrained(comparison, results.learner, measure)
+    if before is None:
+        return np.zeros(len(values), bool)
+    smallest = SMALLEST_SHARE * scale(comparison, measure, [values])
+    return np.isfinite(values) & (measure.sign * values < measure.sign * before - smallest)
 
 
 def scale(comparison: ComparisonResults, measure: Measure, by_learner: list[Floats]) -> float:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
+import numpy as np
+
 from tui_dq.comparing import baseline
 from tui_dq.comparing.measures import Measure, measures_of
 from tui_dq.comparing.paired import SMALLEST_SHARE, Gap, PairedComparison
@@ -23,11 +25,34 @@ class Standing:
     judged: list[int]  # those that the measure applies to
     improved: list[int]  # those of them that did better than standing still
     gaps: dict[tuple[int, int], Gap]  # for every ordered pair of learners
-    wins: Wins
+    leads: Wins  # the gaps that are beyond chance and large enough to matter
+
+    @property
+    def wins(self) -> Wins:
+        return {pair for pair in self.leads if pair[0] in self.improved}
 
     @property
     def ranking(self) -> list[list[int]]:
-        return ranked(self.judged, self.wins)
+        return ranked(self.judged, self.leads)
+
+    @property
+    def has_winner(self) -> bool:
+        """Whether one of those in first place wins."""
+        return any(winner in self.ranking[0] for winner, _ in self.wins)
+
+    def winner(self, first: int, second: int) -> int | None:
+        pairs = ((first, second), (second, first))
+        return next((ours for ours, theirs in pairs if (ours, theirs) in self.wins), None)
+
+    def why_no_winner(self, first: int, second: int) -> str:
+        """In one word. It is "neither" if the one ahead, or each, is no better than untrained."""
+        has_lead = (first, second) in self.leads or (second, first) in self.leads
+        if has_lead or not {first, second} & set(self.improved):
+            return "neither"
+        gap = self.gaps[first, second]
+        if gap.is_tie:
+            return "tie"
+        return "mixed" if gap.is_mixed and gap.p_value <= FALSE_WINNER_CHANCE else "unclear"
 
 
 @dataclass(frozen=True)
@@ -35,8 +60,17 @@ class Judgement:
     labels: list[str]
     standings: dict[Measure, Standing]
     has_learned: list[bool]
+    can_learn: list[bool]  # Its step size is not 0.
+    starts_at_q_star: list[bool]
+    has_worse_policy: list[bool]  # than untrained, in clearly more than half of its runs
+    has_worse_table: list[bool]  # likewise
     significance: float  # what each test's p-value must not exceed
     bias_signs: list[int]  # at the start: 1 overestimates, -1 underestimates, 0 unclear or not judged
+
+    def is_harmed(self, learner: int, other: int, measure: Measure) -> bool:
+        """Whether it did clearly worse, in reward or policy, than another that cannot learn."""
+        is_behind = not measure.is_error and (other, learner) in self.standings[measure].leads
+        return is_behind and self.can_learn[learner] and not self.can_learn[other]
 
     def paired(self, learner: int) -> dict[Measure, PairedComparison]:
         """A later learner against the first."""
@@ -63,16 +97,16 @@ class Judgement:
         return self._ranked()[1]
 
     def _ranked(self) -> tuple[list[list[int]], list[Measure]]:
-        """By reward and then by the final policy; only if neither has a winner, by an error."""
+        """By reward and then by the final policy; only if neither has a clear gap, by an error."""
         groups = [list(range(len(self.labels)))]
         used: list[Measure] = []
         for measure in (Measure.EARNED, Measure.RETURN, Measure.POLICY_VALUE):
             if measure in self.standings:
-                finer = [part for group in groups for part in ranked(group, self.standings[measure].wins)]
+                finer = [part for group in groups for part in ranked(group, self.standings[measure].leads)]
                 if len(finer) > len(groups):
                     groups, used = finer, [*used, measure]
         for measure in (Measure.TABLE_ERROR, Measure.START_ERROR):
-            if not used and measure in self.standings and self.standings[measure].wins:
+            if not used and measure in self.standings and self.standings[measure].has_winner:
                 return self.standings[measure].ranking, [measure]
         return groups, used
 
@@ -89,16 +123,22 @@ def judge(comparison: ComparisonResults) -> Judgement:
     for measure in measures:
         judged = [index for index, each in enumerate(results) if measure.applies_to(each.learner)]
         improved = [index for index in judged if baseline.improves(comparison, results[index], measure)]
-        wins = {
+        leads = {
             (ours, theirs)
             for (ours, theirs), gap in gaps[measure].items()
-            if ours in improved and theirs in judged and gap.is_clear_lead(significance)
+            if ours in judged and theirs in judged and gap.is_clear_lead(significance)
         }
-        standings[measure] = Standing(judged, improved, gaps[measure], wins)
+        standings[measure] = Standing(judged, improved, gaps[measure], leads)
     return Judgement(
         labels=[each.learner.label for each in results],
         standings=standings,
         has_learned=[baseline.has_learned(comparison, each) for each in results],
+        can_learn=[each.learner.alpha.first != 0 for each in results],
+        starts_at_q_star=[
+            baseline.untrained(comparison, each.learner, Measure.TABLE_ERROR) == 0 for each in results
+        ],
+        has_worse_policy=[_is_mostly_worse(comparison, each, Measure.POLICY_VALUE) for each in results],
+        has_worse_table=[_is_mostly_worse(comparison, each, Measure.TABLE_ERROR) for each in results],
         significance=significance,
         bias_signs=[_bias_sign(comparison, each) for each in results],
     )
@@ -120,6 +160,11 @@ def ranked(learners: Iterable[int], wins: Wins) -> list[list[int]]:
         groups.append(unbeaten or left)  # Wins by rank can go round in a circle.
         left = [each for each in left if each not in groups[-1]]
     return groups
+
+
+def _is_mostly_worse(comparison: ComparisonResults, results: Results, measure: Measure) -> bool:
+    signs = np.where(baseline.is_worse(comparison, results, measure), 1.0, -1.0)
+    return bool(signs.sum() > 0 and sign_flip_p_value(signs) <= FALSE_WINNER_CHANCE / len(comparison.results))
 
 
 def _bias_sign(comparison: ComparisonResults, results: Results) -> int:

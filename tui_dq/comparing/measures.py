@@ -8,6 +8,8 @@ from tui_dq.comparing.results import ComparisonResults, Results
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 
+ROUNDING = 1e-9
+
 
 class Measure(Enum):
     START_ERROR = "start_error"
@@ -35,25 +37,30 @@ class Measure(Enum):
 
     def of(self, comparison: ComparisonResults, results: Results) -> Floats:
         """This measure for each of a learner's runs."""
-        if self is Measure.START_ERROR:
-            return np.abs(results.final("start_value") - (comparison.true_start_value or 0.0))
+        if self is Measure.EARNED:
+            return results.final("earned")
+        if self is Measure.POLICY_VALUE:
+            return results.final("policy_value")
         if self is Measure.RETURN:
-            total = results.final("earned") * results.final("steps")
-            return total / np.maximum(results.final("episodes"), 1.0)
-        return results.final(
-            {Measure.TABLE_ERROR: "error", Measure.EARNED: "earned", Measure.POLICY_VALUE: "policy_value"}[
-                self
-            ]
-        )
+            total, episodes = results.final("earned") * results.final("steps"), results.final("episodes")
+            return total / np.where(episodes > 0, episodes, np.nan)
+        truth = comparison.true_start_value or 0.0
+        is_start = self is Measure.START_ERROR
+        errors = np.abs(results.final("start_value") - truth) if is_start else results.final("error")
+        return np.where(errors <= ROUNDING * abs(truth), 0.0, errors)
 
 
 def measures_of(comparison: ComparisonResults) -> list[Measure]:
-    """The measures that apply. The errors need Q*, and return is added where every step pays alike."""
+    """The measures that apply. The errors need Q*.
+
+    Return is added where every step pays alike, if every run has finished an episode.
+    """
     measures = [Measure.START_ERROR, Measure.TABLE_ERROR] if comparison.solution else []
     measures += [Measure.EARNED, Measure.POLICY_VALUE]
     plan, earned = comparison.plan, np.concatenate([each.final("earned") for each in comparison.results])
     is_flat = earned.any() and np.allclose(earned, earned[0], rtol=1e-9, atol=0)
-    if is_flat and plan.horizon.axis == "step" and plan.world.has_endings and len(earned) > 1:
+    has_episodes = plan.world.has_endings and all(each.final("episodes").all() for each in comparison.results)
+    if is_flat and plan.horizon.axis == "step" and has_episodes and len(earned) > 1:
         measures.append(Measure.RETURN)
     return measures
 

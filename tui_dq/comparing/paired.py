@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.measures import ROUNDING, Measure
 from tui_dq.comparing.statistics import Estimate, median, sign_flip_p_value
 from tui_dq.runs.curves import Floats
 
-ROUNDING = 1e-9
 SMALLEST_SHARE = 0.01  # of the measure's scale, or of the seeds: a smaller gap does not matter
 
 
@@ -22,6 +21,7 @@ class Gap:
     p_value: float
     is_tie: bool  # The whole 95% interval is too small to matter.
     is_mixed: bool  # The leader by rank has the lower median, or more runs with no finite value.
+    seeds_won: int  # by a gap that matters
 
     @classmethod
     def of(cls, measure: Measure, ours: Floats, theirs: Floats, scale: float) -> "Gap":
@@ -30,15 +30,18 @@ class Gap:
         with np.errstate(invalid="ignore"):  # Equal infinities give NaN, which is neither won nor lost.
             differences = ours - theirs
         differences[np.isclose(ours, theirs, rtol=ROUNDING, atol=0)] = 0.0
+        won = sign * differences > smallest
         if by_rank:
-            differences = 1.0 * (sign * differences > smallest) - (sign * differences < -smallest)
+            differences = 1.0 * won - (sign * differences < -smallest)
             smallest, sign = SMALLEST_SHARE, 1
         difference = Estimate.of(differences)
         lead = sign * int(np.sign(difference.mean)) if abs(difference.mean) > smallest else 0
         is_tie = abs(difference.mean) + difference.margin <= smallest
         leader, other = (ours, theirs) if lead > 0 else (theirs, ours)
         is_mixed = by_rank and lead != 0 and _is_worse_otherwise(measure.sign * leader, measure.sign * other)
-        return cls(difference, by_rank, lead, sign_flip_p_value(differences), is_tie, is_mixed)
+        return cls(
+            difference, by_rank, lead, sign_flip_p_value(differences), is_tie, is_mixed, int(won.sum())
+        )
 
     def is_clear_lead(self, significance: float) -> bool:
         return self.lead > 0 and self.p_value <= significance and not self.is_mixed

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,9 @@ from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution, greedy_policy_values
+
+if TYPE_CHECKING:
+    from tui_dq.comparing.tuning import Tuning
 
 SPREAD = (10, 90)
 
@@ -62,7 +66,8 @@ class Results:
     def bias_by_state(self) -> Floats:
         """The mean over the runs of a state's highest value less its true one; 0 if it cannot be reached."""
         bias = self._bias_by_state / self.runs
-        return np.where(np.abs(bias) > 1e-12 * np.abs(bias).max(), bias, 0.0)
+        size = max(np.abs(bias).max(), abs(self.final("start_value").mean()))
+        return np.where(np.abs(bias) > 1e-12 * size, bias, 0.0)
 
     @property
     def squared_bias_by_state(self) -> Floats:
@@ -72,6 +77,8 @@ class Results:
 
 class ComparisonResults:
     """Every learner's results, and the exact values that they are measured against."""
+
+    tuning: "Tuning | None" = None  # each learner at its best step size, if that was asked for
 
     def __init__(self, plan: Plan, solution: Solution | None, why_unsolved: str) -> None:
         """`why_unsolved` says why there is no solution, if there is none."""

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from tui_dq.comparing import baseline
-from tui_dq.comparing.judgement import FALSE_WINNER_CHANCE, Wins, ranked
+from tui_dq.comparing.judgement import FALSE_WINNER_CHANCE, Standing
 from tui_dq.comparing.measures import Measure, finite, measures_of
 from tui_dq.comparing.paired import Gap
 from tui_dq.comparing.plan import Plan
@@ -31,19 +31,12 @@ RunPlan = Callable[[Plan], ComparisonResults]
 
 
 @dataclass(frozen=True)
-class Tuned:
+class Tuned(Standing):
     """One measure with each learner at its best step size. Learners go by their places in the plan."""
 
     alphas: dict[int, Rate]  # of those that the measure applies to
     values: dict[int, Floats]  # on the fresh seeds
-    gaps: dict[tuple[int, int], Gap]
-    improved: list[int]
-    wins: Wins
     at_edge: list[int]  # those for which a step size beyond the ones tried might be better
-
-    @property
-    def ranking(self) -> list[list[int]]:
-        return ranked(self.alphas, self.wins)
 
 
 Tuning = dict[Measure, Tuned]
@@ -169,7 +162,7 @@ def _compared(
         for index in alphas
         if baseline.improves(comparison, fresh.results[index, alphas[index]], measure)
     ]
-    leads = [pair for pair, each in gaps.items() if pair[0] in improved and each.is_clear_lead(significance)]
+    leads = [pair for pair, each in gaps.items() if each.is_clear_lead(significance)]
     # Chance may give two equal learners different step sizes, and then a real gap. So a winner must also
     # beat the other at the winner's own step size, and at those that were nearly chosen for the other.
     rivals = {
@@ -177,13 +170,14 @@ def _compared(
         for ours, theirs in leads
     }
     fresh.run(rival for each in rivals.values() for rival in each)
-    wins = {
+    confirmed = {
         (ours, theirs)
         for ours, theirs in leads
         if all(gap((ours, alphas[ours]), rival).is_clear_lead(significance) for rival in rivals[ours, theirs])
     }
     at_edge = [index for index, alpha in alphas.items() if _is_at_edge(alpha)]
-    return Tuned(alphas, {each[0]: values(each) for each in alphas.items()}, gaps, improved, wins, at_edge)
+    by_learner = {each[0]: values(each) for each in alphas.items()}
+    return Tuned(list(alphas), improved, gaps, confirmed, alphas, by_learner, at_edge)
 
 
 def _is_at_edge(alpha: Rate) -> bool:

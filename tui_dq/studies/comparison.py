@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from tui_dq.comparing.records import run_columns, run_records
 from tui_dq.comparing.results import ComparisonResults
-from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import counted
 from tui_dq.studies.figure import draw_figure
 from tui_dq.studies.panels import Names
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 class Comparison(ComparisonResults):
     """A comparison's results, with their verdict and figure."""
 
-    tuning: Tuning | None = None  # each learner at its best step size, if that was asked for
     is_tuning = False
 
     def __repr__(self) -> str:

@@ -14,7 +14,7 @@ PART_NAMES = {
     "rule": "what the rule added",
 }
 WORTH_NAMING = 0.25  # of the largest part
-ON_POLICY = "Selection includes the price of its own exploring, which this rule aims to count: no fault."
+ON_POLICY = "This rule aims to count its own exploring. Selection holds both that and any greedy mistakes."
 
 
 def question(account: Account) -> str:
@@ -33,7 +33,7 @@ def sentence(account: Account) -> str:
         ending = "" if figures.error else " There is no error to explain."
         return f"It has never been updated, so it still holds {held}.{ending}"
     text, named = _from_parts(figures)
-    if "selection" in named and account.learner.is_on_policy:
+    if "selection" in named and account.learner.is_on_policy and account.learner.epsilon.first > 0:
         return f"{text} {ON_POLICY}"
     return text
 
@@ -82,6 +82,11 @@ def parts_shown(accounts: Sequence[Account]) -> list[str]:
         name for each in accounts for name, part in each.parts.items() if part
     }
     return [name for name in PART_NAMES if name in present]
+
+
+def has_parts(accounts: Sequence[Account]) -> bool:
+    """Whether any part of these accounts is large enough to show."""
+    return any(part for each in accounts for part in Figures.of(each).parts.values())
 
 
 def in_plain_text(account: Account) -> str:

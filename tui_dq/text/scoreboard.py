@@ -10,7 +10,7 @@ from tui_dq.comparing.judgement import Judgement, Standing
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.statistics import median
-from tui_dq.comparing.tuning import Tuned, Tuning
+from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import policy_value
 from tui_dq.runs.curves import Floats
 from tui_dq.text.comparison import Table
@@ -91,15 +91,11 @@ def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing
     return [short_title(measure, comparison.plan, are_medians), untrained, *cells]
 
 
-def _ahead(standing: Standing | Tuned, names: list[str]) -> str:
-    ranking = standing.ranking
-    if sum(map(len, ranking)) < 2:
+def _ahead(standing: Standing, names: list[str]) -> str:
+    if len(standing.judged) < 2:
         return NOT_JUDGED
-    if len(ranking) > 1:
-        return names[ranking[0][0]]
-    if not standing.improved:
-        return "neither"
-    return "tie" if all(gap.is_tie for gap in standing.gaps.values()) else "unclear"
+    winner = standing.winner(0, 1)
+    return standing.why_no_winner(0, 1) if winner is None else names[winner]
 
 
 def _by_learner(comparison: ComparisonResults, judgement: Judgement, names: list[str]) -> Table:
@@ -111,7 +107,7 @@ def _by_learner(comparison: ComparisonResults, judgement: Judgement, names: list
     for measure in shown_measures(judgement):
         standing = judgement.standings[measure]
         column = _figures(comparison, measure, standing)
-        for place, group in _places(standing.ranking) if standing.wins else ():
+        for place, group in _places(standing.ranking) if standing.has_winner else ():
             for index in group:
                 column[index + 2] += f" ({place})"
         columns.append(column)

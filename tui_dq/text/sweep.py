@@ -8,6 +8,7 @@ from tui_dq.comparing.parameter import OPTION, value_text
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted
 from tui_dq.text.comparison import Table
+from tui_dq.text.finding import HARM, nothing_learned
 from tui_dq.text.intervals import with_margin
 from tui_dq.text.scoreboard import shown_measures
 from tui_dq.text.titles import measure_title
@@ -71,11 +72,19 @@ def _outcomes(sweep: Sweep, later: int, measure: Measure) -> str:
 
 
 def _outcome(judgement: Judgement, later: int, measure: Measure) -> str:
-    if winner := judgement.paired(later)[measure].winner:
-        return f"{winner} is ahead"
+    standing, labels = judgement.standings[measure], judgement.labels
+    if (winner := standing.winner(0, later)) is not None:
+        return f"{labels[winner]} is ahead"
+    if judgement.is_harmed(0, later, measure) or judgement.is_harmed(later, 0, measure):
+        return HARM
     if not (judgement.has_learned[0] or judgement.has_learned[later]):
-        return "neither has learned yet"
-    return "no clear winner"
+        return nothing_learned(judgement, [0, later], labels)
+    reason = standing.why_no_winner(0, later)
+    if reason != "neither":
+        return reason
+    if {0, later} & set(standing.improved):
+        return "the one ahead does not beat the untrained table"
+    return "neither beats the untrained table"
 
 
 def sweep_sentences(sweep: Sweep) -> list[str]:

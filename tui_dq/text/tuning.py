@@ -4,9 +4,9 @@ from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import Tuned, Tuning
 from tui_dq.formatting import policy_value
+from tui_dq.text.finding import SUBJECTS
 from tui_dq.text.scoreboard import typical_values
 from tui_dq.text.titles import short_names
-from tui_dq.text.verdict import SUBJECTS
 
 EDGE = "†"
 

@@ -7,12 +7,11 @@ import numpy as np
 from tui_dq.comparing import baseline
 from tui_dq.comparing.judgement import judge
 from tui_dq.comparing.measures import Measure
-from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import ComparisonResults
-from tui_dq.comparing.statistics import sign_flip_p_value
 from tui_dq.formatting import counted, number, signed
+from tui_dq.text.finding import NO_DIFFERENCE, Finding
 from tui_dq.text.intervals import with_margin
-from tui_dq.text.scoreboard import shown_measures
+from tui_dq.text.scoreboard import typical_values
 from tui_dq.text.titles import full_names, measure_title
 from tui_dq.wording import listed
 
@@ -21,23 +20,8 @@ QUESTIONS = {
     "Reward": (Measure.EARNED, Measure.RETURN),
     "Final policy": (Measure.POLICY_VALUE,),
 }
-NO_DIFFERENCE = "no clear difference"
 ONE_LEARNER = "With one learner there is no verdict. Add another to compare it with."
-SUBJECTS = {
-    Measure.EARNED: "reward",
-    Measure.RETURN: "return",
-    Measure.POLICY_VALUE: "final policy",
-    Measure.TABLE_ERROR: "error against Q*",
-    Measure.START_ERROR: "error at the start",
-}
-FEATS = {
-    Measure.EARNED: "earned more",
-    Measure.RETURN: "earned more an episode",
-    Measure.POLICY_VALUE: "ended with a better policy",
-    Measure.TABLE_ERROR: "came closer to Q* over the whole table",
-    Measure.START_ERROR: "came closer to the start's true value",
-}
-VISITS_TO_TRY = 100  # of each entry, on average
+MEDIANS = "So medians are shown: a few bad runs can pull a mean far lower."
 
 
 class Verdict:
@@ -46,34 +30,30 @@ class Verdict:
     def __init__(self, comparison: ComparisonResults) -> None:
         self.comparison, self.judgement = comparison, judge(comparison)
         self._plan, self._names = comparison.plan, full_names(comparison.plan.learners)
+        self._finding = Finding(comparison, self.judgement)
 
     @property
     def headline(self) -> str:
-        return self._sentence(range(len(self._names))) if len(self._names) > 1 else ONE_LEARNER
+        """The finding; and then, if tuning changes it, how."""
+        if len(self._names) == 1:
+            return ONE_LEARNER
+        return f"{self._finding.sentence(range(len(self._names)))} {self._finding.at_best_alpha()}".rstrip()
 
     @property
     def notes(self) -> list[str]:
         """What the scoreboard cannot show."""
-        comparison, standings = self.comparison, self.judgement.standings
+        comparison = self.comparison
         notes = [self._bias(range(len(self._names)))] if any(self.judgement.has_learned) else []
-        unimproved = [
-            SUBJECTS[measure]
-            for measure in shown_measures(self.judgement)
-            if len(standings[measure].judged) > 1 and not standings[measure].improved
-        ]
-        if unimproved and any(self.judgement.has_learned):
-            notes.append(f"None improves on the untrained table in {listed(unimproved)}.")
-        idle = [index for index, has in enumerate(self.judgement.has_learned) if not has]
-        if 0 < len(idle) < len(self._names):
-            notes.append(f"On average no better than the untrained table: {self._listed(idle)}.")
+        notes.append(self._worse_policies())
         if comparison.solution is None:
             notes.append("Estimates cannot be judged, since there is no finite Q*.")
         elif on_policy := [index for index, each in enumerate(self._plan.learners) if each.is_on_policy]:
             notes.append(f"On-policy, so not judged against Q*: {self._listed(on_policy)}.")
         if self._plan.settings.experience == "shared":
             notes.append("Reward cannot differ: experience is shared, so only the first learner acts.")
-        if not all(np.isfinite(each.final("policy_value")).all() for each in comparison.results):
-            notes.append(self._endless(range(len(self._names))))
+        typical, are_medians = typical_values([each.final("policy_value") for each in comparison.results])
+        if are_medians and (endless := self._endless(range(len(self._names)))):
+            notes.append(f"{endless} {MEDIANS}" if np.isfinite(typical).all() else endless)
         notes.append(self._valued())
         return [note for note in notes if note]
 
@@ -82,7 +62,7 @@ class Verdict:
         """Four for each later learner: a headline, at first the whole verdict's, and three answers."""
         sentences = []
         for later in range(1, len(self._names)):
-            sentences.append(self.headline if later == 1 else self._sentence([0, later]))
+            sentences.append(self.headline if later == 1 else self._finding.sentence([0, later]))
             sentences += [f"{question}: {text}" for question, text in self.answers(later)]
         return sentences
 
@@ -101,63 +81,13 @@ class Verdict:
             answers.append((question, " ".join(part for part in parts if part)))
         return answers
 
-    def _sentence(self, learners: Sequence[int]) -> str:
-        seeds = counted(self.comparison.runs, "seed")
-        opening = f"After {self._plan.horizon}, over {seeds} at {self._step_sizes(learners)}"
-        return f"{opening}, {self._finding(learners)}."
-
-    def _step_sizes(self, learners: Sequence[int]) -> str:
-        users: dict[str, list[int]] = {}
-        for index in learners:
-            users.setdefault(str(self._plan.learners[index].alpha), []).append(index)
-        if len(users) == 1:
-            return f"α = {next(iter(users))}"
-        return "α = " + listed((f"{alpha} for {self._listed(who)}" for alpha, who in users.items()), "and")
-
-    def _finding(self, learners: Sequence[int]) -> str:
-        judgement = self.judgement
-        if self.comparison.runs == 1:
-            return f"there is {NO_DIFFERENCE}: one run proves nothing"
-        if len(learners) > 2 and len(ranking := judgement.ranking) > 1:
-            groups = [self._listed(group) + (" (tied)" if len(group) > 1 else "") for group in ranking]
-            subject, *others = (SUBJECTS[each] for each in judgement.ranked_on)
-            if others:
-                subject += f", with ties broken by {listed(others, 'and')},"
-            return f"the ranking on {subject} is {', then '.join(groups)}"
-        if len(learners) == 2 and (feats := self._feats(*learners)):
-            return feats
-        if not any(judgement.has_learned[index] for index in learners):
-            return self._nothing_learned(learners)
-        if sign_flip_p_value(np.ones(self.comparison.runs)) > judgement.significance:
-            return f"there is {NO_DIFFERENCE}: so few seeds cannot show one"
-        among = f"between {self._listed(learners)}" if len(learners) == 2 else "among the learners"
-        return f"there is no clear winner {among}"
-
-    def _feats(self, first: int, second: int) -> str:
-        """What each won. Estimates are a means to an end, so they come in only if nothing else differs."""
-        standings = self.judgement.standings
-        for are_errors in (False, True):
-            feats: dict[int, list[str]] = {}
-            for measure in shown_measures(self.judgement):
-                for pair in ((first, second), (second, first)):
-                    if measure.is_error == are_errors and pair in standings[measure].wins:
-                        how = " on more seeds" if standings[measure].gaps[pair].by_rank else ""
-                        feats.setdefault(pair[0], []).append(FEATS[measure] + how)
-            if feats:
-                text = ", but ".join(
-                    f"{self._names[who]} {listed(what, 'and')}" for who, what in feats.items()
-                )
-                return f"{text}, with no clear winner in reward or policy" if are_errors else text
-        return ""
-
-    def _nothing_learned(self, learners: Sequence[int]) -> str:
-        chosen = [self._plan.learners[index] for index in learners]
-        if all(baseline.untrained(self.comparison, each, Measure.TABLE_ERROR) == 0 for each in chosen):
-            return "there is nothing to learn: the untrained table is already Q*"
-        nobody = "neither" if len(learners) == 2 else "none"
-        if all(each.alpha.first == 0 for each in chosen):
-            return f"{nobody} can learn"
-        return f"{nobody} has learned yet: try {_longer_horizon(self._plan)}"
+    def _worse_policies(self) -> str:
+        runs = []
+        for index, results in enumerate(self.comparison.results):
+            if self.judgement.has_worse_policy[index]:
+                count = int(baseline.is_worse(self.comparison, results, Measure.POLICY_VALUE).sum())
+                runs.append(f"{counted(count, 'run')} of {self._names[index]}")
+        return f"Learning left the policy worse than untrained in {listed(runs, 'and')}." if runs else ""
 
     def _gap(self, later: int, measure: Measure) -> str:
         standing, labels = self.judgement.standings[measure], self.judgement.labels
@@ -213,14 +143,3 @@ class Verdict:
 
     def _listed(self, learners: Sequence[int]) -> str:
         return listed((self._names[index] for index in learners), "and")
-
-
-def _longer_horizon(plan: Plan) -> Horizon:
-    """Ten times as long, and no shorter than the level's own or than a large level needs."""
-    axis, own = plan.horizon.axis, Horizon.of(plan.world)
-    lengths = [10 * plan.horizon.length]
-    if own.axis == axis:
-        lengths.append(own.length)
-    if axis == "step":
-        lengths.append(int(float(f"{VISITS_TO_TRY * plan.world.entries:.0e}")))
-    return Horizon(axis, max(lengths))
