@@ -1,7 +1,7 @@
 """What the full screens beside the playground share: their margins, and a row of named choices."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -22,8 +22,8 @@ class PageScreen(ClosesOnce, Screen[Result]):
 
     AUTO_FOCUS = ""
     SCOPED_CSS = False
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (WIDTH_FOR_MARGIN, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (30, "-medium"), (36, "-tall")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDTH_FOR_MARGIN, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-medium"), (36, "-tall")]  # noqa: RUF012
     DEFAULT_CSS = """
     PageScreen { overflow: hidden; }
     PageScreen > #status { height: 1; }

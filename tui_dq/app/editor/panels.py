@@ -146,7 +146,12 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
         block += wrapped(_overestimates_in_words(review.overestimates), room, styles.text)
     board = draw_scoreboard(comparison, verdict, room, styles)
     # Its first rows are those of reward and policy, which matter most.
-    choices = (board + draw_verdict_notes(comparison, verdict, room, styles), board, board[:3], [])
+    choices: list[Block] = [
+        board + draw_verdict_notes(comparison, verdict, room, styles),
+        board,
+        board[:3],
+        [],
+    ]
     block += next(each for each in choices if not each or len(block) + len(each) <= height)
     if not has_chart:
         return block

@@ -1,0 +1,25 @@
+"""Charts in the terminal can be read."""
+
+import re
+from itertools import pairwise
+
+
+def chart(cli, level, name, *flags):
+    text = cli("compare", level, "--runs", 20, "--chart", name, *flags).stdout
+    return text, [line for line in text.splitlines() if re.search("[│┤]", line)]
+
+
+def test_ticks_are_round_and_evenly_spaced_and_names_follow_the_curves(cli):
+    text, rows = chart(cli, "casino", "start_value", "--episodes", 40)
+    ticks = [(row, float(line.partition("┤")[0])) for row, line in enumerate(rows) if "┤" in line]
+    [(_, step)] = {(b[0] - a[0], round(a[1] - b[1], 9)) for a, b in pairwise(ticks)}
+    assert step in (0.02, 0.05, 0.1)
+    assert re.search(r"0 +5 +10 +15 .* 40 episode", text)
+    names = re.findall(r"Q-learning|Double Q|true 0.00", "\n".join(rows))
+    assert names[0] == "Q-learning" and len(names) == 3
+    assert text.index("Untrained") < text.index("┤") < text.index("Seeds, by reward")
+
+
+def test_a_curve_that_leaves_the_scale_is_marked(cli):
+    text, rows = chart(cli, "cliff", "return_per_episode")
+    assert "zoomed in" in text and "▾" in rows[-1]
