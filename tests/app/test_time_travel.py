@@ -136,7 +136,7 @@ async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
 async def test_a_wide_screen_adds_the_chosen_update_and_the_history():
     async with playing(size=(120, 36), at=500) as user:
         await ask(user, "y")
-        assert all(words in user.text for words in ("Q selects", "Where the luck fell", "updates, true"))
+        assert all(words in user.text for words in ("Q selects", "Where the luck fell", "History of"))
 
 
 async def test_a_world_without_luck_shows_the_history_under_the_account():
@@ -161,14 +161,14 @@ async def test_a_link_of_a_learner_that_was_not_shown_brings_it_on_screen():
 async def test_history_lists_the_largest_moves_first(cli):
     async with playing(at=300) as user:
         await ask(user, "h")
-        row, column, action = re.search(r"q: Q\((\d),(\d)\) (.+) =", user.lines[0]).groups()
+        row, column, action = re.search(r"Q-learning: Q\((\d),(\d)\) (.+) =", user.lines[0]).groups()
         updates = [
             line
             for line in cli.trace("noisy-3x3", 300, "--learners", "q")
             if (line["state"], line["action"]) == ([int(row), int(column)], action)
         ]
         largest = max(updates, key=lambda line: abs(line["new"] - line["old"]))
-        assert f"{len(updates)} updates, true" in user.text
+        assert f"{len(updates)} updates" in user.text and " true " in user.text
         await user.press("enter")
         await user.rest()
         assert user.step == largest["step"]
@@ -223,7 +223,7 @@ async def test_a_solution_that_arrives_behind_the_history_does_not_spoil_coming_
         await finish()
         await user.pilot.press("escape")
         await ask(user, "backspace")
-        assert user.step == 3000 and "updates, true" in user.text
+        assert user.step == 3000 and re.search(r"History of(?s:.*) true -?\d", user.text)
 
 
 @pytest.mark.parametrize(("size", "is_beside"), [((80, 24), False), ((120, 36), True)])

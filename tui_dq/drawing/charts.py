@@ -114,7 +114,7 @@ def _in_sections(table: Table, fixed: int, width: int, styles: Styles) -> Block:
 def draw_verdict(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
     """The sentence, the scoreboard and its notes."""
     if isinstance(result, Sweep):
-        return wrapped(sweep_headline(result), width, styles.bold) + draw_answers(
+        return wrapped(sweep_headline(result), width, styles.bold) + _answers(
             sweep_answers(result), width, styles
         )
     verdict = Verdict(result)
@@ -135,7 +135,7 @@ def draw_intervals(verdict: Verdict, width: int, styles: Styles) -> list[Block]:
     first, *others = verdict.judgement.labels
     return [
         wrapped(f"{label} against {first}, with 95% intervals", width, styles.bold)
-        + draw_answers(verdict.answers(later), width, styles)
+        + _answers(verdict.answers(later), width, styles)
         for later, label in enumerate(others, 1)
     ]
 
@@ -161,7 +161,7 @@ def draw_scoreboard(
     return block
 
 
-def draw_answers(answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
+def _answers(answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
     return [
         [space(INDENT, styles) if number else Segment(question.ljust(INDENT), styles.bold), *line]
         for question, text in answers

@@ -12,7 +12,6 @@ from tui_dq.studies.charts import Chart, curve_charts, spread_chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts
-from tui_dq.text.sweep import sweep_answers, sweep_headline
 from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import Cell
@@ -57,9 +56,10 @@ class Report:
         )
 
     def sentence(self, width: int, height: int, styles: Styles) -> Block:
-        result = self.study.result
-        text = sweep_headline(result) if isinstance(result, Sweep) else self._judged(result).headline
-        return wrapped(text, min(width, WIDEST_TEXT), styles.bold)
+        result, width = self.study.result, min(width, WIDEST_TEXT)
+        if isinstance(result, Sweep):
+            return charts.draw_verdict(result, width, styles)
+        return wrapped(self._judged(result).headline, width, styles.bold)
 
     def one_chart(self, width: int, height: int, styles: Styles) -> Block:
         every = self._charts()
@@ -68,7 +68,7 @@ class Report:
     def scoreboard(self, width: int, height: int, styles: Styles) -> Block:
         result = self.study.result
         if isinstance(result, Sweep):
-            return charts.draw_answers(sweep_answers(result), min(width, WIDEST_TEXT), styles)
+            return []
         return charts.draw_scoreboard(result, self._judged(result), width, styles, self.will_tune)
 
     def notes(self, width: int, height: int, styles: Styles) -> Block:

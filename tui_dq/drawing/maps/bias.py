@@ -13,6 +13,7 @@ from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, beside, heading, ruled, width_of, wrapped
 from tui_dq.formatting import compact
 from tui_dq.studies.comparison import Comparison
+from tui_dq.text.titles import short_names
 from tui_dq.world.world import Cell
 
 GAP, NARROWEST_MAP = 2, 12
@@ -37,7 +38,7 @@ def draw_bias_maps(
     as_text = partial(compact, width=min(number_width(size, 1), 6))
     maps = []
     for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
-        title = [Segment(results.learner.label, styles.learner(index, bold=True))]
+        title = [Segment(short_names(comparison.plan.learners)[index], styles.learner(index, bold=True))]
         part = "" if window.is_whole else window.extent(span - width_of(title) - 3)
         cells = draw_map(window, size, styles, Values(Sheet(bias, bias[:, None], None), scale, as_text))
         maps.append([ruled(title, span, styles, part), *cells])
