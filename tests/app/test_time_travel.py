@@ -49,9 +49,11 @@ async def test_going_to_a_step_or_an_episode_and_coming_back(cli):
 
 async def test_the_timeline_and_the_log_are_places_to_go():
     async with playing(at=200) as user:
-        await user.click(59, 34)
+        await user.press("z")
+        middle = (user.timeline.index("━") + user.timeline.index("┃")) // 2
+        await user.click(middle, 34)
         await user.rest()
-        assert 98 <= user.step <= 102 and user.timeline.index("┃") == 59
+        assert 98 <= user.step <= 102 and user.timeline.index("┃") == middle
         await user.click(119, 34)
         await user.until(lambda: user.step == 200)
         await user.click(*user.find("197 "))

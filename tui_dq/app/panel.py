@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui_dq.drawing.styles import Styles, styles_for
-from tui_dq.drawing.text import Block, Line, fit
+from tui_dq.drawing.text import Block, fit
 
 FRAME_SECONDS = 1 / 60
 Draw = Callable[[int, int, Styles], Block]
@@ -47,7 +47,6 @@ class Panel(Widget):
         self._block: Block = []
         self._strips: dict[int, Strip] = {}
         self._strips_for: tuple[int, Styles] | None = None
-        self._place: Region | None = Region()
 
     @property
     def block(self) -> Block:
@@ -79,16 +78,8 @@ class Panel(Widget):
         """With `height: auto` it is as tall as its drawing. New data then needs `refresh(layout=True)`."""
         return len(self._draw(width, container.height, styles_of(self.app)) if self._draw else self._block)
 
-    def place(self, region: Region | None) -> None:
-        """Put the panel somewhere on the screen, or hide it."""
-        if region != self._place:
-            self._place, self.display = region, region is not None
-            if region is not None:
-                self.styles.position = "absolute"
-                self.styles.offset = region.offset
-                self.styles.width, self.styles.height = region.size
-
     def show(self, block: Block) -> None:
+        """Repaint the lines that differ from the last ones."""
         before, self._block = self._block, block
         changed = [y for y in range(max(len(before), len(block))) if before[y : y + 1] != block[y : y + 1]]
         for y in changed:
@@ -96,9 +87,6 @@ class Panel(Widget):
         if changed:
             width = self.size.width
             self.refresh(*(Region(0, y, width, 1) for y in changed))
-
-    def line(self, y: int, width: int, styles: Styles) -> Line:
-        return self._block[y] if y < len(self._block) else []
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it skips Textual's costly pass for them."""
@@ -109,7 +97,8 @@ class Panel(Widget):
             self._strips, self._strips_for = {}, (width, styles)
         for y in crop.line_range:
             if y not in self._strips:
-                runs = groupby(fit(self.line(y, width, styles), width, styles), itemgetter(1))
+                line = self._block[y] if y < len(self._block) else []
+                runs = groupby(fit(line, width, styles), itemgetter(1))
                 strip = Strip(
                     [Segment("".join([each[0] for each in run]), style) for style, run in runs], width
                 )
