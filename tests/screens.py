@@ -12,6 +12,7 @@ from textual.keys import key_to_character
 import tui_dq
 from tui_dq import solver
 from tui_dq.app.application import Application
+from tui_dq.app.panel import Panel
 from tui_dq.editing.draft import Draft
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
@@ -141,9 +142,10 @@ class User:
     @property
     def _is_frame_due(self):
         screen = self.app.screen
-        if getattr(screen, "is_frame_due", False):
-            return self.app.is_running and self.app.return_code is None
-        return getattr(getattr(screen, "draw", None), "is_pending", False)
+        is_due = getattr(screen, "is_frame_due", False) or any(
+            each._is_pending for each in screen.query(Panel)
+        )
+        return is_due and self.app.is_running and self.app.return_code is None
 
     async def until(self, condition):
         """Wait for some text, or for a function to be true."""
@@ -195,7 +197,7 @@ async def solving(level="noisy-3x3", at=0):
 
     async def finish():
         gate.set()
-        await user.until(lambda: user.is_solved)
+        await user.until(lambda: app.screen_stack[0].controller.exact.solution)
 
     app = Application(Run(tui_dq.load(str(level)), Settings()), at)
     with patch.object(solver, "solve", held):

@@ -17,6 +17,7 @@ from textual.events import Event, Paste
 from textual.screen import Screen
 
 from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.errors import show_errors
 from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.leaving import leave_screens
@@ -24,7 +25,6 @@ from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDr
 from tui_dq.app.playground.screen import DraftPlayground, Playground
 from tui_dq.app.room import check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
-from tui_dq.app.telling import telling
 from tui_dq.app.terminal import TerminalDriver
 from tui_dq.app.themes import save_theme, saved_theme, theme_of
 from tui_dq.drawing.styles import DARK, LIGHT
@@ -121,7 +121,7 @@ class Application(App[None]):
         from tui_dq.app.editor.screen import Editor
         from tui_dq.editing.draft import Draft
 
-        with telling(self):
+        with show_errors(self):
             ask(self, Editor(Draft.of(message.level), message.settings), message.on_saved)
 
     def on_play_draft(self, message: PlayDraft) -> None:
@@ -130,7 +130,7 @@ class Application(App[None]):
     def on_compare_learners(self, message: CompareLearners) -> None:
         from tui_dq.app.comparison.screen import CompareScreen
 
-        with telling(self):
+        with show_errors(self):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
     def on_explain_entry(self, message: ExplainEntry) -> None:
@@ -181,7 +181,7 @@ class Application(App[None]):
                 yield SystemCommand(entry.name.capitalize(), f"{entry.words} ({entry.keys})", run)
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        with telling(self):
+        with show_errors(self):
             return await super().run_action(*arguments, **options)
         return True
 

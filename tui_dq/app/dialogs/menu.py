@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
 from tui_dq.app.dialogs.dialog import Answer, Dialog
-from tui_dq.app.telling import telling
+from tui_dq.app.errors import show_errors
 from tui_dq.wording import printable
 
 
@@ -46,7 +46,7 @@ def ask(owner: DOMNode, screen: Screen[Any], then: Callable[[Any], object]) -> N
 
     def answered(answer: Any) -> None:
         if answer is not None:
-            with telling(owner.app):
+            with show_errors(owner.app):
                 then(answer)
 
     owner.app.push_screen(screen, answered)

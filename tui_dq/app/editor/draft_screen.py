@@ -9,8 +9,8 @@ from textual.message import Message
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.editor.state import EditorState
+from tui_dq.app.errors import show_errors
 from tui_dq.app.page import PageScreen
-from tui_dq.app.telling import telling
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.review import Review
 from tui_dq.editing.sketch import Sketch
@@ -45,7 +45,7 @@ class DraftScreen(PageScreen[Path | None]):
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something that may change the draft, or may be refused."""
-        with telling(self):
+        with show_errors(self):
             action()
         self.update()
 

@@ -10,7 +10,7 @@ from textual.app import SuspendNotSupported
 from tui_dq.app.background import start_task
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.editor.draft_screen import DraftScreen
-from tui_dq.app.telling import telling
+from tui_dq.app.errors import show_errors
 from tui_dq.editing.external_file import ExternalFile
 from tui_dq.editing.text_editor import editor_command, run_editor, unsafe_characters
 from tui_dq.errors import InputError
@@ -25,7 +25,7 @@ def open_outside(screen: DraftScreen) -> None:
     start_task(screen, partial(_watch, screen, file))
     try:
         # An error must not leave `suspend`, which would not take the terminal back.
-        with screen.app.suspend(), telling(screen):
+        with screen.app.suspend(), show_errors(screen):
             run_editor(command, file.path)
     except SuspendNotSupported:
         raise InputError("This terminal cannot be handed to another program. Press s instead.") from None

@@ -6,10 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.errors import show_errors
 from tui_dq.app.messages import CompareLearners, EditLevel
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.hosting import HostScreen
-from tui_dq.app.telling import telling
 from tui_dq.errors import InputError
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
@@ -21,7 +21,7 @@ from tui_dq.world.world import World
 
 def switch(screen: HostScreen, world: World | Level, settings: Settings, step: int = 0) -> None:
     def open_run() -> None:
-        with telling(screen):
+        with show_errors(screen):
             screen.controller.open(Run(World(world) if isinstance(world, Level) else world, settings), step)
 
     guard_events(screen, open_run)

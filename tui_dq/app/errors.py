@@ -9,7 +9,7 @@ from tui_dq.errors import InputError
 
 
 @contextmanager
-def telling(node: DOMNode) -> Iterator[None]:
+def show_errors(node: DOMNode) -> Iterator[None]:
     try:
         yield
     except InputError as error:
