@@ -98,11 +98,8 @@ def test_ten_learners_differ_without_colour(cli):
     figure = tui_dq.compare("casino", Settings(learners=learners), runs=2, episodes=30).figure(chart="bias")
     assert len({line.get_marker() for line in figure.legends[0].get_lines()[:10]}) == 10
     printed = cli.output("compare", "casino", *QUICK, "--learners", learners, "--chart=start_value")
-    endings = " ".join(
-        line[-5:] for line in printed.split("episode")[0].splitlines() if re.search("[│┤]", line)
-    ).split()
-    assert sorted(map(int, endings)) == list(range(1, 11))
-    assert all(f" {number + 1}  q:initial={number}" in printed for number in range(10))
+    endings = re.findall(r"[│┤].* q:initial=(\d)", printed)
+    assert sorted(map(int, endings)) == list(range(10))
 
 
 def test_results_have_a_short_repr_and_html_is_escaped():

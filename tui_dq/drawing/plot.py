@@ -25,7 +25,7 @@ THIN_DOTS = 4
 BAND_DOT = 16
 EMPTY, TRUTH = -1, -2
 ARROW_SPACING = 3
-HEIGHT_FOR_RULE = 10
+HEIGHT_FOR_RULE, NARROWEST = 10, 13
 NO_ROOM = "No room to plot."
 
 
@@ -94,7 +94,7 @@ def plot(
     name_room = cell_len(x_label) + 2
     is_name_below = name_room > max(gutter, width // 4) and rows > 3
     rows -= is_name_below
-    if rows < 2:
+    if rows < 2 or width < max(cell_len(x_label), NARROWEST):
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
     axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
     y_ticks = {

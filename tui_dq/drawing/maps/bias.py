@@ -37,7 +37,7 @@ def draw_bias_maps(
     scale, span = scale_of(np.concatenate(biases)), min(max(window.columns * size.width, 24), room)
     as_text = partial(compact, width=min(number_width(size, 1), 6))
     maps = []
-    for index, (results, bias) in enumerate(zip(everyone, biases, strict=True)):
+    for index, bias in enumerate(biases):
         title = [Segment(short_names(comparison.plan.learners)[index], styles.learner(index, bold=True))]
         part = "" if window.is_whole else window.extent(span - width_of(title) - 3)
         cells = draw_map(window, size, styles, Values(Sheet(bias, bias[:, None], None), scale, as_text))
