@@ -3,7 +3,7 @@
 import math
 
 from tui_dq.formatting import counted, factor, number, place, policy_value, signed
-from tui_dq.learning.rows import COUNTS, PREVIOUS, Row
+from tui_dq.learning.rows import COUNTS, PREVIOUS, VALUES, Row
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Selection
@@ -50,7 +50,8 @@ def next_value(selection: Selection, row: Row, action: int) -> str:
     """Of a number in one of the rows that the rule used."""
     name, value = selection.names[action], row.at(action)
     what = {PREVIOUS: "the value before the last update", COUNTS: "the number of updates"}
-    said = f"{number(value)} is {what.get(row.tables.kind, 'the value')} of {name} in {name_of(row)}."
+    where = " at the next cell," if row.tables.kind in (VALUES, *what) else ""
+    said = f"{number(value)} is {what.get(row.tables.kind, 'the value')} of {name}{where} in {name_of(row)}."
     if row is selection.evaluator and action in selection.looked_up and len(selection.weights) == 1:
         said += " This update looks it up."
     elif row is selection.selector and selection.weights == {action: 1.0}:

@@ -33,7 +33,7 @@ from tui_dq.world.world import Cell
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
 
-NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 12
+NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 13
 WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
 Choice = TypeVar("Choice", bound=Enum)
 
