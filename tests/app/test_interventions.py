@@ -40,7 +40,7 @@ async def drive(user):
 async def force_the_coin(user):
     await intervene(user, "coin to say B")
     await user.press("space")
-    assert "(B)" in user.cards()[1]
+    assert "B learns (forced)" in user.cards()[1]
 
 
 async def type_a_value(user):

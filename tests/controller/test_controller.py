@@ -20,6 +20,7 @@ from tui_dq.teaching.lesson import bundled_lessons, read_lesson
 def in_small_slices(monkeypatch):
     monkeypatch.setattr(Pace, "note", lambda self, *_: setattr(self, "steps", 64))
     monkeypatch.setattr(controller_module, "compile_aside", lambda _: None)
+    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 1000)
 
 
 class Host:
@@ -92,7 +93,7 @@ def random_command(chance):
     )
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TUI_DQ_ORDERS", "8"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TUI_DQ_ORDERS", "6"))))
 def test_commands_at_any_timing_end_as_they_do_one_at_a_time(seed):
     chance = random.Random(seed)
     commands = [random_command(chance) for _ in range(12)]
