@@ -92,6 +92,10 @@ class Plan:
         check_size(self.world, self.learners)
 
     @property
+    def is_shared(self) -> bool:
+        return self.settings.experience == "shared" and len(self.learners) > 1
+
+    @property
     def gamma(self) -> float:
         return self.learners[0].gamma
 

@@ -46,7 +46,9 @@ class Task:
     def run(self, cancelled: threading.Event) -> list[TaskResult]:
         plan, world = self._plan, self._plan.world
         seeds = [plan.settings.seed + run for run in self.runs]
-        batches = [Batch(world, plan.learners[each], self._sampling, seeds) for each in self.learners]
+        batches = [
+            Batch(world, plan.learners[each], self._sampling, seeds, plan.is_shared) for each in self.learners
+        ]
         reads = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
         if not all(batch.kernel.function for batch in batches):
             reads *= SLOWDOWN

@@ -100,7 +100,7 @@ class LearningKernel(Kernel):
 
     learner: Learner
     actions: int  # in every state, or 0 for any number
-    is_detailed: bool  # for a single run, not a comparison
+    is_detailed: bool  # for a single run, or for shared experience
 
     @property
     def identity(self) -> object:

@@ -30,11 +30,12 @@ def advance(
 ) -> None:
     """Take `steps` steps in each run, or stop at its last sample.
 
+    `log` is None in a comparison of learners that each act for themselves. That loop is the fastest, and
+    ignores `actions`, `shares` and `coin`. Otherwise the log is filled in unless it is empty, and so are
+    `shares`, which say for each step which values its lookup came from.
+
     `actions` is empty, or has for each run and step an action to take, or NONE to choose one. It is left
     holding the actions taken. Another learner that is given those, on the same seeds, makes the same moves.
-
-    `log` is None in a comparison. For a single run it is an array, which is filled in unless it is empty.
-    So are `shares`, which say for each logged step which values its lookup came from.
     """
     parameters, mdp, sampling = view(stored_parameters, 0), view(stored_mdp, 0), view(stored_sampling, 0)
     for run in range(len(states.values)):
@@ -42,13 +43,13 @@ def advance(
         for index in range(steps):
             if metrics.totals.samples == sampling.point_count:
                 break
-            action = int(actions[run, index]) if len(actions) else NONE
             if log is None:  # Numba settles this test as it compiles.
-                update = step(algorithm, parameters, mdp, learner, action, coin, None)
+                update = step(algorithm, parameters, mdp, learner, NONE, NONE, None)
             else:
+                action = int(actions[run, index]) if len(actions) else NONE
                 recorder = Recorder(algorithm, parameters.gamma, mdp, sampling, metrics, log, shares, index)
                 update = step(algorithm, parameters, mdp, learner, action, coin, recorder)
                 recorder.after_write(learner, update)
+                if len(actions):
+                    actions[run, index] = update.action
             measure(algorithm, mdp, learner, sampling, metrics, samples, update)
-            if len(actions):
-                actions[run, index] = update.action

@@ -68,7 +68,7 @@ class Batch:
     def __init__(
         self, mdp: MDP, learner: Learner, sampling: Sampling, seeds: Sequence[int], is_detailed: bool = False
     ) -> None:
-        """A detailed batch measures what only a single run shows, and can keep a log."""
+        """Only a detailed batch takes given actions, keeps a log, and measures what a single run shows."""
         self.is_detailed = is_detailed
         self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
         self.state, self.metrics = self._initial()

@@ -141,7 +141,7 @@ class Study:
         sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
         extent, batches = Extent.of(plan.world, solution), plan.batches()
         free_cores = threading.Semaphore(jobs)
-        compile(kernels := [kernel_for(plan.world, learner) for learner in plan.learners])
+        compile(kernels := [kernel_for(plan.world, learner, plan.is_shared) for learner in plan.learners])
         self.notes = notes_on(kernels)
 
         def work(task: Task) -> list[TaskResult]:
