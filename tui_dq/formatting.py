@@ -8,7 +8,7 @@ from functools import lru_cache
 def number(value: float, decimals: int = 2) -> str:
     """A value with at least this many decimals, and more where a small one would look like 0."""
     size = abs(value)
-    if size >= 1e5 or 0 < size < 1e-6:
+    if size >= 1e5 or 0 < size < 1e-5:
         return f"{value:.2e}"
     if 0 < size < 0.1 and round(value, decimals) != value:
         decimals = max(decimals, 3 if size >= 0.01 else 4 if size >= 0.001 else 5 if size >= 1e-4 else 6)
