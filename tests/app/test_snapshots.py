@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from screens import SIZES, playing
 
+from tui_dq.text.scoreboard import WORKING
+
 FOLDER = Path(__file__).parent / "snapshots"
 
 
@@ -16,7 +18,7 @@ def pressing(*keys):
 async def compare(user):
     await user.press("c")
     await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
-    await user.until("Best α for reward")
+    await user.until(lambda: "best α" in user.text and WORKING not in user.text)
 
 
 async def why(user):

@@ -47,8 +47,9 @@ def test_compare_never_writes_over_its_level_or_rule(refused, work, name, link):
     assert "would replace an input" in refused(*endless, "--figure", "link.svg")
 
 
-def test_compare_never_writes_over_a_module_that_its_rule_may_import(refused):
+def test_compare_never_writes_over_a_module_that_its_rule_imports(refused):
     Path("helpers.py").write_text("SCALE = 2")
+    Path("mine.py").write_bytes(Path("mine.py").read_bytes() + b"import helpers\n")
     assert "an input" in refused(*COMPARE, "casino", "--learners", "mine.py", "--csv", "helpers.py")
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import tui_dq
+from tui_dq.comparing.judgement import judge
 from tui_dq.comparing.measures import Measure
-from tui_dq.comparing.paired import PairedComparison
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.runs.settings import Settings
 from tui_dq.studies.charts import curve_chart
@@ -32,7 +32,7 @@ def test_bands_and_paired_intervals_hold_the_truth_95_percent_of_the_time(level_
         comparison = compared(world, settings, 40, runs)
         band = curve_chart(comparison, "reward_per_step").series[1]
         bands.append((band.low <= 1) & (band.high >= 1))
-        gap = PairedComparison.of(comparison, comparison.results[1], Measure.EARNED).difference
+        gap = judge(comparison).paired(1)[Measure.EARNED].difference
         gaps.append(abs(gap.mean) <= gap.margin)
     assert 0.935 < np.mean(bands) < 0.965
     assert 0.91 < np.mean(gaps) < 0.99

@@ -19,7 +19,9 @@ def test_on_casino_q_goes_left_for_long_and_the_second_table_pays_off(compare):
         curve = report["learners"][learner]["wrong_first_action"]
         for episode, percent in zip((1, 10, 25, 50, 100, 300), percents, strict=True):
             assert agrees(curve, episode - 1, percent / 100, 0.005), (learner, episode)
-    assert set(winners(report).values()) == {"double"}
+    won = winners(report)
+    assert won.pop("start_error") is None  # The untrained table's start value is already the true one.
+    assert set(won.values()) == {"double"}
     assert report["verdict"][0] == (
         "After 300 episodes, over 4,000 seeds at α = 0.1, "
         "Double Q-learning earned more and ended with a better policy."

@@ -23,7 +23,7 @@ def test_the_bundled_levels_come_in_teaching_order():
 def test_a_bundled_level_has_its_name_a_credit_and_a_line_on_what_to_watch(name):
     level = tui_dq.load(name).level
     assert (level.name, level.text[:2]) == (name, "# ")
-    assert "Watch" in level.about and len(level.about) <= 150
+    assert level.about.endswith(".") and len(level.about) <= 150
     assert len(World(level).starts) >= 1
 
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 from runs.replaying import EVENTS, afresh, lines_of
 
 from tui_dq.errors import InputError
@@ -64,7 +65,7 @@ def test_any_text_and_any_number_come_back_exactly(path, comment, name, value, s
     save_run(run, path)
     reopened, _ = read_run(path)
     assert (reopened.world.level.text, reopened.world.level.name) == (world.level.text, world.level.name)
-    assert repr((reopened.events, reopened.settings)) == repr((run.events, run.settings))
+    assert repr((reopened.events, asdict(reopened.settings))) == repr((run.events, asdict(run.settings)))
 
 
 def test_the_most_events_that_a_run_can_hold_reopen(new_run, path):

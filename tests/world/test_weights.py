@@ -7,7 +7,7 @@ import pytest
 import tui_dq
 from tui_dq.compilable import view
 from tui_dq.editing.advice import advise
-from tui_dq.editing.form_fields import action_questions, with_answers
+from tui_dq.editing.form_fields import action_fields, with_answers
 from tui_dq.editing.sketch import Sketch
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, transition
@@ -100,12 +100,10 @@ def test_too_many_destinations_over_the_map_are_refused():
     ],
 )
 def test_the_editors_form_writes_weights_and_reads_them_back(before, text, after):
-    sketch, questions = Sketch.of(level(before), is_toml=True), action_questions("S", 0)
-    sketch = with_answers(
-        sketch, questions, {each.name: each.current(sketch) for each in questions} | {"to": text}
-    )
+    sketch, fields = Sketch.of(level(before), is_toml=True), action_fields("S", 0)
+    sketch = with_answers(sketch, fields, {each.name: each.current(sketch) for each in fields} | {"to": text})
     assert tui_dq.loads(sketch.text).level.tiles["S"].actions[0].to == after
-    assert questions[1].value(questions[1].current(sketch)) == after
+    assert fields[1].value(fields[1].current(sketch)) == after
 
 
 @pytest.mark.parametrize(("to", "warns"), [("{ a = 0.9 }", True), ("{ a = 0.9, S = 0.1 }", False)])
