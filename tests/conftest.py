@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
+from runs.replaying import interpret
 
 import tui_dq
 from tui_dq.commands import main
@@ -143,6 +144,18 @@ def bits_of():
         return held
 
     return bits
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    """Nothing is compiled, which spares a short test of a rare rule some seconds."""
+    interpret(monkeypatch)
+
+
+@pytest.fixture
+def general_kernels(monkeypatch):
+    """Every level uses the kernel for any number of actions, so a rule is compiled once for all of them."""
+    monkeypatch.setattr("tui_dq.runs.batch.UNROLLED", ())
 
 
 @pytest.fixture

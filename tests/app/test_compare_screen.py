@@ -7,6 +7,12 @@ from screens import SIZES, playing
 from tui_dq.comparing import tuning
 
 
+@pytest.fixture
+def untuned(monkeypatch):
+    """No tuning follows the verdict. It takes several times as long as the comparison."""
+    monkeypatch.setattr("tui_dq.app.comparison.screen.why_not_tunable", lambda plan: "It is not needed.")
+
+
 async def compared(user):
     await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
     return " ".join(user.text.split())
@@ -52,6 +58,7 @@ async def test_tuning_fills_in_its_column_and_moves_nothing(monkeypatch):
         assert [line[:column] for line in user.lines] == [line[:column] for line in before]
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_a_long_verdict_scrolls():
     learners = ",".join(f"q:epsilon=0.{digit}" for digit in range(1, 9))
     async with playing("casino", (80, 24), learners=learners) as user:
@@ -62,6 +69,7 @@ async def test_a_long_verdict_scrolls():
         assert "Untrained" in user.text and "After 300 episodes" not in user.text
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_the_worst_seed_opens_as_exactly_that_run():
     async with playing(alpha="0.5") as user:
         await user.press("c")
@@ -90,6 +98,7 @@ async def test_a_changed_setting_starts_again_and_leaving_cancels():
         assert study.share_done == stopped_at < 1
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
     async with playing("lure") as user:
         await user.press("c", "o", *"100", "enter", "w", *["right"] * 4, "down", *"0,2", "enter")
@@ -106,6 +115,7 @@ async def test_episodes_that_never_end_are_refused_on_the_screen():
         await user.until("episodes never end")
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_the_bands_can_show_the_spread_across_seeds():
     async with playing() as user:
         await user.press("c")
@@ -114,6 +124,7 @@ async def test_the_bands_can_show_the_spread_across_seeds():
         assert "95% intervals" in narrow and "middle 80% of runs" in user.text
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_a_sweep_of_schedules_names_them_on_its_axis():
     async with playing("casino") as user:
         await user.press("c", "o", *"20", "enter", "w", "down", *"0.1,1/n", "enter")

@@ -129,6 +129,7 @@ def test_an_error_comes_with_the_inputs_that_the_rule_reads(cli, here):
     ],
     ids=["list", "counter"],
 )
+@pytest.mark.usefixtures("interpreted")
 def test_a_rule_that_keeps_state_is_named_wherever_it_runs(cli, here, helper):
     file = write(here, looking_up("other[best] + extra(other[best])", helper))
     assert cli.output("check-rule", file).startswith("mine.py keeps state")

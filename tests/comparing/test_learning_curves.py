@@ -35,6 +35,7 @@ def test_on_casino_q_goes_left_for_long_and_the_second_table_pays_off(compare):
         ("1/n^0.8", {"q": (6.66, -0.914), "double": (-3.25, 0.160), "inverse": (-5.45, 0.148)}),
     ],
 )
+@pytest.mark.usefixtures("general_kernels")
 def test_on_noisy_3x3_one_table_overestimates_and_two_earn_more(compare, alpha, references):
     report = compare("noisy-3x3", f"--points 10 --learners q,double,inverse --alpha {alpha}")
     for learner, (start_value, reward) in references.items():
@@ -80,6 +81,7 @@ def test_on_frozen_lake_the_second_table_lags(compare):
         ("self-correcting", -66.1, -22.3, 15),
     ],
 )
+@pytest.mark.usefixtures("general_kernels")
 def test_the_sarsa_family_on_the_cliff_and_the_casino(
     compare, learner, first_returns, last_returns, percent_left
 ):

@@ -104,6 +104,7 @@ def test_a_sweep_that_makes_no_sense_is_refused(refusal, level, sweep, words):
     ("rule", "option", "value"),
     [("maxmin", "tables", 1), ("double", "coin", "always-a")],
 )
+@pytest.mark.usefixtures("interpreted")
 def test_an_option_changes_only_the_learners_that_have_it(rule, option, value):
     def results(records):
         return [record[name] for record in records for name in ("seed", "table_error", "earned")]
@@ -117,6 +118,7 @@ def test_an_option_changes_only_the_learners_that_have_it(rule, option, value):
     assert results(swept.records()) == pytest.approx(results(direct.records())) != results(usual.records())
 
 
+@pytest.mark.usefixtures("interpreted")
 def test_a_rule_files_own_option_is_swept_and_the_file_runs_once(cli, here):
     (here / "mine.py").write_text(
         "import tui_dq\n"

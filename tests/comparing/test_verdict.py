@@ -120,6 +120,7 @@ def test_a_sure_gap_that_is_too_small_is_no_win(compare, level_file):
     assert report["differences"]["q:alpha=0.101"]["table_error"]["winner"] is None
 
 
+@pytest.mark.usefixtures("general_kernels")
 def test_an_on_policy_rule_is_not_judged_against_q_star(compare):
     gaps = compare("cliff", "--runs 30 --points 1 --learners q,sarsa")["differences"]["sarsa"]
     assert [gap["winner"] for gap in gaps.values()] == [None, None, "sarsa", "q"]

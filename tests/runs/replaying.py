@@ -40,9 +40,13 @@ def afresh(run, events=None):
     return Run(run.world, run.settings, run.solution, run.events if events is None else events)
 
 
+def interpret(monkeypatch):
+    monkeypatch.setattr(Kernel, "function", None)
+    monkeypatch.setattr(Kernel, "is_settled", True)
+
+
 def use_engine(engine, run, monkeypatch):
     if engine == "compiled":
         compile_here(run.kernels)
     else:
-        monkeypatch.setattr(Kernel, "function", None)
-        monkeypatch.setattr(Kernel, "is_settled", True)
+        interpret(monkeypatch)

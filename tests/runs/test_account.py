@@ -44,8 +44,8 @@ def test_independently_computed_accounts(level, step, entry, expected):
 
 
 @pytest.mark.parametrize("seed", range(len(RULES) + len(ODD_RULES)))
-def test_the_parts_add_up_on_random_levels_with_interventions(seed, here, monkeypatch):
-    monkeypatch.setattr(Kernel, "function", None)
+@pytest.mark.usefixtures("interpreted")
+def test_the_parts_add_up_on_random_levels_with_interventions(seed, here):
     draws = random.Random(seed)
     name = [*RULES, *ODD_RULES][seed]
     rule = name if name in RULES else write(here, looking_up(name))

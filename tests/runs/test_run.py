@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
 from tui_dq.errors import InputError
-from tui_dq.jit.kernels import Kernel
 from tui_dq.runs import checkpoints, search
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.replay import RECORDED
@@ -82,8 +81,8 @@ def test_any_path_to_a_step_gives_the_same_run(
 
 
 @pytest.mark.parametrize("experience", ["own", "shared"])
-def test_jumps_need_no_compiler(new_run, bits_of, fairground, straight, monkeypatch, experience):
-    monkeypatch.setattr(Kernel, "function", None)
+@pytest.mark.usefixtures("interpreted")
+def test_jumps_need_no_compiler(new_run, bits_of, fairground, straight, experience):
     run = new_run(fairground, experience=experience)
     for step in (600, 599, 100, 0, 650):
         run.go_to(step)
