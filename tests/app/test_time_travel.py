@@ -3,6 +3,7 @@ import re
 import pytest
 from screens import NUMBER, playing, solving
 
+import tui_dq
 from tui_dq.app.explain.screen import ExplainScreen
 from tui_dq.runs.search import Destination
 
@@ -117,7 +118,7 @@ async def test_a_long_jump_can_be_stopped_and_play_gives_way_to_a_jump():
 async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
     async with playing(size=(80, 24), at=500) as user:
         await ask(user, "y")
-        assert "Why is Q(2,2) left 10.32, when the truth is 0.36? It is 9.96 too high." in user.text
+        assert "Why is Q(2,2) left worth 10.32, when the truth is 0.36? It is 9.96 too high." in user.text
         assert re.search(r"luck in rewards and moves +\+17.72 .* -22.14", user.text)
         assert "Where the luck fell" in user.text
         shares = re.findall(r"^ *\d+ +(?:Q\S+ \w+|others) +([-+][\d.]+)", user.text, re.MULTILINE)
@@ -207,7 +208,7 @@ async def test_why_shows_the_history_until_the_solution_arrives():
         await ask(user, "y")
         assert "still being solved" in user.text and "History" in user.text
         await finish()
-        await user.until("Luckiest steps")
+        await user.until("Luck, good or bad")
 
 
 async def test_why_says_when_there_are_no_true_values():
@@ -237,3 +238,14 @@ async def test_help_has_two_columns_where_there_is_room(size, is_beside):
         assert "Stop what is running, or hide the cursor" in user.text
         await user.press("end")
         await user.until("Root mean square distance")
+
+
+@pytest.mark.parametrize("step", [300, 301, 302])
+async def test_with_no_cursor_why_is_about_the_entry_just_written(step):
+    run = tui_dq.Run(tui_dq.load("cliff"), tui_dq.Settings(learners="double,q"))
+    for _ in range(step):
+        record = run.step_once()[0]
+    async with playing("cliff", size=(80, 24), at=step, learners="double,q") as user:
+        await ask(user, "y")
+        row, column = record.cell
+        assert f"{record.updated}({row},{column}) {record.action}" in user.lines[0]

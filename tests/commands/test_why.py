@@ -35,7 +35,7 @@ def test_json_has_the_parts_and_the_luckiest_steps(cli):
 
 def test_the_words_add_up_and_put_the_other_learner_beside(cli):
     text = cli.output("why", *NOISY, "--at", 500)
-    assert "Why is Q(2,0) right 15.51, when the truth is 0.36? It is 15.15 too high." in text
+    assert "Why is Q(2,0) right worth 15.51, when the truth is 0.36? It is 15.15 too high." in text
     rows = [re.findall(r"-?\d+\.\d+", line) for line in text.splitlines() if re.match(f"{PART}|in all", line)]
     assert [len(row) for row in rows] == [2] * 4
     for *parts, total in zip(*rows, strict=True):

@@ -76,8 +76,8 @@ def draw_steps(run: Run, account: Account, shown: range, styles: Styles) -> Bloc
     others = account.steps_with_luck - len(shown)
     figures = Figures.of(account, decimals)
     rest = figures.parts["luck"] - sum(round(account.steps[index].luck, decimals) for index in shown)
-    last = [f"{others:,}", "other" if others == 1 else "others", figures.signed(rest)]
-    names, *lines, summed = _aligned([["step", "wrote", "share"], *rows, last], styles)
+    last = ["", counted(others, "other"), figures.signed(rest)]
+    names, *lines, summed = _aligned([["step", "wrote", "added"], *rows, last], styles)
     return [names, *(lines[index] for index in shown), *([summed] if others else [])]
 
 

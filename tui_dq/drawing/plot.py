@@ -21,7 +21,7 @@ from tui_dq.runs.curves import Floats, Series
 LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)
 BRAILLE = 0x2800
 AXIS = 5  # the labels and the axis line
-THIN_DOTS = 4
+THIN_DOTS, WIDE_SHARE = 4, 0.25
 BAND_DOT = 16
 EMPTY, TRUTH = -1, -2
 ARROW_SPACING = 3
@@ -33,6 +33,7 @@ class _Label(NamedTuple):
     value: float  # at the end of its curve
     text: str
     style: Style
+    is_truth: bool = False
 
 
 def round_up(size: float) -> float:
@@ -79,7 +80,7 @@ def plot(
         if names
     ]
     if truth and np.isfinite(truth.y).any():
-        named.append(_Label(_last(truth.y), truth_name, styles.dim))
+        named.append(_Label(_last(truth.y), truth_name, styles.dim, is_truth=True))
     labels = sorted((each for each in named if not math.isnan(each.value)), key=lambda each: -each.value)
     below = []
     if absent := [each for each in named if math.isnan(each.value)]:
@@ -133,11 +134,16 @@ def plot(
 
 
 def _spread_out(labels: Sequence[_Label], axis: ValueAxis, rows: int) -> dict[int, _Label]:
-    """A row of its own for each label, in their order, as near as can be to its curve's end."""
+    """A row of its own for each label, in their order, as near as can be to its curve's end.
+
+    The others make way for the truth's, since a name beside the dashed line is read as that line's.
+    """
+    nearest = [round(min(max((axis.top - each.value) / axis.per_row, 0), rows)) for each in labels]
+    truth = next((rank for rank, each in enumerate(labels) if each.is_truth), 0)
     placed, row = {}, -1
     for rank, label in enumerate(labels):
-        nearest = round(min(max((axis.top - label.value) / axis.per_row, 0), rows))
-        row = min(max(nearest, row + 1), rows - (len(labels) - rank))
+        wanted = min(nearest[rank], nearest[truth] - (truth - rank)) if rank < truth else nearest[rank]
+        row = min(max(wanted, row + 1), rows - (len(labels) - rank))
         placed[row] = label
     return placed
 
@@ -188,10 +194,11 @@ def _curves(
         if each.low is not None and each.high is not None:
             upper, lower = (heights(each.x, edge) for edge in (each.high, each.low))
             middles = 4 * np.arange(rows)[:, None] + 1.5
-            # A band too thin to tint a character thickens the line.
-            is_thin = lower - upper <= THIN_DOTS
-            tints[(middles >= upper[::2]) & (middles <= lower[::2]) & ~is_thin[::2]] = each.learner
-            top_edge, bottom_edge = np.where(is_thin, upper, line), np.where(is_thin, lower, line)
+            # A band is drawn one way along its length: as a tint, or if too thin for that as a thicker line.
+            if np.mean(lower - upper > THIN_DOTS) > WIDE_SHARE:
+                tints[(middles >= upper[::2]) & (middles <= lower[::2])] = each.learner
+            else:
+                top_edge, bottom_edge = np.fmin(upper, line), np.fmax(lower, line)
         own = _braille(line, top_edge, bottom_edge, rows)
         # Where curves share a character it has the dots of all, and their colours by turns.
         shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))

@@ -65,9 +65,14 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
 
     true_value = solution.start_value if solution else None
     averaged = f"over {counted(int(steps[window - 1]), 'step')}" if len(steps) else ""
+    names = short_names(run.learners)
+    on_policy = [name for name, each in zip(names, run.learners, strict=True) if each.is_on_policy]
+    error_note = "root mean square"
+    if on_policy:
+        error_note = f"not {on_policy[0]}'s aim" if len(on_policy) == 1 else "not on-policy rules' aim"
     charts = [
         ("start_value", "" if true_value is None else f"truly {number(true_value)}", true_value),
-        ("error", "root mean square", 0.0),
+        ("error", error_note, 0.0),
         *((name, averaged, None) for name in rates),
     ]
     block: Block = []

@@ -40,15 +40,15 @@ def quick_horizon(world: World) -> Horizon:
 class Review:
     """The results for one sketch. Each edit gets a new review, so results are never out of date."""
 
-    def __init__(self, sketch: Sketch, name: str) -> None:
-        self.sketch, self.name = sketch, name
+    def __init__(self, sketch: Sketch, name: str, settings: Settings) -> None:
+        self.sketch, self.name, self._settings = sketch, name, settings
         self.error: LevelError | None = None
         self.world: World | None = None
         self.solution: Solution | None = None
         self.unsolvable: NoFiniteAnswer | None = None
         self.advice: Advice | None = None
         self.result: tuple[Comparison, Verdict] | None = None
-        self.overestimates: list[Overestimate] = []  # by Q-learning, from the largest
+        self.overestimates: list[Overestimate] = []  # by the first learner, from the largest
         self.no_result = ""
         self.is_cancelled = False
         self._study: Study | None = None
@@ -94,7 +94,7 @@ class Review:
             self.no_result = "This level is too large to compare at every edit. Press c to compare it."
             return
         try:
-            plan = Plan(self.world, Settings(), quick_horizon(self.world), RUNS, POINTS)
+            plan = Plan(self.world, self._settings, quick_horizon(self.world), RUNS, POINTS)
             self._study = study = Study(plan, None, self.solution)
             if not self.is_cancelled:
                 study.run(max(cores() - 1, 1), compile_aside)  # One core is left for the keys.
@@ -103,8 +103,10 @@ class Review:
         else:
             if isinstance(study.result, Comparison) and study.result.runs == RUNS:
                 biases = [each.bias_by_state for each in study.result.results]
+                first = study.result.results[0]
                 self.overestimates = [
                     Overestimate(self.world.cell(state), tuple(float(each[state]) for each in biases))
-                    for state in overestimated_states(study.result, study.result.results[0])
+                    for state in overestimated_states(study.result, first)
+                    if not first.learner.is_on_policy
                 ]
                 self.result = study.result, Verdict(study.result)

@@ -23,7 +23,7 @@ def question(account: Account) -> str:
     if not figures.error:
         return f"{account.name} is {value}, and so is the truth."
     size, side = figures.plain(abs(figures.error)), "high" if figures.error > 0 else "low"
-    return f"Why is {account.name} {value}, when the truth is {true}? It is {size} too {side}."
+    return f"Why is {account.name} worth {value}, when the truth is {true}? It is {size} too {side}."
 
 
 def sentence(account: Account) -> str:

@@ -100,6 +100,10 @@ class Finding:
             for ours, theirs in permutations(pair):
                 if (ours, theirs) in self.judgement.standings[measure].wins:
                     feats.setdefault(ours, []).append(FEATS[measure] + self._seeds_won(measure, ours, theirs))
+        if len(feats) > 1:  # Earning more with a worse policy would read as a contradiction.
+            rewards = FEATS[Measure.EARNED], FEATS[Measure.RETURN]
+            for what in feats.values():
+                what[:] = [f"{each} while learning" if each in rewards else each for each in what]
         return ", but ".join(f"{self._names[who]} {listed(what, 'and')}" for who, what in feats.items())
 
     def _seeds_won(self, measure: Measure, ours: int, theirs: int) -> str:

@@ -19,7 +19,9 @@ from tui_dq.text.titles import short_names, short_title
 COLUMN_GAP = 2
 NOT_JUDGED, WORKING = "n/a", "working…"
 NARROWEST, MOST_DECIMALS = 9, 6
-WIDTH_FOR_LONG_TITLE = 96
+WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 104, 94
+BOTH_WORSE = "both worse than untrained", "both worse"
+NO_PROGRESS = "no progress on untrained", "no progress"
 
 
 def shown_measures(judgement: Judgement) -> list[Measure]:
@@ -46,7 +48,12 @@ def scoreboard(
     if len(names) == 2:
         table[0].append("Ahead")
         for row, measure in zip(table[1:], shown_measures(judgement), strict=True):
-            row.append(_ahead(judgement.standings[measure], names))
+            standing = judgement.standings[measure]
+            ahead = _ahead(standing, names)
+            if ahead == "neither" and not standing.improved:
+                long, short = BOTH_WORSE if _are_all_worse(comparison, measure) else NO_PROGRESS
+                ahead = long if width >= WIDTH_FOR_LONG_REASON else short
+            row.append(ahead)
         if tuning or is_tuning:
             # The column is as wide as either name from the start, so that filling it in moves nothing.
             title = "At each one's best α" if width >= WIDTH_FOR_LONG_TITLE else "At best α"
@@ -78,6 +85,8 @@ def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing
 
     def text(value: float) -> str:
         """The whole row has the decimals that give the largest result three digits."""
+        if largest < 1e3 <= abs(value) < 1e5:
+            return f"{value:,.0f}"
         if abs(value) < 1e5 and largest >= 10**-MOST_DECIMALS:
             return f"{round(value, decimals) + 0.0:.{decimals}f}"
         return policy_value(value)
@@ -96,6 +105,18 @@ def _ahead(standing: Standing, names: list[str]) -> str:
         return NOT_JUDGED
     winner = standing.winner(0, 1)
     return standing.why_no_winner(0, 1) if winner is None else names[winner]
+
+
+def _are_all_worse(comparison: ComparisonResults, measure: Measure) -> bool:
+    """Whether every learner's figure is worse than its untrained one."""
+    values, _ = typical_values([measure.of(comparison, each) for each in comparison.results])
+    befores = (baseline.untrained(comparison, learner, measure) for learner in comparison.plan.learners)
+    return all(
+        before is not None
+        and measure.sign * value < measure.sign * before
+        and not math.isclose(value, before)
+        for value, before in zip(values, befores, strict=True)
+    )
 
 
 def _by_learner(comparison: ComparisonResults, judgement: Judgement, names: list[str]) -> Table:

@@ -134,7 +134,7 @@ class Verdict:
         ]
         if not runs or not self._plan.world.has_endings:
             return ""
-        return f"The final policy may never end in {listed(runs, 'and')}."
+        return f"In {listed(runs, 'and')}, the final policy can loop for ever."
 
     def _valued(self) -> str:
         if self._plan.valued_runs >= self.comparison.runs:

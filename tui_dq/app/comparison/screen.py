@@ -176,6 +176,8 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         plan, done = self.study.plan, self.study.share_done
         filled = int(done * BAR)
         progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else ""
+        if progress and not self.study.sweep and 0 < self.study.comparison.runs < plan.runs:
+            progress += f", {self.study.comparison.runs:,} finished"  # The bar also counts those under way.
         facts = [f"{counted(plan.runs, 'run')} of {plan.horizon}", progress]
         settings = settings_in_brief(plan.settings, plan.learners)
         return draw_bar(plan.world.level.name, facts, settings, width, styles)

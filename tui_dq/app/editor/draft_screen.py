@@ -16,6 +16,7 @@ from tui_dq.editing.review import Review
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
+from tui_dq.runs.settings import Settings
 
 KEEP_SECONDS = 0.2
 # A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
@@ -28,9 +29,9 @@ class DraftScreen(PageScreen[Path | None]):
     class Reviewed(Message):
         """A review has got a stage further."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, settings: Settings) -> None:
         super().__init__()
-        self.state = EditorState(draft)
+        self.state = EditorState(draft, settings)
         # Work in a thread cannot be stopped, so each kind runs once at a time.
         self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self._will_keep = self._has_warned = False

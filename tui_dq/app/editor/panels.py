@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.segment import Segment
+from rich.style import Style
 
 from tui_dq.app.page import Choices
 from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdict_notes
@@ -26,13 +27,16 @@ from tui_dq.drawing.text import (
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.palette import Swatch, tile_in_words
 from tui_dq.editing.review import Overestimate, Review
+from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.shapes import Tool
-from tui_dq.formatting import number, place, signed
+from tui_dq.formatting import number, percent, place, signed
 from tui_dq.studies.charts import curve_charts
+from tui_dq.text.rewards import reward_in_brief
+from tui_dq.text.titles import short_names
+from tui_dq.world.world import World
 
 DIGITS = "1234567890"
 CHART_WIDTH, VERDICT_WIDTH, GAP = 40, 70, 3
-NAMES = "Q-learning", "Double Q"
 
 
 def first_swatch(chosen: int, count: int, height: int) -> int:
@@ -41,19 +45,26 @@ def first_swatch(chosen: int, count: int, height: int) -> int:
 
 
 @lru_cache(maxsize=4)
-def draw_palette(palette: tuple[Swatch, ...], chosen: int, width: int, height: int, styles: Styles) -> Block:
-    first = first_swatch(chosen, len(palette), height)
+def draw_palette(
+    palette: tuple[Swatch, ...], chosen: int, settings: str, width: int, height: int, styles: Styles
+) -> Block:
+    """A ready-made tile that the level's `settings` do not define is marked as one to add."""
+    first, defined = first_swatch(chosen, len(palette), height), tiles_in(settings)
     block = [heading("Tiles", width, styles, "tab: more" if len(palette) >= height else "tab: next")]
     for index, (character, name, tile) in list(enumerate(palette))[first : first + height - 1]:
         caption = caption_of(tile).removeprefix(name).strip()
+        lettering = look_of(character, tile, styles).lettering
         line = [
             Segment("▸" if index == chosen else " ", styles.key),
             Segment(f"{DIGITS[index : index + 1]:1} ", styles.key),
-            Segment(f" {character} ", look_of(character, tile, styles).lettering),
+            Segment(f" {character} ", lettering + Style(color=styles.text.color) if tile.wall else lettering),
             space(1, styles),
-            Segment(name, styles.cursor if index == chosen else styles.text),
         ]
-        block.append(first_fit(width, [[*line, Segment(f" {caption}", styles.dim)], line]))
+        named = Segment(name, styles.cursor if index == chosen else styles.text)
+        marked = [*line, named] if character in defined else [*line, Segment("add ", styles.dim), named]
+        block.append(
+            first_fit(width, [[*marked, Segment(f" {caption}", styles.dim)], marked, [*line, named]])
+        )
     return block
 
 
@@ -94,9 +105,20 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: St
     if review.advice and review.advice.endings:
         endings, within = review.advice.endings, review.advice.within
         line = [Segment(cut(endings, max(width - len(within), 1)) + within, styles.dim)]
+        if review.world:
+            line = first_fit(
+                width, [[*line, Segment(f". {_moves_in_words(review.world)}", styles.dim)], line]
+            )
         # Below a warning there may be room for one line only, and this one explains the warning.
         block.insert(-1 if review.problems else len(block), line)
     return block[:height]
+
+
+def _moves_in_words(world: World) -> str:
+    """What holds wherever a tile does not say otherwise."""
+    rules = world.level.world
+    pays = f"Floor pays {reward_in_brief(rules.step_reward)}"
+    return f"{pays}, slips {percent(rules.slip)}" if rules.slip else pays
 
 
 def cursor_in_words(review: Review, brush: Brush) -> list[str]:
@@ -117,21 +139,24 @@ def draw_result(review: Review, width: int, height: int, styles: Styles) -> Bloc
         "Learning… The first time, this takes a few seconds." if review.advice else "Checking the level…"
     )
     words = "Fix the error to see who wins." if review.error else review.no_result or waiting
-    return [_title(width, styles, ""), *wrapped(words, width, styles.dim)]
+    return [heading("Who wins here", width, styles), *wrapped(words, width, styles.dim)]
 
 
-def _title(width: int, styles: Styles, ending: str) -> Line:
-    first, second = (Segment(name, styles.learner(index, bold=True)) for index, name in enumerate(NAMES))
-    return ruled([first, Segment(" against ", styles.bold), second], width, styles, ending)
+def _title(names: Sequence[str], width: int, styles: Styles) -> Line:
+    between = Segment(" against " if len(names) == 2 else ", ", styles.bold)
+    line = []
+    for index, name in enumerate(names):
+        line += [Segment(name, styles.learner(index, bold=True)), between]
+    return ruled(line[:-1], width, styles, "c compares in full")
 
 
-def _overestimates_in_words(found: Sequence[Overestimate]) -> str:
+def _overestimates_in_words(found: Sequence[Overestimate], names: Sequence[str]) -> str:
     worst = found[0]
     where = f"{place(worst.cell)} (h marks it)"
     if len(found) > 1:
         where = f"{len(found):,} cells (h marks them), most of all {place(worst.cell)}"
-    ours, theirs = map(signed, worst.biases)
-    return f"{NAMES[0]} overestimates {where}: its mean error there is {ours}, and {NAMES[1]}'s is {theirs}."
+    text = f"{names[0]} overestimates {where}: its mean error there is {signed(worst.biases[0])}"
+    return f"{text}, and {names[1]}'s is {signed(worst.biases[1])}." if len(names) == 2 else f"{text}."
 
 
 @lru_cache(maxsize=1)
@@ -141,9 +166,10 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
     comparison, verdict = review.result
     has_chart = width >= VERDICT_WIDTH + GAP + CHART_WIDTH
     room = max(VERDICT_WIDTH, width // 2) if has_chart else width
-    block = [_title(room, styles, "c compares in full"), *wrapped(verdict.headline, room, styles.bold)]
+    names = short_names(comparison.plan.learners)
+    block = [_title(names, room, styles), *wrapped(verdict.headline, room, styles.bold)]
     if review.overestimates:
-        block += wrapped(_overestimates_in_words(review.overestimates), room, styles.text)
+        block += wrapped(_overestimates_in_words(review.overestimates, names), room, styles.text)
     board = draw_scoreboard(comparison, verdict, room, styles)
     # Its first rows are those of reward and policy, which matter most.
     choices: list[Block] = [

@@ -118,12 +118,15 @@ class Editor(KeepsWork, DraftScreen):
     ]
 
     def __init__(self, draft: Draft, settings: Settings | None = None) -> None:
-        """The draft is played with the learners and seed of `settings`."""
-        super().__init__(draft)
-        self._settings, state = (settings or Settings()).for_another_level(), self.state
+        """The draft is played and compared with the learners and seed of `settings`."""
+        super().__init__(draft, (settings or Settings()).for_another_level())
+        state = self.state
         self._canvas, self._source, self._typing = Canvas(state), Source(), object()
         self._palette = Panel(
-            "palette", lambda *room: panels.draw_palette(state.brush.palette, state.brush.index, *room)
+            "palette",
+            lambda *room: panels.draw_palette(
+                state.brush.palette, state.brush.index, state.draft.present.settings, *room
+            ),
         )
         self._lower = Vertical(
             Panel("notes", lambda *room: panels.draw_notes(state.review, state.brush, *room)),
@@ -344,9 +347,9 @@ class Editor(KeepsWork, DraftScreen):
         )
 
     def action_play(self) -> None:
-        self._play(self._settings)
+        self._play(self.state.settings)
 
     def action_compare(self) -> None:
         world = self._world()
-        plan = Plan(world, self._settings, Horizon.of(world.level))
+        plan = Plan(world, self.state.settings, Horizon.of(world.level))
         self.post_message(CompareLearners(plan, self.state.review.solution, self._play))

@@ -10,14 +10,16 @@ from tui_dq.editing.recovery import DraftAutosave
 from tui_dq.editing.review import Review
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
+from tui_dq.runs.settings import Settings
 
 
 class EditorState:
     """A draft, with its brush, its review, its recovery copy and any copies in a text editor."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, settings: Settings) -> None:
+        self.settings = settings
         self.autosave, self.brush = DraftAutosave(draft), Brush(draft)
-        self.review = Review(draft.present, "")
+        self.review = Review(draft.present, "", settings)
         self.external_files: dict[Path, ExternalFile] = {}
         self.marks_overestimates = False
 
@@ -47,5 +49,5 @@ class EditorState:
             return False
         self.brush.stay_on_map()
         self.review.cancel()
-        self.review = Review(sketch, name)
+        self.review = Review(sketch, name, self.settings)
         return True

@@ -14,14 +14,17 @@ from tui_dq.drawing.maps.luck import draw_luck_map
 from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, wrapped
+from tui_dq.drawing.text import Block, first_fit, wrapped
 from tui_dq.formatting import counted, number, signed
 from tui_dq.runs.curves import Series
 from tui_dq.runs.entry import Entry
+from tui_dq.text.account import has_parts
 from tui_dq.text.titles import short_names
 
 WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 12
 MOVES_TITLE = "Updates that moved it most"
+CHAIN_TERMS = "Chain: each update looked up the one above. Weight: its part in the value now."
+TERMS = f"Added: what a step's luck still adds. {CHAIN_TERMS}", CHAIN_TERMS
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,13 @@ def draw_account(inquiry: Inquiry, width: int, styles: Styles) -> Block:
         name = inquiry.entry.name(inquiry.run)
         return wrapped(f"Replaying the run to account for {name}. Escape cancels.", width, styles.text)
     answer = draw_answer(inquiry.accounts[0], min(width, WIDEST_TEXT), styles)
-    return [*answer, [], *draw_parts(inquiry.accounts[: columns_that_fit(width)], slice(None), width, styles)]
+    shown = inquiry.accounts[: columns_that_fit(width)]
+    return [*answer, [], *draw_parts(shown, slice(None), width, styles)] if has_parts(shown) else answer
+
+
+def draw_terms(width: int, height: int, styles: Styles) -> Block:
+    """What the lists' columns mean, on one line."""
+    return [first_fit(width, [[Segment(words, styles.dim)] for words in TERMS])]
 
 
 class Listing(NamedTuple):
@@ -82,7 +91,7 @@ def list_steps(inquiry: Inquiry, question: Question, height: int, styles: Styles
     if lists_luck(inquiry, question):
         account = inquiry.accounts[0]
         shown = _window(question.line, height - 3, len(account.steps))
-        return Listing("Luckiest steps", draw_steps(inquiry.run, account, shown, styles), shown)
+        return Listing("Luck, good or bad", draw_steps(inquiry.run, account, shown, styles), shown)
     moves = inquiry.history.moves
     shown = _window(min(question.line, len(moves) - 1), height - 2, len(moves))
     rows = [[f"{step:,}", number(old), number(new), signed(new - old)] for step, old, new in moves]

@@ -48,6 +48,7 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
 
     DEFAULT_CSS = """
     ExplainScreen #account { margin-bottom: 1; }
+    ExplainScreen #terms { height: 1; }
     ExplainScreen #lower { display: none; margin-top: 1; }
     ExplainScreen.-tall #lower { display: block; }
     ExplainScreen.-tall #upper { min-height: 12; }
@@ -79,6 +80,7 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
         self._account = Panel(
             "account", lambda width, _, styles: page.draw_account(self._inquiry, width, styles)
         )
+        self._terms = Panel("terms", page.draw_terms)
         self._luck = self._panel("luck", page.draw_luck)
         self._chain = UpdateList(
             "chain",
@@ -101,6 +103,7 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
                 )
                 yield self._chain
                 yield self._panel("beside", self._draw_beside)
+            yield self._terms
             yield Horizontal(self._luck, self._panel("history", page.draw_history), id="lower")
         yield self._footer
 
@@ -182,7 +185,7 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
     def on_explain_screen_progressed(self) -> None:
         inquiry, question = self._inquiry, self._question
         self._account.display = question.shows_account
-        self._chain.display = self._luck.display = lists_luck(inquiry, question)
+        self._chain.display = self._luck.display = self._terms.display = lists_luck(inquiry, question)
         for row in self.query(Horizontal):
             row.visible = bool(inquiry.accounts or inquiry.problem or not question.shows_account)
         self.redraw()
@@ -190,10 +193,10 @@ class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
 
     def _draw_status(self, width: int, height: int, styles: Styles) -> Block:
         run, entry = self._run, self._question.entry
-        facts = [
-            f"step {run.step:,}",
-            f"{short_names(run.learners)[entry.learner]}: {entry.name(run)} = {number(entry.value(run))}",
-        ]
+        subject = f"{short_names(run.learners)[entry.learner]}: {entry.name(run)}"
+        if not (self._question.shows_account and self._inquiry.accounts):  # An account rounds it its own way.
+            subject += f" = {number(entry.value(run))}"
+        facts = [f"step {run.step:,}", subject]
         extras = [f"reading… {self._inquiry.share_done:.0%}"] if self._worker else []
         return draw_bar(run.world.level.name, facts, extras, width, styles)
 

@@ -72,7 +72,7 @@ def search_again(screen: HostScreen, backwards: bool) -> None:
 
 
 def explain(screen: HostScreen, shows_account: bool) -> None:
-    """Open the account or the history of the inspected entry."""
+    """Open the account or the history of the inspected entry, or with none chosen of the one just written."""
     screen.controller.pause()
     scene = screen.view.scene()
     state = int(scene.run.world.state_grid[inspected_cell(scene)])
@@ -86,4 +86,7 @@ def explain(screen: HostScreen, shows_account: bool) -> None:
         controller.jump_to(step, on_return=lambda: reopen(controller.run))
 
     controller, entry = screen.controller, screen.view.inspected_entry()
+    if screen.view.cursor is None and screen.view.action is None and scene.run.records:
+        record = scene.run.records[learner := scene.shown[0]]
+        entry = Entry.named(scene.run, record.cell, record.action, learner, record.updated)
     screen.post_message(ExplainEntry(controller.run, controller.exact, entry, shows_account, follow))
