@@ -204,7 +204,7 @@ def test_policies_that_never_end_are_counted_and_judged_by_rank(cli, compare, le
     assert (gap["by_rank"], gap["winner"]) == (True, "q:alpha=1")
     assert report["final"]["q:alpha=0.001"]["policy_worth"]["mean"] is None
     assert "30 runs of q:alpha=0.001, the final policy can loop for ever." in report["verdict"][3]
-    assert "in 1 run of" in compare(level, f"--runs 1 {flags}")["verdict"][3]
+    assert "In 1 run of" in compare(level, f"--runs 1 {flags}")["verdict"][3]
     swept = cli.output("compare", level, "--runs=30", "--sweep=gamma=0.5,1", *flags.split())
     assert "Final policy's worth, if finite" in swept
 

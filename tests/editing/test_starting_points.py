@@ -50,6 +50,6 @@ def test_what_is_walled_off_is_pointed_out_with_or_without_a_solution():
 def test_a_path_between_holes_on_ice_is_hardly_a_path():
     advice = advise(world_of("HHHHH\nS...G\nHHHHH", world={"slip": 2 / 3}), None)
     # At best a move goes on, goes back or falls, a third each, so the chances rise as 1, 2, 5, 13, 34.
-    assert advice.endings == "Best chance of ending at each, if aimed for: G 3%, H 100%"
+    assert advice.endings == "Best chance of each, if aimed for: G 3%, H 100%"
     assert f"{100 / 34:.2g}%" in advice.warnings[0].text
     assert ["can hardly be reached" in warning.text for warning in advice.warnings] == [True]

@@ -57,7 +57,7 @@ def advise(world: World, solution: Solution | None) -> Advice:
         warnings += _unreached(world, reachable & ~reachable_within(world, limit), within)
     warnings += _incomplete_chances(world)
     endings = ", ".join(f"{end} {_in_words(chance)}" for end, chance in chances.items())
-    opening = "Best chance of ending at" + (" each, if aimed for:" if len(chances) > 1 else "")
+    opening = "Best chance of each, if aimed for:" if len(chances) > 1 else "Best chance of ending at"
     return Advice(tuple(warnings), f"{opening} {endings}" if endings else "", within)
 
 

@@ -89,26 +89,12 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: St
         block[height - 1] = fit(block[height - 1], width - width_of(more), styles) + more
     character, name, tile = brush.swatch
     held = [Segment(f"{character} {name}", styles.bold), Segment(f": {tile_in_words(tile)}. ", styles.text)]
-    block.append(
-        first_fit(
-            width,
-            [
-                [
-                    *held,
-                    Segment("a" if tile.actions else "e", styles.key),
-                    Segment(" changes it", styles.dim),
-                ],
-                held,
-            ],
-        )
-    )
+    hinted = [*held, Segment("a" if tile.actions else "e", styles.key), Segment(" changes it", styles.dim)]
+    defaults = [Segment(f". {_moves_in_words(review.world)}", styles.dim)] if review.world else []
+    block.append(first_fit(width, [hinted + defaults, hinted, held]))
     if review.advice and review.advice.endings:
         endings, within = review.advice.endings, review.advice.within
         line = [Segment(cut(endings, max(width - len(within), 1)) + within, styles.dim)]
-        if review.world:
-            line = first_fit(
-                width, [[*line, Segment(f". {_moves_in_words(review.world)}", styles.dim)], line]
-            )
         # Below a warning there may be room for one line only, and this one explains the warning.
         block.insert(-1 if review.problems else len(block), line)
     return block[:height]
@@ -117,8 +103,8 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: St
 def _moves_in_words(world: World) -> str:
     """What holds wherever a tile does not say otherwise."""
     rules = world.level.world
-    pays = f"Floor pays {reward_in_brief(rules.step_reward)}"
-    return f"{pays}, slips {percent(rules.slip)}" if rules.slip else pays
+    pays = f"Plain moves pay {reward_in_brief(rules.step_reward)}"
+    return f"{pays}, and {percent(rules.slip)} slip" if rules.slip else pays
 
 
 def cursor_in_words(review: Review, brush: Brush) -> list[str]:
