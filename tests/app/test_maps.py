@@ -53,6 +53,14 @@ async def test_a_path_says_no_more_than_is_true(tmp_path, rows, settings, outcom
         assert title == f"Q-learning  {outcome}" and sign in "".join(cells)
 
 
+async def test_a_marked_cell_keeps_its_value_and_the_legend_lists_only_what_is_shown():
+    async with playing("cliff", (120, 36), at=2001, learners="q,sarsa") as user:
+        *cells, legend = (line for line in user.panel("maps") if line.strip())
+        assert re.search(r"\d●?\{[↑→↓←]\}", "".join(cells)) and "highest action values" in legend
+        for bracket, word in (("[", "selected"), ("<", "looked up"), ("{", "written")):
+            assert (bracket in "".join(cells)) == (word in legend)
+
+
 async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
     settings = "[world]\nmoves = ['right']\nstep_reward = -1\n[tiles]\nH = { reward = -1000 }"
     async with playing(level(tmp_path, "S.....H", settings), at=6, learners="q") as user:
@@ -62,6 +70,7 @@ async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
 async def test_every_map_that_scrolls_says_where_it_is():
     async with playing("harbour", (80, 24)) as user:
         assert len(re.findall(r"rows 0–\d+, columns 0–\d+", maps(user))) == 3
+        assert "* slip 40%" in maps(user)
 
 
 @pytest.mark.parametrize("scheme", [DARK, LIGHT])

@@ -1,7 +1,7 @@
 """The drawing, which needs no valid level, and beside it the exact values, which do."""
 
 from enum import Enum
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,14 +16,14 @@ from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
 from tui_dq.drawing.maps.cells import Drawn, framed, number_width
 from tui_dq.drawing.maps.layers import truth_layer
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
-from tui_dq.drawing.maps.scale import scale_of
+from tui_dq.drawing.maps.scale import number_format, scale_of
 from tui_dq.drawing.maps.tiles import tile_cell
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, heading, side_by_side, space, wrapped
 from tui_dq.editing.brush import Brush
 from tui_dq.editing.review import ERROR, OVERESTIMATE, Review
 from tui_dq.editing.settings import tiles_in
-from tui_dq.formatting import compact, number, place
+from tui_dq.formatting import number, percent, place
 from tui_dq.level.schema import Tile
 from tui_dq.wording import is_visible
 from tui_dq.world.world import Cell
@@ -126,7 +126,7 @@ def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame
     window = Window(review.world, *frame[:4])
     sheet = truth_layer(review.solution).sheet(window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
-    as_text = partial(compact, width=number_width(frame.size, 2))
+    as_text = number_format(scale, number_width(frame.size, 2))
     return draw_map(window, frame.size, styles, Values(sheet, scale, as_text), Overlay(cursor))
 
 
@@ -158,13 +158,19 @@ class Canvas(Panel):
         if not rows:
             self._frame = NOTHING
             return [[], *wrapped("The text has no map that can be drawn.", width, styles.dim)]
-        room = half if is_both else width
-        frame = self._frame = self._follow(brush.cursor, rows, columns, room, max(height - 1, 1))
+        upper = (height - 1) // 2  # the lines of each map and its title, if one is above the other
+        abreast, stacked = _size(rows, columns, half, height - 1), _size(rows, columns, width, upper - 1)
+        is_stacked = (
+            is_both and rows < upper and stacked.width * stacked.height > abreast.width * abreast.height
+        )
+        is_abreast = is_both and not is_stacked
+        room, lines = half if is_abreast else width, upper if is_stacked else height
+        frame = self._frame = self._follow(brush.cursor, rows, columns, room, max(lines - 1, 1))
         span, tall = frame.columns * frame.size.width, frame.rows * frame.size.height + 1
         each = max(span, min(room, 24))
         inset = (each - span) // 2
-        pitch = each + max(GAP, min((width - 2 * each) // 3, 6)) if is_both else 0
-        top, left = (height - tall) // 2, (width - each - pitch) // 2
+        pitch = each + max(GAP, min((width - 2 * each) // 3, 6)) if is_abreast else 0
+        top, left = (height - (2 * tall + 1 if is_stacked else tall)) // 2, (width - each - pitch) // 2
         self._corner = top + 1, left + inset
 
         def titled(title: Line, block: Block) -> Block:
@@ -177,13 +183,16 @@ class Canvas(Panel):
             )
         else:
             note = "" if is_both else "v shows Q*"
+            if review.world and (slip := review.world.level.world.slip):
+                note = f"floor slips {percent(slip)}"
             if (frame.rows, frame.columns) != (rows, columns):
                 note = f"from {place(frame[:2])}"
             block = titled(heading("Level", each, styles, note), self._tiles(review, brush, frame, styles))
         if is_both:
             blank = [[Segment(" " * span, styles.on(styles.scheme.floor))]] * (tall - 1)
             values = _values(review, review.solution is None, None, frame, styles) or blank
-            block = side_by_side(block, pitch, titled(_values_title(review, each, styles), values), styles)
+            second = titled(_values_title(review, each, styles), values)
+            block = [*block, [], *second] if is_stacked else side_by_side(block, pitch, second, styles)
         return [*([] for _ in range(top)), *([space(left, styles), *line] for line in block)]
 
     def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Frame:

@@ -10,6 +10,9 @@ WIDEST_CELL, TALLEST_CELL = 36, 13
 NARROWEST_MAP = 10
 NUMBER_WIDTH = 7  # a value with its brackets, or with an arrow
 ROOMY_WIDTH = 10  # a cell with space around its value, and for several marks
+LIST_WIDTH = 26  # an action's name, and its value in two pairs of brackets
+# Cells one character wide are hard to read, so they are doubled if this much of a map still shows.
+NEARLY_WHOLE = 0.9
 # The world gets a map of its own if the cells keep this much of their area.
 AREA_WITH_WORLD = 0.7
 
@@ -55,7 +58,8 @@ def fit_cells(rows: int, columns: int, width: int, height: int, across: int = 0)
     tall = min(tall, max((wide + 1) // 2, min(wide, 2)))
     for_actions = NUMBER_WIDTH * across + 2
     if across and tall >= 3 and wide >= for_actions:
-        return CellSize(min(wide, max(3 * tall + 2, for_actions + 2)), tall, Detail.EVERY_ACTION)
+        wanted = max(3 * tall + 2, LIST_WIDTH if columns == 1 else for_actions + 2)
+        return CellSize(min(wide, wanted), tall, Detail.EVERY_ACTION)
     wide = min(wide, max(3 * tall + 2, ROOMY_WIDTH))
     has_value = wide >= (5 if tall > 1 else NUMBER_WIDTH)
     return CellSize(wide, tall, Detail.VALUE if has_value else Detail.ARROW)
@@ -72,6 +76,15 @@ def arrange(
     alone = _whole(maps, rows, columns, across, width, height, False)
     if alone is None:
         return _scrolling(maps, rows, columns, width, height)
+    if alone.cell.width == 1:
+        wider = _scrolling(maps, rows, columns, width, height, may_be_whole=False)
+        if (
+            wider.most_maps == alone.most_maps
+            and wider.rows == rows
+            and wider.columns >= NEARLY_WHOLE * columns
+        ):
+            return wider
+    world = world and rows * columns > 1
     both = _whole((1, *maps), rows, columns, across, width, height, True) if world else None
     if both is None or both.cell.detail < alone.cell.detail:
         return alone
@@ -104,15 +117,19 @@ def _bands(maps: tuple[int, ...], per_band: int) -> tuple[tuple[int, ...], ...]:
     return tuple(bands)
 
 
-def _scrolling(maps: tuple[int, ...], rows: int, columns: int, width: int, height: int) -> Arrangement:
+def _scrolling(
+    maps: tuple[int, ...], rows: int, columns: int, width: int, height: int, may_be_whole: bool = True
+) -> Arrangement:
     """One band, with as many of each group's maps as fit. A line under a part of a map says where it is."""
     for most in range(max(maps), 0, -1):
         room = (width + GAP) // sum(min(each, most) for each in maps) - GAP
         if room >= NARROWEST_MAP:
             break
-    is_whole = rows < height and columns <= room
+    is_whole = may_be_whole and rows < height and columns <= room
     shown_rows = rows if is_whole else max(min(rows, height - 2), 1)
     cell = fit_cells(shown_rows, columns, room, height - 1 if is_whole else height - 2)
+    if cell.width == 1 and not is_whole:
+        cell = CellSize(2, 1)
     shown_columns = max(min(columns, room // cell.width), 1)
     return Arrangement((tuple(range(len(maps))),), cell, shown_rows, shown_columns, is_whole, most)
 

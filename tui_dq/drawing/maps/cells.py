@@ -1,5 +1,6 @@
 """One cell of a map, at any size. Cells are cached by what they show."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -13,10 +14,9 @@ from tui_dq.drawing.text import Line, shortened, width_of
 from tui_dq.level.schema import OFFSETS, Direction
 
 ARROWS: dict[str, str] = dict(zip(OFFSETS, "↑→↓←↗↘↙↖∘", strict=True))
-ALL_TIED, SOME_TIED, OWN_ACTION = "·", "+", "∗"
+ALL_TIED, SOME_TIED, OWN_ACTION = "·", "=", "◆"
 AGENT = "●"
-# A cell too small for a role's brackets has its initial, so that colour is never the only sign.
-INITIALS = {Role.SELECT: "s", Role.EVALUATE: "l", Role.WRITE: "w"}
+MARK_WIDTH = 3  # an arrow in its brackets
 Drawn = tuple[tuple[Segment, ...], ...]
 
 
@@ -107,8 +107,8 @@ def value_cell(
         label, agent = "", ()
     before = [Segment(text, plain)] if text and height == 1 else []
     room = width - width_of(before)
-    if marks:
-        if before and room < len(marks):
+    if marks and (width >= MARK_WIDTH or Role.WRITE in dict(marks)):
+        if before and room < MARK_WIDTH:
             before, room = [], width
         signs = _marks(marks, agent, room, height - len(above + below), styles)
     else:
@@ -133,7 +133,11 @@ def _policy(
     styles: Styles,
 ) -> Line:
     """The tile's character, the agent and the greedy actions, as far as there is room."""
-    bold, is_arrows = styles.on(paper, bold=True), policy[:1] in ARROWS.values()
+    # Where cells are little but arrows, bold ones would drown the agent and the marks.
+    lettering = styles.on(paper, bold=follows_number or room >= MARK_WIDTH)
+    is_arrows = policy[:1] in ARROWS.values()
+    if label and room < MARK_WIDTH and not (is_arrows or follows_number or len(policy) == 1):
+        policy = ALL_TIED  # The tile's character says more than a sign for its action.
     line = list(agent[:room])
     if label and not follows_number and cell_len(label) + len(line) + (policy != ALL_TIED) <= room:
         line.insert(0, Segment(label, _label_style(label, paper, styles)))
@@ -143,30 +147,36 @@ def _policy(
     if policy == ALL_TIED:
         return [Segment(policy, style(styles.scheme.dim, paper))]
     if line and room > cell_len(policy):
-        line.append(Segment(" ", bold))
+        line.append(Segment(" ", lettering))
         room -= 1
+    if is_arrows and len(policy) > (room if room >= MARK_WIDTH else 1):
+        return [*line, Segment(SOME_TIED, style(styles.scheme.dim, paper))]
     if is_arrows or len(policy) == 1:
-        return [*line, Segment(policy if cell_len(policy) <= room else SOME_TIED, bold)]
+        return [*line, Segment(policy if cell_len(policy) <= room else OWN_ACTION, lettering)]
     is_readable = not follows_number and room >= min(cell_len(policy), 5)
-    return [*line, Segment(shortened(policy, room) if is_readable else OWN_ACTION, bold)]
+    return [*line, Segment(shortened(policy, room) if is_readable else OWN_ACTION, lettering)]
 
 
 def _marks(
     marks: tuple[tuple[Role, str], ...], agent: tuple[Segment, ...], room: int, lines: int, styles: Styles
 ) -> list[Line]:
-    """Each role's action in its brackets; with less room, its initial; with less still, the last roles."""
+    """Each role's action in its brackets; with less room, only the last roles.
+
+    Where no brackets fit, only what was written is marked, so that colour need not tell roles apart.
+    """
     signs = [(role, label if cell_len(label) == 1 else OWN_ACTION) for role, label in marks]
-    initials = [(role, INITIALS[role]) for role in dict(marks)]
-    forms = (
-        [(role, role.value[0] + label + role.value[1]) for role, label in marks],
-        [(role, role.value[0] + sign + role.value[1]) for role, sign in signs],
-        [(role, role.value[0] + sign + role.value[1]) for role, sign in dict(signs).items()],
-        [(role, INITIALS[role] + sign) for role, sign in dict(signs).items()],
-        initials,
-    )
-    choices = [[*agent, *(Segment(text, styles.chip[role]) for role, text in form)] for form in forms]
-    choices.append(choices[-1][-room * lines :])
-    for chips in choices:
+    if room < MARK_WIDTH:
+        written = [Segment(sign, styles.chip[role]) for role, sign in signs if role is Role.WRITE]
+        if written and len(agent) >= room:
+            return [[Segment(AGENT, styles.chip[Role.WRITE])]]
+        return [[*agent, *written]]
+
+    def bracketed(form: Iterable[tuple[Role, str]]) -> Line:
+        return [Segment(role.value[0] + text + role.value[1], styles.chip[role]) for role, text in form]
+
+    each_role = bracketed(dict(signs).items())
+    forms = [bracketed(marks), bracketed(signs), *(each_role[first:] for first in range(len(each_role)))]
+    for chips in (*([*agent, *form] for form in forms), each_role[-1:]):
         flowed: list[Line] = [[]]
         for chip in chips:
             if flowed[-1] and width_of([*flowed[-1], chip]) > room:
@@ -213,12 +223,12 @@ def actions_cell(
 
 
 def _number(entry: Entry, room: int, paper: str, styles: Styles) -> Line:
-    """A value in the brackets of each of its roles; with less room, the first opens and the last closes."""
+    """A value in the brackets of each of its roles; with less room, of the last."""
     if not entry.roles:
         return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
     opening, closing = entry.roles, entry.roles[::-1]
     if len(entry.text) + 2 * len(entry.roles) > room:
-        opening, closing = opening[:1], closing[:1]
+        opening = closing = closing[:1]
     return [
         *(Segment(role.value[0], styles.chip[role]) for role in opening),
         Segment(entry.text, styles.chip[closing[0]]),
@@ -255,7 +265,13 @@ def _compass(
         at[offset] = _number(entry, 0 if is_crowded else room, paper, styles)
     greedy = [ARROWS[entry.name] for entry in entries if entry.is_greedy]
     arrow = ALL_TIED if len(greedy) == len(entries) > 1 else SOME_TIED if len(greedy) > 1 else "".join(greedy)
-    at.setdefault((0, 0), [Segment(arrow, styles.on(paper, bold=True))])
+    middle = 0, 0
+    if not any(down for down, _ in by_offset):
+        # An arrow between two lone numbers would read as a change from one to the other.
+        at |= {(-1, across): [Segment(entry.name, plain)] for (_, across), entry in by_offset.items()}
+        middle = 1, 0
+        at[1, -1], corner = corner, []
+    at.setdefault(middle, [Segment(arrow, styles.on(paper, bold=True))])
     lines: list[Line] = []
     if width_of(corner) and at.setdefault((-1, -1), corner) is not corner and height > 3:
         lines.append(corner)

@@ -1,27 +1,26 @@
 """The playground's maps, on one colour scale with a legend: the tables, or each learner's greedy path."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.drawing.maps.arrangement import GAP, NARROWEST_MAP, Arrangement, CellSize, Detail, arrange, follow
-from tui_dq.drawing.maps.cells import AGENT, INITIALS, inner, number_width
+from tui_dq.drawing.maps.arrangement import GAP, NARROWEST_MAP, Arrangement, CellSize, arrange, follow
+from tui_dq.drawing.maps.cells import AGENT, number_width
 from tui_dq.drawing.maps.layers import Group, Layer, acting_groups, acting_values, groups_of
+from tui_dq.drawing.maps.legend import draw_legend, keys_in, mark_keys, sign_keys, tile_keys
 from tui_dq.drawing.maps.path import outcome_wordings, path_cells
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
-from tui_dq.drawing.maps.scale import Scale, draw_ramp, scale_of
+from tui_dq.drawing.maps.scale import number_format, scale_of
 from tui_dq.drawing.scene import Scene, View
-from tui_dq.drawing.styles import Role
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
-from tui_dq.formatting import compact, round_number, short_count
+from tui_dq.formatting import short_count
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.greedy_path import GreedyPath, greedy_path
 from tui_dq.world.world import Cell, World
 
-ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
+TITLE_WIDTH = 30  # a map at least this wide keeps its title within its own width
 WIDEST_GAP = 6
 _window = lru_cache(maxsize=16)(Window)
 
@@ -58,6 +57,16 @@ class MapPanel:
         """With `paths`, one map for each learner, with its greedy path."""
         world, styles = scene.run.world, scene.styles
         groups, plan = _plan(scene, width, height - 1, paths)
+        legend_height = 1
+        if groups and tile_keys(world, plan, styles):
+            # The tiles get a second line of the legend if the maps lose nothing by it but size.
+            fewer, lower = _plan(scene, width, height - 2, paths)
+            if (lower.bands, lower.cell.detail, lower.is_whole) == (
+                plan.bands,
+                plan.cell.detail,
+                plan.is_whole,
+            ):
+                groups, plan, legend_height = fewer, lower, 2
         windows = [self._follow(scene, plan, group.learner) for group in groups]
         layers = [_touched_first(group.layers, plan.most_maps) for group in groups]
         sheets = [
@@ -65,9 +74,7 @@ class MapPanel:
             for shown, window in zip(layers, windows, strict=True)
         ]
         scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
-        as_text: Callable[[float], str] = partial(
-            compact, width=number_width(plan.cell, numbers_across(world))
-        )
+        as_text = number_format(scale, number_width(plan.cell, numbers_across(world)))
         if scene.view is View.COUNTS:
             as_text = short_count
 
@@ -87,12 +94,37 @@ class MapPanel:
                 owner = None if group.learner is None else (group.learner, table)
                 maps[-1].append(TitledMap(titles, lines, window, owner))
 
-        block = self._assemble(scene, plan, maps, width, height - 1)
-        legend = _legend(scene, scale, plan.cell, width, paths) if groups else _why_empty(scene)
-        return [*block, centred(legend, width, styles)]
+        block = self._assemble(scene, plan, maps, width, height - legend_height, paths)
+        if not groups:
+            return [*block, centred(_why_empty(scene), width, styles)]
+        of_values = maps[1:] if plan.has_world else maps
+        drawn = {part.text for group in of_values for each in group for line in each.lines for part in line}
+        texts = set(map(str.strip, drawn))
+        roles = {
+            role
+            for shown, window in zip(layers, windows, strict=True)
+            for _, layer in shown
+            for state, marks in layer.marks.items()
+            if state in window.row_of_state
+            for role, _ in marks
+        }
+        keys = mark_keys(texts, roles, plan.cell, paths, styles)
+        if scene.view is View.DIFFERENCE:
+            keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
+        keys += keys_in(tile_keys(world, plan, styles), windows) + sign_keys(texts, styles)
+        legend = draw_legend(
+            scene.view, scale.rounded(), plan.cell.detail, tuple(keys), width, legend_height, styles
+        )
+        return [*block, *legend]
 
     def _assemble(
-        self, scene: Scene, plan: Arrangement, maps: list[list[TitledMap]], width: int, height: int
+        self,
+        scene: Scene,
+        plan: Arrangement,
+        maps: list[list[TitledMap]],
+        width: int,
+        height: int,
+        paths: bool,
     ) -> Block:
         """Put the maps on one grid, in the middle of the panel, under their titles."""
         styles = scene.styles
@@ -102,6 +134,10 @@ class MapPanel:
         room = (width + GAP) // count - GAP
         wanted = max(width_of(each.titles[0]) for band in bands for each in band)
         slot = max(span, min(room, wanted if plan.is_whole else max(wanted, NARROWEST_MAP)), 1)
+        if span >= TITLE_WIDTH:
+            slot = span
+        # An outcome is parted from its name by two spaces, so the next title needs more.
+        title_width = slot - GAP if paths and count > 1 else slot
         gap = max(GAP, min((width - count * slot) // (count + 1), WIDEST_GAP))
         margin = max(width - count * (slot + gap) + gap, 0) // 2
         band_height = plan.rows * plan.cell.height + (1 if plan.is_whole else 2)
@@ -113,7 +149,7 @@ class MapPanel:
             lines: Block = [[space(margin, styles)] for _ in range(band_height)]
             for column, each in enumerate(band):
                 self._drawn.append((margin + column * (slot + gap), len(block) + 1, plan.cell, *each[2:]))
-                rows = [fit(first_fit(slot, each.titles), slot, styles)]
+                rows = [fit(first_fit(title_width, each.titles), slot, styles)]
                 rows += (
                     [[*line, space(slot - span, styles)] for line in each.lines]
                     if slot > span
@@ -206,37 +242,6 @@ def _overlay_and_titles(
     wordings = [(name, ending) for name in names for ending in endings]
     lines = [[Segment(name, colour), Segment(ending, styles.bold)] for name, ending in wordings]
     return Overlay(scene.cursor, layer.marks, agents), lines
-
-
-def _legend(scene: Scene, scale: Scale, size: CellSize, width: int, paths: bool) -> Line:
-    styles = scene.styles
-    as_text = short_count if scene.view is View.COUNTS else round_number
-    ramp = draw_ramp(scene.view.value, scale, width, styles, as_text)
-    if scene.view is View.TRUTH:
-        return ramp
-    keys = [(Segment(AGENT, styles.bold), "agent")]
-    if paths:
-        keys.append((Segment(" → ", styles.cursor), "greedy path"))
-    if scene.view is View.DIFFERENCE:
-        return first_fit(width, [[*ramp, Segment("   at each cell's greedy action", styles.dim)], ramp])
-    if not paths:
-        for role, word in ROLE_WORDS.items():
-            # Brackets are for cells with room, and cells with several marks may be short of it.
-            sign = role.value[0] + INITIALS[role] + role.value[1]
-            if size.detail == Detail.EVERY_ACTION:
-                sign = " ".join(role.value)
-            elif inner(size)[0] < 3:
-                sign = INITIALS[role]
-            keys.append((Segment(sign, styles.chip[role]), word))
-
-    def listed(gap: int) -> Line:
-        return [
-            part
-            for sign, word in keys
-            for part in (space(gap, styles), sign, Segment(f" {word}", styles.dim))
-        ]
-
-    return first_fit(width, [ramp + listed(3), ramp + listed(2), ramp + listed(1), ramp])
 
 
 def _why_empty(scene: Scene) -> Line:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.arrangement import CellSize
@@ -61,12 +61,14 @@ def path_cell(
     agent: tuple[Segment, ...],
     is_cursor: bool,
 ) -> Drawn:
-    """The band from the middle of a cell to its links, with the value on a line that the band leaves free."""
+    """The band from the middle of a cell to its links, with the value beside the band or else on it."""
     paper, band = styles.heat(shade), styles.badge(part.learner)
     width, height = size.width, size.height
     thickness = 3 if width >= 7 else 2 if width >= 4 else 1
     middle, left = max((height - 1) // 2, min(height - 1, 1)), (width - thickness) // 2
     words = _fitting((*part.signs, *(each.text for each in agent)), inner(size)[0])
+    if height == 1 and text and len(text) + cell_len(words) <= inner(size)[0]:
+        words = text + words
     spans: dict[int, list[tuple[int, int]]] = {middle: [(left, left + thickness)]}
     for down, across in part.links:
         rows = {-1: range(middle), 0: range(0), 1: range(middle + 1, height)}[down]
@@ -76,18 +78,22 @@ def path_cell(
             spans.setdefault(row, []).append((first, first + thickness))
         if not rows:
             spans[middle].append((edge, edge + thickness))
-    start = max(min(left + (thickness - cell_len(words) + 1) // 2, width - cell_len(words)), 0)
-    spans[middle].append((start, start + cell_len(words)))
-
     lines: list[Line] = [[] for _ in range(height)]
+    on_band = {middle: words}
     if free := [row for row in (middle - 1, middle + 1) if 0 <= row < height and row not in spans]:
         lines[free[0]] = [Segment(text, styles.on(paper))]
+    elif height > 1:
+        on_band[middle - 1] = text
+    starts = {}
+    for row, label in on_band.items():
+        starts[row] = max(min(left + (thickness - cell_len(label) + 1) // 2, width - cell_len(label)), 0)
+        spans[row].append((starts[row], starts[row] + cell_len(label)))
     drawn = list(framed(lines, size, paper, is_cursor, styles))
     for row, parts in spans.items():
         first, last = min(parts)[0], max(end for _, end in parts)
         inside = " " * (last - first)
-        if row == middle:
-            inside = " " * (start - first) + words + " " * (last - start - cell_len(words))
+        if row in on_band:
+            inside = set_cell_size(" " * (starts[row] - first) + on_band[row], last - first)
         before, _, after = Segment.divide(drawn[row], [first, last, width])
         drawn[row] = (*before, Segment(inside, band + styles.underlined if is_cursor else band), *after)
     return tuple(drawn)

@@ -12,7 +12,16 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.arrangement import CellSize, Detail, fit_cells
-from tui_dq.drawing.maps.cells import ALL_TIED, ARROWS, Drawn, Entry, actions_cell, inner, value_cell
+from tui_dq.drawing.maps.cells import (
+    ALL_TIED,
+    ARROWS,
+    MARK_WIDTH,
+    Drawn,
+    Entry,
+    actions_cell,
+    inner,
+    value_cell,
+)
 from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
 from tui_dq.drawing.maps.path import PathCell, path_cell
 from tui_dq.drawing.maps.scale import Scale
@@ -20,7 +29,7 @@ from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of, tile_cell
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, value_text
-from tui_dq.formatting import place
+from tui_dq.formatting import compact, place
 from tui_dq.world.world import NO_STATE, Cell, World
 
 MOVE_BITS = 9
@@ -191,7 +200,19 @@ def _draw_values(
             marks = tuple(
                 (role, _label(world, state, action)) for role, action in overlay.marks.get(state, ())
             )
-            cells[index] = value_cell(*look, size, styles, marks, agent, is_cursor)
+            if marks and size.height == 1:
+                text = _beside_mark(text, float(sheet.cells[row]), inner(size)[0] - MARK_WIDTH, len(agent))
+            cells[index] = value_cell(text, *look[1:], size, styles, marks, agent, is_cursor)
+
+
+def _beside_mark(text: str, value: float, room: int, agents: int) -> str:
+    """A value with fewer digits, if that makes room for a mark, and better still for the agents too."""
+    for width in (room - agents, room):
+        if len(text) <= width:
+            break
+        if width >= 4:
+            return compact(value, width)
+    return text
 
 
 @lru_cache(maxsize=16)

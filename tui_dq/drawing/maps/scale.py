@@ -1,6 +1,7 @@
 """The colour scale that maps share."""
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,13 @@ from rich.segment import Segment
 from tui_dq.drawing.plot import round_up
 from tui_dq.drawing.styles import SHADES, Styles, style
 from tui_dq.drawing.text import Line
-from tui_dq.formatting import round_number
+from tui_dq.formatting import compact, round_number
 from tui_dq.runs.curves import Floats
 
 # The scale ends no further out than this many times the upper quartile of the values' sizes.
 OUTLIER = 2.5
+# On a scale that ends below this, decimals would show little but zeros.
+SMALLEST_FOR_DECIMALS = 0.005
 
 
 class Scale(NamedTuple):
@@ -22,6 +25,11 @@ class Scale(NamedTuple):
     end: float
     least: float
     most: float
+
+    def rounded(self) -> "Scale":
+        """One scale for all that have the same ramp: a side is unused, within the end or beyond it."""
+        low, high = ((size > 0) + (size > self.end) for size in (-self.least, self.most))
+        return Scale(self.end, -low * self.end, high * self.end)
 
     def shades(self, values: Floats) -> list[int]:
         """Any value but 0 gets some colour, so that a reward's first faint effects can be seen spreading."""
@@ -39,6 +47,25 @@ def scale_of(values: Floats) -> Scale:
         quartile = 3 * (len(values) - 1) // 4
         end = min(end, OUTLIER * float(np.partition(np.abs(values), quartile)[quartile]))
     return Scale(round_up(end), least, most)
+
+
+def number_format(scale: Scale, width: int) -> Callable[[float], str]:
+    """Writes a map's small numbers in one notation, in `width` characters."""
+    return partial(_with_exponent if scale.end < SMALLEST_FOR_DECIMALS else _with_decimals, width)
+
+
+@lru_cache(maxsize=2**14)
+def _with_decimals(width: int, value: float) -> str:
+    if not 0 < abs(value) < 0.1:
+        return compact(value, width)
+    text = f"{value:.{min(width - 2 - (value < 0), 3)}f}"
+    return text if float(text) else "≈0"
+
+
+@lru_cache(maxsize=2**12)
+def _with_exponent(width: int, value: float) -> str:
+    text = f"{value:.0e}".replace("e-0", "e-")
+    return text if 0 < abs(value) < 0.1 and len(text) <= width else compact(value, width)
 
 
 def draw_ramp(

@@ -32,9 +32,11 @@ def look_of(character: str, tile: Tile, styles: Styles) -> Look:
     """
     scheme, reward = styles.scheme, expected(tile.reward or 0.0)
     if tile.wall:
-        return Look(scheme.wall, style(scheme.faint, scheme.wall))
-    if tile.end and (reward > 0 or character == "G"):
+        return Look(scheme.wall, style(scheme.paper, scheme.wall, bold=True))
+    if tile.end and reward > 0:
         return Look(scheme.goal, styles.inverse(scheme.goal))
+    if tile.end and character == "G":  # It pays nothing, so it must not outshine the values.
+        return Look(scheme.special, style(scheme.good, scheme.special, bold=True))
     if (tile.end and character == "H") or (reward < 0 and (tile.end or tile.to == "S")):
         return Look(scheme.hazard, style(WHITE, scheme.hazard, bold=True), True)
     paper = scheme.floor if tile == Tile() else scheme.special
@@ -66,6 +68,9 @@ def fitting_caption(tile: Tile, width: int) -> str:
     """As much of a tile's caption as fits, in whole facts."""
     facts = _facts(tile) or (["start"] if tile.start else [])
     captions = [", ".join(facts[:count]) for count in range(len(facts), 0, -1)]
+    if tile.end:
+        kind = "goal" if expected(tile.reward or 0.0) > 0 else "end"
+        captions.insert(0, " ".join([kind, *captions[:1]]))
     if tile.wind is not None:
         captions.append(ARROWS[tile.wind])
     return next((caption for caption in captions if cell_len(caption) <= width), "")
