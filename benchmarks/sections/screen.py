@@ -16,7 +16,7 @@ from benchmarks.playground import (
     wait_until_open,
     warm_cache,
 )
-from benchmarks.programs import SIZES, open_app, open_floor
+from benchmarks.programs import MEDIUM, SIZES, open_app, open_floor
 from benchmarks.table import Row
 from benchmarks.terminal import PATIENCE_MS, Frame, Paint, Terminal, now
 
@@ -41,11 +41,11 @@ def first_frame(folder: Path) -> Iterator[Row]:
                 times[name].append(terminal.time_to_first("step 0"))
     floor = median(times.pop("floor"))
     for cache, starts in times.items():
-        yield Row(f"First frame, {cache} compile cache", median(starts), "ms", floor, at_most=1.5)
+        yield Row(f"First frame, {cache} compile cache", median(starts), "ms", floor, at_most=1.3)
 
 
 def keypress(folder: Path) -> Iterator[Row]:
-    levels: dict[str, str | Path] = {name: name for name in ("noisy-3x3", "roulette", "harbour")}
+    levels: dict[str, str | Path] = {name: name for name in ("noisy-3x3", "cliff", "roulette", "harbour")}
     levels["512×512"] = generated_level(folder, 512)
     for name, level in levels.items():
         for size in SIZES:
@@ -60,7 +60,8 @@ def keypress(folder: Path) -> Iterator[Row]:
                     app.wait_until_idle()  # or its background work would slow the floor
             baseline, shown = (median(paint.shown for paint in paints) for paints in times.values())
             where = f"{name} at {size[0]}×{size[1]}"
-            yield Row(f"Space to paint, {where}", shown, "ms", baseline, at_most=5)
+            goal = 3.5 if (name, size) == ("cliff", MEDIUM) else 5
+            yield Row(f"Space to paint, {where}", shown, "ms", baseline, at_most=goal)
             if (settled := median(paint.settled for paint in times[app])) > shown + LATE_MS:
                 yield Row(f"Space to the late frame, {where}", settled, "ms")
 

@@ -158,4 +158,4 @@ async def test_a_driven_step_does_not_take_the_action_that_sarsa_chose():
     async with playing("cliff", (80, 24), at=5, learners="sarsa") as user:
         assert "as chosen:" in user.text
         await user.press("d", "up")
-        assert "driven: up" in user.text and "as chosen" not in user.text
+        assert "driven: took up" in user.text and "as chosen" not in user.text

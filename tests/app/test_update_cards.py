@@ -32,9 +32,9 @@ def assert_card_shows(card, update):
     if update["terminated"]:
         assert "episode ends" in card
     else:
-        assert re.search(rf"{update['selector']} (?:selects|picks).*\[{NUMBER}\]", card)
+        assert re.search(rf"{update['selector']} (?:selects|sel\.).*\[{NUMBER}\]", card)
         assert shows(
-            re.search(rf"{update['evaluator']} (?:evaluates|rates).*<({NUMBER})>", card)[1], update["lookup"]
+            re.search(rf"{update['evaluator']} (?:evaluates|eval\.).*<({NUMBER})>", card)[1], update["lookup"]
         )
 
 
@@ -99,7 +99,7 @@ async def test_slow_mode_keeps_the_old_value_on_the_map_until_the_write(tmp_path
         ("moves = ['right', 'left']", "tie of 2"),
         ("moves = ['right']\nmax_steps = 1", "Step limit, no ending: still looks up."),
         ("moves = ['up']", "up, blocked → (0,0)"),
-        ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "right, stuck → (0,0)"),
+        ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "took right, stuck→(0,0)"),
         ("moves = ['right']\nslip = 1", "right, slid "),
         ("moves = ['right']", "No reward seen yet"),
     ],
@@ -113,4 +113,4 @@ async def test_surprises_explain_themselves(tmp_path, world, explanation):
 
 async def test_a_cell_with_many_actions_shows_a_window_and_says_so():
     async with playing("roulette", (80, 24), at=40) as user:
-        assert all(re.search(r"\+1\d\d more", card) and "true Q*" in card for card in user.cards())
+        assert all(re.search(r"\d of 1\d\d", card) and "true Q*" in card for card in user.cards())

@@ -72,3 +72,9 @@ def test_with_no_level_the_first_steps_move_and_only_q_looks_up_the_luck(cli, mo
     steps = [bare.step_once() for _ in range(3)]
     assert all(record.next != record.state for records in steps for record in records)
     assert [record.looked_up for record in steps[-1]] == [10, 0] and named.settings.seed == 0
+
+
+async def test_the_curves_show_reward_per_step_until_an_episode_has_finished():
+    async with playing("cliff", (80, 24), at=5) as user:
+        await user.press("3")
+        assert "Reward per step" in user.text and "per episode" not in user.text

@@ -21,7 +21,7 @@ from tui_dq.text import figures
 from tui_dq.text.lookups import how_chosen
 from tui_dq.text.narration import Phase, choice, journey, sentence
 
-CARD_WIDTH, CARD_HEIGHT = 39, 12
+CARD_WIDTH, CARD_HEIGHT = 38, 12
 SENTENCE_LINES = 3
 
 
@@ -127,9 +127,11 @@ class Card:
 
     def _move(self) -> Block:
         record, style = self.record, self.styles.text
-        text = f"{place(record.state)} {choice(record)}: {journey(record)}"
-        terse = text.replace("greedy tie:", "tie:").replace(" → ", "→")
-        first, *rest = wrapped(text if cell_len(text) <= self.width else terse, self.width, style)
+        start, moved = f"{place(record.state)} {choice(record)}:", journey(record)
+        tie, tight = start.replace("greedy tie:", "tie:"), moved.replace(" → ", "→")
+        wordings = (f"{start} took {moved}", f"{tie} took {moved}", f"{tie} took {tight}")
+        text = next((each for each in wordings if cell_len(each) <= self.width), f"{tie} {tight}")
+        first, *rest = wrapped(text, self.width, style)
         return [first, [Segment(" ".join(line[0].text for line in rest), style)]] if rest else [first]
 
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
@@ -139,7 +141,7 @@ class Card:
         if shown < Phase.COIN:
             return reward
         if len(names) == 1:
-            wordings = ("one table, no coin", "no coin")
+            wordings = ("one table, so no coin", "no coin")
             return first_fit(self.width, ([*reward, Segment(each, styles.dim)] for each in wordings))
         said = self._figure(names[record.coin], partial(figures.coin, tosses=tosses), styles.role[Role.WRITE])
         learns = " learns" if names[record.coin] == record.updated else ""
@@ -205,14 +207,15 @@ class Card:
         return [write_in_symbols(record, styles), *lines] if has_symbols else lines
 
     def _asides(self) -> Iterator[Line]:
-        """What the table's own max would have written, or where that is no news, which entry was written."""
+        """Which entry was written, and what the table's own max would have written, if that differs."""
         record, dim = self.record, self.styles.dim
+        entry = f"  for {record.action} at {place(record.state)}"
         own = number(record.own_max_new, 3)
-        if record.lookup is None or (record.learner.tables == 1 and own == number(record.new, 3)):
-            yield [Segment(f"  for {record.action} at {place(record.state)}", dim)]
-        else:
-            for words in (f"with max {record.updated} it would be", f"with max {record.updated}:"):
-                yield [Segment(f"  {words} ", dim), self._figure(own, figures.with_own_max, dim)]
+        if record.lookup is not None and own != number(record.new, 3):
+            shown = self._figure(own, figures.with_own_max, dim)
+            for before in (f"{entry}; ", "  ", " "):
+                yield [Segment(f"{before}max {record.updated} would give ", dim), shown]
+        yield [Segment(entry, dim)]
         yield []
 
 

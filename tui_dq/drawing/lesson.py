@@ -8,7 +8,7 @@ from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.controller.snapshot import LessonPage
 from tui_dq.drawing.charts import draw_charts, draw_legend
-from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.status import draw_bar
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, centred, padded, width_of, wrapped
@@ -25,7 +25,7 @@ class Caption:
 
     def draw(self, width: int, styles: Styles) -> Block:
         """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
-        margin = " " * margin_at(width)
+        margin = " " * MARGIN
         inner = width - 2 * len(margin)
         title = draw_bar(self.page.title, [], ["{} of {}".format(*self.page.place)], width, styles)
         words = wrapped(self.page.text or "…", min(inner, WIDEST_TEXT), styles.text) + self._question(styles)

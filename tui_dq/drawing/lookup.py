@@ -13,6 +13,7 @@ from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import (
     Block,
     Line,
+    cut,
     first_fit,
     fit,
     right,
@@ -21,6 +22,7 @@ from tui_dq.drawing.text import (
 )
 from tui_dq.formatting import compact, number, place
 from tui_dq.learning.rows import COUNTS, PREVIOUS, VALUES, Row
+from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
@@ -31,6 +33,7 @@ from tui_dq.text.narration import Phase
 from tui_dq.text.workings import working
 
 ROW_LINES = 5
+WIDTH_FOR_NEXT_CELL, FEW_ACTIONS = 52, 4  # The heading "next cell" then hides no action.
 INPUT_WORDS = {PREVIOUS: " previous", COUNTS: " updates"}
 
 
@@ -41,10 +44,18 @@ def draw_lookup(
     if shown < Phase.SELECT and not is_asking:
         return []
     if record.lookup is None:
-        text = "The episode ends here. With no next cell there is nothing to select, and the lookup is 0."
-        return [[], *wrapped(text, width, styles.dim)]
+        return _ending(record, width, styles)
     rows = LookupRows(Selection(record), solution, width, styles, shown)
     return rows.draw(shows_values=shown >= Phase.EVALUATE or is_asking)
+
+
+def _ending(record: Record, width: int, styles: Styles) -> Block:
+    """In place of the rows. A tile's own action is introduced, as no arrow stands for it."""
+    when, actions = "here", len(record.world.action_names(record.update.state))
+    if record.action not in OFFSETS and actions > 1:
+        when = f"after {cut(record.action, 16)}, one of this cell's {actions:,} actions"
+    text = f"The episode ends {when}. With no next cell to select at, the lookup is 0."
+    return [[], *wrapped(text, width, styles.dim)]
 
 
 class LookupRows:
@@ -55,9 +66,12 @@ class LookupRows:
         self.width, self.shown = width, shown
         self._cell = place(selection.record.world.label(selection.record.update.next))
 
+        is_roomy = width >= WIDTH_FOR_NEXT_CELL and len(selection.names) <= FEW_ACTIONS
+        least = len(f"next cell {self._cell}") if is_roomy else 0
+
         def laid_out(is_short: bool) -> tuple[Columns, dict[str, LabelledRow], int]:
             rows = self._labelled(is_short)
-            label_width = min(max(width_of(row.label) for row in rows.values()), width - 14)
+            label_width = min(max(least, *(width_of(row.label) for row in rows.values())), width - 14)
             columns = Columns(selection.names, list(rows.values()), selection.action, width - label_width)
             return columns, rows, label_width
 
@@ -72,7 +86,8 @@ class LookupRows:
     def draw(self, shows_values: bool) -> Block:
         selection, styles, has_selected = self.selection, self.styles, self.shown >= Phase.SELECT
         at = first_fit(
-            self._label_width, ([Segment(word + self._cell, styles.dim)] for word in ("next ", "at ", ""))
+            self._label_width,
+            ([Segment(word + self._cell, styles.dim)] for word in ("next cell ", "next ", "at ", "")),
         )
         bold = selection.action if has_selected and selection.kind is not Kind.MIX else None
         names = fit(at, self._label_width, styles) + self._columns.names(styles, bold)
@@ -147,16 +162,19 @@ class LookupRows:
             )
         return rows
 
-    @property
-    def _more(self) -> str:
-        return f"+{self._columns.hidden} more" if self._columns.hidden else ""
+    def _extents(self) -> list[str]:
+        """Ways to say how many of the actions are shown, longest first."""
+        if not self._columns.hidden:
+            return [""]
+        share = f"{len(self._columns.widths)} of {len(self.selection.names)}"
+        return [f"({share} actions shown)", f"({share} shown)", share]
 
     def _weighted_sum(self) -> Line:
-        selection, styles, more = self.selection, self.styles, self._more
+        selection, styles, extents = self.selection, self.styles, self._extents()
         if self.shown < Phase.EVALUATE:
-            return [Segment(more, styles.dim)]
+            return [Segment(extents[0], styles.dim)]
         if not selection.is_evaluated:
-            return self._worked(self._workings(), [more, ""])
+            return self._worked(self._workings(), [*extents, ""])
         terms = " + ".join(
             f"{weight(chance)}×{number(selection.evaluator.at(action))}"
             for action, chance in islice(selection.weights.items(), self.width)
@@ -166,25 +184,37 @@ class LookupRows:
             styles.chip[Role.EVALUATE],
             partial(figures.lookup, selection.record),
         )
-        aside = Segment(f"  {more}".rstrip(), styles.dim)
+        asides = [Segment(f"  {each}".rstrip(), styles.dim) for each in extents]
         wordings = (terms, f"sum of π × {name_of(selection.evaluator)}", "sum")
         return first_fit(
             self.width,
-            ([Segment(f"{each} = ", styles.role[Role.EVALUATE]), value, aside] for each in wordings),
+            (
+                [Segment(f"{each} = ", styles.role[Role.EVALUATE]), value, aside]
+                for each in wordings
+                for aside in asides
+            ),
         )
 
     def _link(self) -> Line:
         """The line from the selected action down to the lookup, with what else needs saying about the row."""
-        styles, more, notes = self.styles, self._more, self._notes()
+        styles, extents, notes = self.styles, self._extents(), self._notes()
+        more = extents[-1]
         if self.shown >= Phase.EVALUATE and (workings := self._workings()):
             return self._worked(workings, [", ".join(filter(None, [more, *notes[-2:-1]])), more, ""])
         before = self._label_width + self._columns.middle(self.selection.action)
-        rooms = before - len(more) - 2, self.width - before - 2
+        leads = extents
+        if not more and self.selection.kind is not Kind.NEXT_ACTION:
+            leads = ["only to look ahead", "to look ahead"]
+        # A tie has short wordings, so it can leave room for the lead.
+        is_tie = self.selection.kind is Kind.HIGHEST and self.selection.tied > 1
+        rooms = before - len(leads[-1] if is_tie else more) - 3, self.width - before - 2
         note = next((each for each in notes if cell_len(each) <= max(rooms)), "")
         on_left, on_right = ("", note) if cell_len(note) <= rooms[1] else (note, "")
+        room = before - 1 - (cell_len(on_left) + 2 if on_left else 0)
+        lead = next((each for each in leads if len(each) <= room), more)
         link = Segment("▾" if self.shown >= Phase.EVALUATE else " ", styles.role[Role.EVALUATE])
         return [
-            Segment(more + right(f"{on_left} ", before - len(more)), styles.dim),
+            Segment(lead + right(f"{on_left} ", before - len(lead)), styles.dim),
             link,
             Segment(f" {on_right}", styles.dim),
         ]
@@ -197,13 +227,16 @@ class LookupRows:
             return [f"a′ is {how}" if tied == 1 else f"a′ from a tie of {tied}", f"a′ {how}", how.split()[-1]]
         if selection.kind is Kind.OTHER:
             return ["not the highest", "not highest", "not max"]
+        is_repeated = selection.selector is selection.evaluator and self.shown >= Phase.EVALUATE
+        if tied > 1 and is_repeated:
+            return [f"tie of {tied}; same row", "tie; same row", f"tie of {tied}", "tie"]
         if tied > 1:
             drawn = [f"tie of {tied}, drawn at random", f"tie of {tied}: drawn"]
             return [*(drawn if selection.draws_ties else []), f"tie of {tied}", "tie"]
         if selection.inputs and (other := selection.passed_over) is not None:
             evaluator, name = name_of(selection.evaluator), selection.names[other]
             return [f"{evaluator} is highest for {name}", f"{evaluator} prefers {name}", f"not {name}"]
-        return []
+        return ["same row"] if is_repeated else []
 
     def _worked(self, workings: list[str], asides: list[str]) -> Line:
         styles = self.styles
@@ -227,10 +260,10 @@ class LookupRows:
 
 
 def _label(row: Row, role: Role, is_short: bool) -> str:
-    """Such as `min(A,B) evaluates`, or in short `min rates`. A formula cannot be cut, so it stands alone."""
+    """Such as `min(A,B) evaluates`, or in short `min eval.`. A formula cannot be cut, so it stands alone."""
     name = name_of(row)
     if not is_short:
         return f"{name} {'selects' if role is Role.SELECT else 'evaluates'}"
     if function := re.fullmatch(r"(mean|min|mix|f)\([^()]*\)", name):
         name = function[1]
-    return name if len(name) > len("mean") else f"{name} {'picks' if role is Role.SELECT else 'rates'}"
+    return name if len(name) > len("mean") else f"{name} {'sel.' if role is Role.SELECT else 'eval.'}"

@@ -11,7 +11,7 @@ from tui_dq.drawing.figures import figure
 from tui_dq.drawing.plot import draw_title, plot, round_up
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, padded, space, wrapped
-from tui_dq.formatting import compact, counted, number, policy_value
+from tui_dq.formatting import compact, number, policy_value
 from tui_dq.runs.curves import EPISODE_CURVES, Series, points_until, reward_curve, zoomed_range
 from tui_dq.text import figures
 from tui_dq.text.titles import CURVE_TITLES, short_names, why_empty
@@ -20,7 +20,7 @@ WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as s
 GAP = 2
 HEIGHT_FOR_TWO_ROWS = 14
 WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
-WIDTH_FOR_GREEDY, WIDTH_FOR_FULL_HEADINGS = 52, 98
+WIDTH_FOR_FULL_HEADINGS = 98
 HEADINGS = {
     "expects": "start value",
     "earns": "its greedy policy earns",
@@ -36,7 +36,11 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     curves = [run.curves(learner, window) for learner in range(len(run.learners))]
     steps, solution = curves[0][0], run.solution
     rates = [reward_curve(run.world)]
-    if run.world.has_endings and width >= WIDTH_FOR_FOUR:
+    if why_empty(
+        rates[0], [Series(learner, steps, its[rates[0]]) for learner, (_, its) in enumerate(curves)]
+    ):
+        rates = ["reward_per_step"]
+    elif run.world.has_endings and width >= WIDTH_FOR_FOUR:
         rates.append("steps_per_episode")
     count = 2 + len(rates)
     down = 2 if height >= HEIGHT_FOR_TWO_ROWS else 1
@@ -49,8 +53,6 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         if name not in curves[0][1]:
             return [*top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
-        if reason := why_empty(name, series):
-            return [*top, *wrapped(reason, each_width, styles.dim)]
         return top + plot(
             series,
             each_width,
@@ -64,7 +66,7 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         )
 
     true_value = solution.start_value if solution else None
-    averaged = f"over {counted(int(steps[window - 1]), 'step')}" if len(steps) else ""
+    averaged = f"{int(steps[window - 1]):,}-step mean" if len(steps) else ""
     names = short_names(run.learners)
     on_policy = [name for name, each in zip(names, run.learners, strict=True) if each.is_on_policy]
     error_note = "root mean square"
@@ -115,13 +117,15 @@ def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Blo
         return [segment for pair in pairs for segment in pair]
 
     wordings = [
-        line(
-            expects="Start value ",
-            earns="; its greedy policy earns " if width >= WIDTH_FOR_GREEDY else "; its policy earns ",
-        ),
-        line(expects="Start value ", earns=", policy earns "),
-        line(expects="Start ", earns=", policy earns "),
+        line(expects="From the start it expects ", earns="; its policy earns "),
+        line(expects="From the start it expects ", earns=", earns "),
+        line(expects="From start: expects ", earns=", earns "),
+        line(expects="Start: expects ", earns=", earns "),
     ]
+    if (earned := scene.policy_value(learner)) is not None and not math.isfinite(earned):
+        wordings = [[*each, Segment(" (may never end)", styles.dim)] for each in wordings]
+        for label in ("From start: expects ", "Start: expects ", "Expects "):
+            wordings.append([*line(expects=label), Segment(", may never end", styles.dim)])
     return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
 
 

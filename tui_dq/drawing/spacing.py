@@ -1,11 +1,7 @@
 """The sums that every layout needs."""
 
-WIDTH_FOR_MARGIN = 100
-
-
-def margin_at(width: int) -> int:
-    """A narrow terminal has no column to spare."""
-    return 1 if width >= WIDTH_FOR_MARGIN else 0
+MARGIN = 1  # columns, at each side of the playground
+WIDTH_FOR_MARGIN = 100  # The other screens have no column to spare below this.
 
 
 def clamp(value: int, lowest: int, highest: int) -> int:

@@ -5,18 +5,18 @@ from itertools import accumulate
 from rich.segment import Segment
 
 from tui_dq.drawing.scene import Tab
-from tui_dq.drawing.spacing import clamp
+from tui_dq.drawing.spacing import MARGIN, clamp
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, width_of
+from tui_dq.drawing.text import Block, space, width_of
 from tui_dq.runs.run import Run
 
 TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
-LEFT = "".join(TABS.values()) + "  0 "
+LEFT = " " * MARGIN + "".join(TABS.values()) + "  0 "
 
 
 def tab_at(x: int) -> Tab | None:
     ends = accumulate(map(len, TABS.values()))
-    return next((tab for tab, end in zip(TABS, ends, strict=True) if x < end), None)
+    return next((tab for tab, end in zip(TABS, ends, strict=True) if x - MARGIN < end), None)
 
 
 def _right(run: Run) -> str:
@@ -49,7 +49,7 @@ def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
     )
     for column in {_column(run, event.step, span) for event in run.events}:
         cells[column] = Segment("◈", styles.key if column == now else styles.warning)
-    tabs = [
+    tabs = [space(MARGIN, styles)] + [
         Segment(f"[{text.strip()}]", styles.bold) if tab is shown else Segment(text, styles.dim)
         for tab, text in TABS.items()
     ]

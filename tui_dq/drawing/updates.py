@@ -26,6 +26,7 @@ ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_STORY = 50, 56, 78
 MOST_LISTED = 4
 NARROWEST_SUMMARY, WIDEST_TEXT = 20, 118
 WELCOME_LINES = 6  # besides the level's description and the learners
+COIN = "With two or more tables, a coin gives them their roles at each step."
 HINTS = (
     {"space": "makes one update", "s": "takes it slowly", "p": "plays", "l": "picks a level"},
     {"1 2 3": "change the view", "/": "or a click explains a number"},
@@ -93,6 +94,8 @@ def _welcome(scene: Scene, width: int, height: int) -> Block:
             learners += [[space(width_of(title), styles), *line] for line in rest]
         elif rest:
             learners[-1] = [*title, Segment(learner.rule.summary, styles.dim)]
+    if any(learner.tables > 1 for learner in listed) and len(learners) + 1 < height - WELCOME_LINES - 2:
+        learners.append([Segment(COIN, styles.dim)])
     keys: Block = []
     for hints in () if scene.is_guided else HINTS:
         keys.append([])

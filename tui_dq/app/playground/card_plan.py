@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tui_dq.drawing.card import CARD_WIDTH, CardForm
-from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.updates import CARD_GAP
 
 SHORTEST_MAPS = 9
@@ -60,7 +60,7 @@ def plan_cards(
     """Symbols and blank lines come by themselves only where they push no card off the screen."""
     if caption_height:
         height -= caption_height - 2  # It takes the place of the timeline and the footer.
-    inner, room = width - 2 * margin_at(width), height - BAR_LINES
+    inner, room = width - 2 * MARGIN, height - BAR_LINES
     form = CardForm(has_symbols=bool(wants_symbols), narrates=is_slow)
     grid = CardGrid.fitting(learners, form.height, inner, room)
     has_gaps = (

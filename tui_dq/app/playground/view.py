@@ -20,7 +20,7 @@ from tui_dq.drawing.log import HEADING_LINES, draw_log, logged
 from tui_dq.drawing.maps.panel import MapPanel
 from tui_dq.drawing.progress import draw_curves, draw_standings
 from tui_dq.drawing.scene import Scene, Tab, View
-from tui_dq.drawing.spacing import margin_at
+from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.split import draw_split
 from tui_dq.drawing.status import draw_explanation, draw_status
 from tui_dq.drawing.styles import Styles
@@ -53,13 +53,10 @@ class PlaygroundView(Widget):
     DEFAULT_CSS = """
     PlaygroundView { width: 1fr; height: 1fr; }
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
-    PlaygroundView.-wide .inset { margin: 0 1; }
-    PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 0; }
-    PlaygroundView.-tall #updates { margin: 0 0 1 0; }
-    PlaygroundView.-tall #standings { margin: 1 0 0 0; }
-    PlaygroundView.-tall.-wide #top, PlaygroundView.-tall.-wide #exhibit { margin: 1 1; }
-    PlaygroundView.-tall.-wide #updates { margin: 0 1 1 1; }
-    PlaygroundView.-tall.-wide #standings { margin: 1 1 0 1; }
+    PlaygroundView .inset { margin: 0 1; }
+    PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
+    PlaygroundView.-tall #updates { margin: 0 1 1 1; }
+    PlaygroundView.-tall #standings { margin: 1 1 0 1; }
     PlaygroundView #details { width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
     PlaygroundView #details.-alone { width: 1fr; max-width: 100%; margin: 0; layout: horizontal; }
     PlaygroundView #details.-alone #inspector { width: 40; margin-right: 2; }
@@ -85,6 +82,7 @@ class PlaygroundView(Widget):
         self._page, self._chosen_table = 0, (0, 0)
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
+        self._maps_raised = 0  # lines
         self._panels = {name: Panel(name, partial(self._draw, name)) for name in self._drawers()}
         self._top, self._details = Horizontal(id="top", classes="inset"), Container(id="details")
         self._footer = KeyFooter()
@@ -123,7 +121,7 @@ class PlaygroundView(Widget):
         click.stop()
         name, (width, height) = click.panel.id, click.panel.size
         if name == "maps":
-            cell, table = self._maps.cell_at(click.x, click.y)
+            cell, table = self._maps.cell_at(click.x, click.y + self._maps_raised)
             self.put_cursor(cell)
             self._chosen_table = table or self._chosen_table
         elif name == "timeline" and (tab := tab_at(click.x)):
@@ -249,7 +247,7 @@ class PlaygroundView(Widget):
         if self.caption and self.caption.page.charts:
             return heights | {"exhibit": None}
         width, scene = self.app.size.width, self.scene()
-        room, inner = plan.above_cards, width - 2 * margin_at(width)
+        room, inner = plan.above_cards, width - 2 * MARGIN
         if self.snapshot.notice:
             heights["notice"] = min(len(self._draw_notice(scene, inner, NOTICE_LINES)), max(room // 2, 1))
             room -= heights["notice"] or 0
@@ -285,10 +283,10 @@ class PlaygroundView(Widget):
 
     def _lay_out(self) -> list[Panel]:
         """Show and size the panels, and return those to be seen, the explanation last."""
-        plan, is_wide = self._plan(), margin_at(self.app.size.width) > 0
+        plan = self._plan()
         heights = self._heights(plan)
-        if self._arranged != (heights, is_wide, plan.has_gaps):
-            self._arranged = heights, is_wide, plan.has_gaps
+        if self._arranged != (heights, plan.has_gaps):
+            self._arranged = heights, plan.has_gaps
             for name, panel in self._panels.items():
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
@@ -296,7 +294,6 @@ class PlaygroundView(Widget):
             self._top.display = "exhibit" not in heights
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
             self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone")
-            self.set_class(is_wide, "-wide")
             self.set_class(plan.has_gaps, "-tall")
         return [panel for name, panel in self._panels.items() if name in heights]
 
@@ -312,7 +309,7 @@ class PlaygroundView(Widget):
             ),
             "notice": self._draw_notice,
             "standings": lambda scene, width, _: draw_standings(scene, width),
-            "maps": lambda scene, width, height: self._maps.draw(scene, width, height, self.tab is Tab.MAPS),
+            "maps": self._draw_maps,
             "curves": draw_curves,
             "inspector": lambda scene, *size: draw_inspector(scene, self.action, *size),
             "split": draw_split,
@@ -330,6 +327,13 @@ class PlaygroundView(Widget):
 
     def _draw_notice(self, scene: Scene, width: int, height: int) -> Block:
         return wrapped(self.snapshot.notice, max(width, 2), scene.styles.warning)[:height]
+
+    def _draw_maps(self, scene: Scene, width: int, height: int) -> Block:
+        """Where no margin parts the maps from the cards, a spare line above the maps goes below them."""
+        block = self._maps.draw(scene, width, height, self.tab is Tab.MAPS)
+        touches_cards = self.tab is Tab.UPDATE and not self.has_class("-tall")
+        self._maps_raised = 1 if touches_cards and not block[0] else 0
+        return block[self._maps_raised :]
 
     def _draw_updates(self, scene: Scene, width: int, height: int) -> Block:
         plan = self._plan()
