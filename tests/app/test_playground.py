@@ -191,7 +191,7 @@ async def test_markup_in_names_stays_text(tmp_path):
     async with playing(level) as user:
         assert "[/] [b]x" in user.lines[0] and "[red]y[/]" in user.text
         await user.press("space")
-        assert "greedy: [i]" in user.text
+        assert "greedy: took [i]" in user.text
 
 
 async def test_a_frames_timer_still_fires_while_many_notices_wait_to_expire():

@@ -96,7 +96,7 @@ async def test_slow_mode_keeps_the_old_value_on_the_map_until_the_write(tmp_path
 @pytest.mark.parametrize(
     ("world", "explanation"),
     [
-        ("moves = ['right', 'left']", "tie of 2"),
+        ("moves = ['right', 'left']", "▾ tie"),
         ("moves = ['right']\nmax_steps = 1", "Step limit, no ending: still looks up."),
         ("moves = ['up']", "up, blocked → (0,0)"),
         ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "took right, stuck→(0,0)"),

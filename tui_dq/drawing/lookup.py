@@ -206,7 +206,7 @@ class LookupRows:
         if not more and self.selection.kind is not Kind.NEXT_ACTION:
             leads = ["only to look ahead", "to look ahead"]
         # A tie has short wordings, so it can leave room for the lead.
-        is_tie = self.selection.kind is Kind.HIGHEST and self.selection.tied > 1
+        is_tie = "tie" in notes and self.selection.kind is Kind.HIGHEST
         rooms = before - len(leads[-1] if is_tie else more) - 3, self.width - before - 2
         note = next((each for each in notes if cell_len(each) <= max(rooms)), "")
         on_left, on_right = ("", note) if cell_len(note) <= rooms[1] else (note, "")
