@@ -149,7 +149,7 @@ async def test_starting_from_a_random_or_a_bundled_level():
         await user.press("n")
         await user.pick("A random level")
         await user.answer("7")
-        await user.until("Best chance of ending")
+        await user.until("Best chance of")
         assert "random-7.toml" in user.lines[0]
         await user.press("n")
         await user.pick("A bundled level")

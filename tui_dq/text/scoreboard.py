@@ -21,7 +21,7 @@ NOT_JUDGED, WORKING = "n/a", "working…"
 NARROWEST, MOST_DECIMALS = 9, 6
 WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 104, 94
 BOTH_WORSE = "both worse than untrained", "both worse"
-NO_PROGRESS = "no progress on untrained", "no progress"
+NO_GAIN = "no real gain on untrained", "no real gain"
 
 
 def shown_measures(judgement: Judgement) -> list[Measure]:
@@ -51,7 +51,7 @@ def scoreboard(
             standing = judgement.standings[measure]
             ahead = _ahead(standing, names)
             if ahead == "neither" and not standing.improved:
-                long, short = BOTH_WORSE if _are_all_worse(comparison, measure) else NO_PROGRESS
+                long, short = BOTH_WORSE if _are_all_worse(comparison, measure) else NO_GAIN
                 ahead = long if width >= WIDTH_FOR_LONG_REASON else short
             row.append(ahead)
         if tuning or is_tuning:
