@@ -38,7 +38,7 @@ def against_the_yardstick(folder: Path) -> Iterator[Row]:
     plan = plan_for("noisy-3x3")
     rounds = [(yardstick.updates_per_second() / 1e6, rate(plan, 1), rate(plan, 2)) for _ in range(ROUNDS)]
     baseline, one, two = map(median, zip(*rounds, strict=True))
-    yield Row("noisy-3x3 on one core, against the yardstick", one, UNIT, baseline, at_least=0.7)
+    yield Row("noisy-3x3 on one core, against the yardstick", one, UNIT, baseline, at_least=0.75)
     yield Row("noisy-3x3 on two cores, against one", two, UNIT, one, at_least=1.7)
 
 
@@ -72,8 +72,14 @@ def on_screen(folder: Path) -> Iterator[Row]:
             app.wait_for("truly worth")
             for press in ("first", "second")[: 1 + (cache == "warm")]:
                 sent = app.send("c")
-                shown = app.wait_for("curves 1/").arrived - sent
-                yield Row(f"The {press} `c` to the final verdict, {cache} compile cache", shown, "ms")
+                verdict = app.wait_for("over 1,000 seeds").arrived
+                yield Row(
+                    f"The {press} `c` to the final verdict, {cache} compile cache", verdict - sent, "ms"
+                )
+                tuned = app.wait_for("unclear").arrived
+                yield Row(
+                    "From there to the verdict at each one's best α", tuned - verdict, "ms", at_most=2000
+                )
                 app.send("\x1b")
                 app.wait_for("paused")
 

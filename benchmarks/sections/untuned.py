@@ -82,7 +82,7 @@ def on_screen(folder: Path) -> Iterator[Row]:
                 ("another view", "v", r"error against Q\*"),
                 ("why, to its conclusion", "y", r"in all: value"),
                 ("back from it", "\x1b", "paused"),
-                ("compare, to its first curves", "c", "Start value"),
+                ("compare, to its first curves", "c", "Untrained"),
                 ("back from it", "\x1b", "paused"),
                 ("open the editor", "e", "Tiles"),
             ):

@@ -260,10 +260,10 @@ class LookupRows:
 
 
 def _label(row: Row, role: Role, is_short: bool) -> str:
-    """Such as `min(A,B) evaluates`, or in short `min eval.`. A formula cannot be cut, so it stands alone."""
+    """Such as `min(A,B) evaluates`, or in short `min rates`. A formula cannot be cut, so it stands alone."""
     name = name_of(row)
     if not is_short:
         return f"{name} {'selects' if role is Role.SELECT else 'evaluates'}"
     if function := re.fullmatch(r"(mean|min|mix|f)\([^()]*\)", name):
         name = function[1]
-    return name if len(name) > len("mean") else f"{name} {'sel.' if role is Role.SELECT else 'eval.'}"
+    return name if len(name) > len("mean") else f"{name} {'picks' if role is Role.SELECT else 'rates'}"

@@ -27,7 +27,7 @@ TERMS = {
     "↑ → ↓ ←": "A table's greedy move. · means that all tie, + that some do",
     "Q*": "The exact values, which the learners never see",
     "s, a, s′": "The cell just left, the action taken there, and the next cell",
-    "sel., eval.": "Selects and evaluates, where a card is narrow",
+    "picks, rates": "Selects and evaluates, where a card is narrow",
     "max A": "What A would have written by looking up its own highest value",
     "expects": "The start value: the highest value at the start, in the table that the learner acts on",
     "earns": "What always taking the greedy action truly earns from the start",

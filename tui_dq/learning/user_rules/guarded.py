@@ -134,7 +134,7 @@ def _checked(lookup: Lookup, tables: Tables) -> Lookup:
     if lookup.selector.tables.actions != tables.actions or lookup.evaluator.tables.actions != tables.actions:
         raise IndexError("`selector` and `evaluator` must have a value for each action of the next cell")
     selected = _checked_selection(lookup.selected, tables.actions)
-    if not abs(lookup.value) <= LARGEST_LOOKUP:
+    if not abs(float(lookup.value)) <= LARGEST_LOOKUP:
         raise OverflowError("`value` has overflowed, or is not a number")
     updated = tables[lookup.updated.index]
     return Lookup(updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
