@@ -1,4 +1,4 @@
-"""The drawing, which needs no valid level, and beside it the exact values, which do."""
+"""The drawing, which needs no valid level, and with it the exact values, which do."""
 
 from enum import Enum
 from functools import lru_cache
@@ -131,7 +131,7 @@ def _values(review: Review, is_unsolved: bool, cursor: Cell | None, frame: Frame
 
 
 class Canvas(Panel):
-    """The map that is painted on, and beside it the exact values where there is room."""
+    """The map that is painted on, and beside or below it the exact values where there is room."""
 
     class Pointed(Message):
         def __init__(self, cell: Cell, event: events.MouseEvent, erases: bool) -> None:
