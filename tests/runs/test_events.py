@@ -17,7 +17,7 @@ from tui_dq.runs.events import MAX_EVENTS, Change, Drive, ForceCoin, SetValue
 from tui_dq.runs.history import history_of
 
 STEPS = st.sampled_from([0, 1, 31, 32, 33, 64, 128, 256]) | st.integers(0, 450)
-WAYS = ["jump", "step", "back", "give up", "add", "add", "add here", "remove", "search", "scout", "ask"]
+WAYS = ["jump", "step", "back", "give up", "add", "add", "add here", "remove", "search", "fork", "ask"]
 MOVES = st.tuples(st.sampled_from(WAYS), STEPS, st.sampled_from(EVENTS), st.integers(0, 9))
 
 
@@ -37,7 +37,7 @@ def make(run, way, step, event, choice):
     elif way == "search":
         with suppress(InputError):
             finish(search.run_until(run, search.goals(run, (0, 0))[choice // 2], backwards=choice % 2))
-    elif way == "scout":
+    elif way == "fork":
         finish(search.seek(run.fork(), step))
     elif way == "ask":
         entry = Entry(choice // 5, 0, 0, 1)
