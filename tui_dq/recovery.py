@@ -4,7 +4,7 @@ The owner of NAME.json holds an operating-system lock on NAME.lock, which ends w
 A copy with no owner is an *orphan*. Each `kind` of work has a folder of its own.
 """
 
-import secrets
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -84,7 +84,7 @@ class RecoveryCopy:
     """The copy of one piece of work. Nothing is on disk until it is written. Any thread may call it."""
 
     def __init__(self, kind: str) -> None:
-        self._file = _folder(kind) / f"{secrets.token_hex(8)}.json"
+        self._file = _folder(kind) / f"{os.urandom(8).hex()}.json"
         self._ownership: BaseFileLock | None = None
         self._is_closed = False
         self._mutex = threading.Lock()

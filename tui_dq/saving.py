@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import stat
 import sys
@@ -65,7 +64,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
         target = Path(os.path.realpath(path))  # A link stays a link.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise _cannot_save(path, "it is read-only" if target.is_file() else "it is not a file")
-        draft = target.parent / f".tui-dq-{secrets.token_hex(6)}.tmp"
+        draft = target.parent / f".tui-dq-{os.urandom(6).hex()}.tmp"
         with draft.open("x", encoding="utf-8", newline="") as file:
             yield file
             file.flush()

@@ -9,7 +9,8 @@ from screens import playing
 
 import tui_dq
 from tui_dq import Lookup, rule
-from tui_dq.drawing.card import CARD_WIDTH, Card, CardForm
+from tui_dq.drawing.card import Card
+from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number

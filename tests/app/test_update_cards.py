@@ -4,7 +4,8 @@ import pytest
 from screens import NUMBER, SIZES, playing
 
 import tui_dq
-from tui_dq.drawing.card import CARD_WIDTH, Card, CardForm
+from tui_dq.drawing.card import Card
+from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels

@@ -14,7 +14,9 @@ from rich.console import RenderableType
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.events import Event, Paste
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.theme import Theme
 
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.errors import show_errors
@@ -26,8 +28,7 @@ from tui_dq.app.playground.screen import DraftPlayground, Playground
 from tui_dq.app.room import check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.terminal import TerminalDriver
-from tui_dq.app.themes import save_theme, saved_theme, theme_of
-from tui_dq.drawing.styles import DARK, LIGHT
+from tui_dq.app.themes import THEMES, save_theme, saved_theme
 from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
@@ -67,6 +68,8 @@ class Application(App[None]):
         key("ctrl+q", "leave", "quit", priority=True),
         key("ctrl+c", "copy_or_quit", "copy or quit", priority=True),
     ]
+    # Setting the theme in `__init__` would make Textual work out its colours and parse its CSS twice.
+    theme: Reactive[str] = Reactive(saved_theme)
 
     def __init__(
         self,
@@ -84,9 +87,10 @@ class Application(App[None]):
         self._has_crashed = False
         self._opening, self._at, self._path = opening, at, path
         self._lesson, self._offers_lessons = lesson, offers_lessons
-        for scheme in (DARK, LIGHT):
-            self.register_theme(theme_of(scheme))
-        self.theme = saved_theme()
+
+    @property
+    def available_themes(self) -> dict[str, Theme]:
+        return THEMES
 
     def get_default_screen(self) -> Screen[Any]:
         if isinstance(self._opening, Run):

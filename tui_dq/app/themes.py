@@ -6,7 +6,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 from textual.theme import Theme
 
-from tui_dq.drawing.styles import DARK, Scheme
+from tui_dq.drawing.styles import DARK, LIGHT, Scheme
 
 
 def theme_of(scheme: Scheme) -> Theme:
@@ -25,6 +25,9 @@ def theme_of(scheme: Scheme) -> Theme:
         panel=scheme.bar,
         variables={"block-cursor-background": scheme.text, "block-cursor-foreground": scheme.paper},
     )
+
+
+THEMES = {theme.name: theme for theme in map(theme_of, (DARK, LIGHT))}
 
 
 def _theme_file() -> Path:

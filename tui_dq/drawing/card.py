@@ -1,13 +1,13 @@
 """One learner's update, with every number filled in. It shows the record and computes no learning."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from tui_dq.drawing.card_form import CardForm
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.drawing.styles import Role, Styles
@@ -21,21 +21,7 @@ from tui_dq.text import figures
 from tui_dq.text.lookups import how_chosen
 from tui_dq.text.narration import Phase, choice, journey, sentence
 
-CARD_WIDTH, CARD_HEIGHT = 38, 12
 SENTENCE_LINES = 3
-
-
-@dataclass(frozen=True)
-class CardForm:
-    has_symbols: bool = False
-    is_roomy: bool = False  # with a blank line between its parts
-    narrates: bool = False  # Slow mode's sentence takes the place of the standing.
-
-    @property
-    def height(self) -> int:
-        return CARD_HEIGHT + sum(
-            lines for lines, has in ((2, self.has_symbols), (5, self.is_roomy), (2, self.narrates)) if has
-        )
 
 
 PLAIN_FORM = CardForm()

@@ -8,7 +8,8 @@ from rich.segment import Segment
 
 from tui_dq.app.explain.inquiry import Inquiry
 from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
-from tui_dq.drawing.card import CARD_WIDTH, Card
+from tui_dq.drawing.card import Card
+from tui_dq.drawing.card_form import CARD_WIDTH
 from tui_dq.drawing.charts import draw_table
 from tui_dq.drawing.maps.luck import draw_luck_map
 from tui_dq.drawing.plot import draw_title, plot

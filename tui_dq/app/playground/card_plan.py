@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tui_dq.drawing.card import CARD_WIDTH, CardForm
+from tui_dq.drawing.card_form import CARD_GAP, CARD_WIDTH, CardForm
 from tui_dq.drawing.spacing import MARGIN
-from tui_dq.drawing.updates import CARD_GAP
 
 SHORTEST_MAPS = 9
 BAR_LINES = 3  # the status line, the timeline and the footer

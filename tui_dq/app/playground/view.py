@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from enum import Enum
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
@@ -15,10 +16,10 @@ from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.playground.card_plan import CardPlan, plan_cards
 from tui_dq.app.playground.figure_picker import FigurePicker
 from tui_dq.controller.snapshot import Snapshot
+from tui_dq.drawing.card_form import CARD_GAP
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell, inspector_height
 from tui_dq.drawing.log import HEADING_LINES, draw_log, logged
 from tui_dq.drawing.maps.panel import MapPanel
-from tui_dq.drawing.progress import draw_curves, draw_standings
 from tui_dq.drawing.scene import Scene, Tab, View
 from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.split import draw_split
@@ -26,7 +27,7 @@ from tui_dq.drawing.status import draw_explanation, draw_status
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.drawing.timeline import draw_timeline, step_at, tab_at
-from tui_dq.drawing.updates import CARD_GAP, draw_updates
+from tui_dq.drawing.welcome import draw_welcome
 from tui_dq.runs.entry import Entry
 from tui_dq.world.world import Cell
 
@@ -107,6 +108,10 @@ class PlaygroundView(Widget):
                 yield from (panels[name] for name in ("inspector", "split", "log"))
         yield from (panels[name] for name in ("explanation", "updates", "timeline", "lesson"))
         yield self._footer
+
+    def on_mount(self) -> None:
+        # The first frame shows neither cards nor curves, so they are imported between it and the first key.
+        self.call_after_refresh(import_module, "tui_dq.drawing.updates")
 
     def show(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -255,7 +260,7 @@ class PlaygroundView(Widget):
             heights["explanation"] = EXPLANATION_LINES
             room -= EXPLANATION_LINES
         if self.tab is Tab.CURVES:
-            return heights | {"standings": len(draw_standings(scene, inner)), "curves": None}
+            return heights | {"standings": len(_draw_standings(scene, inner)), "curves": None}
         cards_height = plan.grid.down * plan.form.height
         if self.tab is Tab.UPDATE:
             heights["updates"] = cards_height
@@ -308,9 +313,9 @@ class PlaygroundView(Widget):
                 scene, self.snapshot.state, self.tab, self._plan().grid.cards, width
             ),
             "notice": self._draw_notice,
-            "standings": lambda scene, width, _: draw_standings(scene, width),
+            "standings": lambda scene, width, _: _draw_standings(scene, width),
             "maps": self._draw_maps,
-            "curves": draw_curves,
+            "curves": _draw_curves,
             "inspector": lambda scene, *size: draw_inspector(scene, self.action, *size),
             "split": draw_split,
             "log": draw_log,
@@ -336,8 +341,24 @@ class PlaygroundView(Widget):
         return block[self._maps_raised :]
 
     def _draw_updates(self, scene: Scene, width: int, height: int) -> Block:
+        if scene.run.step == 0 and not scene.run.records:
+            return draw_welcome(scene, width, height)
+        from tui_dq.drawing.updates import draw_updates
+
         plan = self._plan()
         return draw_updates(scene, plan.form, plan.grid.across, width, height)
+
+
+def _draw_standings(scene: Scene, width: int) -> Block:
+    from tui_dq.drawing.progress import draw_standings
+
+    return draw_standings(scene, width)
+
+
+def _draw_curves(scene: Scene, width: int, height: int) -> Block:
+    from tui_dq.drawing.progress import draw_curves
+
+    return draw_curves(scene, width, height)
 
 
 def _after(choice: Choice, choices: list[Choice]) -> Choice:
