@@ -72,7 +72,7 @@ def validate(value: object, section: type[AnySection], key: Key = ()) -> AnySect
     except msgspec.ValidationError as error:
         # The message ends with the way to the value, such as `$.actions[0].count`.
         for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at `$")[2]):
-            kind = _fields(_option(kind, kinds.StructType).cls)[name] if name else _item(kind)
+            kind = _field_kinds(_option(kind, kinds.StructType))[name] if name else _item(kind)
             key = (*key, name or int(index))
             normalized = normalized[key[-1]]
         raise _wrong_value(normalized, kind, key, label(key)) from None
@@ -97,9 +97,12 @@ def _kind_of(section: type) -> kinds.Type:
     return kinds.type_info(section)
 
 
-@cache
 def _fields(section: type) -> dict[str, kinds.Type]:
-    return {field.name: field.type for field in _option(_kind_of(section), kinds.StructType).fields}
+    return _field_kinds(_option(_kind_of(section), kinds.StructType))
+
+
+def _field_kinds(table: kinds.StructType) -> dict[str, kinds.Type]:
+    return {field.name: field.type for field in table.fields}
 
 
 def _options(kind: kinds.Type) -> tuple[kinds.Type, ...]:
@@ -137,7 +140,7 @@ def _normalized(value: object, kind: kinds.Type, key: Key) -> object:
 
 
 def _normalized_table(table: dict[str, object], kind: kinds.StructType, key: Key) -> dict[str, object]:
-    fields, normalized = _fields(kind.cls), dict[str, object]()
+    fields, normalized = _field_kinds(kind), dict[str, object]()
     for written, value in table.items():
         name = written.lower()
         if name not in fields:

@@ -1,7 +1,6 @@
 """Compiles kernels, in this process or in others, since Numba would hold up this one's keys for seconds."""
 
 import atexit
-import gc
 import pickle
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tui_dq.compilable import dtype_of
+from tui_dq.garbage import without_collection
 from tui_dq.jit.kernels import Kernel, LearningKernel
 from tui_dq.learning.attribution import Contribution, Weights
 from tui_dq.learning.log import LogRow
@@ -51,14 +51,10 @@ def compile_aside(kernels: Sequence[Kernel]) -> None:
     if all(kernel.is_settled for kernel in kernels):
         return
     # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
-    gc.disable()
-    try:
+    with without_collection():
         with _filling:
             _fill_cache(list({each.identity: each for each in kernels if each.would_be_slow()}.values()))
         compile_here(kernels)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _fill_cache(kernels: list[Kernel]) -> None:
