@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.programs import open_app
 from benchmarks.terminal import PATIENCE_MS, Frame, Terminal
-from tui_dq.drawing.scene import View
+from tui_dq.drawing.scene import MapLayer
 
 FULL_SPEED = "+" * 7
 STATUS = re.compile(r"step ([\d,]+)  (?:playing|paused).*")
@@ -49,7 +49,7 @@ def warm_cache(folder: Path) -> Path:
 
 def view_changes(app: Terminal) -> Iterator[tuple[float, Frame]]:
     """Press `v` for ever. Give each press's wait, and the frame with the legend of its view."""
-    first, *others = View
+    first, *others = MapLayer
     for view in cycle([*others, first]):
         sent = app.send("v")
         frame = app.wait_for(rf"{re.escape(view.value)}(:|  \S)")

@@ -57,7 +57,7 @@ async def test_a_marked_cell_keeps_its_value_and_the_legend_lists_only_what_is_s
     async with playing("cliff", (120, 36), at=2001, learners="q,sarsa") as user:
         *cells, legend = (line for line in user.panel("maps") if line.strip())
         assert re.search(r"\d●?\{[↑→↓←]\}", "".join(cells)) and "highest action values" in legend
-        for bracket, word in (("[", "selected"), ("<", "looked up"), ("{", "written")):
+        for bracket, word in (("[", "selected"), ("(", "looked up"), ("{", "written")):
             assert (bracket in "".join(cells)) == (word in legend)
 
 
@@ -69,7 +69,7 @@ async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
 
 async def test_every_map_that_scrolls_says_where_it_is():
     async with playing("harbour", (80, 24)) as user:
-        assert len(re.findall(r"rows 0–\d+, columns 0–\d+", maps(user))) == 3
+        assert len(re.findall(r"\(0,0\)–\(\d+,\d+\) of \d+×\d+", maps(user))) == 3
         assert "* slip 40%" in maps(user)
 
 

@@ -12,7 +12,7 @@ from tui_dq.runs.events import Drive, SetValue
 
 NAMES = {
     "luck in rewards and moves": "luck",
-    "selecting worse actions": "selection",
+    "missing the best action": "selection",
     "the first values": "initial",
     "values typed in": "typed",
     "what the rule added": "rule",
@@ -50,7 +50,7 @@ def test_the_words_add_up_and_put_the_other_learner_beside(cli):
     [
         (
             "frozen-lake --at 3000 --cell 2,0 --action up",
-            "The largest part is selecting worse actions (-0.35)",
+            "The largest part is missing the best action (-0.35)",
         ),
         ("cliff --at 300 --cell 3,0 --action down", "The largest part is the first values (+14.00)"),
         ("cliff --at 0 --cell 3,0 --action down --learner double --table b", "never been updated"),
@@ -183,7 +183,7 @@ def test_parts_that_cancel_are_named():
 def test_a_rule_that_never_explores_is_not_excused_for_exploring(cli):
     flags = "--at 300 --cell 3,0 --action down --learners sarsa --epsilon"
     greedy, exploring = (prose(cli.output("why", "cliff", *flags.split(), each)) for each in (0, 0.1))
-    assert "selecting worse actions (" in greedy and "exploring" not in greedy
+    assert "missing the best action (" in greedy and "exploring" not in greedy
     assert "both that and any greedy mistakes" in exploring
 
 

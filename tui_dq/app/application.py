@@ -138,13 +138,13 @@ class Application(App[None]):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
     def on_explain_entry(self, message: ExplainEntry) -> None:
-        from tui_dq.app.explain.page import Question, Update
+        from tui_dq.app.explain.page import ListedUpdate, Question
         from tui_dq.app.explain.screen import ExplainScreen
 
         def show(question: Question, run: Run) -> None:
             ask(self, ExplainScreen(run, message.exact, question), follow)
 
-        def follow(answer: tuple[Question, Update]) -> None:
+        def follow(answer: tuple[Question, ListedUpdate]) -> None:
             question, update = answer
             message.on_jump(update.entry, update.step, partial(self.call_later, show, question))
 

@@ -41,8 +41,11 @@ def stand_in(character: str) -> str:
 
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
+    from tui_dq.formatting import ASSIGN
+
     failed = cast(UnicodeEncodeError, error)
-    return "".join(map(stand_in, failed.object[failed.start : failed.end])), failed.end
+    text = failed.object[failed.start : failed.end].replace(ASSIGN, ":=")
+    return "".join(each if each.isascii() else stand_in(each) for each in text), failed.end
 
 
 def _choose(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:

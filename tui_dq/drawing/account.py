@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, Line, fit, right, space, wrapped
@@ -46,20 +47,20 @@ def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: St
         table = account.learner.table_names[account.entry.table]
         value = f"{right(figures.plain(figures.value), figure_width)} in table {table}"
         column: Block = [*([] for _ in range(tallest - len(title))), *title, [Segment(value, styles.text)]]
-        rows = [*((figures.parts[name], styles.text) for name in names), (figures.error, styles.bold)]
-        for size, its_style in rows:
-            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, styles)
+        rows = [(figures.parts[name], styles.text, styles.dim) for name in names]
+        # An error is bad on either side of the truth.
+        for size, its_style, colour in (*rows, (figures.error, styles.bold, styles.bad)):
+            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, colour, styles)
             column.append([Segment(f"{right(figures.signed(size), figure_width)} ", its_style), *bar])
         for line, cell in zip(block, column, strict=True):
             line += [space(GAP, styles), *fit(cell, room, styles)]
     return block
 
 
-def _bar(size: float, least: float, most: float, width: int, styles: Styles) -> Line:
+def _bar(size: float, least: float, most: float, width: int, colour: Style, styles: Styles) -> Line:
     """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
     per_unit = (width - 2) / (most - least) if most > least else 0.0
     blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
-    colour = styles.good if size > 0 else styles.bad
     axis = Segment("│", styles.faint)
     if size < 0:
         return [Segment(blocks.rjust(left), colour), axis]

@@ -13,7 +13,7 @@ from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.symbols import target_in_symbols, write_in_symbols
 from tui_dq.drawing.text import Block, Line, cut, first_fit, padded, ruled, space, width_of, wrapped
-from tui_dq.formatting import factor, number, place, short_count, signed
+from tui_dq.formatting import ASSIGN, factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
@@ -127,7 +127,7 @@ class Card:
         if shown < Phase.COIN:
             return reward
         if len(names) == 1:
-            wordings = ("one table, so no coin", "no coin")
+            wordings = ("one table, so no coin toss to pick one", "one table: no coin toss", "no coin")
             return first_fit(self.width, ([*reward, Segment(each, styles.dim)] for each in wordings))
         said = self._figure(names[record.coin], partial(figures.coin, tosses=tosses), styles.role[Role.WRITE])
         learns = " learns" if names[record.coin] == record.updated else ""
@@ -162,7 +162,7 @@ class Card:
 
     def _write(self, has_symbols: bool) -> Block:
         record, styles = self.record, self.styles
-        labels = ("       = ", "  = ") if has_symbols else (f"{record.updated} ← ",)
+        labels = ("       = ", "  = ") if has_symbols else (f"{record.updated} {ASSIGN}",)
         tight = labels[-1].replace(" ", "")
 
         def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:

@@ -204,7 +204,7 @@ class LookupRows:
         before = self._label_width + self._columns.middle(self.selection.action)
         leads = extents
         if not more and self.selection.kind is not Kind.NEXT_ACTION:
-            leads = ["only to look ahead", "to look ahead"]
+            leads = ["only looking ahead", "looking ahead"]
         # A tie has short wordings, so it can leave room for the lead.
         is_tie = "tie" in notes and self.selection.kind is Kind.HIGHEST
         rooms = before - len(leads[-1] if is_tie else more) - 3, self.width - before - 2
@@ -228,15 +228,17 @@ class LookupRows:
         if selection.kind is Kind.OTHER:
             return ["not the highest", "not highest", "not max"]
         is_repeated = selection.selector is selection.evaluator and self.shown >= Phase.EVALUATE
+        evaluator = name_of(selection.evaluator)
+        same = f"in {evaluator} itself" if len(evaluator) == 1 else "in that row"
         if tied > 1 and is_repeated:
-            return [f"tie of {tied}; same row", "tie; same row", f"tie of {tied}", "tie"]
+            return [f"{same} (tie of {tied})", f"{same} (tie)", f"tie of {tied}", "tie"]
         if tied > 1:
             drawn = [f"tie of {tied}, drawn at random", f"tie of {tied}: drawn"]
             return [*(drawn if selection.draws_ties else []), f"tie of {tied}", "tie"]
         if selection.inputs and (other := selection.passed_over) is not None:
-            evaluator, name = name_of(selection.evaluator), selection.names[other]
+            name = selection.names[other]
             return [f"{evaluator} is highest for {name}", f"{evaluator} prefers {name}", f"not {name}"]
-        return ["same row"] if is_repeated else []
+        return [same] if is_repeated else []
 
     def _worked(self, workings: list[str], asides: list[str]) -> Line:
         styles = self.styles

@@ -60,7 +60,8 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
             styles,
             truth,
             (0, round_up(max(run.step, 20))),
-            y_range=zoomed_range(series) if name in EPISODE_CURVES else None,
+            # The early episodes stay in the moving mean for long, so only the later half sets the scale.
+            y_range=zoomed_range(series, parts=2, margin=0.1) if name in EPISODE_CURVES else None,
             names=short_names(run.learners),
             truth_name="no error" if name == "error" else "true",
         )
@@ -118,9 +119,9 @@ def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Blo
 
     wordings = [
         line(expects="From the start it expects ", earns="; its policy earns "),
-        line(expects="From the start it expects ", earns=", earns "),
-        line(expects="From start: expects ", earns=", earns "),
-        line(expects="Start: expects ", earns=", earns "),
+        line(expects="From start: expects ", earns=", policy earns "),
+        line(expects="Start: expects ", earns=", policy earns "),
+        line(expects="Expects ", earns=", policy earns "),
     ]
     if (earned := scene.policy_value(learner)) is not None and not math.isfinite(earned):
         wordings = [[*each, Segment(" (may never end)", styles.dim)] for each in wordings]

@@ -19,7 +19,7 @@ class Tab(Enum):
     CURVES = "Curves"
 
 
-class View(Enum):
+class MapLayer(Enum):
     """What the maps show."""
 
     VALUES = "values"
@@ -33,7 +33,7 @@ class View(Enum):
 class Scene:
     run: Run
     styles: Styles
-    view: View
+    view: MapLayer
     cursor: Cell | None
     phase: Phase | None  # how much of the latest update slow mode has shown
     shown: range  # the learners whose updates are on screen

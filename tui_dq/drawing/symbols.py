@@ -6,6 +6,7 @@ from rich.segment import Segment
 
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Line, first_fit
+from tui_dq.formatting import ASSIGN
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
@@ -22,7 +23,7 @@ def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
 def write_in_symbols(record: Record, styles: Styles) -> Line:
     entry = f"{record.updated}(s,a)"
     return [
-        Segment(f"{entry} ← ", styles.role[Role.WRITE]),
+        Segment(f"{entry} {ASSIGN}", styles.role[Role.WRITE]),
         Segment(f"{entry} + α (target − {entry})", styles.text),
     ]
 

@@ -10,7 +10,7 @@ from tui_dq.level.schema import MAX_COUNT, MAX_MAGNITUDE
 Values = dict[str, tuple[float, ...]]  # by parameter
 
 
-class Parameter(NamedTuple):
+class ImportParameter(NamedTuple):
     default: tuple[float, ...]
     expected: str
     allows: Callable[[float], bool]
@@ -22,7 +22,7 @@ class Format:
     cells: dict[str, str]  # the level's character for each of the tool's cells, floor first
     legend: str
     settings: Callable[[Values], str]  # TOML, ending inside [tiles]
-    parameters: dict[str, Parameter] = field(default_factory=dict)  # by the tool's name for each
+    parameters: dict[str, ImportParameter] = field(default_factory=dict)  # by the tool's name for each
     has_exits: bool = False  # Cells are words, and a number is an exit that pays it.
 
     def cells_of(self, row: str) -> list[str]:
@@ -31,8 +31,8 @@ class Format:
         return [word.strip() for word in row.split(",")] if "," in row else row.split()
 
 
-def _chance(default: float) -> Parameter:
-    return Parameter((default,), "a number from 0 to 1, such as 0.5", lambda value: 0 <= value <= 1)
+def _chance(default: float) -> ImportParameter:
+    return ImportParameter((default,), "a number from 0 to 1, such as 0.5", lambda value: 0 <= value <= 1)
 
 
 def _is_reward(value: float) -> bool:
@@ -40,17 +40,17 @@ def _is_reward(value: float) -> bool:
 
 
 FROZEN_LAKE_PARAMETERS = {
-    "is_slippery": Parameter((1,), "True or False", lambda value: value in (0, 1)),
+    "is_slippery": ImportParameter((1,), "True or False", lambda value: value in (0, 1)),
     "success_rate": _chance(1 / 3),
-    "reward_schedule": Parameter((1, 0, 0), "three numbers, such as (1, 0, 0)", _is_reward),
-    "max_episode_steps": Parameter(
+    "reward_schedule": ImportParameter((1, 0, 0), "three numbers, such as (1, 0, 0)", _is_reward),
+    "max_episode_steps": ImportParameter(
         (100,), "a whole number from 1", lambda value: 1 <= value <= MAX_COUNT and value.is_integer()
     ),
 }
 CS188_PARAMETERS = {
     "discount": _chance(0.9),
     "noise": _chance(0.2),
-    "livingReward": Parameter((0,), "a number, such as -0.1", _is_reward),
+    "livingReward": ImportParameter((0,), "a number, such as -0.1", _is_reward),
 }
 
 

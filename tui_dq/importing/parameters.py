@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from tui_dq.importing.formats import Parameter, Values
+from tui_dq.importing.formats import ImportParameter, Values
 from tui_dq.importing.tokens import Token
 from tui_dq.level.error import LevelError
 
 TRUTH_VALUES = {"True": 1.0, "False": 0.0, "true": 1.0, "false": 0.0}
 
 
-def read_parameters(tokens: list[Token], parameters: dict[str, Parameter]) -> Values:
+def read_parameters(tokens: list[Token], parameters: dict[str, ImportParameter]) -> Values:
     """Each parameter's numbers, or its default. A value that is a variable is passed over."""
     given: Values = {}
     for name, expression in _assignments(tokens, parameters):
@@ -24,7 +24,9 @@ def read_parameters(tokens: list[Token], parameters: dict[str, Parameter]) -> Va
     return {name: parameter.default for name, parameter in parameters.items()} | given
 
 
-def _assignments(tokens: list[Token], names: dict[str, Parameter]) -> Iterator[tuple[Token, list[Token]]]:
+def _assignments(
+    tokens: list[Token], names: dict[str, ImportParameter]
+) -> Iterator[tuple[Token, list[Token]]]:
     for index, token in enumerate(tokens):
         if token.items:
             yield from _assignments(token.items, names)

@@ -109,16 +109,19 @@ def reward_curve(mdp: MDP) -> str:
     return "return_per_episode" if mdp.has_endings else "reward_per_step"
 
 
-def zoomed_range(series: Sequence[Series]) -> tuple[float, float] | None:
-    """A range around all but the first tenth of the points, if those first ones would flatten the rest.
+def zoomed_range(
+    series: Sequence[Series], parts: int = 10, margin: float = 1.0
+) -> tuple[float, float] | None:
+    """A range around the points after the first of so many `parts`, if that part would flatten the rest.
 
+    `margin` is the room on each side, as a share of their largest size.
     On the cliff the first episodes return about -1,700, and the learners then differ by 25.
     """
     values = np.array([edge for each in series for edge in (each.y, each.low, each.high) if edge is not None])
-    whole, later = (each[np.isfinite(each)] for each in (values, values[:, values.shape[1] // 10 :]))
+    whole, later = (each[np.isfinite(each)] for each in (values, values[:, values.shape[1] // parts :]))
     if not len(later):
         return None
-    room = np.abs(later).max()
+    room = margin * np.abs(later).max()
     low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
     return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
 

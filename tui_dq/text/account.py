@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from tui_dq.learning.rules import RULES
 from tui_dq.runs.account import Account
 from tui_dq.text.account_figures import Figures
 from tui_dq.wording import listed
 
 PART_NAMES = {
     "luck": "luck in rewards and moves",
-    "selection": "selecting worse actions",
+    "selection": "missing the best action",
     "initial": "the first values",
     "typed": "values typed in",
     "rule": "what the rule added",
@@ -32,13 +33,19 @@ def sentence(account: Account) -> str:
         held = "the value typed into it" if account.was_typed else "its first value"
         ending = "" if figures.error else " There is no error to explain."
         return f"It has never been updated, so it still holds {held}.{ending}"
-    text, named = _from_parts(figures)
+    text, named = _from_parts(figures, _chooser(account))
     if "selection" in named and account.learner.is_on_policy and account.learner.epsilon.first > 0:
         return f"{text} {ON_POLICY}"
     return text
 
 
-def _from_parts(figures: Figures) -> tuple[str, list[str]]:
+def _chooser(account: Account) -> str:
+    """On-policy rules, and users' own, need not select by an argmax."""
+    learner = account.learner
+    return "the argmax" if learner.rule in RULES.values() and not learner.is_on_policy else "the rule"
+
+
+def _from_parts(figures: Figures, chooser: str) -> tuple[str, list[str]]:
     """The sentence, and the parts that it names."""
     parts = figures.parts
     # Of two parts of one size, the one on the error's side comes first.
@@ -59,17 +66,20 @@ def _from_parts(figures: Figures) -> tuple[str, list[str]]:
     if parts[largest] * figures.error < 0 and against:
         outweighed = f"which pulls it {way}, but it is pulled further {other_way} by {with_figures(against)}"
         return f"{opening}, {outweighed}.", [largest, *against]
-    text = f"{opening}: {_meaning(largest, parts[largest])}."
+    text = f"{opening}: {_meaning(largest, parts[largest], chooser)}."
     if against := [name for name in against if abs(parts[name]) >= WORTH_NAMING * abs(parts[largest])]:
-        text += f" It is pulled back {other_way} by {with_figures(against)}."
+        text += f" It is pulled back {other_way} by {with_figures(against)}"
+        text += (
+            f": {_meaning('selection', parts['selection'], chooser)}." if against == ["selection"] else "."
+        )
     return text, [largest, *against]
 
 
-def _meaning(name: str, part: float) -> str:
+def _meaning(name: str, part: float, chooser: str) -> str:
     side = "high" if part > 0 else "low"
     return {
         "luck": f"the steps that it rests on went {'better' if part > 0 else 'worse'} than average",
-        "selection": "the updates behind it looked up actions that are not truly the best",
+        "selection": f"{chooser} picked actions that are not truly best",
         "initial": f"it still rests on starting guesses that were too {side}",
         "typed": f"it still rests on typed values that were too {side}",
         "rule": f"the rule looked up {'more' if part > 0 else 'less'} than its tables held",

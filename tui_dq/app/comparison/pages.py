@@ -20,7 +20,7 @@ CHART_WIDTH, WIDEST_TEXT = 56, 150
 SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
-class Page(Enum):
+class ReportPage(Enum):
     RESULT = "Result"
     CHARTS = "All charts"
     TABLE = "Table"
@@ -39,8 +39,10 @@ class Report:
         self._verdict: tuple[int, Verdict] | None = None
 
     @property
-    def pages(self) -> list[Page]:
-        return [Page.RESULT, Page.CHARTS, Page.TABLE] if self.study.sweep else list(Page)
+    def pages(self) -> list[ReportPage]:
+        return (
+            [ReportPage.RESULT, ReportPage.CHARTS, ReportPage.TABLE] if self.study.sweep else list(ReportPage)
+        )
 
     @property
     def has_results(self) -> bool:

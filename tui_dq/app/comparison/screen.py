@@ -13,7 +13,7 @@ from textual.widgets import ContentSwitcher
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.comparison.dialogs import PlanForm, SweepForm, seed_menu
-from tui_dq.app.comparison.pages import Page, Report
+from tui_dq.app.comparison.pages import Report, ReportPage
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
@@ -48,6 +48,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     """It may hand back a run to open: its settings, and a step."""
 
     DEFAULT_CSS = """
+    CompareScreen > #body { padding: 0 1; }
     CompareScreen #chart { min-height: 10; margin: 1 0; }
     CompareScreen.-short #chart { margin: 0 0 1 0; }
     CompareScreen #verdict-notes { margin: 1 0; }
@@ -61,7 +62,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         key("o", "settings", "options", "Change the runs, their length, the learners, α, ε or γ"),
         key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
         key("v,space,tab", "next_page", "page", "Show the next page, or press its digit", show=False),
-        *(Binding(str(index + 1), f"page({index})") for index in range(len(Page))),
+        *(Binding(str(index + 1), f"page({index})") for index in range(len(ReportPage))),
         key("i", "intervals", "intervals", "Show each gap with its 95% interval, or the result", show=False),
         key("left", "move(0, -1)", "move", "Show another chart, or scroll a page or a map", show=False),
         key("right", "move(0, 1)", "move"),
@@ -79,7 +80,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     def __init__(self, plan: Plan, solution: Solution | None) -> None:
         super().__init__()
         self._solution, self._report = solution, _report_on(plan, None, solution)
-        self._page = Page.RESULT
+        self._page = ReportPage.RESULT
         self._status = Panel("status", self._draw_status)
         self._body = ContentSwitcher(id="body", initial="waiting")
         self._shown: object = None  # how far the study had got when it was last shown
@@ -104,18 +105,18 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         yield self._status
         with self._body:
             yield Panel("waiting", lambda width, _, styles: self._report.waiting(width, styles))
-            with VerticalScroll(id=Page.RESULT.name, can_focus=False):
+            with VerticalScroll(id=ReportPage.RESULT.name, can_focus=False):
                 yield panel("sentence", Report.sentence)
                 yield panel("chart", Report.one_chart, is_fitted=False)
                 yield panel("scoreboard", Report.scoreboard)
                 yield panel("verdict-notes", Report.notes)
             for page, part in (
-                (Page.CHARTS, all_charts),
-                (Page.TABLE, Report.table),
-                (Page.INTERVALS, Report.intervals),
+                (ReportPage.CHARTS, all_charts),
+                (ReportPage.TABLE, Report.table),
+                (ReportPage.INTERVALS, Report.intervals),
             ):
                 yield VerticalScroll(panel(page.name.lower(), part), id=page.name, can_focus=False)
-            yield panel(Page.BIAS.name, Report.bias_maps, is_fitted=False)
+            yield panel(ReportPage.BIAS.name, Report.bias_maps, is_fitted=False)
         yield ChoiceBar("pages", self._page_choices)
         yield KeyFooter()
 
@@ -138,7 +139,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         self._report, self.is_busy = report, True
         self._poller.resume()
         start_task(self, work)
-        self._show(self._page if self._page in report.pages else Page.RESULT)
+        self._show(self._page if self._page in report.pages else ReportPage.RESULT)
 
     def _poll(self) -> None:
         """Nothing changes during tuning, and between batches only the progress does."""
@@ -167,7 +168,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         self._poller.pause()
         self._show(self._page)
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: ReportPage) -> None:
         self._page = page
         self._body.current = page.name if self._report.has_results else "waiting"
         self.redraw()
@@ -184,7 +185,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     def _page_choices(self) -> Choices:
         pages = self._report.pages
-        hints = {Page.RESULT: ["← → other charts", "← → charts"], Page.CHARTS: ["↑ ↓ scroll"]}
+        hints = {ReportPage.RESULT: ["← → other charts", "← → charts"], ReportPage.CHARTS: ["↑ ↓ scroll"]}
         keyed = [(str(index), page.value) for index, page in enumerate(pages, 1)]
         return Choices(keyed, pages.index(self._page), hints.get(self._page, ()))
 
@@ -207,8 +208,8 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         self.action_page((pages.index(self._page) + 1) % len(pages))
 
     def action_intervals(self) -> None:
-        page = Page.TABLE if self.study.sweep else Page.INTERVALS
-        self._show(Page.RESULT if self._page is page else page)
+        page = ReportPage.TABLE if self.study.sweep else ReportPage.INTERVALS
+        self._show(ReportPage.RESULT if self._page is page else page)
 
     def action_spread(self) -> None:
         self._report.spread = not self._report.spread
@@ -216,13 +217,13 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     def action_move(self, down: int, across: int) -> None:
         world, report = self.study.plan.world, self._report
-        if self._page is Page.BIAS:
+        if self._page is ReportPage.BIAS:
             row, column = report.middle or world.cell(int(world.starts[0]))
             report.middle = world.nearest_cell(row + 4 * down, column + 8 * across)
             self.redraw()
         elif down:
             self.get_widget_by_id(self._page.name).scroll_relative(y=down, animate=False, immediate=True)
-        elif self._page is Page.RESULT:
+        elif self._page is ReportPage.RESULT:
             report.chart += across
             self.redraw()
 
@@ -237,7 +238,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     def action_sweep(self) -> None:
         def apply(text: str) -> None:
-            self._page = Page.RESULT
+            self._page = ReportPage.RESULT
             self._again(self.study.plan, text or None)
 
         ask(self, SweepForm(self.study.plan, self.study.sweep), apply)

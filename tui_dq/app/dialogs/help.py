@@ -20,11 +20,11 @@ from tui_dq.drawing.styles import Role, Styles
 
 ROLES = {
     Role.SELECT: "The argmax: the action that one table selects at the next cell",
-    Role.EVALUATE: "The lookup: what the evaluating table says that action is worth",
+    Role.EVALUATE: "The lookup: what the evaluating table says that action is worth. Small cells show (→)",
     Role.WRITE: "The entry written, in the table that the coin names",
 }
 TERMS = {
-    "↑ → ↓ ←": "A table's greedy move. · means that all tie, + that some do",
+    "↑ → ↓ ←": "A table's greedy move. · means that all tie, = that some do",
     "Q*": "The exact values, which the learners never see",
     "s, a, s′": "The cell just left, the action taken there, and the next cell",
     "picks, rates": "Selects and evaluates, where a card is narrow",

@@ -15,11 +15,11 @@ from tui_dq.learning.learner import Learner
 from tui_dq.wording import printable
 
 
-class Source(Dialog[None]):
+class RuleSourceDialog(Dialog[None]):
     DEFAULT_CSS = """
-    Source > Vertical { width: 118; }
-    Source VerticalScroll { height: auto; max-height: 90vh; }
-    Source Static { margin-top: 1; }
+    RuleSourceDialog > Vertical { width: 118; }
+    RuleSourceDialog VerticalScroll { height: auto; max-height: 90vh; }
+    RuleSourceDialog Static { margin-top: 1; }
     """
     heading = "The running rules"
     keys = "↑↓ scroll · esc closes"

@@ -32,7 +32,7 @@ GAP = 2
 RIGHT_BUTTON = 3
 
 
-class View(Enum):
+class CanvasMode(Enum):
     BOTH, TILES, VALUES = range(3)
 
 
@@ -140,21 +140,23 @@ class Canvas(Panel):
 
     def __init__(self, state: EditorState) -> None:
         super().__init__("canvas", self._draw_maps)
-        self._state, self.view = state, View.BOTH
+        self._state, self.view = state, CanvasMode.BOTH
         self._frame, self._corner = NOTHING, (0, 0)  # the row and column at which the frame is drawn
         self._held = 0  # the mouse button that is down
         self._has_room_for_both = True
 
     def next_view(self) -> None:
         """Where only one map fits, it is the drawing and the values by turns."""
-        views = list(View) if self._has_room_for_both else [View.BOTH, View.VALUES]
-        self.view = views[(views.index(self.view) + 1) % len(views)] if self.view in views else View.VALUES
+        views = list(CanvasMode) if self._has_room_for_both else [CanvasMode.BOTH, CanvasMode.VALUES]
+        self.view = (
+            views[(views.index(self.view) + 1) % len(views)] if self.view in views else CanvasMode.VALUES
+        )
 
     def _draw_maps(self, width: int, height: int, styles: Styles) -> Block:
         review, brush = self._state.review, self._state.brush
         rows, columns, half = review.sketch.height, review.sketch.width, (width - GAP) // 2
         self._has_room_for_both = 0 < 2 * columns <= half
-        is_both = self.view is View.BOTH and self._has_room_for_both
+        is_both = self.view is CanvasMode.BOTH and self._has_room_for_both
         if not rows:
             self._frame = NOTHING
             return [[], *wrapped("The text has no map that can be drawn.", width, styles.dim)]
@@ -176,7 +178,7 @@ class Canvas(Panel):
         def titled(title: Line, block: Block) -> Block:
             return [title, *([space(inset, styles), *line] for line in block)]
 
-        if self.view is View.VALUES:
+        if self.view is CanvasMode.VALUES:
             values = _values(review, review.solution is None, brush.cursor, frame, styles)
             block = titled(
                 _values_title(review, each, styles), values or self._tiles(review, brush, frame, styles)

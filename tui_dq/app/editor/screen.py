@@ -14,7 +14,7 @@ from tui_dq.app.editor import files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.outside import open_outside
-from tui_dq.app.editor.source import Source
+from tui_dq.app.editor.source import LevelText
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import KeepsWork, leave_screens
@@ -121,7 +121,7 @@ class Editor(KeepsWork, DraftScreen):
         """The draft is played and compared with the learners and seed of `settings`."""
         super().__init__(draft, (settings or Settings()).for_another_level())
         state = self.state
-        self._canvas, self._source, self._typing = Canvas(state), Source(), object()
+        self._canvas, self._source, self._typing = Canvas(state), LevelText(), object()
         self._palette = Panel(
             "palette",
             lambda *room: panels.draw_palette(

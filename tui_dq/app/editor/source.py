@@ -10,13 +10,13 @@ def _shown(sketch: Sketch) -> str:
     return HIDDEN.sub("\ufffd", sketch.text.removeprefix(BOM))
 
 
-class Source(TextArea):
+class LevelText(TextArea):
     DEFAULT_CSS = """
-    Source, Source:focus {
+    LevelText, LevelText:focus {
         width: 1fr; height: 1fr; padding: 0; background: $background; scrollbar-size: 1 1;
         border: round $foreground 30%; border-title-style: bold; border-subtitle-color: $text-muted;
     }
-    Source:focus { border: round $foreground; }
+    LevelText:focus { border: round $foreground; }
     """
 
     def __init__(self) -> None:

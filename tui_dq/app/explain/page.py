@@ -36,7 +36,7 @@ class Question:
     link: int | None = None  # of that step's chain, while the keys choose among those
 
 
-class Update(NamedTuple):
+class ListedUpdate(NamedTuple):
     step: int
     entry: Entry  # the one that it wrote
 
@@ -45,18 +45,18 @@ def lists_luck(inquiry: Inquiry, question: Question) -> bool:
     return question.shows_account and bool(inquiry.accounts and inquiry.accounts[0].steps)
 
 
-def listed_updates(inquiry: Inquiry, question: Question) -> list[Update]:
+def listed_updates(inquiry: Inquiry, question: Question) -> list[ListedUpdate]:
     """Those that the keys now choose among."""
     if lists_luck(inquiry, question):
         steps = inquiry.accounts[0].steps
         links = [each.chain[0] for each in steps] if question.link is None else steps[question.line].chain
-        return [Update(link.step, link.entry) for link in links]
+        return [ListedUpdate(link.step, link.entry) for link in links]
     if question.shows_account and not inquiry.accounts and not inquiry.problem:
         return []
-    return [Update(step, question.entry) for step, _, _ in inquiry.history.moves]
+    return [ListedUpdate(step, question.entry) for step, _, _ in inquiry.history.moves]
 
 
-def chosen_update(inquiry: Inquiry, question: Question) -> Update | None:
+def chosen_update(inquiry: Inquiry, question: Question) -> ListedUpdate | None:
     updates = listed_updates(inquiry, question)
     index = question.line if question.link is None else question.link
     return updates[min(index, len(updates) - 1)] if updates else None
@@ -135,7 +135,8 @@ def draw_history(inquiry: Inquiry, question: Question, width: int, height: int, 
     known = history.steps <= history.read_to
     # Each value holds until the next point, so a single update shows as a jump and not as a slope.
     x, y = np.repeat(history.steps[known], 2)[1:], np.repeat(history.values[known], 2)[:-1]
-    top = draw_title(f"History of {entry.name(run)}", counted(history.updates, "update"), width, styles)
+    count = counted(history.updates, "update") if history.read_to == run.step else "reading…"
+    top = draw_title(f"History of {entry.name(run)}", count, width, styles)
     return top + plot(
         [Series(entry.learner, x, y)],
         width,

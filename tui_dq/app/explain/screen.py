@@ -16,7 +16,7 @@ from textual.worker import Worker
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.explain import page
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.app.explain.page import Question, Update, chosen_update, listed_updates, lists_luck
+from tui_dq.app.explain.page import ListedUpdate, Question, chosen_update, listed_updates, lists_luck
 from tui_dq.app.explain.update_list import UpdateList
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
@@ -43,10 +43,11 @@ WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
 Part = Callable[[Inquiry, Question, int, int, Styles], Block]
 
 
-class ExplainScreen(PageScreen[tuple[Question, Update] | None]):
+class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     """It may hand back an update to go to, with the question to ask again on coming back."""
 
     DEFAULT_CSS = """
+    ExplainScreen > #body { padding: 0 1; }
     ExplainScreen #account { margin-bottom: 1; }
     ExplainScreen #terms { height: 1; }
     ExplainScreen #lower { display: none; margin-top: 1; }

@@ -20,7 +20,7 @@ from tui_dq.drawing.card_form import CARD_GAP
 from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell, inspector_height
 from tui_dq.drawing.log import HEADING_LINES, draw_log, logged
 from tui_dq.drawing.maps.panel import MapPanel
-from tui_dq.drawing.scene import Scene, Tab, View
+from tui_dq.drawing.scene import MapLayer, Scene, Tab
 from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.split import draw_split
 from tui_dq.drawing.status import draw_explanation, draw_status
@@ -76,7 +76,7 @@ class PlaygroundView(Widget):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
         self.snapshot = snapshot
-        self.tab, self.map_layer, self.detail = Tab.UPDATE, View.VALUES, Detail.NONE
+        self.tab, self.map_layer, self.detail = Tab.UPDATE, MapLayer.VALUES, Detail.NONE
         self.cursor: Cell | None = None
         self.action: int | None = None
         self._wants_symbols: bool | None = None  # None leaves it to the screen's height
@@ -162,7 +162,7 @@ class PlaygroundView(Widget):
         self.choose_tab(_after(self.tab, list(Tab)))
 
     def _next_layer(self) -> None:
-        self.map_layer = _after(self.map_layer, list(View))
+        self.map_layer = _after(self.map_layer, list(MapLayer))
         if "maps" not in self._heights(self._plan()):
             self.choose_tab(Tab.UPDATE)
 
@@ -188,7 +188,7 @@ class PlaygroundView(Widget):
 
     def show_page(self, layer: str, panel: str) -> None:
         """From the `view` and `panel` of a lesson's page, which always has the updates too."""
-        self.tab, self.map_layer = Tab.UPDATE, View[layer.upper()]
+        self.tab, self.map_layer = Tab.UPDATE, MapLayer[layer.upper()]
         self.detail = Detail.NONE if panel == "maps" else Detail(panel)
 
     def turn_to(self, entry: Entry) -> None:

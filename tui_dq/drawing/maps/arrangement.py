@@ -17,7 +17,7 @@ NEARLY_WHOLE = 0.9
 AREA_WITH_WORLD = 0.7
 
 
-class Detail(IntEnum):
+class CellDetail(IntEnum):
     ARROW = 0
     VALUE = 1
     EVERY_ACTION = 2
@@ -26,7 +26,7 @@ class Detail(IntEnum):
 class CellSize(NamedTuple):
     width: int
     height: int
-    detail: Detail = Detail.ARROW
+    detail: CellDetail = CellDetail.ARROW
 
     @property
     def area(self) -> int:
@@ -59,10 +59,10 @@ def fit_cells(rows: int, columns: int, width: int, height: int, across: int = 0)
     for_actions = NUMBER_WIDTH * across + 2
     if across and tall >= 3 and wide >= for_actions:
         wanted = max(3 * tall + 2, LIST_WIDTH if columns == 1 else for_actions + 2)
-        return CellSize(min(wide, wanted), tall, Detail.EVERY_ACTION)
+        return CellSize(min(wide, wanted), tall, CellDetail.EVERY_ACTION)
     wide = min(wide, max(3 * tall + 2, ROOMY_WIDTH))
     has_value = wide >= (5 if tall > 1 else NUMBER_WIDTH)
-    return CellSize(wide, tall, Detail.VALUE if has_value else Detail.ARROW)
+    return CellSize(wide, tall, CellDetail.VALUE if has_value else CellDetail.ARROW)
 
 
 @lru_cache(maxsize=64)

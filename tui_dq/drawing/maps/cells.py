@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.maps.arrangement import CellSize, Detail
+from tui_dq.drawing.maps.arrangement import CellDetail, CellSize
 from tui_dq.drawing.styles import Role, Styles, style
 from tui_dq.drawing.text import Line, shortened, width_of
 from tui_dq.level.schema import OFFSETS, Direction
@@ -17,10 +17,12 @@ ARROWS: dict[str, str] = dict(zip(OFFSETS, "↑→↓←↗↘↙↖∘", strict
 ALL_TIED, SOME_TIED, OWN_ACTION = "·", "=", "◆"
 AGENT = "●"
 MARK_WIDTH = 3  # an arrow in its brackets
+# Around an arrow, angle brackets would read as arrowheads.
+MARK_BRACKETS = {role: role.value for role in Role} | {Role.EVALUATE: "()"}
 Drawn = tuple[tuple[Segment, ...], ...]
 
 
-class Entry(NamedTuple):
+class ShownAction(NamedTuple):
     """An action as a cell shows it."""
 
     name: str
@@ -110,7 +112,7 @@ def value_cell(
     if marks and (width >= MARK_WIDTH or Role.WRITE in dict(marks)):
         if before and room < MARK_WIDTH:
             before, room = [], width
-        signs = _marks(marks, agent, room, height - len(above + below), styles)
+        signs = _marks(marks, label, agent, room, height - len(above + below), styles)
     else:
         signs = [_policy(policy, label, agent, room, bool(before), paper, styles)]
     if before:
@@ -158,13 +160,22 @@ def _policy(
 
 
 def _marks(
-    marks: tuple[tuple[Role, str], ...], agent: tuple[Segment, ...], room: int, lines: int, styles: Styles
+    marks: tuple[tuple[Role, str], ...],
+    tile: str,
+    agent: tuple[Segment, ...],
+    room: int,
+    lines: int,
+    styles: Styles,
 ) -> list[Line]:
     """Each role's action in its brackets; with less room, only the last roles.
 
     Where no brackets fit, only what was written is marked, so that colour need not tell roles apart.
+    A tile's own action goes by the `tile`'s character, so that a mark does not hide a goal.
     """
-    signs = [(role, label if cell_len(label) == 1 else OWN_ACTION) for role, label in marks]
+    if cell_len(tile) == 1:
+        marks = tuple((role, name if name in ARROWS.values() else f"{tile} {name}") for role, name in marks)
+    own = tile if cell_len(tile) == 1 else OWN_ACTION
+    signs = [(role, label if cell_len(label) == 1 else own) for role, label in marks]
     if room < MARK_WIDTH:
         written = [Segment(sign, styles.chip[role]) for role, sign in signs if role is Role.WRITE]
         if written and len(agent) >= room:
@@ -172,7 +183,7 @@ def _marks(
         return [[*agent, *written]]
 
     def bracketed(form: Iterable[tuple[Role, str]]) -> Line:
-        return [Segment(role.value[0] + text + role.value[1], styles.chip[role]) for role, text in form]
+        return [Segment(text.join(MARK_BRACKETS[role]), styles.chip[role]) for role, text in form]
 
     each_role = bracketed(dict(signs).items())
     forms = [bracketed(marks), bracketed(signs), *(each_role[first:] for first in range(len(each_role)))]
@@ -189,14 +200,14 @@ def _marks(
 
 def number_width(size: CellSize, across: int) -> int:
     width, height = inner(size)
-    if size.detail == Detail.EVERY_ACTION:
+    if size.detail == CellDetail.EVERY_ACTION:
         return max(5, min((width - 1) // across - 2, 7))
     return max(4, min(width - (height == 1), 7))
 
 
 @lru_cache(maxsize=2**11)
 def actions_cell(
-    entries: tuple[Entry, ...],
+    entries: tuple[ShownAction, ...],
     hidden: int,
     are_moves: bool,
     label: str,
@@ -222,7 +233,7 @@ def actions_cell(
     return framed(lines, size, paper, is_cursor, styles)
 
 
-def _number(entry: Entry, room: int, paper: str, styles: Styles) -> Line:
+def _number(entry: ShownAction, room: int, paper: str, styles: Styles) -> Line:
     """A value in the brackets of each of its roles; with less room, of the last."""
     if not entry.roles:
         return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
@@ -236,7 +247,7 @@ def _number(entry: Entry, room: int, paper: str, styles: Styles) -> Line:
     ]
 
 
-def _listing(entries: tuple[Entry, ...], width: int, paper: str, styles: Styles) -> list[Line]:
+def _listing(entries: tuple[ShownAction, ...], width: int, paper: str, styles: Styles) -> list[Line]:
     plain, longest = styles.on(paper), max(len(entry.text) for entry in entries) + 2
     name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
     depth = max(len(entry.roles) for entry in entries)
@@ -253,7 +264,7 @@ def _listing(entries: tuple[Entry, ...], width: int, paper: str, styles: Styles)
 
 
 def _compass(
-    entries: tuple[Entry, ...], corner: Line, size: CellSize, paper: str, styles: Styles
+    entries: tuple[ShownAction, ...], corner: Line, size: CellSize, paper: str, styles: Styles
 ) -> list[Line]:
     (width, height), plain = inner(size), styles.on(paper)
     by_offset = {OFFSETS[cast(Direction, entry.name)]: entry for entry in entries}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.styles import Role
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.row_names import sources_of
@@ -64,14 +64,14 @@ class Group:
 
 def groups_of(scene: Scene, learners: range) -> list[Group]:
     run = scene.run
-    if scene.view in (View.ERROR, View.TRUTH) and run.solution is None:
+    if scene.view in (MapLayer.ERROR, MapLayer.TRUTH) and run.solution is None:
         return []
-    if scene.view is View.TRUTH and run.solution is not None:
+    if scene.view is MapLayer.TRUTH and run.solution is not None:
         return [Group(None, [truth_layer(run.solution)])]
     groups = []
     for learner in learners:
         names = run.learners[learner].table_names
-        if scene.view is not View.DIFFERENCE:
+        if scene.view is not MapLayer.DIFFERENCE:
             layers = [
                 Layer(name, partial(_table, scene, learner, table), marks_on(scene, learner, name))
                 for table, name in enumerate(names)
@@ -84,7 +84,9 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
 
 def acting_groups(scene: Scene, learners: range) -> list[Group]:
     """One map for each learner, on the values that it acts on."""
-    if scene.view in (View.TRUTH, View.DIFFERENCE) or (scene.view is View.ERROR and not scene.run.solution):
+    if scene.view in (MapLayer.TRUTH, MapLayer.DIFFERENCE) or (
+        scene.view is MapLayer.ERROR and not scene.run.solution
+    ):
         return groups_of(scene, learners)
     return [Group(learner, [Layer("", partial(_table, scene, learner, None), {})]) for learner in learners]
 
@@ -136,13 +138,13 @@ def _table(scene: Scene, learner: int, table: int | None, patch: Patch) -> Sheet
     else:
         values = values_of(scene, learner, patch.entries)[..., table]
     greedy, solution = patch.greedy(values), scene.run.solution
-    if scene.view is View.COUNTS:
+    if scene.view is MapLayer.COUNTS:
         by_table = scene.run.update_counts(learner)[patch.entries].astype(np.float64)
         counts = by_table.sum(axis=-1) if table is None else by_table[..., table]
         if (record := scene.unwritten(learner)) and table in (None, record.update.lookup.updated.index):
             counts -= patch.entries == record.entry
         return Sheet((counts * patch.is_real).sum(axis=1), counts, greedy)
-    if scene.view is View.ERROR and solution is not None:
+    if scene.view is MapLayer.ERROR and solution is not None:
         return Sheet(
             values.max(axis=1) - solution.values[patch.states], values - solution.q[patch.entries], greedy
         )

@@ -5,12 +5,12 @@ from functools import lru_cache
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.maps.arrangement import Arrangement, CellSize, Detail
-from tui_dq.drawing.maps.cells import AGENT, ALL_TIED, MARK_WIDTH, OWN_ACTION, SOME_TIED, inner
+from tui_dq.drawing.maps.arrangement import Arrangement, CellDetail, CellSize
+from tui_dq.drawing.maps.cells import AGENT, ALL_TIED, MARK_BRACKETS, MARK_WIDTH, OWN_ACTION, SOME_TIED, inner
 from tui_dq.drawing.maps.render import Window
 from tui_dq.drawing.maps.scale import Scale, draw_ramp
 from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of
-from tui_dq.drawing.scene import View
+from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, Line, centred, space, width_of
 from tui_dq.formatting import percent, round_number, short_count
@@ -27,12 +27,26 @@ def mark_keys(texts: set[str], roles: set[Role], size: CellSize, paths: bool, st
     keys = [(Segment(AGENT, styles.bold), "agent")] if AGENT in "".join(texts) else []
     if paths:
         keys.append((Segment(" → ", styles.cursor), "greedy path"))
-    openings, sign = {text[:1] for text in texts}, " " if size.detail == Detail.EVERY_ACTION else "→"
+    openings, sign = {text[:1] for text in texts}, " " if size.detail == CellDetail.EVERY_ACTION else "→"
     for role, word in ROLE_WORDS.items():
-        if role in roles and inner(size)[0] >= MARK_WIDTH and role.value[0] in openings:
-            keys.append((Segment(sign.join(role.value), styles.chip[role]), word))
+        brackets = role.value if size.detail == CellDetail.EVERY_ACTION else MARK_BRACKETS[role]
+        if role in roles and inner(size)[0] >= MARK_WIDTH and brackets[0] in openings:
+            keys.append((Segment(sign.join(brackets), styles.chip[role]), word))
     if Role.WRITE in roles and inner(size)[0] < MARK_WIDTH:
         keys.append((Segment(sign, styles.chip[Role.WRITE]), ROLE_WORDS[Role.WRITE]))
+    return keys
+
+
+def acting_keys(scene: Scene, learners: list[int]) -> list[Key]:
+    """How each of these learners that has several tables combines them to act."""
+    keys = []
+    for index in learners:
+        learner = scene.run.learners[index]
+        if learner.tables > 1:
+            name = Segment(scene.name(index, is_short=True), scene.styles.learner(index, bold=True))
+            combined = "mean" if learner.rule.acts_on == "mean" else "minimum"
+            tables = "A and B" if learner.tables == 2 else f"{learner.tables} tables"
+            keys.append((name, f"acts on the {combined} of {tables}"))
     return keys
 
 
@@ -49,9 +63,9 @@ def tile_keys(world: World, plan: Arrangement, styles: Styles) -> dict[str, Key]
         caption, look = fitting_caption(tile, LONGEST_CAPTION), look_of(character, tile, styles)
         room = width if height > 1 else width - 2
         if tile.has_actions and not plan.has_world:
-            room = width - 3 if plan.cell.detail == Detail.VALUE and height >= 3 else 0
+            room = width - 3 if plan.cell.detail == CellDetail.VALUE and height >= 3 else 0
         is_plain = caption in ("", "start") or (
-            bool(tile.actions) and plan.cell.detail == Detail.EVERY_ACTION
+            bool(tile.actions) and plan.cell.detail == CellDetail.EVERY_ACTION
         )
         if not is_plain and cell_len(caption) > room and not (look.is_hazard and plan.cell.detail):
             sign = Segment("floor", styles.dim) if character == FLOOR else Segment(character, look.lettering)
@@ -67,15 +81,21 @@ def keys_in(keys: dict[str, Key], windows: list[Window]) -> list[Key]:
 
 @lru_cache(maxsize=64)
 def draw_legend(
-    view: View, scale: Scale, detail: Detail, keys: tuple[Key, ...], width: int, height: int, styles: Styles
+    view: MapLayer,
+    scale: Scale,
+    detail: CellDetail,
+    keys: tuple[Key, ...],
+    width: int,
+    height: int,
+    styles: Styles,
 ) -> Block:
     """The ramp, then as many keys as fit, in their order."""
     titles = [view.value]
-    if view is View.VALUES:
+    if view is MapLayer.VALUES:
         titles = ["highest action values", "highest values"]
-        if detail == Detail.EVERY_ACTION:
+        if detail == CellDetail.EVERY_ACTION:
             titles = ["action values", "values"]
-    as_text = short_count if view is View.COUNTS else round_number
+    as_text = short_count if view is MapLayer.COUNTS else round_number
     items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
     choices = []
     for title, gap in ((titles[0], 3), (titles[0], 2), (titles[-1], 2)):

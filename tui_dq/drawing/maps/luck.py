@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tui_dq.drawing.maps.arrangement import Detail
+from tui_dq.drawing.maps.arrangement import CellDetail
 from tui_dq.drawing.maps.layers import Sheet
 from tui_dq.drawing.maps.render import Overlay, Values, draw_map, fit_window
 from tui_dq.drawing.maps.scale import scale_of
@@ -25,7 +25,7 @@ def draw_luck_map(
     luck, most = account.luck_by_state[window.patch.states], float(abs(account.luck_by_state).max())
     as_text = partial(fixed, decimals=max(Figures.of(account).decimals, decimals_for(most)), with_sign=True)
     if len(as_text(-most)) + 2 > size.width:
-        size = size._replace(detail=Detail.ARROW)
+        size = size._replace(detail=CellDetail.ARROW)
     sheet, scale = Sheet(luck, luck[:, None], None), scale_of(account.luck_by_state)
     block = [heading(MAP_TITLE if len(MAP_TITLE) <= width else SHORT_TITLE, width, styles)]
     block += draw_map(window, size, styles, Values(sheet, scale, as_text), Overlay(chosen))

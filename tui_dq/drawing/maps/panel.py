@@ -9,11 +9,11 @@ from rich.segment import Segment
 from tui_dq.drawing.maps.arrangement import GAP, NARROWEST_MAP, Arrangement, CellSize, arrange, follow
 from tui_dq.drawing.maps.cells import AGENT, number_width
 from tui_dq.drawing.maps.layers import Group, Layer, acting_groups, acting_values, groups_of
-from tui_dq.drawing.maps.legend import draw_legend, keys_in, mark_keys, sign_keys, tile_keys
+from tui_dq.drawing.maps.legend import acting_keys, draw_legend, keys_in, mark_keys, sign_keys, tile_keys
 from tui_dq.drawing.maps.path import outcome_wordings, path_cells
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import number_format, scale_of
-from tui_dq.drawing.scene import Scene, View
+from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
 from tui_dq.formatting import short_count
 from tui_dq.level.schema import OFFSETS
@@ -58,8 +58,11 @@ class MapPanel:
         world, styles = scene.run.world, scene.styles
         groups, plan = _plan(scene, width, height - 1, paths)
         legend_height = 1
-        if groups and tile_keys(world, plan, styles):
-            # The tiles get a second line of the legend if the maps lose nothing by it but size.
+        acting = (
+            acting_keys(scene, [each.learner for each in groups if each.learner is not None]) if paths else []
+        )
+        if acting or (groups and tile_keys(world, plan, styles)):
+            # These keys get a second line of the legend if the maps lose nothing by it but size.
             fewer, lower = _plan(scene, width, height - 2, paths)
             if (lower.bands, lower.cell.detail, lower.is_whole) == (
                 plan.bands,
@@ -75,7 +78,7 @@ class MapPanel:
         ]
         scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
         as_text = number_format(scale, number_width(plan.cell, numbers_across(world)))
-        if scene.view is View.COUNTS:
+        if scene.view is MapLayer.COUNTS:
             as_text = short_count
 
         maps: list[list[TitledMap]] = []
@@ -108,8 +111,8 @@ class MapPanel:
             if state in window.row_of_state
             for role, _ in marks
         }
-        keys = mark_keys(texts, roles, plan.cell, paths, styles)
-        if scene.view is View.DIFFERENCE:
+        keys = mark_keys(texts, roles, plan.cell, paths, styles) + acting
+        if scene.view is MapLayer.DIFFERENCE:
             keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
         keys += keys_in(tile_keys(world, plan, styles), windows) + sign_keys(texts, styles)
         legend = draw_legend(
@@ -232,7 +235,7 @@ def _overlay_and_titles(
         ]
         return overlay, [*lines, *([Segment(name, colour)] for name in names)]
     endings = [""]
-    if scene.view is View.DIFFERENCE:
+    if scene.view is MapLayer.DIFFERENCE:
         endings = [f" {layer.name}"]
     elif len(group.layers) > 1:
         endings = [f" table {layer.name}", f" {layer.name}"]
@@ -245,5 +248,5 @@ def _overlay_and_titles(
 
 
 def _why_empty(scene: Scene) -> Line:
-    reason = "no learner here has two tables" if scene.view is View.DIFFERENCE else scene.no_truth
+    reason = "no learner here has two tables" if scene.view is MapLayer.DIFFERENCE else scene.no_truth
     return [Segment(f"{scene.view.value}: ", scene.styles.bold), Segment(reason, scene.styles.dim)]

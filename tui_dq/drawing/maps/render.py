@@ -11,13 +11,13 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.maps.arrangement import CellSize, Detail, fit_cells
+from tui_dq.drawing.maps.arrangement import CellDetail, CellSize, fit_cells
 from tui_dq.drawing.maps.cells import (
     ALL_TIED,
     ARROWS,
     MARK_WIDTH,
     Drawn,
-    Entry,
+    ShownAction,
     actions_cell,
     inner,
     value_cell,
@@ -72,7 +72,14 @@ class Window:
         """Which part of the level this is, in at most `width` characters if that can be."""
         bottom, right = self.top + self.rows - 1, self.left + self.columns - 1
         corner = place((self.top, self.left))
-        wordings = f"rows {self.top}–{bottom}, columns {self.left}–{right}", f"from {corner}"
+        height, across = self.world.height, self.world.width
+        rows, columns = f"rows {self.top}–{bottom} of {height}", f"{self.left}–{right} of {across}"
+        wordings = [f"{rows}, columns {columns}", f"{rows}, cols {columns}"]
+        if self.columns == across:
+            wordings = [rows]
+        elif self.rows == height:
+            wordings = [f"columns {columns}"]
+        wordings += [f"{corner}–{place((bottom, right))} of {height}×{across}", f"from {corner}"]
         return next((words for words in wordings if len(words) <= width), corner)
 
     def index_of(self, cell: Cell | None) -> int | None:
@@ -175,7 +182,7 @@ def _draw_values(
     cursor = NO_STATE if overlay.cursor is None else int(world.state_grid[overlay.cursor])
     agents = {int(world.state_grid[cell]): markers for cell, markers in overlay.agents.items()}
     path = {int(world.state_grid[cell]): part for cell, part in overlay.path.items()}
-    every_action = sheet.greedy if size.detail == Detail.EVERY_ACTION else None
+    every_action = sheet.greedy if size.detail == CellDetail.EVERY_ACTION else None
     one_by_one: Iterable[int] = range(len(places))
     if every_action is None:
         drawn = {look: value_cell(*look, size, styles) for look in set(looks)}
@@ -227,7 +234,7 @@ def _tile_label(world: World, character: str, size: CellSize) -> str:
     """What a cell that shows values says of its tile."""
     if character == FLOOR:
         return ""
-    if size.detail != Detail.VALUE or size.height < 3:
+    if size.detail != CellDetail.VALUE or size.height < 3:
         return character
     room = inner(size)[0] - cell_len(character) - 2
     return f"{character} {fitting_caption(world.level.tiles[character], room)}".rstrip()
@@ -237,7 +244,7 @@ def _label(world: World, state: int, action: int) -> str:
     return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
 
 
-def _policies(world: World, patch: Patch, sheet: Sheet, detail: Detail) -> list[str]:
+def _policies(world: World, patch: Patch, sheet: Sheet, detail: CellDetail) -> list[str]:
     """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
     if sheet.greedy is None:  # With no policy to show, a cell too small for its number shows its sign.
         return ["" if detail else SIGNS.get(sign, "") for sign in np.sign(sheet.cells).tolist()]
@@ -264,7 +271,7 @@ def _entries(
     marks: Marks,
     as_text: Callable[[float], str],
     lines: int,
-) -> tuple[tuple[Entry, ...], int]:
+) -> tuple[tuple[ShownAction, ...], int]:
     """The actions that a large cell lists, and how many more there are."""
     names, here = world.action_names(state), marks.get(state, [])
     numbers, greedy = row.tolist(), is_greedy.tolist()
@@ -274,7 +281,7 @@ def _entries(
         actions.sort(key=lambda action: (action not in marked, not greedy[action], -numbers[action]))
         actions = sorted(actions[: lines - 1])
     entries = tuple(
-        Entry(
+        ShownAction(
             names[action],
             as_text(numbers[action]),
             greedy[action],
