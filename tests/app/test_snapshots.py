@@ -58,6 +58,7 @@ async def test_the_screen_matches_its_snapshot(shot):
     level, step, reach, _ = SCENES[name]
     async with playing(level, size, step) as user:
         await reach(user)
+        await user.until(lambda: "compiling" not in user.lines[0])
         seen = "".join(line.rstrip() + "\n" for line in user.lines)
     path = FOLDER / f"{shot}.txt"
     if os.environ.get("TUI_DQ_RENEW"):

@@ -33,9 +33,9 @@ def assert_card_shows(card, update):
     if update["terminated"]:
         assert "episode ends" in card
     else:
-        assert re.search(rf"{update['selector']} (?:selects|sel\.).*\[{NUMBER}\]", card)
+        assert re.search(rf"{update['selector']} (?:selects|picks).*\[{NUMBER}\]", card)
         assert shows(
-            re.search(rf"{update['evaluator']} (?:evaluates|eval\.).*<({NUMBER})>", card)[1], update["lookup"]
+            re.search(rf"{update['evaluator']} (?:evaluates|rates).*<({NUMBER})>", card)[1], update["lookup"]
         )
 
 

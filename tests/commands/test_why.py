@@ -113,7 +113,7 @@ def check_words(account, has_chance):
     assert ("no error to explain" in sentence) == (error == 0)
     assert "luck" not in text or (has_chance and account.luck != 0)
     counts_exploring = account.learner.is_on_policy and account.learner.epsilon.first > 0
-    assert ("exploring" in sentence) == (counts_exploring and "selecting" in sentence)
+    assert ("exploring" in sentence) == (counts_exploring and "missing the best" in sentence)
     named = {NAMES[name]: float(figure) for name, figure in re.findall(rf"({PART}) \((\S+?)\)", sentence)}
     assert all(figure == parts[name] != 0 for name, figure in named.items())
     if "never been updated" in sentence:

@@ -21,7 +21,7 @@ NOT_JUDGED, WORKING = "n/a", "working…"
 NARROWEST, MOST_DECIMALS = 9, 6
 WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 104, 94
 BOTH_WORSE = "both worse than untrained", "both worse"
-NO_GAIN = "no real gain on untrained", "no real gain"
+NO_GAIN = "no real gain on untrained", "no big gain"
 
 
 def shown_measures(judgement: Judgement) -> list[Measure]:

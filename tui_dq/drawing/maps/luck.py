@@ -24,7 +24,7 @@ def draw_luck_map(
         window, size = fit_window(world, width, height - 2, chosen)
     luck, most = account.luck_by_state[window.patch.states], float(abs(account.luck_by_state).max())
     as_text = partial(fixed, decimals=max(Figures.of(account).decimals, decimals_for(most)), with_sign=True)
-    if len(as_text(-most)) + 2 > size.width:
+    if len(as_text(-most)) >= size.width:
         size = size._replace(detail=CellDetail.ARROW)
     sheet, scale = Sheet(luck, luck[:, None], None), scale_of(account.luck_by_state)
     block = [heading(MAP_TITLE if len(MAP_TITLE) <= width else SHORT_TITLE, width, styles)]
