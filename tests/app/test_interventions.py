@@ -190,8 +190,8 @@ async def test_exporting_during_a_search_keeps_the_step_while_a_solution_waits(l
     async with solving(level_file("S#G", "walled.txt"), at=3000) as (user, finish):
         await user.press("u")
         await user.pick("A and B disagree")
-        await finish()
         assert "searching" in user.lines[0]
+        await finish()
         await user.press("x", "enter", "enter")
         await user.until("Saved")
         assert Path("walled-seed0-step3000.csv").read_text().splitlines()[1].startswith("3000,")

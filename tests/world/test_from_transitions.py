@@ -26,9 +26,10 @@ def gymnasium_world(name, **options):
     return tui_dq.from_transitions(env.P, env.initial_state_distrib, **options), env.P
 
 
-@pytest.mark.parametrize(("name", "value"), [("CliffWalking-v1", -9.73316), ("FrozenLake-v1", 0.18047)])
+@pytest.mark.parametrize(("name", "value"), [("CliffWalking", -9.73316), ("FrozenLake", 0.18047)])
 def test_gymnasiums_worlds_have_their_known_values(name, value):
-    world, _ = gymnasium_world(name, gamma=0.95)
+    latest = max(each for each in gymnasium.registry if each.startswith(f"{name}-v"))
+    world, _ = gymnasium_world(latest, gamma=0.95)
     assert tui_dq.solve(world).start_value == pytest.approx(value, abs=5e-6)
 
 
