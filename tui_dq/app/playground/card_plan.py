@@ -49,6 +49,7 @@ class CardPlan:
     grid: CardGrid
     caption_height: int
     has_gaps: bool
+    has_gap_below: bool  # between the cards and the timeline
     above_cards: int  # the lines that are left for the maps
 
 
@@ -71,4 +72,8 @@ def plan_cards(
         fuller = replace(form, has_symbols=wants_symbols is not False, is_roomy=is_roomy)
         if height >= least and CardGrid.fitting(learners, fuller.height, inner, room) == grid:
             form = fuller
-    return CardPlan(form, grid, caption_height, has_gaps, room - grid.down * form.height)
+    room -= grid.down * form.height
+    has_gap_below = has_gaps
+    if not has_gaps and not caption_height and room >= SHORTEST_MAPS:
+        has_gap_below, room = True, room - 1
+    return CardPlan(form, grid, caption_height, has_gaps, has_gap_below, room)

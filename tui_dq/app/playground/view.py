@@ -1,6 +1,5 @@
-"""The playground's panels, and what is chosen to be seen in them."""
+"""The playground's widget: it holds the panels, and what keys and clicks have chosen to see in them."""
 
-from collections.abc import Callable
 from enum import Enum
 from functools import partial
 from importlib import import_module
@@ -14,38 +13,27 @@ from textual.widget import Widget
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.panel import Panel, styles_of
 from tui_dq.app.playground.card_plan import CardPlan, plan_cards
+from tui_dq.app.playground.content import DRAWERS, Content, Detail
 from tui_dq.app.playground.figure_picker import FigurePicker
+from tui_dq.app.playground.layout import Heights, panel_heights
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.drawing.card_form import CARD_GAP
-from tui_dq.drawing.inspector import draw_inspector, focused_action, inspected_cell, inspector_height
-from tui_dq.drawing.log import HEADING_LINES, draw_log, logged
+from tui_dq.drawing.inspector import focused_action, inspected_cell
+from tui_dq.drawing.log import HEADING_LINES, logged
 from tui_dq.drawing.maps.panel import MapPanel
 from tui_dq.drawing.scene import MapLayer, Scene, Tab
-from tui_dq.drawing.spacing import MARGIN
-from tui_dq.drawing.split import draw_split
-from tui_dq.drawing.status import draw_explanation, draw_status
+from tui_dq.drawing.status import draw_explanation
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, wrapped
-from tui_dq.drawing.timeline import draw_timeline, step_at, tab_at
-from tui_dq.drawing.welcome import draw_welcome
+from tui_dq.drawing.text import Block
+from tui_dq.drawing.timeline import step_at, tab_at
 from tui_dq.runs.entry import Entry
 from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
 
-NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 13
-WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
+FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 Choice = TypeVar("Choice", bound=Enum)
-
-
-class Detail(Enum):
-    """What is asked for beside the maps, or on a narrow screen in their place."""
-
-    NONE = "all"
-    LOG = "log"
-    SPLIT = "split"
-    CURVES = "curves"  # Only a lesson's page puts them above the updates.
 
 
 class PlaygroundView(Widget):
@@ -56,7 +44,7 @@ class PlaygroundView(Widget):
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
     PlaygroundView .inset { margin: 0 1; }
     PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
-    PlaygroundView.-tall #updates { margin: 0 1 1 1; }
+    PlaygroundView.-gap-below #updates { margin: 0 1 1 1; }
     PlaygroundView.-tall #standings { margin: 1 1 0 1; }
     PlaygroundView #details { width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
     PlaygroundView #details.-alone { width: 1fr; max-width: 100%; margin: 0; layout: horizontal; }
@@ -84,7 +72,9 @@ class PlaygroundView(Widget):
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
         self._maps_raised = 0  # lines
-        self._panels = {name: Panel(name, partial(self._draw, name)) for name in self._drawers()}
+        self._panels = {
+            name: Panel(name, partial(self._draw, name)) for name in (*DRAWERS, "maps", "explanation")
+        }
         self._top, self._details = Horizontal(id="top", classes="inset"), Container(id="details")
         self._footer = KeyFooter()
         for name in ("notice", "standings", "exhibit", "explanation", "updates"):
@@ -163,7 +153,7 @@ class PlaygroundView(Widget):
 
     def _next_layer(self) -> None:
         self.map_layer = _after(self.map_layer, list(MapLayer))
-        if "maps" not in self._heights(self._plan()):
+        if "maps" not in self._heights():
             self.choose_tab(Tab.UPDATE)
 
     def _next_detail(self) -> None:
@@ -177,10 +167,9 @@ class PlaygroundView(Widget):
         self.tab = Tab.UPDATE
 
     def _next_figure(self) -> None:
-        plan = self._plan()
-        shown = self._heights(plan)
-        names = [name for name in ("inspector", "split", "updates", "standings", "status") if name in shown]
-        pitch = (self._panels["updates"].size.width + CARD_GAP) // plan.grid.across
+        shown = self._heights()
+        names = [name for name in FIGURE_PANELS if name in shown]
+        pitch = (self._panels["updates"].size.width + CARD_GAP) // self._plan().grid.across
         self._figures.pick_next([self._panels[name] for name in names], pitch)
 
     def _next_page(self) -> None:
@@ -223,9 +212,12 @@ class PlaygroundView(Widget):
         return Entry(learner, table, state, focused_action(scene, self.action, (learner, table)))
 
     def scene(self) -> Scene:
-        snapshot, caption = self.snapshot, self.caption
-        pages = self._plan().grid.pages(snapshot.is_slow)
-        return Scene(
+        return self._content().scene
+
+    def _content(self) -> Content:
+        snapshot, caption, plan = self.snapshot, self.caption, self._plan()
+        pages = plan.grid.pages(snapshot.is_slow)
+        scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app),
             view=self.map_layer,
@@ -238,6 +230,7 @@ class PlaygroundView(Widget):
             is_guided=caption is not None,
             policy_values=snapshot.policy_values,
         )
+        return Content(snapshot, scene, plan, self.tab, self.detail, self.action, caption)
 
     def _plan(self) -> CardPlan:
         (width, height), snapshot = self.app.size, self.snapshot
@@ -245,53 +238,14 @@ class PlaygroundView(Widget):
         learners = len(snapshot.run.learners)
         return plan_cards(learners, width, height, caption_height, self._wants_symbols, snapshot.is_slow)
 
-    def _heights(self, plan: CardPlan) -> dict[str, int | None]:
-        """The panels to be seen, each with its height, or None if it takes what is left."""
-        heights: dict[str, int | None] = {"status": 1}
-        heights |= {"lesson": plan.caption_height} if self.caption else {"timeline": 1}
-        if self.caption and self.caption.page.charts:
-            return heights | {"exhibit": None}
-        width, scene = self.app.size.width, self.scene()
-        room, inner = plan.above_cards, width - 2 * MARGIN
-        if self.snapshot.notice:
-            heights["notice"] = min(len(self._draw_notice(scene, inner, NOTICE_LINES)), max(room // 2, 1))
-            room -= heights["notice"] or 0
-        if self._figures.picked:
-            heights["explanation"] = EXPLANATION_LINES
-            room -= EXPLANATION_LINES
-        if self.tab is Tab.CURVES:
-            return heights | {"standings": len(_draw_standings(scene, inner)), "curves": None}
-        cards_height = plan.grid.down * plan.form.height
-        if self.tab is Tab.UPDATE:
-            heights["updates"] = cards_height
-        else:
-            room += cards_height
-        return heights | self._top_heights(scene, room) if room > 2 else heights
-
-    def _top_heights(self, scene: Scene, room: int) -> dict[str, int | None]:
-        """The maps and the details. The log fills what an inspector or a split leaves of their column."""
-        details: dict[str, int | None] = {}
-        if self.cursor is not None:
-            details["inspector"] = inspector_height(scene) + 1
-        if self.detail is Detail.SPLIT:
-            details["split"] = SPLIT_LINES
-        is_asked = self.detail in (Detail.LOG, Detail.SPLIT)
-        is_alone = is_asked and self.app.size.width < WIDTH_FOR_DETAILS
-        spare = room - sum(filter(None, details.values()))
-        if is_alone or spare < 2 * HEADING_LINES + 1:
-            details = dict.fromkeys(details)
-        if self.detail is Detail.LOG or any(details.values()):
-            details["log"] = None
-        if is_alone:
-            return details
-        return details | {"curves" if self.detail is Detail.CURVES else "maps": None}
+    def _heights(self) -> Heights:
+        return panel_heights(self._content(), self.app.size.width, self._figures.picked is not None)
 
     def _lay_out(self) -> list[Panel]:
         """Show and size the panels, and return those to be seen, the explanation last."""
-        plan = self._plan()
-        heights = self._heights(plan)
-        if self._arranged != (heights, plan.has_gaps):
-            self._arranged = heights, plan.has_gaps
+        plan, heights = self._plan(), self._heights()
+        if self._arranged != (heights, plan):
+            self._arranged = heights, plan
             for name, panel in self._panels.items():
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
@@ -300,38 +254,15 @@ class PlaygroundView(Widget):
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
             self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone")
             self.set_class(plan.has_gaps, "-tall")
+            self.set_class(plan.has_gap_below, "-gap-below")
         return [panel for name, panel in self._panels.items() if name in heights]
 
     def _draw(self, name: str, width: int, height: int, styles: Styles) -> Block:
-        block = self._drawers()[name](self.scene(), width, height)
-        return self._figures.mark(self._panels[name], block, styles)
-
-    def _drawers(self) -> dict[str, Callable[[Scene, int, int], Block]]:
-        caption = self.caption
-        return {
-            "status": lambda scene, width, _: draw_status(
-                scene, self.snapshot.state, self.tab, self._plan().grid.cards, width
-            ),
-            "notice": self._draw_notice,
-            "standings": lambda scene, width, _: _draw_standings(scene, width),
-            "maps": self._draw_maps,
-            "curves": _draw_curves,
-            "inspector": lambda scene, *size: draw_inspector(scene, self.action, *size),
-            "split": draw_split,
-            "log": draw_log,
-            "updates": self._draw_updates,
-            "timeline": lambda scene, width, _: draw_timeline(scene.run, self.tab, width, scene.styles),
-            "lesson": lambda scene, width, _: caption.draw(width, scene.styles) if caption else [],
-            "exhibit": lambda scene, width, height: (
-                caption.draw_exhibit(width, height, scene.styles) if caption else []
-            ),
-            "explanation": lambda scene, width, _: draw_explanation(
-                self._figures.sentence, width, scene.styles
-            ),
-        }
-
-    def _draw_notice(self, scene: Scene, width: int, height: int) -> Block:
-        return wrapped(self.snapshot.notice, max(width, 2), scene.styles.warning)[:height]
+        if name == "explanation":
+            return draw_explanation(self._figures.sentence, width, styles)
+        if name == "maps":
+            return self._draw_maps(self.scene(), width, height)
+        return self._figures.mark(self._panels[name], DRAWERS[name](self._content(), width, height), styles)
 
     def _draw_maps(self, scene: Scene, width: int, height: int) -> Block:
         """Where no margin parts the maps from the cards, a spare line above the maps goes below them."""
@@ -339,26 +270,6 @@ class PlaygroundView(Widget):
         touches_cards = self.tab is Tab.UPDATE and not self.has_class("-tall")
         self._maps_raised = 1 if touches_cards and not block[0] else 0
         return block[self._maps_raised :]
-
-    def _draw_updates(self, scene: Scene, width: int, height: int) -> Block:
-        if scene.run.step == 0 and not scene.run.records:
-            return draw_welcome(scene, width, height)
-        from tui_dq.drawing.updates import draw_updates
-
-        plan = self._plan()
-        return draw_updates(scene, plan.form, plan.grid.across, width, height)
-
-
-def _draw_standings(scene: Scene, width: int) -> Block:
-    from tui_dq.drawing.progress import draw_standings
-
-    return draw_standings(scene, width)
-
-
-def _draw_curves(scene: Scene, width: int, height: int) -> Block:
-    from tui_dq.drawing.progress import draw_curves
-
-    return draw_curves(scene, width, height)
 
 
 def _after(choice: Choice, choices: list[Choice]) -> Choice:
