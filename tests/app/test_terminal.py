@@ -122,7 +122,8 @@ def test_every_way_out_restores_the_terminal(way, status):
 def test_the_app_in_ascii_sends_nothing_else(flags, variables, level_file):
     with running(*flags, "play", level_file(LEVEL), **variables) as terminal:
         terminal.sees("????e")
-        terminal.sees("step 1 ", after=" ")
+        terminal.sees("Q := 0.000 + ", after=" ")
+        terminal.sees("Q(s,a) := Q(s,a)", after="m")
         terminal.sees("close", after="?")
         terminal.send("\x03")
         assert terminal.status() == 0

@@ -78,3 +78,20 @@ async def test_the_curves_show_reward_per_step_until_an_episode_has_finished():
     async with playing("cliff", (80, 24), at=5) as user:
         await user.press("3")
         assert "Reward per step" in user.text and "per episode" not in user.text
+
+
+async def test_the_logs_numbers_explain_themselves_and_a_click_on_it_goes_to_that_update():
+    async with playing(size=(80, 24), at=3, seed=230) as user:
+        await user.press("z", "slash", "slash", "slash", "slash")
+        assert "Q-learning, step 3: 19.500 is what Q now holds for left at (1,1)." in user.prose
+        await user.press("escape")
+        await user.click(*user.find("2  Q-learning"))
+        await user.until(lambda: user.step == 2)
+        await user.press("slash")
+        assert re.search(r"Q-learning, step 2: \S+ is r, the reward", user.prose)
+
+
+async def test_a_blank_line_parts_the_cards_from_the_views_names_on_the_smallest_screen():
+    async with playing(size=(80, 24), at=3) as user:
+        *_, card, gap, names, _ = user.text.splitlines()
+        assert "policy earns" in card and not gap.strip() and "[1 Update]" in names

@@ -11,9 +11,9 @@ from tui_dq.drawing.card_form import CardForm
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
 from tui_dq.drawing.styles import Role, Styles
-from tui_dq.drawing.symbols import target_in_symbols, write_in_symbols
+from tui_dq.drawing.symbols import assigning, target_in_symbols, write_in_symbols
 from tui_dq.drawing.text import Block, Line, cut, first_fit, padded, ruled, space, width_of, wrapped
-from tui_dq.formatting import ASSIGN, factor, number, place, short_count, signed
+from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
@@ -162,8 +162,8 @@ class Card:
 
     def _write(self, has_symbols: bool) -> Block:
         record, styles = self.record, self.styles
-        labels = ("       = ", "  = ") if has_symbols else (f"{record.updated} {ASSIGN}",)
-        tight = labels[-1].replace(" ", "")
+        labels = ("       = ", "  = ") if has_symbols else (assigning(record.updated),)
+        tight = "=" if has_symbols else labels[0].replace(" ", "", 1)
 
         def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:
             old = self._figure(number(record.old, decimals), figures.old_value)

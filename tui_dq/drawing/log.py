@@ -1,19 +1,29 @@
 """The latest updates, newest first."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
+from tui_dq.drawing.figures import figure
 from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, cut, heading, right
+from tui_dq.drawing.text import Block, Line, cut, heading, right, space
 from tui_dq.formatting import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED
+from tui_dq.text import figures
 from tui_dq.text.narration import Phase
 
 HEADING_LINES = 2
 LONGEST_NAME = 18
+EXPLAINED: dict[str, Callable[[Record], str]] = {
+    "reward": figures.reward,
+    "lookup": figures.lookup,
+    "old": figures.old_value,
+    "new": figures.new_value,
+}
 
 
 def logged(scene: Scene, height: int) -> list[tuple[int, Record]]:
@@ -56,12 +66,24 @@ def draw_log(scene: Scene, width: int, height: int) -> Block:
     ]
     for row, (learner, record) in enumerate(lines):
         step, who, *rest = (aligned(name, columns[name][row]) for name in widths)
-        plain = styles.text if record.step == records[0].step else styles.dim
-        block.append(
-            [
-                Segment(step + gap, styles.dim),
-                Segment(who, styles.learner(learner)),
-                Segment(gap + gap.join(rest), plain),
-            ]
-        )
+        line: Line = [Segment(step + gap, styles.dim), Segment(who, styles.learner(learner))]
+        if record.step != records[0].step:
+            block.append([*line, Segment(gap + gap.join(rest), styles.dim)])
+            continue
+        # Only the newest step has figures, so that / does not have hundreds to go through.
+        for name, text in zip(list(widths)[2:], rest, strict=True):
+            if name in EXPLAINED:
+                shown = columns[name][row]
+                explain = partial(_explain, scene, learner, name, record)
+                line += [
+                    space(len(gap) + len(text) - len(shown), styles),
+                    figure(shown, styles.text, explain),
+                ]
+            else:
+                line.append(Segment(gap + text, styles.text))
+        block.append(line)
     return block
+
+
+def _explain(scene: Scene, learner: int, column: str, record: Record) -> str:
+    return f"{scene.name(learner)}, step {record.step:,}: {EXPLAINED[column](record)}"

@@ -1,5 +1,6 @@
 """An update in the symbols of Sutton and Barto, read from its record, each term in its role's colour."""
 
+import sys
 from collections.abc import Iterator
 
 from rich.segment import Segment
@@ -20,10 +21,16 @@ def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
     return first_fit(width, ([*start, Segment(" + γ ", styles.text), *each] for each in lookups))
 
 
+def assigning(entry: str) -> str:
+    """`entry ← `. With --ascii, := is written over the arrow and its space, so another space follows."""
+    is_ascii = sys.__stdout__ is not None and sys.__stdout__.encoding == "plain"
+    return f"{entry} {ASSIGN} " if is_ascii else f"{entry} {ASSIGN}"
+
+
 def write_in_symbols(record: Record, styles: Styles) -> Line:
     entry = f"{record.updated}(s,a)"
     return [
-        Segment(f"{entry} {ASSIGN}", styles.role[Role.WRITE]),
+        Segment(assigning(entry), styles.role[Role.WRITE]),
         Segment(f"{entry} + α (target − {entry})", styles.text),
     ]
 
