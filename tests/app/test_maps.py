@@ -91,3 +91,23 @@ async def test_the_theme_is_remembered_and_a_bad_file_is_harmless():
         path.mkdir()
         await user.press("t")
         assert user.app.theme == "light"
+
+
+async def test_the_legend_says_what_a_learner_with_several_tables_acts_on():
+    async with playing(size=(200, 55), learners="q,double,maxmin:tables=3") as user:
+        assert "acts on" not in maps(user)
+        await user.press("2")
+        assert "Double Q acts on the mean of A and B" in maps(user)
+        assert "acts on the minimum of 3 tables" in maps(user) and maps(user).count("acts on") == 2
+
+
+async def test_a_level_of_one_cell_fills_the_maps_view_with_its_actions():
+    async with playing("roulette", (200, 55), learners="q") as user:
+        await user.press("2")
+        assert len(re.findall(r"(?:straight|split) \d+", maps(user))) > 40 and "greedy path" not in maps(user)
+
+
+async def test_a_large_level_keeps_the_start_of_the_path_in_view():
+    async with playing("harbour", (80, 24), at=3000) as user:
+        await user.press("2")
+        assert len(re.findall(r"rows 0–\d+ of 20, columns 0–", maps(user))) == 2

@@ -68,11 +68,12 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
     entries, rows = np.arange(span.start, span.stop), []
     owners: list[int] = []
     is_full = inspector_height(scene) <= height
+    fits_acting = inspector_height(scene) - len(run.learners) <= height  # with no lines for the names
     fits_all = 3 + sum(learner.tables for learner in run.learners) <= height
     for learner in range(len(run.learners)) if fits_all else scene.shown:
         tables, its = values_of(scene, learner, entries), run.learners[learner]
         named = dict(zip(its.table_names, tables.T, strict=True))
-        if its.tables > 1 and is_full:
+        if its.tables > 1 and fits_acting:
             named["mean" if its.rule.acts_on == "mean" else "min"] = its.acting_values(tables)
         for name, values in named.items():
             best = np.flatnonzero(values == values.max()).tolist()

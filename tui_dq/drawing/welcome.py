@@ -4,6 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.styles import Role
 from tui_dq.drawing.text import Block, cut, heading, padded, space, width_of, wrapped
 from tui_dq.formatting import number
 
@@ -11,6 +12,11 @@ MOST_LISTED = 4
 NARROWEST_SUMMARY, WIDEST_TEXT = 20, 118
 WELCOME_LINES = 6  # besides the level's description and the learners
 COIN = "With two or more tables, a coin gives them their roles at each step."
+ROLE_MEANINGS = {
+    Role.SELECT: "will mark the action selected at the next cell,",
+    Role.EVALUATE: "the value looked up for it,",
+    Role.WRITE: "and the value written for the action just taken.",
+}
 HINTS = (
     {"space": "makes one update", "s": "takes it slowly", "p": "plays", "l": "picks a level"},
     {"1 2 3": "change the view", "/": "or a click explains a number"},
@@ -46,6 +52,11 @@ def draw_welcome(scene: Scene, width: int, height: int) -> Block:
     if run.solution is None:
         about += wrapped(scene.no_truth, width, styles.warning if scene.problem else styles.dim)
     room = height - len(learners) - WELCOME_LINES
-    return padded(
-        [heading(level.name, width, styles, truth), *about[:room], [], *learners, [], *keys], height
-    )
+    block = [heading(level.name, width, styles, truth), *about[:room], [], *learners, [], *keys]
+    if len(block) + len(ROLE_MEANINGS) < height:
+        block.append([])
+        for role, words in ROLE_MEANINGS.items():
+            block.append(
+                [Segment("1.00".join(role.value), styles.chip[role]), Segment(f" {words}", styles.dim)]
+            )
+    return padded(block, height)

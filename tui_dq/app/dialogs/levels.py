@@ -11,11 +11,11 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tui_dq.app.dialogs.dialog import Dialog
-from tui_dq.app.panel import Panel, styles_of
+from tui_dq.app.panel import Panel
 from tui_dq.drawing.maps.preview import draw_preview
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, heading, wrapped
-from tui_dq.formatting import factor
+from tui_dq.formatting import counted, factor
 from tui_dq.level.catalog import bundled_levels, is_bundled, own_levels
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import read_level
@@ -26,7 +26,7 @@ from tui_dq.world.world import World
 
 class LevelPicker(Dialog[Level]):
     DEFAULT_CSS = """
-    LevelPicker > Vertical { width: 110; height: 32; }
+    LevelPicker > Vertical { width: 80%; min-width: 110; height: 80%; min-height: 32; }
     LevelPicker OptionList {
         width: 22; height: 100%; max-height: 100%; padding: 0 1 0 0;
         text-wrap: nowrap; text-overflow: ellipsis;
@@ -48,42 +48,40 @@ class LevelPicker(Dialog[Level]):
         self._list = OptionList(*options)
         playing = (current.path or bundled.get(current.name)) if current else None
         self._list.highlighted = self._paths.index(playing) if playing and playing in self._paths else 0
-        self._preview = Panel()
+        self._preview = Panel(draw=self._draw)
 
     def body(self) -> ComposeResult:
         yield Horizontal(self._list, self._preview)
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._draw)
-
     def on_option_list_option_highlighted(self) -> None:
-        self._draw()
+        self._preview.redraw_now()
 
     def on_option_list_option_selected(self) -> None:
         try:
             self.dismiss(read_level(self._path))
         except LevelError:
-            self._draw()
+            self._preview.redraw_now()
 
     @property
     def _path(self) -> Path:
         return cast(Path, self._paths[self._list.highlighted or 0])  # The heading is never highlighted.
 
-    def _draw(self) -> None:
-        (width, height), styles = self._preview.size, styles_of(self.app)
-        if width > 0:
-            try:
-                self._preview.show(_describe(self._path, width, height, styles))
-            except LevelError as error:
-                title = heading("This level does not load", width, styles)
-                self._preview.show([title, *wrapped(str(error), width, styles.warning)])
+    def _draw(self, width: int, height: int, styles: Styles) -> Block:
+        try:
+            return _describe(self._path, width, height, styles)
+        except LevelError as error:
+            return [
+                heading("This level does not load", width, styles),
+                *wrapped(str(error), width, styles.warning),
+            ]
 
 
 def _describe(path: Path, width: int, height: int, styles: Styles) -> Block:
     world = World(read_level(path))
     level, learning = world.level, world.level.learning
     settings = f"γ {factor(learning.gamma)}  α {learning.alpha}  ε {learning.epsilon}"
-    block = [heading(level.name, width, styles, f"{world.width}×{world.height}")]
+    size = f"{counted(world.height, 'row')}, {counted(world.width, 'column')}"
+    block = [heading(level.name, width, styles, size)]
     if not is_bundled(path):
         block += wrapped(printable(str(path)), width, styles.dim)[:3]
     block += [*wrapped(level.about, width, styles.text)[:5], [Segment(settings, styles.dim)], []]

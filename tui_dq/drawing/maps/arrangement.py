@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 GAP = 2
-WIDEST_CELL, TALLEST_CELL = 36, 13
+WIDEST_TILE, TALLEST_TILE = 36, 13  # A tile alone has too little to show in a larger cell.
 NARROWEST_MAP = 10
 NUMBER_WIDTH = 7  # a value with its brackets, or with an arrow
 ROOMY_WIDTH = 10  # a cell with space around its value, and for several marks
 LIST_WIDTH = 26  # an action's name, and its value in two pairs of brackets
 # Cells one character wide are hard to read, so they are doubled if this much of a map still shows.
-NEARLY_WHOLE = 0.9
+ENOUGH_SHOWN = 2 / 3
 # The world gets a map of its own if the cells keep this much of their area.
 AREA_WITH_WORLD = 0.7
 
@@ -47,12 +47,17 @@ class Arrangement:
     has_world: bool = False  # as group 0
 
 
-def fit_cells(rows: int, columns: int, width: int, height: int, across: int = 0) -> CellSize:
+def fit_cells(rows: int, columns: int, width: int, height: int) -> CellSize:
+    """The cells for a map that stands alone."""
+    return _largest_cells(rows, columns, min(width, WIDEST_TILE * columns), min(height, TALLEST_TILE * rows))
+
+
+def _largest_cells(rows: int, columns: int, width: int, height: int, across: int = 0) -> CellSize:
     """The largest cells, roughly square, with which a map fits; 2 × 1 or less if none does.
 
     `across` is how many actions' values stand side by side in a cell, or 0 if it has only one value.
     """
-    wide, tall = min(width // columns, WIDEST_CELL), min(height // rows, TALLEST_CELL)
+    wide, tall = width // columns, height // rows
     if wide < 1 or tall < 1:
         return CellSize(1 if wide == 1 else 2, 1)
     tall = min(tall, max((wide + 1) // 2, min(wide, 2)))
@@ -81,7 +86,7 @@ def arrange(
         if (
             wider.most_maps == alone.most_maps
             and wider.rows == rows
-            and wider.columns >= NEARLY_WHOLE * columns
+            and wider.columns >= ENOUGH_SHOWN * columns
         ):
             return wider
     world = world and rows * columns > 1
@@ -100,7 +105,7 @@ def _whole(
         bands = _bands(maps, per_band)
         room, tall = (width + GAP) // per_band - GAP, height // len(bands) - 1
         if room >= max(columns, NARROWEST_MAP) and tall >= rows:
-            cell = fit_cells(rows, columns, room, tall, across)
+            cell = _largest_cells(rows, columns, room, tall, across)
             plans.append(Arrangement(bands, cell, rows, columns, True, max(maps), has_world))
     return max(plans, key=lambda plan: (plan.cell.detail, plan.cell.area), default=None)
 
@@ -127,7 +132,7 @@ def _scrolling(
             break
     is_whole = may_be_whole and rows < height and columns <= room
     shown_rows = rows if is_whole else max(min(rows, height - 2), 1)
-    cell = fit_cells(shown_rows, columns, room, height - 1 if is_whole else height - 2)
+    cell = _largest_cells(shown_rows, columns, room, height - 1 if is_whole else height - 2)
     if cell.width == 1 and not is_whole:
         cell = CellSize(2, 1)
     shown_columns = max(min(columns, room // cell.width), 1)

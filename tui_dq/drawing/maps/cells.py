@@ -135,10 +135,12 @@ def _policy(
     styles: Styles,
 ) -> Line:
     """The tile's character, the agent and the greedy actions, as far as there is room."""
-    # Where cells are little but arrows, bold ones would drown the agent and the marks.
-    lettering = styles.on(paper, bold=follows_number or room >= MARK_WIDTH)
+    # Where cells are little but arrows, bold ones would drown the agent and the marks, and ties the arrows.
+    is_small = not follows_number and room < MARK_WIDTH
+    lettering = styles.on(paper, bold=not is_small)
+    tie_style = style(styles.scheme.wall if is_small else styles.scheme.dim, paper)
     is_arrows = policy[:1] in ARROWS.values()
-    if label and room < MARK_WIDTH and not (is_arrows or follows_number or len(policy) == 1):
+    if label and is_small and not (is_arrows or len(policy) == 1):
         policy = ALL_TIED  # The tile's character says more than a sign for its action.
     line = list(agent[:room])
     if label and not follows_number and cell_len(label) + len(line) + (policy != ALL_TIED) <= room:
@@ -147,12 +149,12 @@ def _policy(
     if room < 1 or not policy or (line and policy == ALL_TIED):
         return line
     if policy == ALL_TIED:
-        return [Segment(policy, style(styles.scheme.dim, paper))]
+        return [Segment(policy, tie_style)]
     if line and room > cell_len(policy):
         line.append(Segment(" ", lettering))
         room -= 1
     if is_arrows and len(policy) > (room if room >= MARK_WIDTH else 1):
-        return [*line, Segment(SOME_TIED, style(styles.scheme.dim, paper))]
+        return [*line, Segment(SOME_TIED, tie_style)]
     if is_arrows or len(policy) == 1:
         return [*line, Segment(policy if cell_len(policy) <= room else OWN_ACTION, lettering)]
     is_readable = not follows_number and room >= min(cell_len(policy), 5)

@@ -22,6 +22,7 @@ from tui_dq.world.world import Cell, World
 
 TITLE_WIDTH = 30  # a map at least this wide keeps its title within its own width
 WIDEST_GAP = 6
+FEWEST_ROWS = 6  # A map that scrolls gives no row to the legend if fewer than this would be left.
 _window = lru_cache(maxsize=16)(Window)
 
 
@@ -64,13 +65,10 @@ class MapPanel:
         if acting or (groups and tile_keys(world, plan, styles)):
             # These keys get a second line of the legend if the maps lose nothing by it but size.
             fewer, lower = _plan(scene, width, height - 2, paths)
-            if (lower.bands, lower.cell.detail, lower.is_whole) == (
-                plan.bands,
-                plan.cell.detail,
-                plan.is_whole,
-            ):
+            is_alike = (lower.bands, lower.cell.detail) == (plan.bands, plan.cell.detail)
+            if is_alike and lower.is_whole == plan.is_whole and lower.rows >= min(plan.rows, FEWEST_ROWS):
                 groups, plan, legend_height = fewer, lower, 2
-        windows = [self._follow(scene, plan, group.learner) for group in groups]
+        windows = [self._follow(scene, plan, group.learner, paths) for group in groups]
         layers = [_touched_first(group.layers, plan.most_maps) for group in groups]
         sheets = [
             [layer.sheet(window.patch) for _, layer in shown]
@@ -83,7 +81,7 @@ class MapPanel:
 
         maps: list[list[TitledMap]] = []
         if plan.has_world or not groups:
-            window = self._follow(scene, plan, None)
+            window = self._follow(scene, plan, None, paths)
             everyone = range(1) if scene.run.is_shared else scene.shown
             lines = draw_map(
                 window, plan.cell, styles, None, Overlay(scene.cursor, {}, _agents(scene, everyone))
@@ -111,7 +109,7 @@ class MapPanel:
             if state in window.row_of_state
             for role, _ in marks
         }
-        keys = mark_keys(texts, roles, plan.cell, paths, styles) + acting
+        keys = mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
         if scene.view is MapLayer.DIFFERENCE:
             keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
         keys += keys_in(tile_keys(world, plan, styles), windows) + sign_keys(texts, styles)
@@ -165,10 +163,12 @@ class MapPanel:
             block += lines
         return block[:height]
 
-    def _follow(self, scene: Scene, plan: Arrangement, learner: int | None) -> Window:
-        """Every window follows the cursor, or with none its own learner."""
+    def _follow(self, scene: Scene, plan: Arrangement, learner: int | None, paths: bool) -> Window:
+        """Every window follows the cursor, or with none its own learner, or the start of the paths."""
         world, followed = scene.run.world, scene.shown[0] if learner is None else learner
-        row, column = scene.cursor or scene.position(followed)
+        row, column = scene.cursor or (
+            world.cell(int(world.starts[0])) if paths else scene.position(followed)
+        )
         top, left = self._corners.get(scene.shown[0] if scene.cursor else followed, (0, 0))
         corner = follow(top, row, plan.rows, world.height), follow(left, column, plan.columns, world.width)
         self._corners[followed] = corner
@@ -178,7 +178,7 @@ class MapPanel:
 def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Group], Arrangement]:
     """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit."""
     world = scene.run.world
-    across = 0 if paths else numbers_across(world)
+    across = 0 if paths and _has_several_cells(world) else numbers_across(world)
     for learners in (range(len(scene.run.learners)), scene.shown) if paths else (scene.shown,):
         groups = acting_groups(scene, learners) if paths else groups_of(scene, learners)
         counts = tuple(len(group.layers) for group in groups) or (1,)
@@ -186,6 +186,11 @@ def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Grou
         if plan.is_whole and plan.columns * plan.cell.width * len(plan.bands[0]) <= width:
             break
     return groups, plan
+
+
+def _has_several_cells(world: World) -> bool:
+    """On a level of one cell a path leads nowhere, so its map lists the actions instead."""
+    return world.height * world.width > 1
 
 
 def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
@@ -229,7 +234,8 @@ def _overlay_and_titles(
     if paths:
         path = _path_of(scene, group.learner)
         endings = [f"  {words}" for words in outcome_wordings(world, path, learner.gamma)]
-        overlay = Overlay(scene.cursor, {}, agents, path_cells(world, path, group.learner))
+        band = path_cells(world, path, group.learner) if _has_several_cells(world) else {}
+        overlay = Overlay(scene.cursor, {}, agents, band)
         lines = [
             [Segment(name, colour), Segment(ending, styles.bold)] for ending in endings for name in names
         ]

@@ -1,5 +1,7 @@
 """A level's map by itself."""
 
+from rich.segment import Segment
+
 from tui_dq.drawing.maps.render import draw_map, fit_window
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, centred
@@ -7,5 +9,10 @@ from tui_dq.world.world import World
 
 
 def draw_preview(world: World, width: int, height: int, styles: Styles) -> Block:
-    """As large as fits; of a level that cannot fit, the part around the start."""
-    return [centred(line, width, styles) for line in draw_map(*fit_window(world, width, height), styles)]
+    """As large as fits; of a level that cannot fit, the part around the start, and which part that is."""
+    window, size = fit_window(world, width, height)
+    extent: Block = []
+    if not window.is_whole:
+        window, size = fit_window(world, width, height - 1)
+        extent = [[Segment(window.extent(width), styles.dim)]]
+    return [centred(line, width, styles) for line in draw_map(window, size, styles) + extent]

@@ -92,6 +92,8 @@ def tile_cell(
     if character == FLOOR and tile == Tile():
         is_dotted = (height == 1 or size.width < 4) and not markers
         first = [Segment("·", style(styles.scheme.faint, look.paper))] if is_dotted else []
+    elif tile.wall and size.width < 4:  # Among small cells, lettered walls would drown the arrows.
+        first = [Segment(name, style(look.paper, look.paper))]
     first += markers
     if width_of(first) > width:
         first = list(markers)
