@@ -1,22 +1,20 @@
-"""The editor's keys, and its layout."""
+"""The editor's layout, and the commands that open its forms, its files and other screens."""
 
 from collections.abc import Callable
 from functools import partial
 from itertools import count
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from tui_dq.app.editor import files, forms, panels
+from tui_dq.app.editor import bindings, files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
-from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.outside import open_outside
+from tui_dq.app.editor.painting_screen import PaintingScreen
 from tui_dq.app.editor.source import LevelText
 from tui_dq.app.footer import KeyFooter
-from tui_dq.app.keys import key
 from tui_dq.app.leaving import KeepsWork, leave_screens
 from tui_dq.app.messages import CompareLearners, PlayDraft
 from tui_dq.app.page import ChoiceBar
@@ -27,28 +25,14 @@ from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.form_fields import ABOUT, LEARNING, WORLD
-from tui_dq.editing.review import ERROR, OVERESTIMATE, WARNING
-from tui_dq.editing.shapes import Tool
 from tui_dq.level.read import parse_level
-from tui_dq.level.schema import OFFSETS, Direction
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.wording import printable
 from tui_dq.world.world import World
 
-PAINT, SET, TRY, FILE = "Paint", "Change the rules", "Try it", "Files"
-WAYS = ("up", "down", "left", "right")
-LEAP = 10
-TOOLS = {
-    Tool.PEN: "Draw cell by cell",
-    Tool.LINE: "Draw a line from one cell to another",
-    Tool.RECTANGLE: "Draw the outline of a rectangle",
-    Tool.BOX: "Draw a filled rectangle",
-    Tool.FILL: "Fill an area of like cells",
-}
 
-
-class Editor(KeepsWork, DraftScreen):
+class Editor(KeepsWork, PaintingScreen):
     """It hands back the file that holds the draft, if one does."""
 
     DEFAULT_CSS = """
@@ -61,61 +45,8 @@ class Editor(KeepsWork, DraftScreen):
     Editor #lower.-has-error #notes { height: 1fr; }
     Editor #lower.-has-error #result { height: 2; }
     """
-    LEGEND: ClassVar[dict[str, str]] = {
-        "~ -0.2±3": "A tile, with the mean and standard deviation of its reward",
-        "Q*": "Each cell's exact value with no step limit, and ▴ ▸ ▾ ◂ a best move",
-        ERROR: "An error: the level cannot be played or solved until it is fixed",
-        WARNING: "A warning: allowed, but probably not meant",
-        OVERESTIMATE: "After h: a cell whose value Q-learning overestimates",
-    }
-    # The footer shows as many as fit, in this order.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("space,enter", "press", "paint", "Paint, or click and drag", PAINT, show=False),
-        key("p", "play", "play", "Play the draft; e comes back", TRY),
-        key("ctrl+s", "save", "save", "Save", FILE),
-        key("u,ctrl+z", "undo", "undo", "Undo", PAINT),
-        key("e", "tile", "tile", "Change the tile in hand", SET),
-        key("w", "world", "world", "Change the moves, slip and step reward", SET),
-        key("z", "size", "size", "Resize the map", SET),
-        key("s", "source", "text", "Show or hide the text of the file", FILE),
-        key("n", "new", "new", "Start from a blank, bundled or random level", FILE),
-        key("o", "learning", "options", "Change α, ε, γ and a comparison's length", SET),
-        key("v", "view", "view", "Show the drawing, the exact values or both", TRY),
-        key("escape", "escape", "leave", "Drop a shape, close the text, or leave", FILE),
-        key("k", "new_tile", "new tile", "Make a new kind of tile", SET),
-        key("a", "actions", "actions", "Give the tile in hand its own actions", SET),
-        key("i", "about", "name", "Name and describe the level", SET),
-        key("c", "compare", "compare", "Compare the learners over 1,000 seeds", TRY),
-        key("y,ctrl+y", "redo", "redo", "Redo", PAINT),
-        key("x,delete", "erase", "erase", "Erase, or drag with the right button", PAINT, show=False),
-        key("up", "move('up')", "cursor", "Move; with shift paint, with ctrl leap", PAINT, show=False),
-        *(key(way, f"move({way!r})", "cursor") for way in WAYS[1:]),
-        key("H", "trail('left')", "paint along", "Paint left, down, up, right", PAINT, show=False),
-        key("J", "trail('down')", "paint along", show=False),
-        key("K", "trail('up')", "paint along", show=False),
-        key("L", "trail('right')", "paint along", show=False),
-        key("[", f"move('left', {LEAP})", "leap", "Leap left, right, up, down", PAINT, show=False),
-        key("]", f"move('right', {LEAP})", "leap", show=False),
-        key("{", f"move('up', {LEAP})", "leap", show=False),
-        key("}", f"move('down', {LEAP})", "leap", show=False),
-        # macOS's Terminal cannot send all of these, so the keys above do the same.
-        *(Binding(f"shift+{way}", f"trail({way!r})") for way in WAYS),
-        *(Binding(f"ctrl+{way}", f"move({way!r}, {LEAP})") for way in WAYS),
-        key("tab", "turn(1)", "next tile", "Take the next tile, or press its digit", PAINT, show=False),
-        Binding("shift+tab", "turn(-1)"),
-        *(Binding(digit, f"pick({index})") for index, digit in enumerate(panels.DIGITS)),
-        key("m", "match", "match", "Take the tile under the cursor", PAINT, show=False),
-        *(
-            key(tool.value[0], f"tool({tool.value!r})", tool.value, words, PAINT, show=False)
-            for tool, words in TOOLS.items()
-        ),
-        key("g", "go", "go to problem", "Go to the next error or warning", TRY, show=False),
-        key(
-            "h", "overestimates", "too high", "Mark the cells that Q-learning overestimates", TRY, show=False
-        ),
-        key("S", "save_as", "save as", "Save under another name", FILE, show=False),
-        key("E", "outside", "text editor", "Open it in your text editor", FILE, show=False),
-    ]
+    LEGEND: ClassVar[dict[str, str]] = bindings.LEGEND
+    BINDINGS: ClassVar[list[BindingType]] = bindings.BINDINGS
 
     def __init__(self, draft: Draft, settings: Settings | None = None) -> None:
         """The draft is played and compared with the learners and seed of `settings`."""
@@ -181,29 +112,9 @@ class Editor(KeepsWork, DraftScreen):
         extras = panels.cursor_in_words(self.state.review, self.state.brush)
         return draw_bar(printable(draft.name), facts, extras, width, styles)
 
-    def on_choice_bar_chosen(self, message: ChoiceBar.Chosen) -> None:
-        self.action_tool(list(Tool)[message.index].value)
-
     def on_text_area_changed(self) -> None:
         if sketch := self._source.typed():
             self.change(sketch, self._typing)
-
-    def on_canvas_pointed(self, message: Canvas.Pointed) -> None:
-        brush = self.state.brush
-        if isinstance(message.event, events.MouseDown):
-            self.set_focus(None)
-            brush.move_to(message.cell)
-            self.attempt(brush.erase if message.erases else brush.press)
-        elif message.cell != brush.cursor:
-            self.attempt(partial(brush.drag_to, message.cell, message.erases))
-        if isinstance(message.event, events.MouseUp) and brush.anchor not in (None, brush.cursor):
-            self.attempt(brush.press)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.action_move("down", 3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.action_move("up", 3)
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:
         brush = self.state.brush
@@ -230,46 +141,6 @@ class Editor(KeepsWork, DraftScreen):
         else:
             draft = self.state.draft
             leave_screens([self], lambda: self.dismiss(draft.path if draft.on_disk else None))
-
-    def _beside(self, direction: Direction, cells: int = 1) -> tuple[int, int]:
-        (row, column), (down, across) = self.state.brush.cursor, OFFSETS[direction]
-        return row + down * cells, column + across * cells
-
-    def action_move(self, direction: Direction, cells: int = 1) -> None:
-        self.state.brush.move_to(self._beside(direction, cells))
-        self.redraw()
-
-    def action_trail(self, direction: Direction) -> None:
-        self.attempt(partial(self.state.brush.draw_to, self._beside(direction)))
-
-    def action_press(self) -> None:
-        self.attempt(self.state.brush.press)
-
-    def action_erase(self) -> None:
-        self.attempt(self.state.brush.erase)
-
-    def action_undo(self) -> None:
-        self.attempt(self.state.draft.undo)
-
-    def action_redo(self) -> None:
-        self.attempt(self.state.draft.redo)
-
-    def action_pick(self, index: int) -> None:
-        if index < len(self.state.brush.palette):
-            self.state.brush.pick(index)
-            self.redraw()
-
-    def action_turn(self, change: int) -> None:
-        self.action_pick((self.state.brush.index + change) % len(self.state.brush.palette))
-
-    def action_match(self) -> None:
-        if self.state.draft.present.rows:
-            self.state.brush.character = self.state.draft.present.at(self.state.brush.cursor)
-            self.redraw()
-
-    def action_tool(self, name: str) -> None:
-        self.state.brush.select_tool(Tool(name))
-        self.redraw()
 
     def action_view(self) -> None:
         self._canvas.next_view()
