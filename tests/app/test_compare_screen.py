@@ -104,7 +104,7 @@ async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
         await user.press("c", "o", *"100", "enter", "w", *["right"] * 4, "down", *"0,2", "enter")
         await user.until("each value of reward noise")
         text = await compared(user)
-        assert "q is ahead at 0; double is ahead at 2" in text
+        assert "Q-learning is ahead at 0; Double Q is ahead at 2" in text
         await user.press("left", "left")
         assert "Lead in reward" in user.text
 

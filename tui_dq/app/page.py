@@ -77,7 +77,11 @@ class ChoiceBar(Panel):
                 line += [Segment(f" {key}", styles.key), Segment(f"{rest} ", styles.dim)]
             self._ends.append(width_of(line))
         room = width - width_of(line)
-        hinted = ([*line, Segment(hint.rjust(room), styles.dim)] for hint in hints if cell_len(hint) < room)
+        hinted = (
+            [*line, Segment(f"{hint} ".rjust(room), styles.dim)]
+            for hint in hints
+            if cell_len(hint) + 1 < room
+        )
         return [first_fit(width, [*hinted, line])]
 
     def on_panel_clicked(self, click: Panel.Clicked) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
@@ -16,7 +16,7 @@ from tui_dq.text.account_figures import Figures, decimals_for, fixed
 
 GAP = 2
 NAMES_WIDTH = max(map(len, PART_NAMES.values()))
-NARROWEST_COLUMN, WIDEST_COLUMN = 22, 70
+NARROWEST_COLUMN, WIDEST_COLUMN = 22, 90
 NARROWEST_BARS = 8
 
 
@@ -94,19 +94,29 @@ def draw_chain(run: Run, lucky: LuckyStep, shown: range, styles: Styles) -> Bloc
     return block
 
 
+def draw_moves(moves: Sequence[tuple[int, float, float]], styles: Styles) -> Block:
+    """Column names, and each update's step, old value, new value and change."""
+    sizes = [abs(new - old) for _, old, new in moves]
+    decimals = min(decimals_for(min(sizes)), decimals_for(max(sizes)) + 1)
+    rows = [
+        [f"{step:,}", fixed(old, decimals), fixed(new, decimals), fixed(new - old, decimals, with_sign=True)]
+        for step, old, new in moves
+    ]
+    return _aligned([["step", "old", "new", "change"], *rows], styles, name_column=None)
+
+
 def _weight(share: float) -> str:
     return f"{share:.2%}" if abs(share) >= 1e-4 else "<0.01%"
 
 
-def _aligned(rows: list[list[str]], styles: Styles) -> Block:
-    """Three columns: a number, a name and a number. The first row names them."""
-    first, middle, last = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
-    return [
-        [
-            Segment(
-                f"{right(step, first)}  {name}{right(figure, middle - cell_len(name) + GAP + last)}",
-                styles.text if index else styles.dim,
-            )
+def _aligned(rows: list[list[str]], styles: Styles, name_column: int | None = 1) -> Block:
+    """Numbers are aligned on the right, and names on the left. The first row names the columns."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    block = []
+    for index, row in enumerate(rows):
+        cells = [
+            set_cell_size(text, width) if column == name_column else right(text, width)
+            for column, (text, width) in enumerate(zip(row, widths, strict=True))
         ]
-        for index, (step, name, figure) in enumerate(rows)
-    ]
+        block.append([Segment((" " * GAP).join(cells), styles.text if index else styles.dim)])
+    return block

@@ -23,7 +23,7 @@ BRAILLE = 0x2800
 AXIS = 5  # the labels and the axis line
 THIN_DOTS, WIDE_SHARE = 4, 0.25
 BAND_DOT = 16
-EMPTY, TRUTH = -1, -2
+EMPTY, TRUTH, SHARED = -1, -2, -3
 ARROW_SPACING = 3
 HEIGHT_FOR_RULE, NARROWEST = 10, 13
 NO_ROOM = "No room to plot."
@@ -183,13 +183,14 @@ def _curves(
 
     codes = np.zeros((rows, columns), int)
     owners, tints = np.full((2, rows, columns), EMPTY)
+    has_line = np.zeros((rows, columns), bool)
     lines: dict[int, Floats] = {}
     if truth:
         line = heights(truth.x, truth.y)
         line[np.arange(len(line)) % 4 >= 2] = np.nan
         codes = _braille(line, line, line, rows)
         owners[codes > 0] = TRUTH
-    for turn, each in enumerate(series):
+    for each in series:
         lines[each.learner] = line = top_edge = bottom_edge = heights(each.x, each.y)
         if each.low is not None and each.high is not None:
             upper, lower = (heights(each.x, edge) for edge in (each.high, each.low))
@@ -200,10 +201,13 @@ def _curves(
             else:
                 top_edge, bottom_edge = np.fmin(upper, line), np.fmax(lower, line)
         own = _braille(line, top_edge, bottom_edge, rows)
-        # Where curves share a character it has the dots of all, and their colours by turns.
-        shows = (own > 0) & ((owners < 0) | (np.arange(columns) % (turn + 1) == 0))
-        codes = np.where(shows & (owners < 0), own, codes | own)
-        owners = np.where(shows, each.learner, owners)
+        is_on_line = (own if top_edge is line else _braille(line, line, line, rows)) > 0
+        # A character has one colour: a line hides another's band, and lines that meet take no learner's.
+        meets = is_on_line & has_line
+        takes = (own > 0) & ~has_line & (is_on_line | (owners < 0))
+        codes[takes], owners[takes] = own[takes], each.learner
+        codes[meets], owners[meets] = (codes | own)[meets], SHARED
+        has_line |= is_on_line
 
     if styles.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)
@@ -267,5 +271,6 @@ def _coloured(
 
 @cache
 def _pen(owner: int, tint: int, styles: Styles) -> Style:
-    colour = styles.scheme.dim if owner < 0 else styles.learner_colour(owner)
+    neutral = styles.scheme.text if owner == SHARED else styles.scheme.dim
+    colour = neutral if owner < 0 else styles.learner_colour(owner)
     return style(colour, styles.scheme.paper if tint < 0 else styles.band(tint))

@@ -9,10 +9,18 @@ from tui_dq.comparing.results import ComparisonResults
 from tui_dq.formatting import number
 from tui_dq.runs.curves import EPISODE_CURVES, ZOOM, Floats, Series, reward_curve, zoomed_range
 from tui_dq.text.captions import episode_captions, run_captions
+from tui_dq.text.meanings import CURVE_MEANINGS, LEAD_MEANING, MEASURE_MEANINGS
 from tui_dq.text.titles import CURVE_TITLES, measure_title, short_names, why_empty
 
 OUTLIERS = 5  # the percentage of a learner's runs, at each end, that may be left off a chart
 MOST_POINTS = 1000  # on a chart of each run
+LEADS = {
+    Measure.START_ERROR: "Lead at the start",
+    Measure.TABLE_ERROR: "Lead in estimates",
+    Measure.EARNED: "Lead in reward",
+    Measure.POLICY_VALUE: "Lead in policy",
+    Measure.RETURN: "Lead in return",
+}
 NO_SOLUTION = "There is no finite Q* to measure this against."
 
 
@@ -31,6 +39,7 @@ class Chart:
     is_percent: bool = False
     names: tuple[str, ...] = ()  # of the learners
     truth_name: str = "true"
+    meaning: str = ""  # of the vertical axis
 
 
 def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) -> Chart:
@@ -43,6 +52,7 @@ def curve_chart(comparison: ComparisonResults, name: str, spread: bool = False) 
         (0, plan.horizon.length),
         [],
         names=tuple(short_names(plan.learners)),
+        meaning=CURVE_MEANINGS[name],
     )
     if name not in comparison.results[0].curves:
         return replace(chart, why_empty=NO_SOLUTION)
@@ -126,11 +136,32 @@ def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
         (0, 100),
         [],
         names=tuple(short_names(plan.learners)),
+        meaning=MEASURE_MEANINGS[measure],
     )
     if measure not in measures_of(comparison):
         return replace(chart, why_empty=NO_SOLUTION)
     truth = {Measure.POLICY_VALUE: comparison.true_start_value, Measure.EARNED: None}.get(measure, 0.0)
-    by_learner = [np.sort(measure.of(comparison, results)) for results in comparison.results]
+    chart = replace(chart, truth=truth, truth_name="no error" if measure.is_error else "best")
+    return _with_sorted_runs(
+        chart, comparison, [measure.of(comparison, each) for each in comparison.results], truth
+    )
+
+
+def seed_lead_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
+    """Each later learner's lead over the first on every seed, sorted from the lowest."""
+    names = tuple(short_names(comparison.plan.learners))
+    first, *others = (measure.of(comparison, each) for each in comparison.results)
+    with np.errstate(invalid="ignore"):  # Two infinite values have no difference.
+        leads = [measure.sign * (each - first) for each in others]
+    chart = Chart(LEADS[measure], f"over {names[0]}", "% of seeds, sorted", (0, 100), [], 0.0, names=names)
+    chart = _with_sorted_runs(chart, comparison, [np.zeros(len(first)), *leads], 0.0)
+    return replace(chart, series=chart.series[1:], truth_name="no lead", meaning=LEAD_MEANING)
+
+
+def _with_sorted_runs(
+    chart: Chart, comparison: ComparisonResults, values: list[Floats], truth: float | None
+) -> Chart:
+    by_learner = [np.sort(each) for each in values]
     low, high = _range_without_outliers(by_learner, truth)
     series = []
     for learner, ranked in enumerate(by_learner):
@@ -139,9 +170,7 @@ def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
         # The thinning keeps both ends, and the runs are sorted, so each lies between two points.
         drawn = drawn[np.linspace(0, len(drawn) - 1, min(len(drawn), MOST_POINTS)).astype(int)]
         series.append(Series(learner, shares[drawn], ranked[drawn]))
-    captions = run_captions(comparison, by_learner, low, high)
-    truth_name = "no error" if measure.is_error else "best"
-    return replace(chart, series=series, truth=truth, truth_name=truth_name, captions=captions)
+    return replace(chart, series=series, captions=run_captions(comparison, by_learner, low, high))
 
 
 def _range_without_outliers(by_learner: list[Floats], truth: float | None) -> tuple[float, float]:

@@ -9,18 +9,12 @@ from tui_dq.comparing.parameter import value_text
 from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.runs.curves import Floats, Series
-from tui_dq.studies.charts import NO_SOLUTION, Chart
+from tui_dq.studies.charts import LEADS, NO_SOLUTION, Chart
 from tui_dq.text.captions import sweep_captions
+from tui_dq.text.meanings import LEAD_MEANING, MEASURE_MEANINGS
 from tui_dq.text.sweep import measure_titles, parameter_name
 from tui_dq.text.titles import measure_title, short_names
 
-LEADS = {
-    Measure.START_ERROR: "Lead at the start",
-    Measure.TABLE_ERROR: "Lead in estimates",
-    Measure.EARNED: "Lead in reward",
-    Measure.POLICY_VALUE: "Lead in policy",
-    Measure.RETURN: "Lead in return",
-}
 NO_RETURN = "This is measured only over a horizon in steps, where every step pays alike. See earned."
 
 
@@ -58,7 +52,8 @@ def lead_chart(sweep: Sweep, measure: Measure) -> Chart:
     return replace(
         chart,
         title=LEADS[measure],
-        note=f"over {sweep.base.learners[0].label}",
+        meaning=LEAD_MEANING,
+        note=f"over {chart.names[0]}",
         series=[
             _with_interval(learner, x, each, measure.sign) for learner, each in enumerate(differences, 1)
         ],
@@ -76,6 +71,7 @@ def _axes(sweep: Sweep, measure: Measure) -> tuple[Chart, Floats]:
     chart = Chart(
         title=measure_title(measure, sweep.base),
         note="",
+        meaning=MEASURE_MEANINGS[measure],
         x_label=parameter_name(sweep),
         x_range=(-0.5, len(places) - 0.5) if is_named else (places[0], places[-1]),
         series=[],

@@ -1,5 +1,8 @@
 """What a chart does not draw. Each function gives its caption in full and then briefly, or nothing."""
 
+from collections.abc import Sequence
+from itertools import combinations
+
 import numpy as np
 
 from tui_dq.comparing.measures import Measure, finite
@@ -9,17 +12,21 @@ from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted, number, round_number
 from tui_dq.runs.curves import Floats, Series
+from tui_dq.text.titles import short_names
 from tui_dq.wording import listed
+
+OVERLAP_DISTANCE = 0.01  # of the range of all the curves
+OVERLAP_SHARE = 0.95  # of a curve's points
 
 
 def run_captions(
     comparison: ComparisonResults, by_learner: list[Floats], low: float, high: float
 ) -> tuple[str, ...]:
     """For a chart of each run that draws the finite values from `low` to `high`."""
-    labels = [learner.label for learner in comparison.plan.learners]
+    names = short_names(comparison.plan.learners)
     each = [
-        f"{label}: {runs}"
-        for label, values in zip(labels, by_learner, strict=True)
+        f"{name}: {runs}"
+        for name, values in zip(names, by_learner, strict=True)
         if (runs := _runs_off_scale(values, low, high))
     ]
     full, brief = [], []
@@ -56,7 +63,7 @@ def episode_captions(
         means = finite(np.array([each.y for each in series]))
         if beyond := [end for end in (means.min(), means.max()) if not y_range[0] <= end <= y_range[1]]:
             zoomed.append(f"Early points reach {listed(map(round_number, beyond), 'and')}.")
-    missing = [plan.learners[each.learner].label for each in series if np.isnan(each.y).all()]
+    missing = [short_names(plan.learners)[each.learner] for each in series if np.isnan(each.y).all()]
     if not missing:
         return _captions(zoomed)
     return _captions(
@@ -81,6 +88,19 @@ def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, 
     if measure is Measure.POLICY_VALUE:
         sentences += _only_valued(sweep.base.valued_runs, sweep.base.runs)
     return _captions(sentences)
+
+
+def overlap_captions(series: list[Series], names: Sequence[str]) -> list[str]:
+    """Names the curves that meet nearly all along, since in a terminal neither then has its colour."""
+    values = finite(np.concatenate([np.zeros(0), *(each.y for each in series)]))
+    near = OVERLAP_DISTANCE * float(np.ptp(values)) if len(values) else 0.0
+    return [
+        f"{names[first.learner]} and {names[second.learner]} nearly coincide."
+        for first, second in combinations(series, 2)
+        if len(first.x)
+        and np.array_equal(first.x, second.x)
+        and np.isclose(first.y, second.y, rtol=0, atol=near).mean() >= OVERLAP_SHARE
+    ]
 
 
 def _captions(*versions: list[str]) -> tuple[str, ...]:

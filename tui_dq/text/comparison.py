@@ -11,27 +11,27 @@ from tui_dq.comparing.statistics import Estimate
 from tui_dq.formatting import number
 from tui_dq.shell import command_line
 from tui_dq.text.intervals import with_margin
-from tui_dq.text.titles import measure_title
+from tui_dq.text.titles import measure_title, short_names
 
 Table = list[list[str]]
 
 
 def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
-    """A row for each final result, and a column for each learner."""
+    """A row for each final result, and for each learner a column, or with its spread two."""
 
     def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
         cells = [title]
         for values in map(finite, by_learner):
-            cell = with_margin(Estimate.of(values)) if len(values) else "endless"
-            if with_spread and len(values):
-                low, high = np.percentile(values, SPREAD)
-                cell += f"  ({number(low)} to {number(high)})"
-            cells.append(cell)
+            cells.append(with_margin(Estimate.of(values)) if len(values) else "endless")
+            if with_spread:
+                cells.append(" to ".join(map(number, np.percentile(values, SPREAD))) if len(values) else "")
         return cells
 
+    def words(title: str, by_learner: list[str], spread: str = "") -> list[str]:
+        return [title, *(cell for text in by_learner for cell in ([text, spread] if with_spread else [text]))]
+
     results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
-    note = "  (middle 80% of runs)" if with_spread else ""
-    table = [["", *(each.learner.label + note for each in results)]]
+    table = [words("Mean ± 95% interval", short_names(comparison.plan.learners), "middle 80% of runs")]
     table.append(row("Start value", [each.final("start_value") for each in results]))
     for measure in measures_of(comparison):
         values = [measure.of(comparison, each) for each in results]
@@ -39,7 +39,7 @@ def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
         table.append(row(title, values))
     endless = [each.final("never_ends") for each in results]
     table.append(
-        ["Policies that may never end", *(f"{int(each.sum()):,} of {len(each):,}" for each in endless)]
+        words("Policies that may never end", [f"{int(each.sum()):,} of {len(each):,}" for each in endless])
     )
     table.append(row(other.capitalize(), [each.final(other) for each in results]))
     return table

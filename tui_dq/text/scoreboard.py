@@ -19,9 +19,12 @@ from tui_dq.text.titles import short_names, short_title
 COLUMN_GAP = 2
 NOT_JUDGED, WORKING = "n/a", "working…"
 NARROWEST, MOST_DECIMALS = 9, 6
-WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 104, 94
+WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 108, 97
 BOTH_WORSE = "both worse than untrained", "both worse"
 NO_GAIN = "no real gain on untrained", "no big gain"
+NO_LEARNING = "no real gain in policy or Q", "no winner"  # Reward has no untrained figure to gain on.
+HIGHER, LOWER = "Higher is better", "Lower is better"
+AHEAD_MEANS = "Ahead: clearly beats the other, seed by seed, and has improved on Untrained."
 
 
 def shown_measures(judgement: Judgement) -> list[Measure]:
@@ -42,7 +45,7 @@ def scoreboard(
     names = short_names(comparison.plan.learners)
     if len(names) > 2:
         return _fitted(_by_learner(comparison, judgement, names), width, [0])
-    table = [["", "Untrained", *names]]
+    table = [[HIGHER, "Untrained", *names]]
     for measure in shown_measures(judgement):
         table.append(_figures(comparison, measure, judgement.standings[measure]))
     if len(names) == 2:
@@ -51,7 +54,7 @@ def scoreboard(
             standing = judgement.standings[measure]
             ahead = _ahead(standing, names)
             if ahead == "neither" and not standing.improved:
-                long, short = BOTH_WORSE if _are_all_worse(comparison, measure) else NO_GAIN
+                long, short = _why_neither(comparison, measure)
                 ahead = long if width >= WIDTH_FOR_LONG_REASON else short
             row.append(ahead)
         if tuning or is_tuning:
@@ -63,6 +66,8 @@ def scoreboard(
                     row.append("")
                 else:
                     row.append(_ahead(tuning[measure], names) if tuning else WORKING)
+    if errors := sum(measure.is_error for measure in shown_measures(judgement)):
+        table.insert(-errors, [LOWER, *[""] * (len(table[0]) - 1)])
     return _fitted(table, width, list(range(2, len(table[0]))))
 
 
@@ -95,7 +100,7 @@ def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing
     untrained = "varies"
     if len(before) == 1:
         value = before.pop()
-        untrained = "" if value is None else text(value)
+        untrained = NOT_JUDGED if value is None else text(value)
     cells = [text(each) if index in standing.judged else NOT_JUDGED for index, each in enumerate(values)]
     return [short_title(measure, comparison.plan, are_medians), untrained, *cells]
 
@@ -105,6 +110,13 @@ def _ahead(standing: Standing, names: list[str]) -> str:
         return NOT_JUDGED
     winner = standing.winner(0, 1)
     return standing.why_no_winner(0, 1) if winner is None else names[winner]
+
+
+def _why_neither(comparison: ComparisonResults, measure: Measure) -> tuple[str, str]:
+    """In full, and briefly."""
+    if measure.is_reward:
+        return NO_LEARNING
+    return BOTH_WORSE if _are_all_worse(comparison, measure) else NO_GAIN
 
 
 def _are_all_worse(comparison: ComparisonResults, measure: Measure) -> bool:

@@ -9,10 +9,11 @@ from tui_dq.comparing.judgement import judge
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.formatting import counted, number, signed
+from tui_dq.text.comparison import Table
 from tui_dq.text.finding import NO_DIFFERENCE, Finding
 from tui_dq.text.intervals import with_margin
-from tui_dq.text.scoreboard import typical_values
-from tui_dq.text.titles import full_names, measure_title
+from tui_dq.text.scoreboard import NOT_JUDGED, shown_measures, typical_values
+from tui_dq.text.titles import full_names, measure_title, short_title
 from tui_dq.wording import listed
 
 QUESTIONS = {
@@ -21,6 +22,7 @@ QUESTIONS = {
     "Final policy": (Measure.POLICY_VALUE,),
 }
 ONE_LEARNER = "With one learner there is no verdict. Add another to compare it with."
+ON_POLICY = "not judged, since an on-policy rule does not aim at Q*"
 MEDIANS = "So medians are shown: a few bad runs can pull a mean far lower."
 
 
@@ -63,10 +65,24 @@ class Verdict:
         sentences = []
         for later in range(1, len(self._names)):
             sentences.append(self.headline if later == 1 else self._finding.sentence([0, later]))
-            sentences += [f"{question}: {text}" for question, text in self.answers(later)]
+            sentences += [f"{question}: {text}" for question, text in self._answers(later)]
         return sentences
 
-    def answers(self, later: int) -> list[tuple[str, str]]:
+    def gaps(self, later: int, names: Sequence[str]) -> Table:
+        """A row for each measure: a later learner's gap from the first, its interval, and the outcome."""
+        table = [["", "Gap", "Outcome"]]
+        for measure in shown_measures(self.judgement):
+            standing, title = self.judgement.standings[measure], short_title(measure, self._plan)
+            if not {0, later} <= set(standing.judged):
+                table.append([title, NOT_JUDGED, ON_POLICY])
+                continue
+            gap, outcome = standing.gaps[later, 0], self._outcome(later, measure, names)
+            if gap.by_rank:
+                outcome += " (the gap is the share of seeds won less lost)"
+            table.append([title, with_margin(gap.difference), outcome])
+        return table
+
+    def _answers(self, later: int) -> list[tuple[str, str]]:
         """Each question, with a later learner's gap from the first and its 95% interval."""
         answers = []
         for question, measures in QUESTIONS.items():
@@ -93,23 +109,24 @@ class Verdict:
         standing, labels = self.judgement.standings[measure], self.judgement.labels
         title = measure_title(measure, self._plan)
         if not {0, later} <= set(standing.judged):
-            return f"{title}: not judged, since an on-policy rule does not aim at Q*."
-        gap, winner = standing.gaps[later, 0], self.judgement.paired(later)[measure].winner
-        if winner:
-            outcome = f"{winner} is ahead"
-        elif gap.p_value > self.judgement.significance:
-            outcome = NO_DIFFERENCE
-        elif gap.is_mixed:
-            outcome = "mixed, as the one ahead on more seeds does worse in its median or its worst runs"
-        elif gap.lead == 0:
-            outcome = "too small to matter"
-        else:
-            leader = labels[later if gap.lead > 0 else 0]
-            outcome = f"no win, as {leader} does not improve on the untrained table"
-        what = f"{labels[later]} less {labels[0]}"
+            return f"{title}: {ON_POLICY}."
+        gap, what = standing.gaps[later, 0], f"{labels[later]} less {labels[0]}"
         if gap.by_rank:
             what = f"share of seeds that {labels[later]} won less lost"
-        return f"{title}: {outcome} ({what}: {with_margin(gap.difference)})."
+        return f"{title}: {self._outcome(later, measure, labels)} ({what}: {with_margin(gap.difference)})."
+
+    def _outcome(self, later: int, measure: Measure, names: Sequence[str]) -> str:
+        standing = self.judgement.standings[measure]
+        gap, winner = standing.gaps[later, 0], standing.winner(0, later)
+        if winner is not None:
+            return f"{names[winner]} is ahead"
+        if gap.p_value > self.judgement.significance:
+            return NO_DIFFERENCE
+        if gap.is_mixed:
+            return "mixed, as the one ahead on more seeds does worse in its median or its worst runs"
+        if gap.lead == 0:
+            return "too small to matter"
+        return f"no win, as {names[later if gap.lead > 0 else 0]} does not improve on the untrained table"
 
     def _bias(self, learners: Sequence[int]) -> str:
         truth = self.comparison.true_start_value

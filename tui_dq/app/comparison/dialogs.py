@@ -10,7 +10,7 @@ from tui_dq.comparing.sweep import Sweep
 from tui_dq.errors import InputError
 from tui_dq.formatting import policy_value
 from tui_dq.studies.comparison import Comparison
-from tui_dq.text.titles import measure_title
+from tui_dq.text.titles import measure_title, short_names
 
 
 class PlanForm(Form[Plan]):
@@ -88,14 +88,14 @@ def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
         set(measures_of(comparison)) - {Measure.TABLE_ERROR},
         key=lambda each: (each is not Measure.EARNED, each.value),
     ):
-        for results in comparison.results:
+        for name, results in zip(short_names(comparison.plan.learners), comparison.results, strict=True):
             for word, run in notable_runs(comparison, results, measure).items():
                 answers.append(seed_and_step(comparison, results, run))
                 value = float(measure.of(comparison, results)[run])
                 rows.append(
                     [
                         measure_title(measure, comparison.plan),
-                        results.learner.label,
+                        name,
                         word,
                         f"seed {answers[-1][0]}",
                         policy_value(value),

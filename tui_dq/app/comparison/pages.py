@@ -8,15 +8,17 @@ from tui_dq.drawing import charts
 from tui_dq.drawing.maps.bias import draw_bias_maps
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, wrapped
-from tui_dq.studies.charts import Chart, curve_charts, spread_chart
+from tui_dq.studies.charts import Chart, curve_charts, seed_lead_chart, spread_chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts
+from tui_dq.text.scoreboard import AHEAD_MEANS, shown_measures
 from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import Cell
 
-CHART_WIDTH, WIDEST_TEXT = 56, 150
+CHART_WIDTH, CHART_HEIGHT, SHORTEST_CHART, WIDEST_TEXT = 56, 17, 8, 150
+BIAS_MEANS = "Each cell: its highest Q less its true value. Above 0 is an overestimate."
 SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
@@ -26,6 +28,19 @@ class ReportPage(Enum):
     TABLE = "Table"
     INTERVALS = "Intervals"
     BIAS = "Bias map"
+
+
+def _charts_across(width: int) -> int:
+    return max(min(width // CHART_WIDTH, 3), 1)
+
+
+def _as_many_as_fit(every: list[Chart], width: int, height: int, styles: Styles) -> Block:
+    """The first charts, in whole rows of one or two."""
+    across = min(_charts_across(width), 2, len(every))
+    if not across or height < SHORTEST_CHART:
+        return []
+    rows = min(max(height // CHART_HEIGHT, 1), len(every) // across)
+    return charts.draw_charts(every[: rows * across], across, width, height, styles)
 
 
 class Report:
@@ -71,7 +86,8 @@ class Report:
         result = self.study.result
         if isinstance(result, Sweep):
             return []
-        return charts.draw_scoreboard(result, self._judged(result), width, styles, self.will_tune)
+        board = charts.draw_scoreboard(result, self._judged(result), width, styles, self.will_tune)
+        return board + wrapped(AHEAD_MEANS, width, styles.dim) if len(result.results) == 2 else board
 
     def notes(self, width: int, height: int, styles: Styles) -> Block:
         """Those on tuning are with the intervals, so that nothing moves when it ends."""
@@ -80,15 +96,36 @@ class Report:
         bands = f"Bands are {self._bands}."
         return wrapped(" ".join([*notes, bands]), min(width, WIDEST_TEXT), styles.dim)
 
-    def all_charts(self, width: int, chart_height: int, styles: Styles) -> Block:
-        every, across = self._charts(), max(min(width // CHART_WIDTH, 3), 1)
+    def all_charts(self, width: int, page_height: int, styles: Styles) -> Block:
+        """Whole rows of charts fill the first page."""
+        every, across = self._charts(), _charts_across(width)
+        chart_height = page_height // max(round(page_height / CHART_HEIGHT), 1)
         height = chart_height * -(-len(every) // across)
-        return charts.draw_legend(self._bands, width, styles) + charts.draw_charts(
-            every, across, width, height, styles
-        )
+        grid = charts.draw_charts(every, across, width, height, styles)
+        # Each of several rows ends in a blank line, and the last needs none.
+        return charts.draw_legend(self._bands, width, styles) + (grid[:-1] if len(every) > across else grid)
 
     def table(self, width: int, height: int, styles: Styles) -> Block:
         return charts.draw_summary(self.study.result, width, styles)
+
+    def each_run(self, width: int, height: int, styles: Styles) -> Block:
+        """Below the table: the runs that its means are taken over."""
+        result = self.study.result
+        if isinstance(result, Sweep):
+            return _as_many_as_fit(sweep_charts(result), width, height, styles)
+        every = [spread_chart(result, each) for each in shown_measures(self._judged(result).judgement)]
+        return _as_many_as_fit(every, width, height, styles)
+
+    def each_lead(self, width: int, height: int, styles: Styles) -> Block:
+        """Below the intervals: the seeds that the gaps are taken over, where every learner is judged."""
+        result = self.study.comparison
+        learners = result.plan.learners
+        every = [
+            seed_lead_chart(result, each)
+            for each in shown_measures(self._judged(result).judgement)
+            if len(learners) > 1 and all(map(each.applies_to, learners))
+        ]
+        return _as_many_as_fit(every, width, height, styles)
 
     def intervals(self, width: int, height: int, styles: Styles) -> Block:
         result, width = self.study.comparison, min(width, WIDEST_TEXT)
@@ -97,10 +134,12 @@ class Report:
             *charts.draw_intervals(verdict, width, styles),
             charts.draw_verdict_notes(result, verdict, width, styles),
         ]
-        return [line for block in blocks for line in (*block, [])][:-1]
+        return [line for block in blocks if block for line in (*block, [])][:-1]
 
     def bias_maps(self, width: int, height: int, styles: Styles) -> Block:
-        return draw_bias_maps(self.study.comparison, width, height, styles, self.middle)
+        maps = draw_bias_maps(self.study.comparison, width, height, styles, self.middle)
+        meaning = wrapped(BIAS_MEANS, width, styles.dim) if self.study.comparison.solution else []
+        return maps + meaning if len(maps) + len(meaning) <= height else maps
 
     @property
     def _bands(self) -> str:

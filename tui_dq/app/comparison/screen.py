@@ -34,7 +34,7 @@ from tui_dq.studies.study import Study
 
 POLL_SECONDS = 0.08
 BAR = 10
-CHART_HEIGHT = 17
+FRAME_LINES = 4  # the bars above and below a page, and the charts' key
 Part = Callable[[Report, int, int, Styles], Block]
 
 
@@ -49,12 +49,31 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     DEFAULT_CSS = """
     CompareScreen > #body { padding: 0 1; }
-    CompareScreen #chart { min-height: 10; margin: 1 0; }
+    CompareScreen #chart { min-height: 9; margin: 1 0; }
+    CompareScreen #each-run, CompareScreen #each-lead { margin-top: 1; }
+    CompareScreen.-tall #each-run, CompareScreen.-tall #each-lead { margin-bottom: 1; }
+    CompareScreen #charts, CompareScreen #intervals { margin-right: 1; }
     CompareScreen.-short #chart { margin: 0 0 1 0; }
     CompareScreen #verdict-notes { margin: 1 0; }
-    CompareScreen.-short #verdict-notes { display: none; }
+    CompareScreen.-short #verdict-notes, CompareScreen.-medium #verdict-notes { display: none; }
     CompareScreen #BIAS { height: 1fr; }
     """
+    LEGEND: ClassVar[dict[str, str]] = {
+        "a curve": "The mean over all runs (up), after so many steps or episodes of learning (across)",
+        "a band": "The 95% interval of that mean; after d, the middle 80% of the runs",
+        "no colour": "Where the curves of two learners meet",
+        "dashes": "The true value, or the best that can be done",
+        "sorted": "Each run's final result (up), from the lowest run to the highest (across)",
+        "Untrained": "The table before any update. Reward is earned while learning, so it has none",
+        "Final policy": "What always taking the greedy action truly earns from the start",
+        "Error against Q*": "Root mean square distance of the table from the true values",
+        "Error at the start": "How far the highest Q at the start is from its true value, either way",
+        "Ahead": "Better than the other by more than chance, and has improved on Untrained",
+        "both worse": "Both figures are worse than Untrained, so neither is ahead",
+        "neither": "The better one has not improved on Untrained",
+        "unclear, tie": "The gap may be chance or too small to matter; in a tie it is surely too small",
+        "At best α": "Who is ahead on fresh seeds when each has its best step size. Page 4 has the figures",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back, and cancel any runs that are left"),
         key("s", "seeds", "open a seed", "Open the best, median or worst run in the playground"),
@@ -100,7 +119,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
             return Panel(id, draw).set_class(is_fitted, "fitted")
 
         def all_charts(report: Report, width: int, height: int, styles: Styles) -> Block:
-            return report.all_charts(width, CHART_HEIGHT, styles)
+            return report.all_charts(width, self.app.size.height - FRAME_LINES, styles)
 
         yield self._status
         with self._body:
@@ -110,12 +129,14 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
                 yield panel("chart", Report.one_chart, is_fitted=False)
                 yield panel("scoreboard", Report.scoreboard)
                 yield panel("verdict-notes", Report.notes)
-            for page, part in (
-                (ReportPage.CHARTS, all_charts),
-                (ReportPage.TABLE, Report.table),
-                (ReportPage.INTERVALS, Report.intervals),
-            ):
-                yield VerticalScroll(panel(page.name.lower(), part), id=page.name, can_focus=False)
+            with VerticalScroll(id=ReportPage.CHARTS.name, can_focus=False):
+                yield panel("charts", all_charts)
+            with VerticalScroll(id=ReportPage.TABLE.name, can_focus=False):
+                yield panel("table", Report.table)
+                yield panel("each-run", Report.each_run, is_fitted=False)
+            with VerticalScroll(id=ReportPage.INTERVALS.name, can_focus=False):
+                yield panel("intervals", Report.intervals)
+                yield panel("each-lead", Report.each_lead, is_fitted=False)
             yield panel(ReportPage.BIAS.name, Report.bias_maps, is_fitted=False)
         yield ChoiceBar("pages", self._page_choices)
         yield KeyFooter()

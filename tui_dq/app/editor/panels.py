@@ -158,8 +158,10 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
         block += wrapped(_overestimates_in_words(review.overestimates, names), room, styles.text)
     board = draw_scoreboard(comparison, verdict, room, styles)
     # Its first rows are those of reward and policy, which matter most.
+    notes = draw_verdict_notes(comparison, verdict, room, styles)
     choices: list[Block] = [
-        board + draw_verdict_notes(comparison, verdict, room, styles),
+        [[], *board, [], *notes],
+        [[], *board],
         board,
         board[:3],
         [],

@@ -7,22 +7,29 @@ import numpy as np
 from rich.segment import Segment
 
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
-from tui_dq.drawing.card import Card
-from tui_dq.drawing.card_form import CARD_WIDTH
-from tui_dq.drawing.charts import draw_table
+from tui_dq.drawing.account import (
+    columns_that_fit,
+    draw_answer,
+    draw_chain,
+    draw_moves,
+    draw_parts,
+    draw_steps,
+)
+from tui_dq.drawing.card import PLAIN_FORM, Card
+from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
 from tui_dq.drawing.maps.luck import draw_luck_map
 from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, first_fit, wrapped
-from tui_dq.formatting import counted, number, signed
+from tui_dq.formatting import counted, number
 from tui_dq.runs.curves import Series
 from tui_dq.runs.entry import Entry
 from tui_dq.text.account import has_parts
 from tui_dq.text.titles import short_names
 
 WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 12
+CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=True)
 MOVES_TITLE = "Updates that moved it most"
 CHAIN_TERMS = "Chain: each update looked up the one above. Weight: its part in the value now."
 TERMS = f"Added: what a step's luck still adds. {CHAIN_TERMS}", CHAIN_TERMS
@@ -95,11 +102,12 @@ def list_steps(inquiry: Inquiry, question: Question, height: int, styles: Styles
         return Listing("Luck, good or bad", draw_steps(inquiry.run, account, shown, styles), shown)
     moves = inquiry.history.moves
     shown = _window(min(question.line, len(moves) - 1), height - 2, len(moves))
-    rows = [[f"{step:,}", number(old), number(new), signed(new - old)] for step, old, new in moves]
-    names, *lines = draw_table([["step", "old", "new", "change"], *rows], styles)
     if not moves:
         is_read = inquiry.history.read_to == inquiry.run.step
-        names = [Segment("No update has moved it." if is_read else "", styles.text)]
+        return Listing(
+            MOVES_TITLE, [[Segment("No update has moved it." if is_read else "", styles.text)]], shown
+        )
+    names, *lines = draw_moves(moves, styles)
     return Listing(MOVES_TITLE, [names, *(lines[index] for index in shown)], shown)
 
 
@@ -126,7 +134,8 @@ def draw_update(inquiry: Inquiry, question: Question, width: int, height: int, s
     if record is None or width < CARD_WIDTH:
         return []
     card = Card(record, inquiry.entry.learner, inquiry.solution, min(width, WIDEST_CARD), styles)
-    return card.draw(None, [], [])
+    form = next((each for each in CARD_FORMS if each.height <= height), PLAIN_FORM)
+    return card.draw(None, [], [], form)
 
 
 def draw_history(inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles) -> Block:
@@ -144,6 +153,7 @@ def draw_history(inquiry: Inquiry, question: Question, width: int, height: int, 
         styles,
         None if np.isnan(exact) else exact,
         (0, max(run.step, 1)),
+        x_label="steps",
         names=short_names(run.learners),
         truth_name=f"true {number(exact)}",
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
@@ -38,6 +39,7 @@ from tui_dq.text.titles import short_names
 
 SOLVING = "The true values are still being solved. Until then, here is the history."
 UNSOLVED = "With no true values there is no error to account for, so here is the history."
+LARGE_WIDTH, LARGE_HEIGHT = 160, 48  # with room for the map or the plot between the lists and the card
 POLL_SECONDS = 0.1
 WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
 Part = Callable[[Inquiry, Question, int, int, Styles], Block]
@@ -53,8 +55,30 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     ExplainScreen #lower { display: none; margin-top: 1; }
     ExplainScreen.-tall #lower { display: block; }
     ExplainScreen.-tall #upper { min-height: 12; }
+    ExplainScreen.-tall.-no-luck #upper { height: 14; }
     ExplainScreen #luck { width: 40%; margin-right: 3; }
+    ExplainScreen #wide { display: none; margin-right: 3; }
+    ExplainScreen.-large #wide { display: block; }
+    ExplainScreen.-large #beside { width: 60; }
+    ExplainScreen.-large #upper { height: 22; }
+    ExplainScreen.-large.-no-luck #lower { display: none; }
+    ExplainScreen.-large.-no-luck #upper {
+        height: 1fr; layout: grid; grid-size: 2 2; grid-columns: 63 1fr; grid-rows: 15 1fr;
+    }
+    ExplainScreen.-large.-no-luck #wide { row-span: 2; margin: 0; }
+    ExplainScreen.-large #luck, ExplainScreen.-no-luck #luck { display: none; }
     """
+    LEGEND: ClassVar[dict[str, str]] = {
+        "the truth": "The entry's exact value, Q*. The parts add up to the value less the truth",
+        "luck": "Rewards and moves that went better or worse than their average",
+        "missing the best action": "The true cost of looking up actions that are not the best",
+        "the first values": "What is left of the error that the table began with",
+        "added": "How much of one step's luck is still in the value",
+        "chain": "The updates that carried that luck here. Each looked up the one above",
+        "weight": "The share that an update's target has in the value now",
+        "the map": "The luck that is still in the value, summed by the cell where it fell",
+        "history": "The entry's value (up) after each step of the run (across)",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back to the playground"),
         key("enter", "jump", "go there", "Go to the chosen update. Backspace there comes back here"),
@@ -82,7 +106,6 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
             "account", lambda width, _, styles: page.draw_account(self._inquiry, width, styles)
         )
         self._terms = Panel("terms", page.draw_terms)
-        self._luck = self._panel("luck", page.draw_luck)
         self._chain = UpdateList(
             "chain",
             lambda height, styles: page.list_chain(self._inquiry, self._question, height, styles),
@@ -103,15 +126,21 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
                     lambda: (self._question.line, self._question.link is None),
                 )
                 yield self._chain
+                yield self._panel("wide", self._draw_map_or_history)
                 yield self._panel("beside", self._draw_beside)
             yield self._terms
-            yield Horizontal(self._luck, self._panel("history", page.draw_history), id="lower")
+            with Horizontal(id="lower"):
+                yield self._panel("luck", page.draw_luck)
+                yield self._panel("history", page.draw_history)
         yield self._footer
 
     def on_mount(self) -> None:
         self._show(self._question)
         if self._inquiry.problem == SOLVING:
             self.set_interval(POLL_SECONDS, self._take_up_truth)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width >= LARGE_WIDTH and event.size.height >= LARGE_HEIGHT, "-large")
 
     def on_update_list_picked(self, message: UpdateList.Picked) -> None:
         if message.source is self._chain:
@@ -186,7 +215,8 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     def on_explain_screen_progressed(self) -> None:
         inquiry, question = self._inquiry, self._question
         self._account.display = question.shows_account
-        self._chain.display = self._luck.display = self._terms.display = lists_luck(inquiry, question)
+        self._chain.display = self._terms.display = lists_luck(inquiry, question)
+        self.set_class(not lists_luck(inquiry, question), "-no-luck")
         for row in self.query(Horizontal):
             row.visible = bool(inquiry.accounts or inquiry.problem or not question.shows_account)
         self.redraw()
@@ -205,10 +235,15 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
         self, inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles
     ) -> Block:
         """The chosen update; or, with no room below the lists, the map or the plot that would be there."""
+        part = page.draw_update if self.has_class("-tall") else self._draw_map_or_history
+        return part(inquiry, question, width, height, styles)
+
+    @staticmethod
+    def _draw_map_or_history(
+        inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles
+    ) -> Block:
         part = page.draw_luck if lists_luck(inquiry, question) else page.draw_history
-        return (page.draw_update if self.has_class("-tall") else part)(
-            inquiry, question, width, height, styles
-        )
+        return part(inquiry, question, width, height, styles)
 
     def action_jump(self) -> None:
         if update := chosen_update(self._inquiry, self._question):
