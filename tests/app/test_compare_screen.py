@@ -27,7 +27,7 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         assert "1,000 runs of 300 episodes" in text
         assert result["verdict"][0] in text
         await user.until(lambda: "working" not in user.text)
-        assert re.search(r"Reward an episode +\S+ +\S+ +Double Q +Double Q", user.text)
+        assert re.search(r"Reward an episode +n/a +\S+ +\S+ +Double Q +Double Q", user.text)
         assert "Wrong first action" in user.text and "best 5%" in user.text and "Start value" not in user.text
         seen = user.text
         for _ in range(8):
@@ -35,7 +35,9 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
             seen += user.text
         await user.press("i")
         text = " ".join(user.text.split())
-        assert all(sentence.replace(": ", " ", 1) in text for sentence in result["verdict"][1:])
+        gaps = re.findall(r"double less q: (\S+)\)", " ".join(result["verdict"]))
+        assert len(gaps) == 4 and all(gap in text for gap in gaps)
+        assert f"Reward an episode {gaps[2]} Double Q is ahead" in text and "double" not in text
         assert "Best α for reward" in text
         for page in ("All charts", "Table", "Bias map"):
             await user.pick(page)
@@ -75,7 +77,7 @@ async def test_the_worst_seed_opens_as_exactly_that_run():
         await user.press("c")
         await compared(user)
         await user.press("s", "end")
-        seed, error = re.findall(r"Error at the start +double +worst +seed (\d+) +([\d.]+)", user.text)[0]
+        seed, error = re.findall(r"Error at the start +Double Q +worst +seed (\d+) +([\d.]+)", user.text)[0]
         await user.press("enter")
         await user.until("step 10,000  paused")
         assert f"seed {seed} " in user.lines[0] and "α 0.5" in user.lines[0]

@@ -17,7 +17,7 @@ from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import Cell
 
-CHART_WIDTH, CHART_HEIGHT, SHORTEST_CHART, WIDEST_TEXT = 56, 17, 8, 150
+CHART_WIDTH, CHART_HEIGHT, SHORTEST_CHART, WIDEST_TEXT = 56, 17, 7, 150
 BIAS_MEANS = "Each cell: its highest Q less its true value. Above 0 is an overestimate."
 SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
