@@ -125,13 +125,16 @@ class User:
         """Handle the waiting messages, and those that they set off."""
         await self.pilot.pause(0)
         await self.pilot.pause(0)
-        while self.app.is_running and (
-            not self.app.input_queue.is_idle
-            or any(
-                node.message_queue_size for node in (self.app, *self.app.screen.walk_children(with_self=True))
-            )
-        ):
+        while self.app.is_running and not self.app.input_queue.is_idle:
             await self.pilot.pause(0)
+        for _ in range(20):  # On a slow machine, a run that is moving always has a message waiting.
+            if self.app.is_running and self._has_messages:
+                await self.pilot.pause(0)
+
+    @property
+    def _has_messages(self):
+        nodes = (self.app, *self.app.screen.walk_children(with_self=True))
+        return not self.app.input_queue.is_idle or any(node.message_queue_size for node in nodes)
 
     @property
     def is_solved(self):
@@ -143,7 +146,7 @@ class User:
     def _is_frame_due(self):
         screen = self.app.screen
         is_due = getattr(screen, "is_frame_due", False) or any(
-            each._is_pending for each in screen.query(Panel)
+            each.is_frame_due for each in screen.query(Panel)
         )
         return is_due and self.app.is_running and self.app.return_code is None
 

@@ -43,7 +43,7 @@ class Panel(Widget):
         super().__init__(id=id)
         self._draw = draw
         self._drawn_for: tuple[Size, Styles] | None = None
-        self._is_pending, self._next_frame = False, 0.0
+        self.is_frame_due, self._next_frame = False, 0.0
         self._block: Block = []
         self._strips: dict[int, Strip] = {}
         self._strips_for: tuple[int, Styles] | None = None
@@ -55,18 +55,18 @@ class Panel(Widget):
 
     def redraw(self) -> None:
         """Draw new data: at once, unless that was done within the last frame."""
-        if self._is_pending:
+        if self.is_frame_due:
             return
         wait = self._next_frame - time.perf_counter()
         if wait > 0:
-            self._is_pending = True
+            self.is_frame_due = True
             self.set_timer(wait, self.redraw_now)
         else:
             self.redraw_now()
 
     def redraw_now(self) -> None:
         """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
-        self._is_pending, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
+        self.is_frame_due, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
         size = self.size if self._drawn_for else None
         if self._draw and size and self._drawn_for == (size, styles_of(self.app)):
             self.show(self._draw(*size, styles_of(self.app)))
