@@ -24,10 +24,6 @@ class Watcher:
         self._reported: dict[Path, Stamp] = {}
         self._seen: dict[Path, Stamp] = {}
 
-    @property
-    def is_polling(self) -> bool:
-        return self._timer is not None
-
     def watch(self, paths: Iterable[Path]) -> None:
         """Watch only these from now on. A change to one that was watched already is not forgotten."""
         self._reported = {path: self._reported.get(path, _stamp(path)) for path in paths}

@@ -93,7 +93,7 @@ class Plan:
 
     @property
     def is_shared(self) -> bool:
-        return self.settings.experience == "shared" and len(self.learners) > 1
+        return self.settings.is_shared_by(self.learners)
 
     @property
     def gamma(self) -> float:

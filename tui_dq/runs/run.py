@@ -43,7 +43,7 @@ class Run:
         self.changed_rules = ""  # of a reopened run: a sentence on the rules that differ from the saved ones
         self.first_learners = checked(settings).learners_on(self.world)
         self.gamma = self.first_learners[0].gamma
-        self.is_shared = settings.experience == "shared" and len(self.first_learners) > 1
+        self.is_shared = settings.is_shared_by(self.first_learners)
         self._furthest = 0
         self.check_events(events)
         self._begin(solution, events)

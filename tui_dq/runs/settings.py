@@ -1,6 +1,7 @@
 """What, beside the level, decides a run."""
 
 import os
+from collections.abc import Sequence
 from numbers import Real
 from os import PathLike
 from typing import Any, Literal
@@ -71,6 +72,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, re
             epsilon=own.epsilon if self.epsilon is None else self.epsilon,
             initial=own.initial if self.initial is None else parse_number("initial", self.initial),
         )
+
+    def is_shared_by(self, learners: Sequence[Learner]) -> bool:
+        """Whether the later learners learn from the first one's moves."""
+        return self.experience == "shared" and len(learners) > 1
 
     def learners_on(self, world: World) -> list[Learner]:
         """The learners, with every setting checked. This runs their rule files, so call it once."""
