@@ -8,11 +8,11 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import platformdirs
+from msgspec import Struct
 
 from tui_dq.errors import InputError
 from tui_dq.saving import quoted_path, save_text
@@ -52,8 +52,7 @@ def _remove_unheld_locks(folder: Path) -> None:
             path.unlink()
 
 
-@dataclass(frozen=True)
-class Orphan:
+class Orphan(Struct, frozen=True):
     """A copy whose owner has ended. Its file is never rewritten, so discarding it loses no later work."""
 
     file: Path

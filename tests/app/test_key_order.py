@@ -13,7 +13,7 @@ from textual.keys import key_to_character
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.controller import controller
+from tui_dq.controller import compiler, controller
 from tui_dq.runs import pace
 from tui_dq.runs.saved import read_run
 
@@ -24,7 +24,7 @@ FORCE_COIN = ["i", "down", "down", "down", "enter"]
 def in_small_slices(monkeypatch, here):
     """Every jump takes several frames, even on a fast machine with the engine compiled."""
     monkeypatch.setattr(controller, "WORK_SECONDS", 0)
-    monkeypatch.setattr(controller, "COMPILE_AFTER_SECONDS", 1000)
+    monkeypatch.setattr(compiler, "COMPILE_AFTER_SECONDS", 1000)
     monkeypatch.setattr(pace.Pace, "note", lambda self, *_: setattr(self, "steps", 400))
 
 

@@ -8,7 +8,6 @@ import pytest
 from rule_files import looking_up, write
 
 from tui_dq import Run, Settings
-from tui_dq.controller import controller as controller_module
 from tui_dq.controller.controller import Controller
 from tui_dq.runs.events import Change, ForceCoin, SetValue
 from tui_dq.runs.pace import Pace
@@ -19,7 +18,7 @@ from tui_dq.teaching.lesson import bundled_lessons, read_lesson
 @pytest.fixture(autouse=True)
 def in_small_slices(monkeypatch):
     monkeypatch.setattr(Pace, "note", lambda self, *_: setattr(self, "steps", 64))
-    monkeypatch.setattr(controller_module, "compile_aside", lambda _: None)
+    monkeypatch.setattr("tui_dq.controller.compiler.compile_aside", lambda _: None)
     monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 1000)
 
 

@@ -1,8 +1,8 @@
 """The keys that work on a screen, read from its real bindings."""
 
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -29,8 +29,7 @@ def key(
     )
 
 
-@dataclass
-class KeyEntry:
+class KeyEntry(Struct):
     keys: str
     name: str
     words: str

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 from msgspec.structs import replace
 
+from tui_dq.controller.compiler import Compiler
 from tui_dq.controller.exact import ExactValues
+from tui_dq.controller.files import RunFiles
 from tui_dq.controller.host import Host
-from tui_dq.controller.jobs import Job, Work, ending_with, measured_copy, searching
+from tui_dq.controller.jobs import Job, Work, ending_with, searching
+from tui_dq.controller.jumps import Jumps
+from tui_dq.controller.measuring import MeasuredCopy
 from tui_dq.controller.playback import Playback
 from tui_dq.controller.scheduler import Command, Scheduler
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.errors import InputError
-from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.events import Drive, Event
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Destination, Goal, go_to, travel
@@ -31,7 +34,6 @@ if TYPE_CHECKING:
 PLAYING = "playing"
 OLD_RULE = "Still running the old rule."
 WORK_SECONDS = 0.008
-COMPILE_AFTER_SECONDS = 0.15
 # Before this, the user has not seen that there is a wait, so escape is meant for something else.
 LONG_WAIT_SECONDS = 1.0
 STUDY_FRAME_SECONDS = 0.1
@@ -50,17 +52,12 @@ def command(
     return submit
 
 
-def _files_of(run: Run) -> set[Path]:
-    return {path for path in (run.world.level.path, *(each.file for each in run.learners)) if path}
-
-
 class Controller:
     """Only one thread uses it. Its host calls `work` when woken, and `publish` if it `has_changed`."""
 
     def __init__(self, run: Run, host: Host, path: Path | None = None) -> None:
         self.run, self._host = run, host
-        self.path = path  # where the run was opened from or last saved
-        self.inputs = _files_of(run)  # the files that any run here was read from
+        self.files = RunFiles(run, path)
         self.exact = ExactValues(run.world, run.gamma, host, self._take_exact_values)
         self.guide: Guide | None = None
         self.last_goal: Goal | None = None
@@ -69,13 +66,11 @@ class Controller:
         self.has_changed = True
         self._playback = Playback(host.now)
         self._scheduler = Scheduler(host, lambda: self._is_travelling or self._is_filling_page)
-        self._saved_events: tuple[Event, ...] = run.events
-        self._jumps: list[tuple[int, Command | None]] = []  # where each came from, and what to do on return
-        self._measuring: Run | None = None  # a copy of the run that is catching up with it, against Q*
-        self._measuring_since = 0.0
+        self._compiler = Compiler(host, self._note_change)
+        self._jumps = Jumps()
+        self._measuring: MeasuredCopy | None = None
         self._lesson_file: Path | None = None  # what a lesson opened the run from, if one did
         self._level_problem = self._rule_problem = ""
-        self._is_compiling = False
 
     @property
     def is_playing(self) -> bool:
@@ -92,7 +87,7 @@ class Controller:
 
     @property
     def has_unsaved_events(self) -> bool:
-        return self.run.events not in ((), self._saved_events)
+        return self.run.events not in ((), self.files.saved_events)
 
     @property
     def destination(self) -> int:
@@ -154,7 +149,7 @@ class Controller:
         self._note_change()
 
     def note_saved(self, path: Path) -> None:
-        self._saved_events, self.path = self.run.events, path
+        self.files.note_saved(self.run.events, path)
         self._note_change()
 
     def leave_lesson(self) -> None:
@@ -203,26 +198,23 @@ class Controller:
         self, destination: Destination | int, learner: int = 0, on_return: Command | None = None
     ) -> None:
         """Go to a step, or to an episode of that learner, and remember the way back."""
-        self._jumps.append((self.run.step, on_return))
+        self._jumps.leave(self.run.step, on_return)
         self._go_to(destination, learner)
 
     @command
     def come_back(self) -> None:
-        while self._jumps[-1:] == [(self.run.step, None)]:  # A search that found nothing went nowhere.
-            self._jumps.pop()
-        if not self._jumps:
+        if (origin := self._jumps.come_back(self.run.step)) is None:
             self._host.tell("There is no jump to come back from.")
             return
-        step, on_return = self._jumps.pop()
-        self._go_to(step)
-        if on_return is not None:
-            self._scheduler.commands.appendleft(on_return)
+        self._go_to(origin.step)
+        if origin.on_return is not None:
+            self._scheduler.commands.appendleft(origin.on_return)
 
     @command
     def search(self, goal: Goal, backwards: bool = False) -> None:
         self._pause()
         self.last_goal = goal
-        self._jumps.append((self.run.step, None))
+        self._jumps.leave(self.run.step)
         self._start("searching", searching(self.run, goal, backwards))
 
     @command
@@ -254,7 +246,7 @@ class Controller:
         """Open a run whose events have not been saved."""
         self.leave_lesson()
         self._open(run)
-        self._saved_events, self.path = (), path
+        self.files.note_saved((), path)
         self._go_to(step)
 
     @command
@@ -272,9 +264,7 @@ class Controller:
             return
 
         def show() -> None:
-            kept = self._saved_events, self.path
             self._show(run)
-            self._saved_events, self.path = kept
             self._host.tell("Reloaded the rule.")
 
         if self.is_playing:
@@ -289,7 +279,7 @@ class Controller:
 
         self._pause()
         resolved = lesson.pages[index]
-        is_same_run = self._lesson_file == resolved.path and self.run.events == self._saved_events
+        is_same_run = self._lesson_file == resolved.path and self.run.events == self.files.saved_events
         if self.guide is None or self.guide.lesson is not lesson or not is_same_run:
             self._open(resolved.open())
         self.leave_lesson()
@@ -330,7 +320,7 @@ class Controller:
             state = "driving: arrows, enter (esc stops)"
         elif self._measuring is not None:
             state += ", measuring against Q*"
-        return f"{state}, compiling" if self._is_compiling else state
+        return f"{state}, compiling" if self._compiler.is_compiling else state
 
     def _note_change(self) -> None:
         self.has_changed = True
@@ -344,7 +334,7 @@ class Controller:
         elif not self._is_travelling and self.run.solution is None and self.exact.solution:
             self._measure(self.exact.solution)
         elif job is not None and job.due_at <= self._host.now():
-            self._compile_if_slow(job.run, job.began)
+            self._compiler.compile_if_slow(job.run, job.began)
             self._scheduler.advance(job)
         elif guide is not None and self._is_filling_page and (self.run.solution or self.exact.problem):
             with self._scheduler.showing_errors("error"):
@@ -363,7 +353,7 @@ class Controller:
     def _play(self) -> None:
         self.is_driving = False
         self._start(PLAYING, self._playback.play(self.run))
-        self._compile(self.run)
+        self._compiler.compile(self.run)
 
     def _keep_playing(self) -> None:
         """Let a new pace or run take hold now, not after the current rest."""
@@ -387,15 +377,15 @@ class Controller:
             self.exact.solve()
         elif self.exact.solution and run.solution is None:
             run.measure_against(self.exact.solution)
+        self.files.note_saved(run.events, None)
         self._show(run)
 
     def _show(self, run: Run) -> None:
         if run.world.level is not self.run.world.level:
             self._level_problem = ""
-        self.run, self._saved_events, self._rule_problem = run, run.events, ""
-        self.path = self.last_goal = self._measuring = self._lesson_file = None
-        self.inputs |= _files_of(run)
-        self._jumps.clear()
+        self.run, self._rule_problem, self._jumps = run, "", Jumps()
+        self.last_goal = self._measuring = self._lesson_file = None
+        self.files.note_inputs(run)
         self._playback.hold_at(run, Phase.WRITE)
         self._keep_playing()
 
@@ -409,32 +399,10 @@ class Controller:
 
     def _measure(self, solution: Solution) -> None:
         """Bring a copy that knows Q* nearer to the run, and put it in the run's place once it is there."""
-        run, copy = self.run, self._measuring
-        if copy is None or copy.events != run.events:
-            copy = self._measuring = measured_copy(run, solution)
-            self._measuring_since = self._host.now()
-        self._compile_if_slow(copy, self._measuring_since)
-        try:
-            copy.approach(run.step)
-            if not copy.is_at(run.step):
-                return
-        except InputError as error:  # A user's rule failed where it had not before.
-            self._host.tell(str(error), "warning")
-        copy.furthest = run.furthest
-        self.run, self._measuring = copy, None
-        self._keep_playing()
-
-    def _compile_if_slow(self, run: Run, since: float) -> None:
-        if self._host.now() - since > COMPILE_AFTER_SECONDS:
-            self._compile(run)
-
-    def _compile(self, run: Run) -> None:
-        """Make the run fast. It goes on meanwhile, with the same results."""
-
-        def finish(_: None) -> None:
-            self._is_compiling = False
-            self._note_change()
-
-        if not self._is_compiling and not all(kernel.is_settled for kernel in run.kernels):
-            self._is_compiling = True
-            self._host.start_worker(partial(compile_aside, run.kernels), finish)
+        copy = self._measuring
+        if copy is None or copy.run.events != self.run.events:
+            copy = self._measuring = MeasuredCopy(self.run, solution, self._host)
+        self._compiler.compile_if_slow(copy.run, copy.began)
+        if copy.approach(self.run):
+            self.run, self._measuring = copy.run, None
+            self._keep_playing()

@@ -1,21 +1,19 @@
 """Long work on a run, as generators that do a moment of it at a time."""
 
-import copy
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Goal, NoMatchError, Slices, run_until
-from tui_dq.solver import Solution
 from tui_dq.text.searches import why_no_match
 
 # Each item is how many seconds to rest before the next slice, if any.
 Work = Iterator[float | None]
 
 
-@dataclass
-class Job:
+class Job(Struct):
     activity: str
     work: Work
     run: Run  # the one that it takes steps in
@@ -30,13 +28,6 @@ def searching(run: Run, goal: Goal, backwards: bool) -> Slices[None]:
         yield from run_until(run, goal, backwards)
     except NoMatchError as error:
         raise InputError(why_no_match(goal, error)) from None
-
-
-def measured_copy(run: Run, solution: Solution) -> Run:
-    """The same run at step 0, measuring its errors against Q*. The given one stays as it is."""
-    measured = copy.copy(run)
-    measured.measure_against(solution)
-    return measured
 
 
 def ending_with(work: Work, then: Callable[[], None]) -> Work:

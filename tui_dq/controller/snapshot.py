@@ -1,8 +1,9 @@
 """All that the playground's widgets draw from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
@@ -12,8 +13,7 @@ if TYPE_CHECKING:
     from tui_dq.teaching.prediction import Prediction
 
 
-@dataclass(frozen=True)
-class LessonPage:
+class LessonPage(Struct, frozen=True):
     title: str
     place: tuple[int, int]  # the page, and how many there are
     text: str  # empty until the run has reached the page's step
@@ -27,8 +27,7 @@ class LessonPage:
         return self.prediction is not None and self.guess is None
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     run: Run  # to be read only, and only until the next snapshot
     phase: Phase | None = None  # how much of the latest update slow mode has shown
     is_slow: bool = False

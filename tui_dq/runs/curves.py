@@ -1,10 +1,10 @@
 """Turns a batch's samples into curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.learning.metrics import Samples
@@ -28,8 +28,7 @@ RUN_POINTS = np.concatenate(
 ).astype(np.int64)
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     """One learner's curve, and any band around it. Plots join the points on either side of a NaN."""
 
     learner: int
@@ -39,8 +38,7 @@ class Series:
     high: Floats | None = None
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(Struct, frozen=True):
     """How many states and entries the errors against Q* are averaged over: those that can be reached."""
 
     states: int
@@ -53,8 +51,7 @@ class Extent:
         return cls(int(solution.reachable.sum()), int(np.diff(mdp.first_entry)[solution.reachable].sum()))
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Ratio(Struct, frozen=True):
     """A curve as a fraction, so that runs can be pooled. It has no value where both parts are 0."""
 
     numerator: Floats

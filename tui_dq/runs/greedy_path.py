@@ -1,13 +1,13 @@
 """Where a policy leads from the start, if every action has its intended result."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from tui_dq.mdp.dynamics import END, FIRST_GROUP
 from tui_dq.world.world import Cell, World
@@ -34,8 +34,7 @@ class PathStep(NamedTuple):
     is_certain: bool  # in where it leads
 
 
-@dataclass(frozen=True)
-class GreedyPath:
+class GreedyPath(Struct, frozen=True):
     start: int
     steps: list[PathStep]
     end: PathEnd

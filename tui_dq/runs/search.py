@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeAlias, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
@@ -96,8 +96,7 @@ def _part_ways(logs: list[TransitionLog]) -> NDArray[np.bool_]:
     return _any(lambda log: (log["state"] == first["state"]) & (log["action"] != first["action"]))(logs)
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Struct, frozen=True):
     name: str
     condition: Condition
     is_possible: bool = True  # False where it is plain from the start that no step can match
@@ -140,8 +139,7 @@ def run_until(run: Run, goal: Goal, backwards: bool = False) -> Slices[None]:
     yield from travel(run, step)
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     """A step, or the first step of an episode."""
 
     number: int

@@ -1,10 +1,10 @@
 """A dialog of labelled fields that stays open, with the cause shown, until its answer is valid."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar
 
+from msgspec import Struct
 from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -18,8 +18,7 @@ from tui_dq.errors import InputError
 from tui_dq.wording import printable
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     name: str
     label: str
     value: str = ""

@@ -67,7 +67,7 @@ class Autosave:
     def _note_run(self) -> None:
         controller = self._screen.controller
         self._unsaved = (
-            (controller.run, controller.destination, controller.path)
+            (controller.run, controller.destination, controller.files.path)
             if controller.has_unsaved_events
             else None
         )
@@ -97,7 +97,7 @@ class Autosave:
             (orphan, header)
             for orphan, header in copies_left().items()
             if orphan.file not in self._offered
-            and header.belongs_to(screen.controller.run.world.level, screen.controller.path, takes_any)
+            and header.belongs_to(screen.controller.run.world.level, screen.controller.files.path, takes_any)
         ][:MOST_OFFERED]
         if not copies:
             return

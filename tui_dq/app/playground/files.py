@@ -23,7 +23,7 @@ def _check_not_input(screen: HostScreen, path: Path, *others: Path | None) -> No
     """Protect the levels, rules and lesson in use, and the file of any draft that is being played."""
     rules = [file for learner in screen.controller.run.learners for file in learner.files]
     lesson = screen.controller.guide.files if screen.controller.guide else []
-    check_not_input(path, [*screen.controller.inputs, *rules, *lesson, *others])
+    check_not_input(path, [*screen.controller.files.inputs, *rules, *lesson, *others])
 
 
 def ask_save(screen: HostScreen, then: Callable[[], object] = lambda: None) -> None:
@@ -34,13 +34,13 @@ def ask_save(screen: HostScreen, then: Callable[[], object] = lambda: None) -> N
         screen.app.call_later(then)
 
     screen.controller.pause()
-    ask_path(screen, "Save the run", screen.controller.path or Path(_stem(screen) + SUFFIX), save)
+    ask_path(screen, "Save the run", screen.controller.files.path or Path(_stem(screen) + SUFFIX), save)
 
 
 def ask_export(screen: HostScreen, exporter: Exporter) -> None:
     def ask_file(heading: str, ending: str, write: Callable[[Path], None], quietly: bool = False) -> None:
         def export(path: Path) -> None:
-            _check_not_input(screen, path, screen.controller.path)
+            _check_not_input(screen, path, screen.controller.files.path)
             write(path)
 
         suggestion = Path(f"{_stem(screen)}-step{screen.controller.run.step}{ending}")

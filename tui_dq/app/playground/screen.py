@@ -250,7 +250,7 @@ class DraftPlayground(ClosesOnce, Playground):
     def __init__(self, run: Run, step: int, file: Path | None) -> None:
         super().__init__(run, step)
         if file is not None:
-            self.controller.inputs.add(file)
+            self.controller.files.inputs.add(file)
 
     def on_mount(self) -> None:
         self.notify("Playing the draft. Press e to go back to it.", timeout=3)
