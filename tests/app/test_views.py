@@ -95,3 +95,13 @@ async def test_a_blank_line_parts_the_cards_from_the_views_names_on_the_smallest
     async with playing(size=(80, 24), at=3) as user:
         *_, card, gap, names, _ = user.text.splitlines()
         assert "policy earns" in card and not gap.strip() and "[1 Update]" in names
+
+
+async def test_the_inspector_gives_a_tiny_values_digits_only_on_request():
+    async with playing("frozen-lake", (120, 36), at=3000) as user:
+        await user.press("up")
+        inspector = "\n".join(user.panel("inspector"))
+        assert "≈0" in inspector and "e-0" not in inspector
+        x, y = user.find("0.0099*")
+        await user.click(user.text.splitlines()[y].index("≈0", x), y)
+        assert re.search(r"0\.0000\d+ is the value of right at \(2,0\)", user.prose)

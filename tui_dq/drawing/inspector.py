@@ -11,11 +11,12 @@ from tui_dq.drawing.maps.layers import values_of
 from tui_dq.drawing.rows import Columns, LabelledRow
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, cut, fit, heading, width_of, wrapped
-from tui_dq.formatting import place
+from tui_dq.formatting import number, place
 from tui_dq.text import figures
 from tui_dq.world.world import NO_STATE, Cell
 
 LONGEST_NAME = 10
+TINY, LARGE = 1e-4, 0.1  # Beside a large value, a tiny one's digits would only crowd out other actions.
 
 
 def inspected_cell(scene: Scene) -> Cell:
@@ -47,6 +48,10 @@ def _explain_value(
     return figures.table_value(learner, where, values[action], names[action], cell)
 
 
+def _beside_large(value: float) -> str:
+    return "≈0" if 0 < abs(value) < TINY else number(value)
+
+
 def draw_inspector(scene: Scene, action: int | None, width: int, height: int) -> Block:
     """`action` is the one to keep in view, where a cell has more than fit."""
     run, styles, cell = scene.run, scene.styles, inspected_cell(scene)
@@ -67,6 +72,8 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
     names, span = run.world.action_names(state), run.world.row(state)
     entries, rows = np.arange(span.start, span.stop), []
     owners: list[int] = []
+    has_large = run.solution is not None and (np.abs(run.solution.q[span]) >= LARGE).any()
+    as_text = _beside_large if has_large else number
     is_full = inspector_height(scene) <= height
     fits_acting = inspector_height(scene) - len(run.learners) <= height  # with no lines for the names
     fits_all = 3 + sum(learner.tables for learner in run.learners) <= height
@@ -80,7 +87,7 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
             marks = dict.fromkeys(best if len(best) < len(names) else (), (("", "*"), styles.bold))
             label = [Segment(name, styles.learner(learner, bold=True))]
             explain = partial(_explain_value, scene.name(learner), name, values, names, place(cell))
-            rows.append(LabelledRow(label, values.item, marks, explain=explain))
+            rows.append(LabelledRow(label, values.item, marks, as_text, explain))
             owners.append(learner)
     focus = focused_action(scene, action)
     # With no lines for the names, the tables' letters are enough, unless two are the same.
@@ -98,6 +105,7 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
                 [Segment("true Q*", styles.dim)],
                 true_q.item,
                 marks,
+                as_text,
                 explain=lambda each: figures.true_value(true_q[each], names[each], place(cell)),
             )
         )

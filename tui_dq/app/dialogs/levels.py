@@ -26,7 +26,7 @@ from tui_dq.world.world import World
 
 class LevelPicker(Dialog[Level]):
     DEFAULT_CSS = """
-    LevelPicker > Vertical { width: 80%; min-width: 110; height: 80%; min-height: 32; }
+    LevelPicker > Vertical { width: 110; height: 32; }
     LevelPicker OptionList {
         width: 22; height: 100%; max-height: 100%; padding: 0 1 0 0;
         text-wrap: nowrap; text-overflow: ellipsis;

@@ -146,7 +146,7 @@ def _policy(
     if label and not follows_number and cell_len(label) + len(line) + (policy != ALL_TIED) <= room:
         line.insert(0, Segment(label, _label_style(label, paper, styles)))
     room -= width_of(line)
-    if room < 1 or not policy or (line and policy == ALL_TIED):
+    if room < 1 or not policy or ((line or follows_number) and policy == ALL_TIED):
         return line
     if policy == ALL_TIED:
         return [Segment(policy, tie_style)]

@@ -89,26 +89,26 @@ def draw_legend(
     height: int,
     styles: Styles,
 ) -> Block:
-    """The ramp, then as many keys as fit, in their order."""
+    """The ramp, then the keys that fit. Its title is shortened to keep the earliest keys."""
     titles = [view.value]
     if view is MapLayer.VALUES:
-        titles = ["highest action values", "highest values"]
+        titles = ["highest action values", "highest values", "top values"]
         if detail == CellDetail.EVERY_ACTION:
             titles = ["action values", "values"]
     as_text = short_count if view is MapLayer.COUNTS else round_number
     items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
     choices = []
-    for title, gap in ((titles[0], 3), (titles[0], 2), (titles[-1], 2)):
-        lines, left_out = [draw_ramp(title, scale, width, styles, as_text)], 0
+    for title, gap in ((titles[0], 3), *((title, 2) for title in titles)):
+        lines, left_out = [draw_ramp(title, scale, width, styles, as_text)], []
         for item in items:
             longer: Line = [*lines[-1], space(gap, styles), *item]
-            if width_of(longer) <= width:
+            is_beside, is_below = width_of(longer) <= width, len(lines) < height and width_of(item) <= width
+            if is_beside:
                 lines[-1] = longer
-            elif len(lines) < height and width_of(item) <= width:
+            elif is_below:
                 lines.append(item)
-            else:
-                left_out += 1
+            left_out.append(not (is_beside or is_below))
         choices.append((left_out, lines))
-        if not left_out:
+        if not any(left_out):
             break
     return [centred(line, width, styles) for line in min(choices, key=lambda choice: choice[0])[1]]

@@ -65,8 +65,7 @@ class MapPanel:
         if acting or (groups and tile_keys(world, plan, styles)):
             # These keys get a second line of the legend if the maps lose nothing by it but size.
             fewer, lower = _plan(scene, width, height - 2, paths)
-            is_alike = (lower.bands, lower.cell.detail) == (plan.bands, plan.cell.detail)
-            if is_alike and lower.is_whole == plan.is_whole and lower.rows >= min(plan.rows, FEWEST_ROWS):
+            if _is_only_smaller(lower, plan):
                 groups, plan, legend_height = fewer, lower, 2
         windows = [self._follow(scene, plan, group.learner, paths) for group in groups]
         layers = [_touched_first(group.layers, plan.most_maps) for group in groups]
@@ -186,6 +185,15 @@ def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Grou
         if plan.is_whole and plan.columns * plan.cell.width * len(plan.bands[0]) <= width:
             break
     return groups, plan
+
+
+def _is_only_smaller(lower: Arrangement, plan: Arrangement) -> bool:
+    """Whether maps with a line less still show as much. A cell of one line has no room for every mark."""
+    return (
+        (lower.bands, lower.cell.detail, lower.is_whole) == (plan.bands, plan.cell.detail, plan.is_whole)
+        and lower.rows >= min(plan.rows, FEWEST_ROWS)
+        and lower.cell.height >= min(plan.cell.height, 2)
+    )
 
 
 def _has_several_cells(world: World) -> bool:

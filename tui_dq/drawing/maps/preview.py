@@ -15,4 +15,5 @@ def draw_preview(world: World, width: int, height: int, styles: Styles) -> Block
     if not window.is_whole:
         window, size = fit_window(world, width, height - 1)
         extent = [[Segment(window.extent(width), styles.dim)]]
-    return [centred(line, width, styles) for line in draw_map(window, size, styles) + extent]
+    block = [centred(line, width, styles) for line in draw_map(window, size, styles) + extent]
+    return [[] for _ in range((height - len(block)) // 2)] + block
