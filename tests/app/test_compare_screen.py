@@ -111,6 +111,14 @@ async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
         assert "Lead in reward" in user.text
 
 
+async def test_with_one_learner_the_intervals_say_why_there_are_none():
+    async with playing("casino", learners="q") as user:
+        await user.press("c")
+        await compared(user)
+        await user.press("i")
+        assert "With one learner" in user.text and "Untrained" not in user.text
+
+
 async def test_episodes_that_never_end_are_refused_on_the_screen():
     async with playing("five-by-five") as user:
         await user.press("c", "o", "down", "down", "right", "enter")

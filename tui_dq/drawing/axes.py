@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tui_dq.formatting import short_count
+from tui_dq.formatting import round_number, short_count
 
 OVERHANG = 0.3  # how many rows a curve may reach past the middle of the first or last row
 MOST_TICKS_ACROSS, COLUMNS_PER_TICK = 10, 8
@@ -42,6 +42,14 @@ def value_axis(low: float, high: float, rows: int) -> ValueAxis:
             if len(ticks) > 1:
                 return ValueAxis(top * per_row, per_row, ticks)
     return ValueAxis(high, (high - low) / (rows - 1), {0: high, rows - 1: low})
+
+
+def value_labels(axis: ValueAxis) -> dict[int, str]:
+    """By row. Large values are written in full, so that 5,000 does not stand beside 1e4."""
+    is_large = 1e4 <= max(map(abs, axis.ticks.values())) < 1e7
+    return {
+        row: f"{round(value):,}" if is_large else round_number(value) for row, value in axis.ticks.items()
+    }
 
 
 def count_label(steps: float) -> str:

@@ -11,10 +11,17 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.axes import ValueAxis, count_label, named_ticks, round_ticks, tick_labels, value_axis
+from tui_dq.drawing.axes import (
+    ValueAxis,
+    count_label,
+    named_ticks,
+    round_ticks,
+    tick_labels,
+    value_axis,
+    value_labels,
+)
 from tui_dq.drawing.styles import PLAIN, Styles, style
 from tui_dq.drawing.text import Block, centred, heading, space, width_of, wrapped
-from tui_dq.formatting import round_number
 from tui_dq.runs.curves import Floats, Series
 
 # The bits of a braille character's top 0 to 4 dots.
@@ -99,9 +106,9 @@ def plot(
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
     axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
     y_ticks = {
-        row: round_number(value) + y_unit
-        for row, value in axis.ticks.items()
-        if y_unit != "%" or round(value) <= 100
+        row: label + y_unit
+        for row, label in value_labels(axis).items()
+        if y_unit != "%" or round(axis.ticks[row]) <= 100
     }
     indent = max(AXIS, *(len(label) + 1 for label in y_ticks.values()))
     columns = width - indent - (gutter if is_name_below else max(gutter, name_room))

@@ -8,13 +8,13 @@ from tui_dq.drawing import charts
 from tui_dq.drawing.maps.bias import draw_bias_maps
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, wrapped
-from tui_dq.studies.charts import Chart, curve_charts, seed_lead_chart, spread_chart
+from tui_dq.studies.charts import Chart, curve_chart, curve_charts, seed_lead_chart, spread_chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.studies.sweep_charts import sweep_charts
 from tui_dq.text.scoreboard import AHEAD_MEANS, shown_measures
 from tui_dq.text.titles import bands_in_words
-from tui_dq.text.verdict import Verdict
+from tui_dq.text.verdict import ONE_LEARNER, Verdict
 from tui_dq.world.world import Cell
 
 CHART_WIDTH, CHART_HEIGHT, SHORTEST_CHART, WIDEST_TEXT = 56, 17, 7, 150
@@ -131,15 +131,22 @@ class Report:
         result, width = self.study.comparison, min(width, WIDEST_TEXT)
         verdict = self._judged(result)
         blocks = [
-            *charts.draw_intervals(verdict, width, styles),
+            *(charts.draw_intervals(verdict, width, styles) or [wrapped(ONE_LEARNER, width, styles.bold)]),
             charts.draw_verdict_notes(result, verdict, width, styles),
         ]
         return [line for block in blocks if block for line in (*block, [])][:-1]
 
     def bias_maps(self, width: int, height: int, styles: Styles) -> Block:
-        maps = draw_bias_maps(self.study.comparison, width, height, styles, self.middle)
-        meaning = wrapped(BIAS_MEANS, width, styles.dim) if self.study.comparison.solution else []
-        return maps + meaning if len(maps) + len(meaning) <= height else maps
+        """The maps; and in any room that they leave, what they mean and their mean over time."""
+        result = self.study.comparison
+        maps = draw_bias_maps(result, width, height, styles, self.middle)
+        block = [*maps, *wrapped(BIAS_MEANS, width, styles.dim)]
+        if result.solution is None or len(block) > height:
+            return maps
+        chart = _as_many_as_fit(
+            [curve_chart(result, "bias", self.spread)], width, height - len(block) - 1, styles
+        )
+        return [*block, [], *chart] if chart else block
 
     @property
     def _bands(self) -> str:

@@ -51,7 +51,8 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     CompareScreen > #body { padding: 0 1; }
     CompareScreen #chart { min-height: 9; margin: 1 0; }
     CompareScreen #each-run, CompareScreen #each-lead { margin-top: 1; }
-    CompareScreen.-tall #each-run, CompareScreen.-tall #each-lead { margin-bottom: 1; }
+    CompareScreen.-tall #each-run, CompareScreen.-tall #each-lead { margin: 1 0; }
+    CompareScreen.-medium #scoreboard { margin-bottom: 1; }
     CompareScreen #charts, CompareScreen #intervals { margin-right: 1; }
     CompareScreen.-short #chart { margin: 0 0 1 0; }
     CompareScreen #verdict-notes { margin: 1 0; }
