@@ -82,7 +82,8 @@ async def test_the_curves_show_reward_per_step_until_an_episode_has_finished():
 
 async def test_the_logs_numbers_explain_themselves_and_a_click_on_it_goes_to_that_update():
     async with playing(size=(80, 24), at=3, seed=230) as user:
-        await user.press("z", "slash", "slash", "slash", "slash")
+        await user.press("z")  # / goes through what is on screen, so the log must be drawn first.
+        await user.press(*["slash"] * 4)
         assert "Q-learning, step 3: 19.500 is what Q now holds for left at (1,1)." in user.prose
         await user.press("escape")
         await user.click(*user.find("2  Q-learning"))
