@@ -27,7 +27,7 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         assert "1,000 runs of 300 episodes" in text
         assert result["verdict"][0] in text
         await user.until(lambda: "working" not in user.text)
-        assert re.search(r"Reward an episode +n/a +\S+ +\S+ +Double Q +Double Q", user.text)
+        assert re.search(r"Reward per episode +n/a +\S+ +\S+ +Double Q +Double Q", user.text)
         assert "Wrong first action" in user.text and "best 5%" in user.text and "Start value" not in user.text
         seen = user.text
         for _ in range(8):
@@ -37,13 +37,13 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         text = " ".join(user.text.split())
         gaps = re.findall(r"double less q: (\S+)\)", " ".join(result["verdict"]))
         assert len(gaps) == 4 and all(gap in text for gap in gaps)
-        assert f"Reward an episode {gaps[2]} Double Q is ahead" in text and "double" not in text
+        assert f"Reward per episode {gaps[2]} Double Q is ahead" in text and "double" not in text
         assert "Best α for reward" in text
         for page in ("All charts", "Table", "Bias map"):
             await user.pick(page)
             seen += user.text
         titles = ["Start value", "Return per episode", "Steps per episode", "Signed bias", "Error against Q*"]
-        titles += ["Final policy's worth", "each run", "Mean signed bias", "Policies that may never end"]
+        titles += ["Final policy's value", "each run", "Mean signed bias", "Policies that may never end"]
         assert all(title in seen for title in titles) and "…" not in seen
 
 

@@ -27,8 +27,8 @@ def test_a_curve_that_leaves_the_scale_is_marked(cli):
 
 def test_the_scoreboard_says_which_way_is_better_and_why_reward_has_no_winner(cli):
     text, _ = chart(cli, "casino", "start_value", "--episodes", 40, "--alpha", 0)
-    titles = ["Higher is better", "Reward an episode", "Lower is better", "Error against Q*"]
+    titles = ["Higher is better", "Reward per episode", "Lower is better", "Error against Q*"]
     assert sorted(titles, key=text.index) == titles
-    assert re.search(r"Reward an episode +n/a .* no real gain in policy or Q", text)
+    assert re.search(r"Reward per episode +n/a .* no real gain in policy or Q", text)
     assert "Start value: the highest Q at the start" in text
-    assert "Q-learning and Double Q nearly coincide." in text
+    assert "Q-learning and Double Q overlap at this scale." in text

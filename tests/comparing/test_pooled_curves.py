@@ -51,7 +51,12 @@ def test_reward_per_step_over_episodes_401_to_500_of_the_cliff(compare):
 def test_the_return_replaces_a_flat_reward_per_step(cli):
     printed = cli.output("compare", "windy", "--runs", 4, "--steps", 3000)
     assert "Return per episode" in printed and "Steps per episode" in printed
-    assert "Reward per step" not in printed
+    assert "Reward per step ─" not in printed and "Reward per step:" not in printed
+
+
+def test_curves_that_are_apart_on_a_zoomed_chart_are_not_said_to_overlap(cli):
+    printed = cli.output("compare", "cliff", "--learners", "sarsa,expected-sarsa", "--runs", 100)
+    assert "zoomed in" in printed and "overlap" not in printed.split("Bands:")[0]
 
 
 def test_a_continuing_task_shows_reward_per_step(cli):

@@ -63,7 +63,7 @@ def verdict_on(level, runs=200, steps=None, **settings):
 
 
 def test_a_clear_gap_behind_one_that_stands_still_is_no_tie():
-    assert "on reward is q, then q:alpha=0, then double." in verdict_on(
+    assert "on reward is Q-learning, then q:alpha=0, then Double Q-learning." in verdict_on(
         "jackpot", learners="q,q:alpha=0,double"
     )
 
@@ -186,7 +186,9 @@ def test_one_learner_gets_curves_and_no_verdict(cli, compare):
 def test_three_learners_get_one_ranking_with_ties(compare):
     report = compare("casino", "--runs 200 --learners double,q,inverse")
     assert report["ranking"] == [["double", "inverse"], ["q"]]
-    assert report["verdict"][0].endswith("the ranking on reward is double and inverse (tied), then q.")
+    assert report["verdict"][0].endswith(
+        "the ranking on reward is Double Q-learning and Inverse Double Q (tied), then Q-learning."
+    )
     assert len(report["verdict"]) == 8
 
 
@@ -206,7 +208,7 @@ def test_policies_that_never_end_are_counted_and_judged_by_rank(cli, compare, le
     assert "30 runs of q:alpha=0.001, the final policy can loop for ever." in report["verdict"][3]
     assert "In 1 run of" in compare(level, f"--runs 1 {flags}")["verdict"][3]
     swept = cli.output("compare", level, "--runs=30", "--sweep=gamma=0.5,1", *flags.split())
-    assert "Final policy's worth, if finite" in swept
+    assert "Final policy's value, if finite" in swept
 
 
 def test_without_a_finite_q_star_only_what_needs_none_is_measured(cli, compare):

@@ -26,7 +26,7 @@ from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.comparison import provenance_in_words
-from tui_dq.text.titles import bands_in_words
+from tui_dq.text.titles import bands_in_words, short_names
 from tui_dq.text.verdict import Verdict
 from tui_dq.threads import start_thread
 from tui_dq.wording import printable
@@ -100,11 +100,9 @@ def print_result(
 def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], styles: Styles) -> Block:
     """Each learner's notable seeds, and the command that opens one of them."""
     table = [["Seeds, by reward earned", "best", "median", "worst"]]
-    for results in comparison.results:
+    for name, results in zip(short_names(comparison.plan.learners), comparison.results, strict=True):
         runs = notable_runs(comparison, results, Measure.EARNED)
-        table.append(
-            [results.learner.label, *(str(comparison.plan.settings.seed + run) for run in runs.values())]
-        )
+        table.append([name, *(str(comparison.plan.settings.seed + run) for run in runs.values())])
     seed, step = seed_and_step(comparison, results, runs["worst"])
     given = [
         f"--{name}={value}"

@@ -54,7 +54,7 @@ def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
     top = _draw_chart_title(chart, width, styles)
     if chart.why_empty:
         return [*top, *wrapped(chart.why_empty, width, styles.dim)]
-    hidden = overlap_captions(chart.series, chart.names)
+    hidden = overlap_captions(chart.series, chart.names, chart.y_range)
     texts = [" ".join([*hidden, *chart.captions[:1]]), *(chart.captions or [""])]
     versions = [wrapped(text, width, styles.dim) if text else [] for text in texts]
     is_count = chart.x_label in ("step", "episode")

@@ -15,7 +15,7 @@ from tui_dq.runs.curves import Floats, Series
 from tui_dq.text.titles import short_names
 from tui_dq.wording import listed
 
-OVERLAP_DISTANCE = 0.01  # of the range of all the curves
+OVERLAP_DISTANCE = 0.01  # of the range that is drawn
 OVERLAP_SHARE = 0.95  # of a curve's points
 
 
@@ -90,12 +90,14 @@ def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, 
     return _captions(sentences)
 
 
-def overlap_captions(series: list[Series], names: Sequence[str]) -> list[str]:
+def overlap_captions(
+    series: list[Series], names: Sequence[str], y_range: tuple[float, float] | None
+) -> list[str]:
     """Names the curves that meet nearly all along, since in a terminal neither then has its colour."""
     values = finite(np.concatenate([np.zeros(0), *(each.y for each in series)]))
-    near = OVERLAP_DISTANCE * float(np.ptp(values)) if len(values) else 0.0
+    near = OVERLAP_DISTANCE * float(np.ptp(y_range or values)) if len(values) else 0.0
     return [
-        f"{names[first.learner]} and {names[second.learner]} nearly coincide."
+        f"{names[first.learner]} and {names[second.learner]} overlap at this scale."
         for first, second in combinations(series, 2)
         if len(first.x)
         and np.array_equal(first.x, second.x)

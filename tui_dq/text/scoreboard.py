@@ -14,7 +14,7 @@ from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import policy_value
 from tui_dq.runs.curves import Floats
 from tui_dq.text.comparison import Table
-from tui_dq.text.titles import short_names, short_title
+from tui_dq.text.titles import measure_title, short_names
 
 COLUMN_GAP = 2
 NOT_JUDGED, WORKING = "n/a", "working…"
@@ -102,7 +102,9 @@ def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing
         value = before.pop()
         untrained = NOT_JUDGED if value is None else text(value)
     cells = [text(each) if index in standing.judged else NOT_JUDGED for index, each in enumerate(values)]
-    return [short_title(measure, comparison.plan, are_medians), untrained, *cells]
+    is_median_policy = are_medians and measure is Measure.POLICY_VALUE
+    title = "Median final policy" if is_median_policy else measure_title(measure, comparison.plan)
+    return [title, untrained, *cells]
 
 
 def _ahead(standing: Standing, names: list[str]) -> str:

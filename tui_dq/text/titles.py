@@ -31,30 +31,17 @@ def measure_title(measure: Measure, plan: Plan, finite_only: bool = False) -> st
     title = {
         Measure.START_ERROR: "Error at the start",
         Measure.TABLE_ERROR: "Error against Q*",
-        Measure.EARNED: f"Earned per {plan.horizon.axis}",
-        Measure.POLICY_VALUE: "Final policy's worth",
-        Measure.RETURN: "Earned per episode",
+        Measure.EARNED: f"Reward per {plan.horizon.axis}",
+        Measure.POLICY_VALUE: "Final policy's value",
+        Measure.RETURN: "Reward per episode",
     }[measure]
     return f"{title}, if finite" if finite_only else title
 
 
-def short_title(measure: Measure, plan: Plan, is_median: bool = False) -> str:
-    """As the scoreboard has it."""
-    if measure is Measure.POLICY_VALUE:
-        return "Median final policy" if is_median else "Final policy's value"
-    if measure.is_reward:
-        return (
-            "Reward a step"
-            if (measure, plan.horizon.axis) == (Measure.EARNED, "step")
-            else "Reward an episode"
-        )
-    return measure_title(measure, plan)
-
-
 def full_names(learners: Sequence[Learner]) -> list[str]:
-    """The learners' titles, or their labels if they are many or two have the same title."""
+    """The learners' titles, or their labels if two have the same title."""
     titles = [each.title for each in learners]
-    return titles if len(set(titles)) == len(titles) <= 2 else [each.label for each in learners]
+    return titles if len(set(titles)) == len(titles) else [each.label for each in learners]
 
 
 def short_names(learners: Sequence[Learner]) -> list[str]:

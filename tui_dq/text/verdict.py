@@ -13,7 +13,7 @@ from tui_dq.text.comparison import Table
 from tui_dq.text.finding import NO_DIFFERENCE, Finding
 from tui_dq.text.intervals import with_margin
 from tui_dq.text.scoreboard import NOT_JUDGED, shown_measures, typical_values
-from tui_dq.text.titles import full_names, measure_title, short_title
+from tui_dq.text.titles import full_names, measure_title
 from tui_dq.wording import listed
 
 QUESTIONS = {
@@ -72,7 +72,7 @@ class Verdict:
         """A row for each measure: a later learner's gap from the first, its interval, and the outcome."""
         table = [["", "Gap", "Outcome"]]
         for measure in shown_measures(self.judgement):
-            standing, title = self.judgement.standings[measure], short_title(measure, self._plan)
+            standing, title = self.judgement.standings[measure], measure_title(measure, self._plan)
             if not {0, later} <= set(standing.judged):
                 table.append([title, NOT_JUDGED, ON_POLICY])
                 continue
