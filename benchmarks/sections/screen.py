@@ -20,7 +20,7 @@ from benchmarks.programs import MEDIUM, SIZES, open_app, open_floor
 from benchmarks.table import Row
 from benchmarks.terminal import PATIENCE_MS, Frame, Paint, Terminal, now
 
-STARTS = 7
+STARTS = 15
 ROUNDS, PRESSES = 3, 7
 PLAY_MS, PAUSE_MS = 3000, 5000
 LATE_MS = 5
@@ -31,8 +31,8 @@ def first_frame(folder: Path) -> Iterator[Row]:
     warm = warm_cache(folder)
     openers: dict[str, Callable[[], Terminal]] = {
         "floor": open_floor,
-        "empty": lambda: open_app(cache=Path(mkdtemp(dir=folder))),
-        "warm": lambda: open_app(cache=warm),
+        "empty": lambda: open_app("play", "cliff", cache=Path(mkdtemp(dir=folder))),
+        "warm": lambda: open_app("play", "cliff", cache=warm),
     }
     times = defaultdict(list)
     for _ in range(STARTS):
@@ -41,7 +41,7 @@ def first_frame(folder: Path) -> Iterator[Row]:
                 times[name].append(terminal.time_to_first("step 0"))
     floor = median(times.pop("floor"))
     for cache, starts in times.items():
-        yield Row(f"First frame, {cache} compile cache", median(starts), "ms", floor, at_most=1.3)
+        yield Row(f"First frame on cliff, {cache} compile cache", median(starts), "ms", floor, at_most=1.3)
 
 
 def keypress(folder: Path) -> Iterator[Row]:

@@ -63,7 +63,7 @@ async def test_figures_explain_themselves_on_a_click_and_in_turn():
 
 def test_with_no_level_the_first_steps_move_and_only_q_looks_up_the_luck(cli, monkeypatch):
     opened = []
-    monkeypatch.setitem(play.callback.__globals__, "require_terminal", lambda: None)
+    monkeypatch.setattr(play, "require_terminal", lambda: None)
     monkeypatch.setattr(Application, "__init__", lambda app, run, *_, **__: opened.append(run))
     monkeypatch.setattr(Application, "run_to_exit", lambda app: None)
     cli()

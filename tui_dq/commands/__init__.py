@@ -1,25 +1,32 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
 from collections import Counter
+from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from tui_dq import __version__
 from tui_dq.commands.characters import ascii_option
-from tui_dq.commands.compare import compare
-from tui_dq.commands.edit import edit
-from tui_dq.commands.importing import import_
-from tui_dq.commands.learn import learn
-from tui_dq.commands.levels import levels
-from tui_dq.commands.play import play
-from tui_dq.commands.rules import check_rule, rule_template
-from tui_dq.commands.solve import solve
 from tui_dq.commands.streams import output_errors, replace_closed_streams
-from tui_dq.commands.trace import trace
-from tui_dq.commands.why import why
 from tui_dq.errors import OUT_OF_MEMORY, InputError
+
+# Where each command is defined, in the order of the help.
+COMMANDS = {
+    "play": "play:play",
+    "learn": "learn:learn",
+    "edit": "edit:edit",
+    "levels": "levels:levels",
+    "solve": "solve:solve",
+    "trace": "trace:trace",
+    "why": "why:why",
+    "compare": "compare:compare",
+    "import": "importing:import_",
+    "rule-template": "rules:rule_template",
+    "check-rule": "rules:check_rule",
+}
 
 
 class BadInput(click.ClickException):
@@ -42,12 +49,13 @@ class Commands(click.Group):
             with output_errors():  # --help and --version print here
                 return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            if any(error.option_name in each.opts for each in play.params):
+            if any(error.option_name in each.opts for each in _command("play").params):
                 ctx.fail(f"{error.option_name} belongs to a command. Put play before it.")
             raise
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
-        if args[0] not in self.commands and args[0][:1] != "-":
+        if args[0] not in COMMANDS and args[0][:1] != "-":
+            self.commands = {name: _command(name) for name in COMMANDS}  # for Click to suggest one
             from tui_dq.level.catalog import bundled_levels
 
             if args[0] in bundled_levels() or Path(args[0]).is_file():
@@ -58,7 +66,17 @@ class Commands(click.Group):
         return name, command, arguments
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+
+@cache
+def _command(name: str) -> click.Command:
+    command: click.Command = resolve_name(f"{__name__}.{COMMANDS[name]}")
+    command.params.append(ascii_option())
+    return command
 
 
 def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:
@@ -85,7 +103,7 @@ def _as_click_error(error: InputError, command: str | None) -> click.ClickExcept
 @click.group(
     "tui-dq",
     cls=Commands,
-    commands=[play, learn, edit, levels, solve, trace, why, compare, import_, rule_template, check_rule],
+    params=[ascii_option()],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -97,8 +115,4 @@ def main(context: click.Context) -> None:
     LEVEL is a bundled name or the path of a level file.
     """
     if context.invoked_subcommand is None:
-        context.invoke(play)
-
-
-for _command in (main, *main.commands.values()):
-    _command.params.append(ascii_option())
+        context.invoke(_command("play"))

@@ -1,12 +1,11 @@
 """The size of an update card, and which of its optional parts it has."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 CARD_WIDTH, CARD_HEIGHT, CARD_GAP = 38, 12, 2
 
 
-@dataclass(frozen=True)
-class CardForm:
+class CardForm(Struct, frozen=True):
     has_symbols: bool = False
     is_roomy: bool = False  # with a blank line between its parts
     narrates: bool = False  # Slow mode's sentence takes the place of the standing.

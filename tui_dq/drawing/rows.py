@@ -1,9 +1,9 @@
 """Rows of action values under their actions' names. Too many actions show as a window around one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec import Struct, field
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
@@ -16,8 +16,7 @@ from tui_dq.formatting import number
 LONGEST_NAME = 12
 
 
-@dataclass(frozen=True)
-class LabelledRow:
+class LabelledRow(Struct, frozen=True):
     label: Line
     value: Callable[[int], float]
     marks: Mapping[int, tuple[Sequence[str], Style]] = field(default_factory=dict)  # brackets, by action

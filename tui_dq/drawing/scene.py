@@ -1,8 +1,9 @@
 """All that the playground's panels are handed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+
+from msgspec import Struct
 
 from tui_dq.drawing.styles import Styles
 from tui_dq.runs.record import Record
@@ -29,8 +30,7 @@ class MapLayer(Enum):
     TRUTH = "true Q*"
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True):
     run: Run
     styles: Styles
     view: MapLayer

@@ -4,10 +4,11 @@ A hue has one meaning. Learners are orange, sky blue and so on; good is teal and
 selects and violet is looked up. The rest is grey. No colour carries a meaning without a glyph, sign or label.
 """
 
-from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.color import Color, blend_rgb
 from rich.style import Style
 
@@ -22,8 +23,7 @@ class Role(Enum):
     WRITE = "{}"
 
 
-@dataclass(frozen=True)
-class Scheme:
+class Scheme(Struct, frozen=True):
     paper: str
     bar: str
     text: str

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from tui_dq.level.schema import MAX_COUNT, MAX_MAGNITUDE
 
@@ -16,8 +17,7 @@ class ImportParameter(NamedTuple):
     allows: Callable[[float], bool]
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Struct, frozen=True):
     title: str
     cells: dict[str, str]  # the level's character for each of the tool's cells, floor first
     legend: str

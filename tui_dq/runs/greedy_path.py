@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import lru_cache
-from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +71,7 @@ def _intended(world: World, state: int, action: int) -> PathStep:
         offset = sum(map(len, chances[:action])) + int(np.argmax(chances[action]))
         is_certain = len(chances[action]) == 1
     else:
-        offset = action * len(tile.gusts) + tile.gusts.index(mode(tile.gusts))
+        offset = action * len(tile.gusts) + tile.gusts.index(max(tile.gusts, key=tile.gusts.count))
         is_certain = not mdp.slip[state] and len(set(tile.gusts)) == 1
     outcome = int(mdp.first_outcome[state]) + offset
     reward = int(mdp.reward[outcome])

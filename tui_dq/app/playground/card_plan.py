@@ -1,7 +1,9 @@
 """What form the update cards take on a screen, how many fit, and which learners are on each page of them."""
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tui_dq.drawing.card_form import CARD_GAP, CARD_WIDTH, CardForm
 from tui_dq.drawing.spacing import MARGIN
@@ -12,8 +14,7 @@ GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
 HEIGHT_FOR_SYMBOLS, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
 
 
-@dataclass(frozen=True)
-class CardGrid:
+class CardGrid(Struct, frozen=True):
     learners: int
     across: int
     down: int
@@ -43,8 +44,7 @@ class CardGrid:
         return next(index for index, page in pages if learner in page and len(page) == self.cards)
 
 
-@dataclass(frozen=True)
-class CardPlan:
+class CardPlan(Struct, frozen=True):
     form: CardForm
     grid: CardGrid
     caption_height: int

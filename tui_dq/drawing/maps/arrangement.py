@@ -1,9 +1,10 @@
 """Fits maps into a panel, with the richest and largest cells that there is room for."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 GAP = 2
 WIDEST_TILE, TALLEST_TILE = 36, 13  # A tile alone has too little to show in a larger cell.
@@ -34,8 +35,7 @@ class CellSize(NamedTuple):
         return min(self.width, 2 * self.height + 1) * min(self.height, (self.width + 1) // 2)
 
 
-@dataclass(frozen=True)
-class Arrangement:
+class Arrangement(Struct, frozen=True):
     """Each band is a row of groups of maps. Each map shows `rows` × `columns` cells."""
 
     bands: tuple[tuple[int, ...], ...]

@@ -1,11 +1,11 @@
 """What each map of a view shows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.drawing.scene import MapLayer, Scene
@@ -47,15 +47,13 @@ class Patch:
         return is_best & self.is_real
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(Struct, frozen=True):
     name: str
     sheet: Callable[[Patch], Sheet]
     marks: Marks
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     """The maps of one learner, or of the truth."""
 
     learner: int | None

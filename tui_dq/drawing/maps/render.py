@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 from rich.cells import cell_len
 from rich.segment import Segment
 
@@ -105,8 +106,7 @@ class Values(NamedTuple):
     as_text: Callable[[float], str]
 
 
-@dataclass(frozen=True)
-class Overlay:
+class Overlay(Struct, frozen=True):
     """What is drawn over a map's cells."""
 
     cursor: Cell | None = None
