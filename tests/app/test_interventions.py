@@ -186,7 +186,8 @@ async def test_a_solution_that_arrives_behind_a_dialog_does_not_move_its_answer(
         assert user.step == 3000 and "77.0" in "".join(user.panel("maps"))
 
 
-async def test_exporting_during_a_search_keeps_the_step_while_a_solution_waits(level_file):
+async def test_exporting_during_a_search_keeps_the_step_while_a_solution_waits(level_file, monkeypatch):
+    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 10**9)  # so that it never ends by itself
     async with solving(level_file("S#G", "walled.txt"), at=3000) as (user, finish):
         await user.press("u")
         await user.pick("A and B disagree")

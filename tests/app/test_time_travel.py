@@ -155,7 +155,7 @@ async def test_a_link_of_a_learner_that_was_not_shown_brings_it_on_screen():
         await ask(user, "y")
         await user.press("tab")
         await ask(user, "tab")
-        assert "double: A(2,0)" in user.lines[0] and "Why is A(2,0)" in user.prose
+        assert "Double Q: A(2,0)" in user.lines[0] and "Why is A(2,0)" in user.prose
         await user.press("enter")
         await user.rest()
         assert "Double Q" in user.cards()[1]

@@ -106,3 +106,21 @@ async def test_the_inspector_gives_a_tiny_values_digits_only_on_request():
         x, y = user.find("0.0099*")
         await user.click(user.text.splitlines()[y].index("≈0", x), y)
         assert re.search(r"0\.0000\d+ is the value of right at \(2,0\)", user.prose)
+
+
+async def test_every_explanation_is_whole_on_a_small_screen():
+    async with playing(size=(80, 24), at=4, seed=230) as user:
+        assert "/ explain" in user.lines[-1] and "noisy reward +10.00" in user.text
+        await user.press("slash")
+        explained = 0
+        while "This number" in user.text:
+            assert "".join(user.panel("explanation")).rstrip().endswith(".")
+            explained += 1
+            await user.press("slash")
+        assert explained > 30
+
+
+async def test_why_shows_the_table_that_the_other_learner_has_just_written():
+    async with playing(at=4, seed=230) as user:
+        await user.press("y")
+        await user.until("10.00 in table B")

@@ -77,7 +77,7 @@ def test_the_least_share_of_wrong_first_actions_is_drawn_where_there_is_one(leve
 
 def test_a_level_names_its_first_chart(cli, level_file):
     text = "map = 'S.G'\n[compare]\nchart = '{}'"
-    assert re.search(r"\n\nSigned bias ─", cli.output("compare", level_file(text.format("bias")), *QUICK))
+    assert re.search(r"\n\nSigned bias:", cli.output("compare", level_file(text.format("bias")), *QUICK))
     with pytest.raises(tui_dq.InputError, match="bias"):
         tui_dq.loads(text.format("bais"))
 

@@ -123,7 +123,8 @@ class Card:
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
         record, styles, names = self.record, self.styles, self.record.learner.table_names
         paid = self._figure(signed(record.reward), figures.reward, styles.bold)
-        reward = [Segment("reward ", styles.dim), paid, space(2, styles)]
+        label = "noisy reward " if record.is_reward_random and not record.is_coin_forced else "reward "
+        reward = [Segment(label, styles.dim), paid, space(2, styles)]
         if shown < Phase.COIN:
             return reward
         if len(names) == 1:
@@ -201,6 +202,7 @@ class Card:
             shown = self._figure(own, figures.with_own_max, dim)
             for before in (f"{entry}; ", "  ", " "):
                 yield [Segment(f"{before}max {record.updated} would give ", dim), shown]
+        yield [Segment(f"{entry}; α = {factor(record.update.alpha)}", dim)]
         yield [Segment(entry, dim)]
         yield []
 

@@ -20,7 +20,7 @@ ROLE_MEANINGS = {
 HINTS = (
     {"space": "makes one update", "s": "takes it slowly", "p": "plays", "l": "picks a level"},
     {"1 2 3": "change the view", "/": "or a click explains a number"},
-    {"L": "starts six short guided lessons"},
+    {"L": "starts a short guided lesson", "e": "edits the level"},
 )
 
 

@@ -69,10 +69,12 @@ class Entry:
         )
 
     def in_learner(self, run: Run, learner: int) -> "Entry":
-        """The same entry of another learner: in the same table if it has as many, or else in its first."""
-        return replace(
-            self, learner=learner, table=self.table if self.table < run.learners[learner].tables else 0
-        )
+        """The same entry of another learner: in the table that it has just written, if it has just written
+        this entry, or else in the same table if it has as many, or else in its first."""
+        table = self.table if self.table < run.learners[learner].tables else 0
+        if learner != self.learner and run.records and run.records[learner].entry == self.index(run.world):
+            table = run.records[learner].update.lookup.updated.index
+        return replace(self, learner=learner, table=table)
 
     def in_each_learner(self, run: Run) -> list["Entry"]:
         """This one first, and then those of the learners after it and before it."""

@@ -95,6 +95,14 @@ class Record:
         return self.update.reward
 
     @property
+    def is_reward_random(self) -> bool:
+        """Whether the same move, landing in the same place, could have paid something else."""
+        mdp = self.world.dynamics
+        reward = mdp.reward[self.update.outcome]
+        values = mdp.slot_values[2 * mdp.first_slot[reward] : 2 * mdp.first_slot[reward + 1]]
+        return bool(mdp.reward_spread[reward] or values.min() != values.max())
+
+    @property
     def target(self) -> float:
         return self.update.target
 

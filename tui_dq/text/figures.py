@@ -36,7 +36,8 @@ def step(count: int) -> str:
 
 
 def reward(record: Record) -> str:
-    return f"{signed(record.reward)} is r, the reward paid this time for {_entry(record)}."
+    noisy = " It is drawn at random: the same move can pay something else." if record.is_reward_random else ""
+    return f"{signed(record.reward)} is r, the reward paid this time for {_entry(record)}.{noisy}"
 
 
 def coin(record: Record, tosses: list[int]) -> str:

@@ -31,7 +31,7 @@ from tui_dq.text.titles import short_names
 WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 12
 CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=True)
 MOVES_TITLE = "Updates that moved it most"
-CHAIN_TERMS = "Chain: each update looked up the one above. Weight: its part in the value now."
+CHAIN_TERMS = "Each link looked up the one above, so their weights in the value overlap."
 TERMS = f"Added: what a step's luck still adds. {CHAIN_TERMS}", CHAIN_TERMS
 
 

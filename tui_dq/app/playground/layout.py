@@ -5,13 +5,14 @@ from tui_dq.drawing.inspector import inspector_height
 from tui_dq.drawing.log import HEADING_LINES
 from tui_dq.drawing.scene import Tab
 from tui_dq.drawing.spacing import MARGIN
+from tui_dq.drawing.status import draw_explanation
 
 NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 13
 WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
 Heights = dict[str, int | None]  # by the panel's name; None takes what is left
 
 
-def panel_heights(content: Content, width: int, is_explaining: bool) -> Heights:
+def panel_heights(content: Content, width: int, explanation: str | None) -> Heights:
     plan, caption = content.plan, content.caption
     heights: Heights = {"status": 1}
     heights |= {"lesson": plan.caption_height} if caption else {"timeline": 1}
@@ -22,9 +23,10 @@ def panel_heights(content: Content, width: int, is_explaining: bool) -> Heights:
         notice = min(len(DRAWERS["notice"](content, inner, NOTICE_LINES)), max(room // 2, 1))
         heights["notice"] = notice
         room -= notice
-    if is_explaining:
-        heights["explanation"] = EXPLANATION_LINES
-        room -= EXPLANATION_LINES
+    if explanation is not None:
+        lines = max(len(draw_explanation(explanation, inner, content.scene.styles)), EXPLANATION_LINES)
+        heights["explanation"] = lines
+        room -= lines
     if content.tab is Tab.CURVES:
         standings = len(DRAWERS["standings"](content, inner, room))
         return heights | {"standings": standings if plan.has_gaps else standings + 1, "curves": None}

@@ -239,7 +239,8 @@ class PlaygroundView(Widget):
         return plan_cards(learners, width, height, caption_height, self._wants_symbols, snapshot.is_slow)
 
     def _heights(self) -> Heights:
-        return panel_heights(self._content(), self.app.size.width, self._figures.picked is not None)
+        explanation = self._figures.sentence if self._figures.picked else None
+        return panel_heights(self._content(), self.app.size.width, explanation)
 
     def _lay_out(self) -> list[Panel]:
         """Show and size the panels, and return those to be seen, the explanation last."""

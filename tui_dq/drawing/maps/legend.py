@@ -92,7 +92,7 @@ def draw_legend(
     """The ramp, then the keys that fit. Its title is shortened to keep the earliest keys."""
     titles = [view.value]
     if view is MapLayer.VALUES:
-        titles = ["highest action values", "highest values", "top values"]
+        titles = ["highest action values", "highest values", "best values"]
         if detail == CellDetail.EVERY_ACTION:
             titles = ["action values", "values"]
     as_text = short_count if view is MapLayer.COUNTS else round_number
