@@ -187,7 +187,10 @@ async def test_a_solution_that_arrives_behind_a_dialog_does_not_move_its_answer(
 
 
 async def test_exporting_during_a_search_keeps_the_step_while_a_solution_waits(level_file, monkeypatch):
-    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 10**9)  # so that it never ends by itself
+    # The search takes some hundreds of frames, however fast the engine is.
+    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 30_000)
+    monkeypatch.setattr("tui_dq.controller.controller.WORK_SECONDS", 0)
+    monkeypatch.setattr("tui_dq.runs.pace.Pace.note", lambda self, *_: setattr(self, "steps", 64))
     async with solving(level_file("S#G", "walled.txt"), at=3000) as (user, finish):
         await user.press("u")
         await user.pick("A and B disagree")
