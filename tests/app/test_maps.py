@@ -37,7 +37,7 @@ async def test_the_cliff_shows_its_price_and_the_two_paths():
         ("S.G", "[world]\nmoves = ['left']", "loops for ever", "↻"),
         ("S.G", "[world]\nmoves = ['left']\nmax_steps = 9", "loops until the step limit", "↻"),
         ("S..G", "[world]\nmoves = ['right']\nmax_steps = 2", "cut off after 2 steps", "→"),
-        ("S.G", "[world]\nmoves = ['right']\nslip = 0.5", "intended path: 2 steps to G", "→"),
+        ("S.G", "[world]\nmoves = ['right']\nslip = 0.5", "intended path only: moves slip", "→"),
         (
             "S.G",
             "[world]\nmoves = ['right']\nstep_reward = { values = [-3, 1] }",
@@ -111,3 +111,11 @@ async def test_a_large_level_keeps_the_start_of_the_path_in_view():
     async with playing("harbour", (80, 24), at=3000) as user:
         await user.press("2")
         assert len(re.findall(r"rows 0–\d+ of 20, columns 0–", maps(user))) == 2
+
+
+async def test_a_long_list_of_actions_is_ranked_in_columns():
+    async with playing("roulette", (120, 36), at=300, learners="q") as user:
+        await user.press("2")
+        rows = [re.findall(r" ([-+]?\d+\.\d+|0)(?= )", line) for line in user.panel("maps")[1:]]
+        first = [float(row[0]) for row in rows if len(row) > 1][:10]
+        assert len(first) == 10 and first == sorted(first, reverse=True) and "highest first" in maps(user)

@@ -52,6 +52,12 @@ def value_labels(axis: ValueAxis) -> dict[int, str]:
     }
 
 
+def axis_end(steps: int) -> int:
+    """Rounded up to two digits, so that a growing curve nearly fills an axis that seldom changes."""
+    unit: int = 10 ** max(len(str(steps)) - 2, 0)
+    return -(-steps // unit) * unit
+
+
 def count_label(steps: float) -> str:
     """Thousands are written alike on both sides of 10,000."""
     return f"{steps / 1000:g}k" if 1000 <= steps < 10_000 and steps % 100 == 0 else short_count(steps)

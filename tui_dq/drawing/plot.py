@@ -32,6 +32,7 @@ THIN_DOTS, WIDE_SHARE = 4, 0.25
 BAND_DOT = 16
 EMPTY, TRUTH, SHARED = -1, -2, -3
 ARROW_SPACING = 3
+MARKERS, MARKER_SPACING = "ox+*#@%&", 3  # in columns for each curve
 HEIGHT_FOR_RULE, NARROWEST = 10, 13
 NO_ROOM = "No room to plot."
 
@@ -76,11 +77,15 @@ def plot(
     """Each series in its learner's colour, and the truth as a dashed line, with `names` at their ends.
 
     Names that have no room there are listed below, in the curves' order. `x_names` label x = 0, 1, 2 and so
-    on. Where a curve is outside `y_range`, an arrow at the edge says so.
+    on. Where a curve is outside `y_range`, an arrow at the edge says so. A key names the colour of
+    curves that meet; with no colours, each curve has a marker.
     """
     left, right = x_range or (0, max((each.x[-1] for each in series if len(each.x)), default=1))
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
+    has_markers = len(series) > 1 and len(set(styles.scheme.learners)) == 1
+    if has_markers:
+        names = [f"{_marker(learner)} {name}" for learner, name in enumerate(names)]
     named = [
         _Label(_last(each.y), names[each.learner], styles.learner(each.learner, bold=True))
         for each in series
@@ -98,10 +103,16 @@ def plot(
     if len(labels) > rows or gutter > width * 2 // 5:
         below = _listed("From the top:", labels, width, styles) + below
         labels, gutter, has_rule, rows = [], 0, False, height - 1 - len(below)
+    key = None
+    if len(series) > 1 and not has_markers and styles.scheme is not PLAIN:
+        key = Segment(" ⠒⠒ both" if len(series) == 2 else " ⠒⠒ overlap", styles.text)
     # The axis's name follows its last tick, or has a line of its own.
     name_room = cell_len(x_label) + 2
     is_name_below = name_room > max(gutter, width // 4) and rows > 3
     rows -= is_name_below
+    is_key_beside = key is not None and key.cell_length <= gutter and (has_rule or len(labels) < rows)
+    if key and not is_key_beside and rows > max(len(labels), 2):
+        rows -= 1
     if rows < 2 or width < max(cell_len(x_label), NARROWEST):
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
     axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
@@ -117,7 +128,8 @@ def plot(
 
     endings = _spread_out(labels, axis, rows)
     block: Block = []
-    for row, dots in enumerate(_curves(series, truth, (left, right), axis, rows, columns, styles)):
+    curves, do_meet = _curves(series, truth, (left, right), axis, rows, columns, styles, has_markers)
+    for row, dots in enumerate(curves):
         tick = y_ticks.get(row, "")
         line = [
             Segment(tick.rjust(indent - 1), styles.dim),
@@ -125,19 +137,42 @@ def plot(
             *dots,
         ]
         if row in endings:
-            line.append(Segment(f" {endings[row].text}", endings[row].style))
+            line.append(Segment(_leader(endings, row, axis, rows) + endings[row].text, endings[row].style))
         block.append(line)
     x_ticks = named_ticks(x_names, columns) if x_names else round_ticks(left, right, columns, x_text)
     numbers, marked = tick_labels(x_ticks, indent, width if is_name_below else width - name_room + 1)
     if has_rule:
         rule = "".join("┬" if column in marked else "─" for column in range(columns))
         block.append([space(indent - 1, styles), Segment(f"└{rule}", styles.faint)])
+    if key and do_meet and is_key_beside:
+        block[max(set(range(len(block))) - set(endings))].append(key)
     if is_name_below:
         block += [[Segment(numbers, styles.dim)], centred([Segment(x_label, styles.dim)], width, styles)]
     else:
         start = min(max(indent + columns, cell_len(numbers)) + 1, width - cell_len(x_label))
         block.append([Segment(set_cell_size(numbers, start) + x_label, styles.dim)])
+    if key and do_meet and not is_key_beside and len(block + below) < height:
+        below.append([key])
     return block + below
+
+
+def _marker(learner: int) -> str:
+    return MARKERS[learner % len(MARKERS)]
+
+
+def _row_of(label: _Label, axis: ValueAxis, rows: int) -> int:
+    return round(min(max((axis.top - label.value) / axis.per_row, 0), rows - 1))
+
+
+def _leader(endings: dict[int, _Label], row: int, axis: ValueAxis, rows: int) -> str:
+    """Joins a moved label to its curve's end, so that its height is not read as a value."""
+    own = _row_of(endings[row], axis, rows)
+    if own == row:
+        return " "
+    outer = row - 1 if row < own else row + 1
+    if outer in endings and _row_of(endings[outer], axis, rows) == own:
+        return "├"
+    return "┌" if row < own else "└"
 
 
 def _spread_out(labels: Sequence[_Label], axis: ValueAxis, rows: int) -> dict[int, _Label]:
@@ -145,7 +180,7 @@ def _spread_out(labels: Sequence[_Label], axis: ValueAxis, rows: int) -> dict[in
 
     The others make way for the truth's, since a name beside the dashed line is read as that line's.
     """
-    nearest = [round(min(max((axis.top - each.value) / axis.per_row, 0), rows)) for each in labels]
+    nearest = [_row_of(each, axis, rows) for each in labels]
     truth = next((rank for rank, each in enumerate(labels) if each.is_truth), 0)
     placed, row = {}, -1
     for rank, label in enumerate(labels):
@@ -174,7 +209,9 @@ def _curves(
     rows: int,
     columns: int,
     styles: Styles,
-) -> Block:
+    has_markers: bool,
+) -> tuple[Block, bool]:
+    """The drawn curves, and whether any meet."""
     left, right = x_range
     across = np.linspace(left, right, 2 * columns)
 
@@ -223,11 +260,15 @@ def _curves(
         tints = np.full_like(tints, EMPTY)
 
     characters = np.where(codes > 0, codes + BRAILLE, ord(" "))
-    for learner, line in lines.items():
+    for rank, (learner, line) in enumerate(lines.items()):
+        if has_markers:  # They take turns along the axis, so that none hides another.
+            at = np.arange(columns - 1 - rank * MARKER_SPACING, -1, -len(lines) * MARKER_SPACING)
+            at = at[(line[2 * at] >= 0) & (line[2 * at] < 4 * rows)]
+            characters[line[2 * at].astype(int) // 4, at] = ord(_marker(learner))
         for row, arrow, is_outside in ((0, "▴", line < 0), (rows - 1, "▾", line >= 4 * rows)):
             marked = np.unique(np.flatnonzero(is_outside) // 2)[::ARROW_SPACING]
             characters[row, marked], owners[row, marked] = ord(arrow), learner
-    return _coloured(characters, owners, tints, styles)
+    return _coloured(characters, owners, tints, styles), bool((owners == SHARED).any())
 
 
 def _last(values: Floats) -> float:

@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
+from tui_dq.drawing.axes import axis_end
 from tui_dq.drawing.figures import figure
-from tui_dq.drawing.plot import draw_title, plot, round_up
+from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, padded, space, wrapped
 from tui_dq.formatting import compact, number, policy_value
@@ -53,13 +55,20 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         if name not in curves[0][1]:
             return [*top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
+        if name == "start_value" and run.step:
+            # It can change much between two points, and must end at the figure shown above it.
+            until_now = np.append(steps[:-1], run.step)
+            series = [
+                Series(each.learner, until_now, np.append(each.y[:-1], run.start_value(each.learner)))
+                for each in series
+            ]
         return top + plot(
             series,
             each_width,
             each_height - len(top),
             styles,
             truth,
-            (0, round_up(max(run.step, 20))),
+            (0, axis_end(max(run.step, 20))),
             # The early episodes stay in the moving mean for long, so only the later half sets the scale.
             y_range=zoomed_range(series, parts=2, margin=0.1) if name in EPISODE_CURVES else None,
             names=short_names(run.learners),

@@ -12,6 +12,7 @@ NARROWEST_MAP = 10
 NUMBER_WIDTH = 7  # a value with its brackets, or with an arrow
 ROOMY_WIDTH = 10  # a cell with space around its value, and for several marks
 LIST_WIDTH = 26  # an action's name, and its value in two pairs of brackets
+WIDEST_LIST = 60
 # Cells one character wide are hard to read, so they are doubled if this much of a map still shows.
 ENOUGH_SHOWN = 2 / 3
 # The world gets a map of its own if the cells keep this much of their area.
@@ -64,6 +65,8 @@ def _largest_cells(rows: int, columns: int, width: int, height: int, across: int
     for_actions = NUMBER_WIDTH * across + 2
     if across and tall >= 3 and wide >= for_actions:
         wanted = max(3 * tall + 2, LIST_WIDTH if columns == 1 else for_actions + 2)
+        if rows == columns == 1:  # A long list of actions runs on in columns.
+            wanted = max(wanted, WIDEST_LIST)
         return CellSize(min(wide, wanted), tall, CellDetail.EVERY_ACTION)
     wide = min(wide, max(3 * tall + 2, ROOMY_WIDTH))
     has_value = wide >= (5 if tall > 1 else NUMBER_WIDTH)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.maps.arrangement import CellDetail, CellSize
+from tui_dq.drawing.maps.arrangement import NUMBER_WIDTH, CellDetail, CellSize
 from tui_dq.drawing.styles import Role, Styles, style
-from tui_dq.drawing.text import Line, shortened, width_of
+from tui_dq.drawing.text import Line, first_fit, shortened, width_of
 from tui_dq.level.schema import OFFSETS, Direction
 
 ARROWS: dict[str, str] = dict(zip(OFFSETS, "↑→↓←↗↘↙↖∘", strict=True))
@@ -207,6 +208,12 @@ def number_width(size: CellSize, across: int) -> int:
     return max(4, min(width - (height == 1), 7))
 
 
+@lru_cache(maxsize=64)
+def list_columns(names: tuple[str, ...], size: CellSize) -> int:
+    """How many columns of these actions fit in a cell, each with its value in two pairs of brackets."""
+    return max(inner(size)[0] // (max(map(cell_len, names)) + NUMBER_WIDTH + 4), 1)
+
+
 @lru_cache(maxsize=2**11)
 def actions_cell(
     entries: tuple[ShownAction, ...],
@@ -225,13 +232,26 @@ def actions_cell(
     if are_moves:
         lines = _compass(entries, corner, size, paper, styles)
     else:
-        lines = _listing(entries, inner(size)[0], paper, styles)
-        if hidden:
-            lines.append([*corner, Segment(f" +{hidden} more", styles.on(paper))])
+        is_long = len(entries) + hidden > size.height
+        down = size.height - is_long
+        columns = -(-len(entries) // down)
+        listed = _listing(entries, inner(size)[0] // columns, paper, styles)
+        if columns > 1:  # Lines are centred, so each needs every column.
+            blank = Segment(" " * width_of(listed[0]), styles.on(paper))
+            listed += [[blank]] * (columns * down - len(listed))
+        lines = [list(chain.from_iterable(listed[row::down])) for row in range(min(down, len(listed)))]
+        if is_long:
+            more = f" +{hidden} more" if hidden else ""
+            wordings = [
+                [*corner, Segment(words, styles.on(paper))]
+                for words in (f" highest first{',' if hidden else ''}{more}", more)
+            ]
+            lines.append(first_fit(inner(size)[0], wordings))
         elif len(lines) < size.height:
             lines.insert(0, corner)
         elif agent:  # It takes the place of the first line's margin.
-            lines[0][0] = agent[0]
+            first = lines[0][0]
+            lines[0][:1] = [agent[0], Segment(first.text[1:], first.style)]
     return framed(lines, size, paper, is_cursor, styles)
 
 
@@ -250,19 +270,26 @@ def _number(entry: ShownAction, room: int, paper: str, styles: Styles) -> Line:
 
 
 def _listing(entries: tuple[ShownAction, ...], width: int, paper: str, styles: Styles) -> list[Line]:
-    plain, longest = styles.on(paper), max(len(entry.text) for entry in entries) + 2
+    longest = max(len(entry.text) for entry in entries) + 2
     name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
     depth = max(len(entry.roles) for entry in entries)
     extra = depth - 1 if name_width + longest + 2 * depth <= width and depth > 1 else 0
-    lines = []
-    for entry in entries:
-        name = set_cell_size(shortened(entry.name, name_width), name_width)
-        number = _number(entry, longest + 2 * extra if extra else 0, paper, styles)
-        after = extra + 1 - (width_of(number) - len(entry.text)) // 2
-        before = longest + 2 * extra - width_of(number) - after
-        named = Segment(f"{name} " + " " * before, styles.on(paper, entry.is_greedy))
-        lines.append([Segment(" ", plain), named, *number, Segment(" " * after, plain)])
-    return lines
+    return [_listed(entry, name_width, longest, extra, paper, styles) for entry in entries]
+
+
+@lru_cache(maxsize=2**12)
+def _listed(
+    entry: ShownAction, name_width: int, longest: int, extra: int, paper: str, styles: Styles
+) -> Line:
+    """An action's name and value, with room for `extra` more pairs of brackets than one."""
+    name = set_cell_size(shortened(entry.name, name_width), name_width)
+    number = _number(entry, longest + 2 * extra if extra else 0, paper, styles)
+    after = extra + 1 - (width_of(number) - len(entry.text)) // 2
+    before = longest + 2 * extra - width_of(number) - after
+    lettering = styles.on(paper, entry.is_greedy)
+    named, margin = Segment(f"{name} " + " " * before, lettering), Segment(" ", lettering)
+    line = [margin, named, *number, Segment(" " * after, lettering)]
+    return line if entry.roles else list(Segment.simplify(line))
 
 
 def _compass(

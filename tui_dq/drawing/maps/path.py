@@ -112,7 +112,8 @@ def _fitting(signs: tuple[str, ...], width: int) -> str:
 def outcome_wordings(world: World, path: GreedyPath, gamma: float) -> list[str]:
     """What comes of a path, from the fullest wording to the shortest.
 
-    A path that chance can leave is only the intended one, so nothing is said of its return.
+    A path that chance can leave is only the intended one, so nothing is said of its return. Where moves
+    slip its end is not named either, since the policy may seldom get there.
     """
     steps, is_certain = counted(len(path.steps), "step"), all(step.is_certain for step in path.steps)
     if path.end is PathEnd.ENDING:
@@ -138,7 +139,9 @@ def outcome_wordings(world: World, path: GreedyPath, gamma: float) -> list[str]:
         wordings = [f"cut off after {steps}", "cut off"]
     else:
         wordings = [f"over {steps}"]
-    if not is_certain:
+    if any(world.has_moves[step.state] and world.dynamics.slip[step.state] for step in path.steps):
+        wordings = ["intended path only: moves slip", "intended path only", "moves slip"]
+    elif not is_certain:
         wordings = [f"intended path: {wordings[0]}", *(f"intended: {words}" for words in wordings)]
     if len(world.starts) > 1:
         wordings = [f"from one start, {words}" for words in wordings]

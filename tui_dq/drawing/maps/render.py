@@ -21,6 +21,7 @@ from tui_dq.drawing.maps.cells import (
     ShownAction,
     actions_cell,
     inner,
+    list_columns,
     value_cell,
 )
 from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
@@ -80,7 +81,8 @@ class Window:
             wordings = [rows]
         elif self.rows == height:
             wordings = [f"columns {columns}"]
-        wordings += [f"{corner}–{place((bottom, right))} of {height}×{across}", f"from {corner}"]
+        part = f"rows {self.top}–{bottom}, cols {self.left}–{right}"
+        wordings += [f"{part} of {across}×{height}", part, f"from {corner}"]
         return next((words for words in wordings if len(words) <= width), corner)
 
     def index_of(self, cell: Cell | None) -> int | None:
@@ -197,7 +199,7 @@ def _draw_values(
             cells[index] = path_cell(path[state], text, shade, size, styles, agent, is_cursor)
         elif every_action is not None:
             entries, hidden = _entries(
-                world, state, sheet.numbers[row], every_action[row], overlay.marks, as_text, size.height
+                world, state, sheet.numbers[row], every_action[row], overlay.marks, as_text, size
             )
             are_moves = bool(world.has_moves[state])
             cells[index] = actions_cell(
@@ -270,23 +272,21 @@ def _entries(
     is_greedy: np.ndarray,
     marks: Marks,
     as_text: Callable[[float], str],
-    lines: int,
+    size: CellSize,
 ) -> tuple[tuple[ShownAction, ...], int]:
-    """The actions that a large cell lists, and how many more there are."""
+    """The actions that a large cell lists, and how many more there are. A long list has the highest first."""
     names, here = world.action_names(state), marks.get(state, [])
     numbers, greedy = row.tolist(), is_greedy.tolist()
     actions = list(range(len(names)))
-    if not world.has_moves[state] and len(names) > lines:
+    if not world.has_moves[state] and len(names) > size.height:
+        ranked = np.lexsort((-row[: len(names)], ~is_greedy[: len(names)])).tolist()
+        room = (size.height - 1) * list_columns(tuple(names), size)
         marked = {action for _, action in here}
-        actions.sort(key=lambda action: (action not in marked, not greedy[action], -numbers[action]))
-        actions = sorted(actions[: lines - 1])
+        kept = set(sorted(ranked, key=lambda action: action not in marked)[:room])
+        actions = [action for action in ranked if action in kept]
+    roles = {action: tuple(role for role, each in here if each == action) for _, action in here}
     entries = tuple(
-        ShownAction(
-            names[action],
-            as_text(numbers[action]),
-            greedy[action],
-            tuple(role for role, each in here if each == action),
-        )
+        ShownAction(names[action], as_text(numbers[action]), greedy[action], roles.get(action, ()))
         for action in actions
     )
     return entries, len(names) - len(actions)
