@@ -7,6 +7,7 @@ import pytest
 from screens import playing, solving, using
 
 from tui_dq.app.application import Application
+from tui_dq.controller import jobs
 from tui_dq.runs.saved import read_run
 
 ODD_LEVEL = """
@@ -187,16 +188,22 @@ async def test_a_solution_that_arrives_behind_a_dialog_does_not_move_its_answer(
 
 
 async def test_exporting_during_a_search_keeps_the_step_while_a_solution_waits(level_file, monkeypatch):
-    # The search takes some hundreds of frames, however fast the engine is.
-    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 30_000)
-    monkeypatch.setattr("tui_dq.controller.controller.WORK_SECONDS", 0)
-    monkeypatch.setattr("tui_dq.runs.pace.Pace.note", lambda self, *_: setattr(self, "steps", 64))
+    may_end, run_until = [], jobs.run_until
+
+    def held(*arguments):
+        while not may_end:
+            yield
+        yield from run_until(*arguments)
+
+    monkeypatch.setattr(jobs, "run_until", held)
+    monkeypatch.setattr("tui_dq.runs.search.SEARCH_STEPS", 3000)
     async with solving(level_file("S#G", "walled.txt"), at=3000) as (user, finish):
         await user.press("u")
         await user.pick("A and B disagree")
         assert "searching" in user.lines[0]
         await finish()
         await user.press("x", "enter", "enter")
+        may_end.append(True)
         await user.until("Saved")
         assert Path("walled-seed0-step3000.csv").read_text().splitlines()[1].startswith("3000,")
 
