@@ -69,7 +69,7 @@ async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
 
 async def test_every_map_that_scrolls_says_where_it_is():
     async with playing("harbour", (80, 24)) as user:
-        assert len(re.findall(r"\(0,0\)–\(\d+,\d+\) of \d+×\d+", maps(user))) == 3
+        assert len(re.findall(r"rows 0–\d+, cols 0–\d+", maps(user))) == 3
         assert "* slip 40%" in maps(user)
 
 

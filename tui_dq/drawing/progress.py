@@ -55,11 +55,11 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
         if name not in curves[0][1]:
             return [*top, *wrapped(scene.no_truth, each_width, styles.dim)]
         series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
-        if name == "start_value" and run.step:
+        if name == "start_value" and len(steps) and steps[-1] < run.step:
             # It can change much between two points, and must end at the figure shown above it.
-            until_now = np.append(steps[:-1], run.step)
+            until_now = np.append(steps, run.step)
             series = [
-                Series(each.learner, until_now, np.append(each.y[:-1], run.start_value(each.learner)))
+                Series(each.learner, until_now, np.append(each.y, run.start_value(each.learner)))
                 for each in series
             ]
         return top + plot(
