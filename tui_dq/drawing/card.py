@@ -59,6 +59,8 @@ class Card:
             block += gap + self._target(form.has_symbols)
         if shown == Phase.WRITE:
             block += gap + self._write(form.has_symbols) + gap
+        elif is_asking:
+            block += [*gap, self._givens()]
         if phase is not None and form.narrates:
             words = narrated(record, phase, self.width, styles)
             if len(block) + len(words) > form.height:
@@ -140,6 +142,23 @@ class Card:
             asides.insert(0, f"{learns} (so far {counts})")
         coin = [*reward, Segment("coin: ", styles.dim), said]
         return first_fit(self.width, ([*coin, Segment(aside, styles.dim)] for aside in asides))
+
+    def _givens(self) -> Line:
+        """The numbers that the rest of the update needs, beyond the reward and the rows."""
+        record, styles = self.record, self.styles
+
+        def wording(old_label: str, equals: str) -> Line:
+            return [
+                Segment(f"{old_label}{equals}", styles.dim),
+                self._figure(number(record.old, 3), figures.old_value),
+                Segment(f"  α{equals}", styles.dim),
+                self._figure(factor(record.update.alpha), figures.step_size),
+                Segment(f"  γ{equals}", styles.dim),
+                self._figure(factor(record.learner.gamma), figures.discount),
+            ]
+
+        labels = (f"old {record.updated}(s,a)", f"old {record.updated}", "old")
+        return first_fit(self.width, (wording(label, equals) for equals in (" = ", "=") for label in labels))
 
     def _target(self, has_symbols: bool) -> Block:
         record, styles = self.record, self.styles

@@ -7,12 +7,18 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import number
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
+from tui_dq.teaching.mistakes import mistakes_of
 from tui_dq.text.lookups import A_MIX
 from tui_dq.text.narration import Phase
 from tui_dq.wording import listed, quoted
 
 # What can be asked, and the phase that shows it.
-REVEALED_BY = {"selected": Phase.SELECT, "lookup": Phase.EVALUATE, "new": Phase.WRITE}
+REVEALED_BY = {
+    "selected": Phase.SELECT,
+    "lookup": Phase.EVALUATE,
+    "target": Phase.EVALUATE,
+    "new": Phase.WRITE,
+}
 MOST_CHOICES = 4
 
 
@@ -34,7 +40,6 @@ def parse_prediction(text: str, learners: int) -> tuple[int, str]:
 
 def prediction_of(record: Record, asked: str) -> Prediction:
     """The wrong choices are what the usual mistakes would give."""
-    lookup = record.update.lookup
     if asked == "selected" and record.lookup:
         selection = Selection(record)
         names, is_mix = selection.names, selection.kind is Kind.MIX
@@ -45,13 +50,13 @@ def prediction_of(record: Record, asked: str) -> Prediction:
         return Prediction(nearby, nearby.index(selection.name))
     if asked == "selected":
         return Prediction([record.action, "none, as the episode ends"], 1)
-    selector, evaluator = lookup.selector, lookup.evaluator
-    mistakes = [selector.max(), evaluator.max(), selector[evaluator.argmax()], evaluator.min()]
-    values = [record.looked_up, *mistakes]
-    if asked == "new":
-        values = [record.new, *map(record.new_with, mistakes), record.target]
-    if len(set(values)) == 1:  # Early in a run every mistake gives the same number.
-        values.append(values[0] + 1)
-    texts = list(dict.fromkeys(number(value, 3 if asked == "new" else 2) for value in values))[:MOST_CHOICES]
+    right = {"lookup": record.looked_up, "target": record.target, "new": record.new}[asked]
+    values = [right, *(getattr(mistake, asked) for mistake in mistakes_of(record))]
+    if asked == "lookup" and record.lookup:  # Few mistakes are about one table's lookup.
+        values += map(record.lookup.evaluator.at, range(len(record.lookup.evaluator)))
+    decimals = 3 if asked == "new" else 2
+    texts = list(dict.fromkeys(number(value, decimals) for value in values))[:MOST_CHOICES]
+    if len(texts) == 1:  # Early in a run every mistake gives the same number.
+        texts.append(number(right + max(1, abs(right)), decimals))
     choices = sorted(texts, key=float)
     return Prediction(choices, choices.index(texts[0]))
