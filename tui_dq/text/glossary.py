@@ -19,12 +19,14 @@ SECTIONS = {
         Term(
             "cell",
             "state, S",
-            "One place on the map, written (row,column) from 0. On screen s is the cell just left, and s′ the next cell.",
+            "One place on the map, written (row,column) from 0. On screen s is the cell just left, and s′ "
+            "the next cell.",
         ),
         Term(
             "action",
             "A",
-            "One of the things that can be done in a cell, such as moving up. On screen a is the action just taken.",
+            "One of the things that can be done in a cell, such as moving up. On screen a is the action "
+            "just taken.",
         ),
         Term(
             "reward",
@@ -36,57 +38,67 @@ SECTIONS = {
         Term(
             "episode",
             "",
-            "The steps from the start to an ending, or to the step limit. The next episode begins at the start.",
+            "The steps from the start to an ending, or to the step limit. The next episode begins at the "
+            "start.",
         ),
         Term(
             "ending",
             "terminal state",
-            "Where an episode is over, such as a goal or a hole. No reward can follow, so the lookup there is 0.",
+            "Where an episode is over, such as a goal or a hole. No reward can follow, so the lookup there "
+            "is 0.",
         ),
         Term(
             "step limit",
             "",
-            "The most steps that an episode may take. Being cut off by it is not an ending: the next cell is still looked up.",
+            "The most steps that an episode may take. Being cut off by it is not an ending: the next cell "
+            "is still looked up.",
         ),
         Term(
             "return",
             "G",
-            "The sum of the rewards from now to the ending, each multiplied by γ once for every step before it. The curve “return per episode” is the plain sum, with no γ.",
+            "The sum of the rewards from now to the ending, each multiplied by γ once for every step before "
+            "it. The curve “return per episode” is the plain sum, with no γ.",
         ),
         Term(
             "γ (gamma)",
             "discount rate",
-            "A number from 0 to 1 that says how much later rewards count. At 0.9, a reward of 1 that comes one step later is worth 0.9.",
+            "A number from 0 to 1 that says how much later rewards count. At 0.9, a reward of 1 that comes "
+            "one step later is worth 0.9.",
         ),
     ),
     "Tables and acting": (
         Term(
             "learner",
             "agent",
-            "What acts in a level and learns from it: a rule, with its own tables and settings such as α and ε.",
+            "What acts in a level and learns from it: a rule, with its own tables and settings such as α "
+            "and ε.",
         ),
         Term(
             "value",
             "action value",
-            "The return to expect from taking an action in a cell. A cell's value is that of its best action.",
+            "The return to expect from taking an action in a cell. A cell's value is that of its best "
+            "action.",
         ),
         Term(
             "table",
             "Q",
-            "A learner's guesses at the values, one for each action of each cell. Two tables are called A and B, the book's Q1 and Q2.",
+            "A learner's guesses at the values, one for each action of each cell. Two tables are called A "
+            "and B, the book's Q1 and Q2.",
         ),
         Term("entry", "Q(S, A)", "One number in a table: the guess for one action in one cell."),
         Term("first value", "initial value", "What every entry holds before any learning."),
         Term(
             "max, argmax",
             "",
-            "Of a cell's entries, the max is the highest number, and the argmax is the action that has it. Ties are broken at random.",
+            "Of a cell's entries, the max is the highest number, and the argmax is the action that has it. "
+            "Ties are broken at random.",
         ),
         Term("policy", "π", "A way of choosing actions: for each cell, the chance of taking each action."),
         Term(
             "greedy",
             "",
-            "Taking the action whose entry is highest. A learner with several tables goes by their mean; the rule maxmin goes by their minimum.",
+            "Taking the action whose entry is highest. A learner with several tables goes by their mean; "
+            "the rule maxmin goes by their minimum.",
         ),
         Term(
             "exploring",
@@ -103,29 +115,34 @@ SECTIONS = {
         Term(
             "update",
             "",
-            "The change to one entry after a step: new = old + α × (target − old). The entry is that of the action just taken.",
+            "The change to one entry after a step: new = old + α × (target − old). The entry is that of the "
+            "action just taken.",
         ),
         Term("target", "", "What an update moves the entry towards: reward + γ × lookup."),
         Term(
             "lookup",
             "bootstrapping",
-            "The guess at the next cell's value that goes into the target. It is read from the learner's own tables.",
+            "The guess at the next cell's value that goes into the target. It is read from the learner's "
+            "own tables.",
         ),
         Term(
             "TD error",
             "δ",
-            "The target minus the entry's old value: how surprising the step was. TD is short for temporal difference.",
+            "The target minus the entry's old value: how surprising the step was. TD is short for temporal "
+            "difference.",
         ),
         Term(
             "α (alpha)",
             "step size",
-            "The share of the TD error that an update adds to the entry, from 0 to 1. With 1/n, it is 1 divided by the number of that entry's updates so far, this one included.",
+            "The share of the TD error that an update adds to the entry, from 0 to 1. With 1/n, it is 1 "
+            "divided by the number of that entry's updates so far, this one included.",
         ),
         Term("rule", "", "The part of a learner that decides which table is updated, and what is looked up."),
         Term(
             "select",
             "",
-            "To choose which of the next cell's actions is looked up. Selecting does not take that action. Narrow screens say “picks”.",
+            "To choose which of the next cell's actions is looked up. Selecting does not take that action. "
+            "Narrow screens say “picks”.",
         ),
         Term(
             "evaluate",
@@ -145,17 +162,20 @@ SECTIONS = {
         Term(
             "Double Q-learning",
             "section 6.7",
-            "The rule with two tables. The one that the coin names selects its argmax and is updated; the other evaluates.",
+            "The rule with two tables. The one that the coin names selects its argmax and is updated; the "
+            "other evaluates.",
         ),
         Term(
             "Sarsa",
             "section 6.4",
-            "The rule with one table that looks up a′, the action that the learner will take next, even if that is exploring.",
+            "The rule with one table that looks up a′, the action that the learner will take next, even if "
+            "that is exploring.",
         ),
         Term(
             "Expected Sarsa",
             "section 6.6",
-            "The rule with one table that looks up the mean of the next cell's entries, each weighted by the chance of taking its action.",
+            "The rule with one table that looks up the mean of the next cell's entries, each weighted by "
+            "the chance of taking its action.",
         ),
         Term(
             "on-policy",
@@ -165,14 +185,16 @@ SECTIONS = {
         Term(
             "off-policy",
             "",
-            "Learning the values of another policy than the one being followed. Q-learning and Double Q-learning explore, but learn the values of being greedy.",
+            "Learning the values of another policy than the one being followed. Q-learning and Double "
+            "Q-learning explore, but learn the values of being greedy.",
         ),
     ),
     "Judging a learner": (
         Term(
             "Q*",
             "q*",
-            "The true values: the return to expect from an action if the best actions are taken ever after. They are worked out from the level, and learners never see them.",
+            "The true values: the return to expect from an action if the best actions are taken ever after. "
+            "They are worked out from the level, and learners never see them.",
         ),
         Term("V*", "v*", "A cell's true value: the highest Q* among its actions."),
         Term(
@@ -183,32 +205,38 @@ SECTIONS = {
         Term(
             "start value",
             "",
-            "The highest entry at the start, in the table or mean that the learner is greedy on. It is what the learner “expects”, and may be wrong.",
+            "The highest entry at the start, in the table or mean that the learner is greedy on. It is what "
+            "the learner “expects”, and may be wrong.",
         ),
         Term(
             "policy's value",
             "vπ",
-            "The return that always being greedy would truly give from the start, on average. On screen it is what the policy “earns”.",
+            "The return that always being greedy would truly give from the start, on average. On screen it "
+            "is what the policy “earns”.",
         ),
         Term(
             "error against Q*",
             "RMS error",
-            "How far a table is from Q*, over the entries that can be reached: square each distance, take the mean, then the square root.",
+            "How far a table is from Q*, over the entries that can be reached: square each distance, take "
+            "the mean, then the square root.",
         ),
         Term(
             "luck",
             "",
-            "How much better or worse a step's reward and next cell were than that action's average. It averages 0, but the luck that stays in a table need not.",
+            "How much better or worse a step's reward and next cell were than that action's average. It "
+            "averages 0, but the luck that stays in a table need not.",
         ),
         Term(
             "bias",
             "",
-            "How far a guess is from the true value, on average. Above 0 is overestimation, and below 0 is underestimation.",
+            "How far a guess is from the true value, on average. Above 0 is overestimation, and below 0 is "
+            "underestimation.",
         ),
         Term(
             "maximization bias",
             "section 6.7",
-            "The max of several noisy guesses is too high on average, since it favours whichever had good luck. Double Q-learning counters it by evaluating with another table.",
+            "The max of several noisy guesses is too high on average, since it favours whichever had good "
+            "luck. Double Q-learning counters it by evaluating with another table.",
         ),
     ),
     "Runs": (
@@ -216,12 +244,14 @@ SECTIONS = {
         Term(
             "seed",
             "",
-            "The number that fixes every random draw of a run. The same level, settings and seed give the same run.",
+            "The number that fixes every random draw of a run. The same level, settings and seed give the "
+            "same run.",
         ),
         Term(
             "shared experience",
             "",
-            "Only the first learner acts, and all learn from its steps. With own experience, the default, each acts for itself.",
+            "Only the first learner acts, and all learn from its steps. With own experience, the default, "
+            "each acts for itself.",
         ),
         Term(
             "intervention",
@@ -233,7 +263,8 @@ SECTIONS = {
         Term(
             "95% interval",
             "",
-            "A range around a mean over seeds, made so that 95 times in 100 it holds the mean that endless seeds would give.",
+            "A range around a mean over seeds, made so that 95 times in 100 it holds the mean that endless "
+            "seeds would give.",
         ),
         Term("sweep", "", "A comparison repeated while one thing, such as α, is varied."),
     ),
