@@ -32,4 +32,5 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("tui-dq needs Python 3.11 or later.")
     install()
-    run_module("pytest", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:])
+    # -rfEs lists the skipped tests with their reasons, such as there being no browser.
+    run_module("pytest", "--numprocesses=auto", "--dist=worksteal", "-rfEs", *sys.argv[1:])

@@ -1,0 +1,153 @@
+"""Runs the app with no terminal, and records each page of a lesson as it is drawn."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+from rich.console import Console
+from rich.segment import Segment
+from textual.filter import LineFilter
+from textual.geometry import Region
+from textual.pilot import Pilot
+from textual.reactive import Reactive
+from textual.screen import Screen
+from textual.strip import Strip
+
+from tui_dq.app.application import Application
+from tui_dq.app.panel import Panel, styles_of
+from tui_dq.app.playground.hosting import HostScreen
+from tui_dq.app.playground.view import PlaygroundView
+from tui_dq.controller.guide import Guide
+from tui_dq.controller.host import Result, Severity
+from tui_dq.drawing.text import Block
+from tui_dq.drawing.web.page import Question, RecordedPage, View
+from tui_dq.errors import InputError
+from tui_dq.runs.run import Run
+from tui_dq.teaching.lesson import Lesson
+
+COLUMNS, ROWS = 80, 24  # of the picture, which is all that lies above the lesson's words
+POLL_SECONDS = 0.01
+
+
+def record_lesson(lesson: Lesson) -> tuple[list[RecordedPage], set[Path]]:
+    """The lesson's pages, and the files that were read to draw them."""
+    app = Recorder(lesson)
+    asyncio.run(app.run_async(headless=True, size=(COLUMNS, ROWS), auto_pilot=app.record))
+    if app.failure is not None:
+        raise app.failure
+    return app.pages, app.inputs
+
+
+class RecordedPlayground(HostScreen):
+    """The playground without its keys, its recovery copies or its passing messages."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run, None)
+        self.problem = ""
+        self._running_workers = 0
+
+    @property
+    def view(self) -> PlaygroundView:
+        view = super().view
+        view.snapshot = replace(view.snapshot, state="")  # A picture is neither paused nor compiling.
+        return view
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the page is drawn, and no work is left that would change it."""
+        controller, guide = self.controller, self.controller.guide
+        if guide is None or not guide.is_filled or guide.is_studying:
+            return False
+        is_solved = bool(controller.run.solution or controller.exact.problem)
+        return is_solved and not (self._running_workers or self.is_busy or self.is_frame_due)
+
+    def tell(self, words: str, severity: Severity = "information") -> None:
+        if severity != "information":
+            self.problem = self.problem or words
+
+    def start_worker(self, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
+        def finish(result: Result) -> None:
+            self._running_workers -= 1
+            then(result)
+
+        self._running_workers += 1
+        super().start_worker(work, finish)
+
+
+class Recorder(Application):
+    """It draws in the dark theme and in true colour, whatever the user's terminal and settings."""
+
+    theme: Reactive[str] = Reactive("dark")
+
+    def __init__(self, lesson: Lesson) -> None:
+        run = lesson.pages[0].open()
+        super().__init__(run)
+        self.console, self.no_color = Console(color_system="truecolor", quiet=True), False
+        self.pages: list[RecordedPage] = []
+        self.inputs: set[Path] = set()
+        self.failure: BaseException | None = None
+        self._recorded_lesson, self._first_run = lesson, run
+
+    def get_default_screen(self) -> Screen[None]:
+        self._playground = RecordedPlayground(self._first_run)
+        return self._playground
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return ()
+
+    def _crash(self, error: BaseException | None) -> None:
+        self.failure = self.failure or error
+        super()._crash(error)
+
+    async def record(self, pilot: Pilot[object]) -> None:
+        try:
+            for index in range(len(self._recorded_lesson.pages)):
+                self.pages.append(await self._record_page(pilot, index))
+        except Exception as error:  # Textual would only log it.
+            self.failure = self.failure or error
+        self.exit()
+
+    async def _record_page(self, pilot: Pilot[object], index: int) -> RecordedPage:
+        controller = self._playground.controller
+        controller.show_page(self._recorded_lesson, index)
+        guide = await self._settle(pilot)
+        self.inputs.update(guide.files, controller.files.inputs)
+        page = guide.page
+        view = View(self._picture(), page.text)
+        if page.prediction is None:
+            return RecordedPage(view, None)
+        controller.guess(-1)
+        await self._settle(pilot)
+        answer = View(self._picture(), guide.page.text)
+        return RecordedPage(view, Question(page.prediction.choices, page.prediction.right, answer))
+
+    async def _settle(self, pilot: Pilot[object]) -> Guide:
+        """Wait for the page, and then size the screen so that its words take no room from the picture."""
+        playground = self._playground
+        while not (playground.is_settled or playground.problem):
+            await asyncio.sleep(POLL_SECONDS)
+        if playground.problem or playground.controller.guide is None:
+            raise InputError(f"Page {len(self.pages) + 1} cannot be drawn: {playground.problem}")
+        await pilot.pause(0)
+        if missing := ROWS - self._words.region.y:
+            await pilot.resize_terminal(COLUMNS, self.size.height + missing)
+            playground.draw_frame()
+            await pilot.pause(0)
+        return playground.controller.guide
+
+    @property
+    def _words(self) -> Panel:
+        return self._playground.query_one("#lesson", Panel)
+
+    def _picture(self) -> Block:
+        """The lines of every panel above the words, each in its place."""
+        blank = Strip([Segment(" " * COLUMNS, styles_of(self).text)], COLUMNS)
+        lines = [blank] * self._words.region.y
+        for panel in self._playground.query(Panel):
+            x, top, width, height = panel.region
+            if panel.region:
+                strips = panel.render_lines(Region(0, 0, width, height))
+                for y, strip in zip(range(top, len(lines)), strips, strict=False):
+                    lines[y] = Strip.join([lines[y].crop(0, x), strip, lines[y].crop(x + width, COLUMNS)])
+        return [list(line) for line in lines]

@@ -1,0 +1,97 @@
+"""Screens as SVG. Every character is placed in its own cell, so columns line up in any font."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape
+
+from rich.cells import cell_len
+from rich.color import Color
+from rich.segment import Segment
+from rich.style import Style
+
+from tui_dq.drawing.styles import DARK
+from tui_dq.drawing.text import Block, Line, width_of
+from tui_dq.drawing.web.shapes import HEIGHT, WIDTH, Shape, rectangle, shape_of
+
+BASELINE = 12
+JOINER = "\u200d"
+
+
+class Pictures:
+    """Each different line is defined once, and a picture refers to its lines."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def draw(self, block: Block, label: str) -> str:
+        uses = []
+        for row, line in enumerate(block):
+            if drawn := _draw_line(line):
+                number = self._numbers.setdefault(drawn, len(self._numbers))
+                uses.append(f'<use href="#line-{number}" y="{row * HEIGHT}"/>')
+        box = f"0 0 {width_of(block[0]) * WIDTH} {len(block) * HEIGHT}"
+        return f'<svg viewBox="{box}" role="img" aria-label="{escape(label)}">{"".join(uses)}</svg>'
+
+    def definitions(self) -> str:
+        """The lines of all the pictures drawn so far."""
+        return "\n".join(f'<g id="line-{number}">{drawn}</g>' for drawn, number in self._numbers.items())
+
+
+def _draw_line(line: Line) -> str:
+    backgrounds: dict[str, str] = defaultdict(str)
+    paths: dict[tuple[str, str], str] = defaultdict(str)
+    letters: dict[tuple[str, bool], list[tuple[int, str]]] = defaultdict(list)
+    column = 0
+    for segment in Segment.simplify(line):
+        style, width = segment.style or Style(), segment.cell_length * WIDTH
+        colour, background = _hex(style.color, DARK.text), _hex(style.bgcolor, DARK.paper)
+        if background != DARK.paper:
+            backgrounds[background] += rectangle(0, 0, width, HEIGHT).path(column)
+        if style.underline:
+            paths["thin", colour] += Shape("thin", ((0, HEIGHT - 2, f"h{width}"),)).path(column)
+        for character in _characters(segment.text):
+            cells = cell_len(character)
+            if shape := shape_of(character):
+                paths[shape.kind, colour] += shape.path(column)
+            elif not character.isspace():
+                letters[colour, bool(style.bold)].append((column * WIDTH + cells * WIDTH // 2, character))
+            column += cells
+    return "".join(
+        [
+            *(_path("solid", colour, path) for colour, path in backgrounds.items()),
+            *(_path(kind, colour, path) for (kind, colour), path in paths.items()),
+            *(_text(colour, is_bold, placed) for (colour, is_bold), placed in letters.items()),
+        ]
+    )
+
+
+def _hex(colour: Color | None, default: str) -> str:
+    return default if colour is None else colour.get_truecolor().hex
+
+
+def _characters(text: str) -> Iterator[str]:
+    """Characters as a reader counts them: each with its accents, and with what is joined to it."""
+    character = ""
+    for each in text:
+        if character and cell_len(each) and not character.endswith(JOINER):
+            yield character
+            character = ""
+        character += each
+    if character:
+        yield character
+
+
+def _path(kind: str, colour: str, path: str) -> str:
+    return f'<path class="{kind}" color="{colour}" d="{path}"/>'
+
+
+def _text(colour: str, is_bold: bool, placed: list[tuple[int, str]]) -> str:
+    """Each character centred on its x. Browsers disagree on how a list of x counts any but simple ones."""
+    simple = [each for each in placed if len(each[1]) == 1 and each[1] <= "\uffff"]
+    groups = [simple, *([each] for each in placed if each not in simple)]
+    weight = ' font-weight="bold"' if is_bold else ""
+    elements = []
+    for group in filter(None, groups):
+        places, text = " ".join(str(x) for x, _ in group), "".join(character for _, character in group)
+        elements.append(f'<text x="{places}" y="{BASELINE}" fill="{colour}"{weight}>{escape(text)}</text>')
+    return "".join(elements)
