@@ -1,40 +1,118 @@
-"""The commands for writing a rule."""
+"""The commands for writing a rule, and for marking rules."""
 
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from tui_dq.commands.files import check_outputs, output_options, write_starting_file
 from tui_dq.errors import InputError
+from tui_dq.wording import printable
+
+if TYPE_CHECKING:
+    from tui_dq.teaching.marking.mark import Mark
+
+JOBS_PER_CORE = 2  # An endless file then holds up half a core, not a whole one.
+WIDEST_FILE_COLUMN = 60
 
 
 @click.command("rule-template")
+@click.option(
+    "--blank",
+    is_flag=False,
+    flag_value="double",
+    metavar="[RULE]",
+    help="Leave the answer out, for a student to write RULE.  [RULE's default: double]",
+)
 @output_options
-def rule_template(output: Path, force: bool) -> None:
+def rule_template(blank: str | None, output: Path, force: bool) -> None:
     """Print Double Q-learning as a rule file. Write it with -o mine.py, and name that in --learners."""
     template = Path(__file__).parent.parent / "learning" / "user_rules" / "template.py"
     check_outputs([output], [template])
-    write_starting_file(output, template.read_text("utf-8"), force)
+    if blank is None:
+        text = template.read_text("utf-8")
+    else:
+        from tui_dq.teaching.marking.blank import blank_rule_file
+
+        text = blank_rule_file(blank)
+    write_starting_file(output, text, force)
 
 
 @click.command("check-rule")
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "--meant", default="double", metavar="RULE", help="The rule that it should be.  [default: double]"
 )
-def check_rule(file: str, meant: str) -> None:
-    """Say which known rule FILE behaves as, and where it differs from the one meant."""
-    from tui_dq.learning.learner import parse_learners
-    from tui_dq.learning.rule_checks.cases import CaseError
-    from tui_dq.learning.rule_checks.diagnosis import diagnose
-    from tui_dq.level.schema import LearningSection
-    from tui_dq.text.diagnosis import diagnosis_lines, error_in_words
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
+@click.option(
+    "--time-limit",
+    type=click.IntRange(1, 3600),
+    default=10,
+    metavar="SECONDS",
+    help="For each file, with several or with --json.  [default: 10]",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="J", help="Files to run at once.  [default: 2 a core]"
+)
+def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: int, jobs: int | None) -> None:
+    """Say which known rule FILE behaves as, and where it differs from the one meant.
 
-    mine, theirs = (parse_learners(text, LearningSection()) for text in (file, meant))
-    if len(mine) > 1 or len(theirs) > 1:
-        raise InputError("Name one rule file, and one rule that it was meant to be.")
-    try:
-        found = diagnose(mine[0], theirs[0])
-    except CaseError as error:
-        raise InputError(error_in_words(error)) from None
-    click.echo("\n".join(diagnosis_lines(found)))
+    Several files are marked into a table. They are Python programs, and run with your rights.
+    """
+    from tui_dq.teaching.marking.mark import mark_file
+
+    if len(files) == 1 and not as_json:  # in this process, so that the rule's print and breakpoint work
+        click.echo(mark_file(files[0], meant).report)
+        return
+
+    from tui_dq.studies.study import cores
+    from tui_dq.teaching.marking.processes import mark_files
+
+    _check_meant(meant, time_limit)
+    with closing(mark_files(files, meant, time_limit, jobs or JOBS_PER_CORE * cores())) as marks:
+        if not as_json:
+            _print_table(files, marks, meant)
+            return
+        for file, mark in zip(files, marks, strict=True):
+            _print_line(file, mark)
+            if len(files) == 1 and mark.error:
+                raise InputError(mark.error)
+
+
+def _check_meant(meant: str, time_limit: int) -> None:
+    """Refuse a rule meant that fails, since every file would be blamed for it."""
+    from tui_dq.learning.rules import RULES
+    from tui_dq.teaching.marking.processes import mark_files
+
+    if meant not in RULES:
+        (mark,) = mark_files([meant], meant, time_limit, jobs=1)
+        if not mark.matches:
+            raise InputError(f"--meant: {mark.report}")
+
+
+def _print_line(file: str, mark: "Mark") -> None:
+    from msgspec.structs import asdict
+
+    # Unlike msgspec, json escapes every control character, and takes a file name that is not UTF-8.
+    click.echo(json.dumps({"file": file} | asdict(mark)))
+
+
+def _print_table(files: Sequence[str], marks: Iterable["Mark"], meant: str) -> None:
+    """Each row is printed as soon as it is known, on one line however long."""
+    from rich.cells import cell_len
+
+    names = [printable(file) for file in files]
+    width = min(max(map(cell_len, ["File", *names])), WIDEST_FILE_COLUMN)
+
+    def print_row(name: str, matches: str, finding: str) -> None:
+        click.echo(f"{name}{' ' * (width - cell_len(name))}  {matches:7}  {finding}")
+
+    print_row("File", "Matches", "Finding")
+    matching = 0
+    for name, mark in zip(names, marks, strict=True):
+        print_row(name, "yes" if mark.matches else "no", mark.summary)
+        matching += mark.matches
+    click.echo(f"\nMatching {printable(meant)}: {matching:,} of {len(files):,}.")

@@ -8,7 +8,6 @@ from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.rule_checks.cases import TRANSITION_INPUTS, Case, CaseError, Rows
 from tui_dq.learning.rule_checks.diagnosis import Diagnosis, Difference, evaluated
 from tui_dq.learning.rule_checks.mistakes import MISTAKES
-from tui_dq.learning.rules import RULES
 from tui_dq.runs.row_names import name_of
 from tui_dq.text.notes import idle_note, state_note
 from tui_dq.wording import listed
@@ -28,19 +27,40 @@ INPUT_NAMES = {
 def diagnosis_lines(found: Diagnosis) -> list[str]:
     if found.keeps_state:
         return [state_note(found.learner)]
-    return [_likeness(found), *_faults(found), *_against_meant(found)]
+    return [_likeness(found), *(words for _, words in _faults(found)), *_against_meant(found)]
+
+
+def fault_names(found: Diagnosis) -> list[str]:
+    if found.keeps_state:
+        return ["keeps state"]
+    fixed_epsilon = [] if found.fixed_epsilon is None else ["a fixed ε of its own"]
+    return [*fixed_epsilon, *(name for name, _ in _faults(found))]
+
+
+def short_diagnosis(found: Diagnosis) -> str:
+    """A few words, for a row of a table."""
+    learner, meant, faults = found.learner, found.meant, fault_names(found)
+    if found.matches:
+        return f"as meant, but {'; '.join(faults)}" if faults else "as meant"
+    if found.built_in and found.built_in is not meant.rule:
+        faults.append(f"behaves as {found.built_in.name}")
+    if learner.tables != meant.tables:
+        faults.append(f"has {counted(learner.tables, 'table')}, not {meant.tables}")
+    return "; ".join(faults) or f"differs from {meant.label}, by no known mistake"
 
 
 def error_in_words(error: CaseError) -> str:
     """The rule's error, with the inputs that its code reads."""
+    if error.is_unwritten:
+        return f"The rule is not yet written. {error}"
     inputs = _inputs(error.case, filter(error.learner.uses, TRANSITION_INPUTS))
     given = listed([*_rows(error.case.rows), *inputs, f"coin {error.case.coin}"], "and")
     return f"{error} (given {given})"
 
 
 def _likeness(found: Diagnosis) -> str:
-    label, known = found.learner.label, found.behaves_as
-    if known is None or known not in RULES.values():
+    label, known = found.learner.label, found.built_in
+    if known is None:
         return f"{label} behaves as none of the built-in rules."
     name, tried = f"{known.name} ({known.title})", f"{counted(found.updates_tried, 'update')} tried"
     if found.splits_ties_unevenly:
@@ -53,24 +73,35 @@ def _likeness(found: Diagnosis) -> str:
     return f"{label} behaves as {name} in all {tried}."
 
 
-def _faults(found: Diagnosis) -> Iterator[str]:
+def _faults(found: Diagnosis) -> Iterator[tuple[str, str]]:
+    """Each fault's name, and its explanation."""
     learner, known = found.learner, found.behaves_as
     if known is not None and known in MISTAKES and known is not found.meant.rule:
-        yield f"A classic mistake, {MISTAKES[known]}. {known.summary}"
+        yield MISTAKES[known], f"A classic mistake, {MISTAKES[known]}. {known.summary}"
     if found.idle_tables:
-        yield f"A classic mistake, a table that never learns. {idle_note(learner, found.idle_tables)}"
+        name = "a table that never learns"
+        yield name, f"A classic mistake, {name}. {idle_note(learner, found.idle_tables)}"
     if found.splits_ties_unevenly:
-        yield "Tied actions do not share the greedy chance evenly. row.epsilon_greedy(ε) shares it evenly."
+        name = "tied actions do not share the greedy chance evenly"
+        yield name, f"{name.capitalize()}. row.epsilon_greedy(ε) shares it evenly."
     if found.has_fixed_ties:
-        yield "A tie always goes to the same action. row.argmax() breaks ties at random."
+        name = "a tie always goes to the same action"
+        yield name, f"{name.capitalize()}. row.argmax() breaks ties at random."
     if (lookup := found.inconsistent) is not None:
+        name = "`value` is not what `selected` and `evaluator` give"
         yield (
-            f"`value` is not what `selected` and `evaluator` give. With {_selection(lookup)} and "
-            f"{name_of(lookup.evaluator)} = {_numbers(lookup.evaluator)}, "
-            f"it is {lookup.value:g} and not {evaluated(lookup):g}."
+            name,
+            (
+                f"{name}. With {_selection(lookup)} and "
+                f"{name_of(lookup.evaluator)} = {_numbers(lookup.evaluator)}, "
+                f"it is {lookup.value:g} and not {evaluated(lookup):g}."
+            ),
         )
-    if known in RULES.values() and known and known.acts_on != learner.rule.acts_on and learner.tables > 1:
-        yield f'But {known.name} acts on its tables\' {known.acts_on}: give @rule acts_on="{known.acts_on}".'
+    if (twin := found.built_in) and twin.acts_on != learner.rule.acts_on and learner.tables > 1:
+        yield (
+            f"acts on the {learner.rule.acts_on}, not the {twin.acts_on}",
+            (f'But {twin.name} acts on its tables\' {twin.acts_on}: give @rule acts_on="{twin.acts_on}".'),
+        )
 
 
 def _against_meant(found: Diagnosis) -> Iterator[str]:

@@ -53,6 +53,7 @@ class CaseError(RuleError):
     def __init__(self, error: RuleError, learner: Learner, case: Case) -> None:
         super().__init__(str(error))
         self.learner, self.case = learner, case
+        self.is_unwritten = isinstance(error.__context__, NotImplementedError)
 
 
 class Probe:

@@ -54,6 +54,11 @@ class Diagnosis:
     difference: Difference | None = None  # the smallest found, if both have the same number of tables
 
     @property
+    def built_in(self) -> Rule | None:
+        """The rule that it behaves as, if that is a built-in one."""
+        return self.behaves_as if self.behaves_as in RULES.values() else None
+
+    @property
     def matches(self) -> bool:
         """Whether it made the same updates as the rule meant."""
         return not self.keeps_state and self.learner.tables == self.meant.tables and self.difference is None

@@ -1,0 +1,1 @@
+"""Marks rule files that students hand in."""
