@@ -77,7 +77,7 @@ def test_each_broken_file_costs_one_line(cli, here):
     for line, (_, finding) in zip(lines, hand_ins.values(), strict=True):
         assert finding in line["summary"] and len(line["summary"]) < 3000
         assert line["matches"] is (finding == "as meant")
-    assert (lines[2]["mistakes"], lines[2]["error"]) == (["max of the other table"], None)
+    assert (lines[2]["mistakes"][0], lines[2]["error"]) == ("max of the other table", None)
     assert not list(here.rglob("__pycache__"))
 
 

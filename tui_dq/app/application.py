@@ -54,6 +54,7 @@ class Application(App[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen", ANYWHERE),
+        key("G", "glossary", "glossary", "Look up a word in the glossary", ANYWHERE, show=False),
         key("t", "toggle_theme", "theme", "Switch between dark and light", ANYWHERE, show=False),
         key(
             "ctrl+p",
@@ -214,6 +215,12 @@ class Application(App[None]):
 
         if not isinstance(self.screen, Palette):
             self.push_screen(Palette(id="--command-palette"))
+
+    def action_glossary(self) -> None:
+        from tui_dq.app.dialogs.glossary import Glossary
+
+        if not isinstance(self.screen, Glossary):
+            self.push_screen(Glossary())
 
     def action_help(self) -> None:
         from tui_dq.app.dialogs.help import Help

@@ -270,3 +270,17 @@ SECTIONS = {
     ),
 }
 TERMS = tuple(term for terms in SECTIONS.values() for term in terms)
+
+
+def find_terms(typed: str) -> list[Term]:
+    """The terms that hold every word typed: first those that do in their name, then in the book's."""
+    words = typed.casefold().replace("'", "′").split()
+
+    def holds(*texts: str) -> bool:
+        text = " ".join(texts).casefold().replace("'", "′")
+        return all(word in text for word in words)
+
+    def rank(term: Term) -> tuple[bool, ...]:
+        return term.name.casefold().split() == words, holds(term.name), holds(term.book)
+
+    return sorted((term for term in TERMS if holds(*term)), key=rank, reverse=True)

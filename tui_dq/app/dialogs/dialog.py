@@ -30,6 +30,7 @@ class Dialog(ClosesOnce, ModalScreen[Answer | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "close"),
+        Binding("G", "app.glossary", "glossary"),
         Binding("q", "app.leave", "quit"),
     ]
     heading = ""

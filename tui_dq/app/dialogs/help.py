@@ -19,19 +19,14 @@ from tui_dq.app.panel import styles_of
 from tui_dq.drawing.styles import Role, Styles
 
 ROLES = {
-    Role.SELECT: "The argmax: the action that one table selects at the next cell",
-    Role.EVALUATE: "The lookup: what the evaluating table says that action is worth. Small cells show (→)",
+    Role.SELECT: "The action selected at the next cell",
+    Role.EVALUATE: "The entry looked up. Small cells show (→)",
     Role.WRITE: "The entry written, in the table that the coin names",
 }
-TERMS = {
+SIGNS = {
     "↑ → ↓ ←": "A table's greedy move. · means that all tie, = that some do",
-    "Q*": "The exact values, which the learners never see",
-    "s, a, s′": "The cell just left, the action taken there, and the next cell",
-    "picks, rates": "Selects and evaluates, where a card is narrow",
     "max A": "What A would have written by looking up its own highest value",
-    "expects": "The start value: the highest value at the start, in the table that the learner acts on",
-    "earns": "What always taking the greedy action truly earns from the start",
-    "error": "Root mean square distance from Q*, over the entries that can be reached",
+    "other words": "Q*, s′, picks, rates, expects, earns, error and the rest are in the glossary: G",
 }
 Rows = list[tuple[Text, Text]]
 GAP, FRAME = 2, 5  # The frame is the border, the padding and the scroll bar.
@@ -61,7 +56,7 @@ def _legend(screen: Screen[Any], styles: Styles) -> Rows:
         for role, words in ROLES.items()
         if not own
     ]
-    rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or TERMS).items()]
+    rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or SIGNS).items()]
     return _section("Reading the screen", rows, styles)[:-1]
 
 
@@ -69,7 +64,7 @@ class Help(Dialog[None]):
     DEFAULT_CSS = "Help VerticalScroll { height: auto; max-height: 95vh; }"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,f1", "dismiss", "close")]
     heading = "Help"
-    keys = "↑↓ scroll · esc closes"
+    keys = "↑↓ scroll · G glossary · esc closes"
 
     def __init__(self, subject: Screen[Any]) -> None:
         super().__init__()

@@ -28,8 +28,8 @@ CHANGE, OTHER = "Intervene and keep", "Other runs"
 
 
 class Playground(KeepsWork, HostScreen):
-    VIEW_KEYS = frozenset({*"vwmztq", "slash", "tab", "plus", "equals_sign", "minus", "question_mark", "f1"})
-    DIALOG_KEYS = frozenset({*"acdeghijklLnouxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
+    VIEW_KEYS = frozenset({*"Gvwmztq", "slash", "tab", "plus", "equals_sign", "minus", "question_mark", "f1"})
+    DIALOG_KEYS = frozenset({*"GacdeghijklLnouxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
     # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
