@@ -2,16 +2,20 @@
 
 import re
 import shutil
+import signal
 from contextlib import asynccontextmanager
 from html import unescape
 
 import pytest
 from playwright.async_api import async_playwright
 from rich.cells import cell_len
+from rich.segment import Segment
 from screens import in_lesson
 
 import tui_dq
+from tui_dq import solver
 from tui_dq.app.themes import save_theme
+from tui_dq.drawing.web.page import RecordedPage, View, web_page
 from tui_dq.runs.saved import save_run
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -92,6 +96,33 @@ def test_the_users_settings_change_no_byte_and_are_left_alone(
     before = sorted(user_folders.rglob("*"))
     assert cli("learn", lesson, "--html", "-").stdout_bytes == exported.read_bytes()
     assert sorted(user_folders.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("character", "kind", "path"),
+    [
+        ("⢁", "dots", "M10 2h0M14 14h0"),
+        ("▃", "solid", "M8 10h8v6h-8z"),
+        ("┗", "thick", "M12 8v-8M12 8h4"),
+        ("┤", "thin", "M12 8v-8M12 8v8M12 8h-4"),
+    ],
+)
+def test_curves_bars_and_boxes_do_not_depend_on_the_font(character, kind, path):
+    html = web_page("Shapes", [RecordedPage(View([[Segment(f" {character}")]], ""), None)])
+    assert re.findall(r'<path class="(\w+)".*? d="(.*?)"', html) == [(kind, path)]
+    assert character not in html
+
+
+def test_an_interrupted_export_writes_nothing(cli, lesson, here, monkeypatch):
+    solve = solver.solve
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return solve(*arguments)
+
+    monkeypatch.setattr(solver, "solve", interrupted)
+    assert cli("learn", lesson, "--html", "page.html").exit_code != 0
+    assert list(here.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["lesson.toml", "run.dqrun"])

@@ -1,6 +1,7 @@
 """Runs the app with no terminal, and records each page of a lesson as it is drawn."""
 
 import asyncio
+import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -33,7 +34,12 @@ POLL_SECONDS = 0.01
 def record_lesson(lesson: Lesson) -> tuple[list[RecordedPage], set[Path]]:
     """The lesson's pages, and the files that were read to draw them."""
     app = Recorder(lesson)
-    asyncio.run(app.run_async(headless=True, size=(COLUMNS, ROWS), auto_pilot=app.record))
+    # Left to asyncio, ctrl+c would cancel the app, which does not end its workers then.
+    usual_handler = signal.signal(signal.SIGINT, lambda *_: app.stop(KeyboardInterrupt()))
+    try:
+        asyncio.run(app.run_async(headless=True, size=(COLUMNS, ROWS), auto_pilot=app.record))
+    finally:
+        signal.signal(signal.SIGINT, usual_handler)
     if app.failure is not None:
         raise app.failure
     return app.pages, app.inputs
@@ -96,8 +102,12 @@ class Recorder(Application):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return ()
 
+    def stop(self, failure: BaseException | None) -> None:
+        """Make `record` give up. `record_lesson` raises the first failure."""
+        self.failure = self.failure or failure
+
     def _crash(self, error: BaseException | None) -> None:
-        self.failure = self.failure or error
+        self.stop(error)
         super()._crash(error)
 
     async def record(self, pilot: Pilot[object]) -> None:
@@ -105,7 +115,7 @@ class Recorder(Application):
             for index in range(len(self._recorded_lesson.pages)):
                 self.pages.append(await self._record_page(pilot, index))
         except Exception as error:  # Textual would only log it.
-            self.failure = self.failure or error
+            self.stop(error)
         self.exit()
 
     async def _record_page(self, pilot: Pilot[object], index: int) -> RecordedPage:
@@ -125,8 +135,10 @@ class Recorder(Application):
     async def _settle(self, pilot: Pilot[object]) -> Guide:
         """Wait for the page, and then size the screen so that its words take no room from the picture."""
         playground = self._playground
-        while not (playground.is_settled or playground.problem):
+        while not (playground.is_settled or playground.problem or self.failure):
             await asyncio.sleep(POLL_SECONDS)
+        if self.failure:
+            playground.controller.leave_lesson()  # This cancels a study.
         if playground.problem or playground.controller.guide is None:
             raise InputError(f"Page {len(self.pages) + 1} cannot be drawn: {playground.problem}")
         await pilot.pause(0)

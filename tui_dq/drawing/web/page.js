@@ -40,7 +40,9 @@ function showPage(wanted) {
   byId("back").disabled = index === 0;
   showGuess(null);
   document.querySelector("main").scrollTo(0, 0);
-  pages[index].querySelector(".words").scrollTo(0, 0);
+  const words = pages[index].querySelector(".words");
+  words.scrollTo(0, 0);
+  words.focus({ preventScroll: true }); // The up and down keys then scroll them.
 }
 
 function turnTo(wanted) {
@@ -56,18 +58,18 @@ function followAddress() {
 
 const next = () => (isAsking ? showGuess(NO_GUESS) : turnTo(index + 1));
 const back = () => turnTo(index - 1);
-const KEYS = { " ": next, ArrowRight: next, PageDown: next, b: back, ArrowLeft: back, PageUp: back };
+const KEYS = { " ": next, Enter: next, ArrowRight: next, PageDown: next, b: back, ArrowLeft: back, PageUp: back };
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.altKey || event.metaKey || byId("glossary").open) return;
-  if (event.key === " " && event.target.closest("button")) return; // Space presses the focused button.
+  if ([" ", "Enter"].includes(event.key) && event.target.closest("button")) return; // They press it.
   const choice = choices()[Number(event.key) - 1];
   if (event.key in KEYS) KEYS[event.key]();
   else if (choice) choice.click();
   else return;
   event.preventDefault();
 });
-// A button keeps the focus only if the keyboard gave it, so that space goes on after a click on Back.
+// A button gets the focus only from the keyboard, so that space still goes on after a click.
 addEventListener("mousedown", (event) => {
   if (event.target.closest("button")) event.preventDefault();
 });

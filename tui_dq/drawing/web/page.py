@@ -78,7 +78,7 @@ def _section(page: RecordedPage, number: int, pictures: Pictures) -> str:
         answered = pictures.draw(question.answer.picture, f"{label}, with the answer")
         picture += f'<div class="picture after" hidden>{answered}</div>'
         words += _question(question)
-    return f'<section class="page" hidden>{picture}<div class="words">{words}</div></section>'
+    return f'<section class="page" hidden>{picture}<div class="words" tabindex="-1">{words}</div></section>'
 
 
 def _paragraphs(text: str) -> str:
