@@ -39,6 +39,15 @@ async def test_typing_filters_it_and_presses_no_key_of_the_playground():
         assert user.step == 0 and "Glossary" not in user.text
 
 
+async def test_the_palette_offers_it():
+    async with playing() as user:
+        await user.press("ctrl+p")
+        await user.type("glossary")
+        await user.until("Look up a word")
+        await user.press("enter")
+        await user.until("type to filter")
+
+
 async def test_the_help_offers_it_and_the_books_names_find_ours():
     async with playing() as user:
         await user.press("f1")

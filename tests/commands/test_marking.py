@@ -51,7 +51,7 @@ def test_a_filled_in_blank_matches(cli, here):
 
 
 def test_each_broken_file_costs_one_line(cli, here):
-    for student in ("ann", "bob"):
+    for student in ("ann", "bob", "double"):
         (here / student).mkdir()
     write(here, "SHIFT = 0", "ann/helper.py")
     write(here, "raise SystemExit", "random.py")  # It must not replace the real module.
@@ -64,7 +64,7 @@ def test_each_broken_file_costs_one_line(cli, here):
         "asks.py": ("input()", "asks.py:1: EOFError"),
         "exits.py": ("import os\nos._exit(0)", "ended its process"),
         "escape.py": ("raise KeyboardInterrupt('\\x1b[2J' * 10**5)", "escape.py:1: KeyboardInterrupt: \\x1b"),
-        "ann": (None, "is a folder"),
+        "double": (None, "is a folder"),
         "missing.py": (None, "Cannot read"),
     }
     if sys.platform == "win32":

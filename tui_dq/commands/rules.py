@@ -87,7 +87,7 @@ def _check_meant(meant: str, time_limit: int) -> None:
     from tui_dq.learning.rules import RULES
     from tui_dq.teaching.marking.processes import mark_files
 
-    if meant not in RULES:
+    if meant.lower() not in RULES:
         (mark,) = mark_files([meant], meant, time_limit, jobs=1)
         if not mark.matches:
             raise InputError(f"--meant: {mark.report}")

@@ -33,6 +33,9 @@ SECTIONS = {
             "R",
             "The number that an action pays, written r. A noisy reward is drawn at random each time.",
         ),
+        Term(
+            "start", "start state", "The cell in which an episode begins, marked S. A level may have several."
+        ),
         Term("slip", "", "A move that, by chance, does not go the way that was meant."),
         Term("step", "time step, t", "One action, with the reward and the next cell that follow it."),
         Term(
@@ -225,6 +228,12 @@ SECTIONS = {
             "",
             "How much better or worse a step's reward and next cell were than that action's average. It "
             "averages 0, but the luck that stays in a table need not.",
+        ),
+        Term(
+            "the split",
+            "",
+            "A target's distance from Q* in three parts that add up: luck, the cost of selecting an action "
+            "that is not the best, and the error of the lookup.",
         ),
         Term(
             "bias",

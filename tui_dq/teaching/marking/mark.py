@@ -1,6 +1,7 @@
 """Checks one rule file, in this process."""
 
 import os
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -9,7 +10,6 @@ from tui_dq.learning.labels import Label
 from tui_dq.learning.learner import Learner, learner_of, parse_learners
 from tui_dq.learning.rule_checks.cases import CaseError
 from tui_dq.learning.rule_checks.diagnosis import diagnose
-from tui_dq.learning.rules import RULES
 from tui_dq.learning.user_rules.files import load_rule
 from tui_dq.level.schema import LearningSection
 from tui_dq.text.diagnosis import diagnosis_lines, error_in_words, fault_names, short_diagnosis
@@ -39,9 +39,6 @@ def one_learner(text: str) -> Learner:
     """A built-in rule or a rule file, with any options. A plain path may hold commas and colons."""
     if text.lower().endswith(".py"):
         return learner_of(load_rule(text), Label(printable(text), text))
-    if text.lower() not in RULES and os.path.exists(text):  # noqa: PTH110 (Path raises on a long name)
-        kind = "a folder" if os.path.isdir(text) else "not a .py file"  # noqa: PTH112
-        raise InputError(f"{printable(text)} is {kind}. Name rule files, whose names end in .py.")
     learner, *others = parse_learners(text, LearningSection())
     if others:
         raise InputError(f"{text!r} is a list. Name one rule, and put spaces between files.")
@@ -50,6 +47,10 @@ def one_learner(text: str) -> Learner:
 
 def mark_file(file: str, meant: str) -> Mark:
     """This runs the file, and raises InputError if it fails."""
+    # Otherwise a folder or a file called "double" would be taken for that rule, and match.
+    if not file.lower().endswith(".py") and os.path.exists(file):  # noqa: PTH110 (Path raises on a long name)
+        kind = "a folder" if Path(file).is_dir() else "not a .py file"
+        raise InputError(f"{printable(file)} is {kind}. Name rule files, whose names end in .py.")
     reference = one_learner(meant)
     try:
         found = diagnose(one_learner(file), reference)
