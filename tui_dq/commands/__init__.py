@@ -24,6 +24,7 @@ COMMANDS = {
     "why": "why:why",
     "compare": "compare:compare",
     "import": "importing:import_",
+    "worksheet": "worksheet:worksheet",
     "rule-template": "rules:rule_template",
     "check-rule": "rules:check_rule",
 }

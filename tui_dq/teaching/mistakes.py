@@ -1,5 +1,6 @@
 """What the classic mistakes would have given, for an update that the engine has made."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from tui_dq.runs.selection import Kind, Selection
 
 @dataclass(frozen=True)
 class Mistake:
-    name: str  # as in "That is what comes of ..."
+    name: str  # as in "Yours comes from ..."
     lookup: float
     target: float
     new: float
@@ -29,15 +30,13 @@ def mistakes_of(record: Record) -> list[Mistake]:
         Mistake(name, lookup, reward + record.learner.gamma * lookup, record.new_with(lookup))
         for name, lookup in dict.fromkeys(_wrong_lookups(record))
     ]
-    if not record.terminated:
+    if not record.terminated and record.learner.gamma < 1:
         target = reward + looked_up
         mistakes.append(Mistake("leaving out γ", looked_up, target, old + alpha * (target - old)))
     target = record.target
-    return [
-        *mistakes,
-        Mistake("giving the target in place of the new value", looked_up, target, target),
-        Mistake("not subtracting the old value from the target", looked_up, target, old + alpha * target),
-    ]
+    if alpha < 1:
+        mistakes.append(Mistake("giving the target in place of the new value", looked_up, target, target))
+    return [*mistakes, Mistake("not subtracting the old value", looked_up, target, old + alpha * target)]
 
 
 def _wrong_lookups(record: Record) -> Iterator[tuple[str, float]]:
@@ -45,7 +44,7 @@ def _wrong_lookups(record: Record) -> Iterator[tuple[str, float]]:
     if record.terminated:
         # The only rows at hand are those of the state just left.
         yield "a lookup at an ending", update.lookup.updated.max()
-        if not record.learner.uses("next_action"):
+        if not record.learner.rule.takes_transition:
             yield "a lookup at an ending", update.lookup.value
         return
     selection = Selection(record)
@@ -71,9 +70,12 @@ def _in_place_of_next_action(selection: Selection) -> Iterator[tuple[str, float]
 def _in_place_of_expectation(selection: Selection) -> Iterator[tuple[str, float]]:
     evaluator, mine = selection.evaluator, selection.record.update.lookup.updated
     yield "the max in place of the expectation", evaluator.max()
-    yield "weighting all actions equally", sum(map(evaluator.at, range(len(evaluator)))) / len(evaluator)
+    yield (
+        "weighting all actions equally",
+        math.fsum(map(evaluator.at, range(len(evaluator)))) / len(evaluator),
+    )
     if selection.record.learner.tables > 1:
-        own = sum(weight * mine.at(action) for action, weight in selection.weights.items())
+        own = math.fsum(weight * mine.at(action) for action, weight in selection.weights.items())
         yield "the expectation of the table that learns", own
 
 
@@ -95,7 +97,7 @@ def _in_place_of_greedy_lookup(selection: Selection) -> Iterator[tuple[str, floa
     if rule == "maxmin":
         yield "the max before the min", min(maxes)
     elif rule == "averaged":
-        yield "the max before the mean", sum(maxes) / len(maxes)
+        yield "the max before the mean", math.fsum(maxes) / len(maxes)
     elif len(there) > 2:
         yield "the max of the other tables' mean", there.mean_without(index).max()
         yield "a mean that includes the table that learns", there.mean().at(action)

@@ -22,6 +22,7 @@ from tui_dq.runs.search import Destination, episode_end
 
 if TYPE_CHECKING:
     from tui_dq.teaching.lesson import Lesson
+    from tui_dq.teaching.practice import Tally
 
 RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
@@ -29,7 +30,7 @@ CHANGE, OTHER = "Intervene and keep", "Other runs"
 
 class Playground(KeepsWork, HostScreen):
     VIEW_KEYS = frozenset({*"Gvwmztq", "slash", "tab", "plus", "equals_sign", "minus", "question_mark", "f1"})
-    DIALOG_KEYS = frozenset({*"GacdeghijklLnouxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
+    DIALOG_KEYS = frozenset({*"GacdeghijklLnoPuxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
     # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
@@ -49,6 +50,7 @@ class Playground(KeepsWork, HostScreen):
         key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
         key("a", "learners", "learners", "Add, remove or configure a learner", OTHER),
         key("L", "lessons", "lessons", "Take a guided lesson", OTHER, show=False),
+        key("P", "practise", "practice", "Practise: work the next update yourself", RUN, show=False),
         key("k", "source", "rules", "Show the source of the running rules", LOOK, show=False),
         key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE),
         key("g", "go", "go to", "Go to a step or an episode", TIME),
@@ -87,6 +89,7 @@ class Playground(KeepsWork, HostScreen):
         super().__init__(run, path)
         self.reloader, self._autosave, self._exporter = Reloader(self), Autosave(self), Exporter(self)
         self._at, self._lesson = at, lesson
+        self._tally: Tally | None = None
 
     def on_mount(self) -> None:
         if self._lesson is None:
@@ -239,6 +242,13 @@ class Playground(KeepsWork, HostScreen):
         from tui_dq.app.playground.lessons import ask_lesson
 
         ask_lesson(self)
+
+    def action_practise(self) -> None:
+        from tui_dq.app.playground.practice import practise
+        from tui_dq.teaching.practice import Tally
+
+        self._tally = self._tally or Tally()
+        practise(self, self._tally)
 
     def action_compare(self) -> None:
         switching.compare(self)

@@ -1,0 +1,165 @@
+"""The practice screen. It covers the playground, so that nothing there gives an answer away."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.events import Key
+from textual.widgets import Input
+
+from tui_dq.app.background import start_task
+from tui_dq.app.dialogs.menu import ask
+from tui_dq.app.errors import show_errors
+from tui_dq.app.footer import KeyFooter
+from tui_dq.app.keys import key
+from tui_dq.app.page import PageScreen
+from tui_dq.app.panel import Panel
+from tui_dq.app.playground.hosting import HostScreen
+from tui_dq.drawing.practice import draw_exercise, draw_question, draw_result, draw_title
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block, wrapped
+from tui_dq.errors import InputError
+from tui_dq.teaching.practice import SEARCH_STEPS, Practice, Tally, built_in_learners
+from tui_dq.wording import printable
+
+GROUP = "Practice"
+
+
+class NumberInput(Input):
+    """It leaves the letters that are keys to the screen and the app."""
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return character not in tuple("hqt?") and super().check_consume_key(key, character)
+
+    def on_key(self, event: Key) -> None:
+        if event.is_printable and not self.check_consume_key(event.key, event.character):
+            event.prevent_default()
+
+
+class PracticeScreen(PageScreen[int]):
+    """It closes with the step of the last update that it showed worked."""
+
+    AUTO_FOCUS = "NumberInput"
+    DEFAULT_CSS = """
+    PracticeScreen { align-horizontal: center; }
+    PracticeScreen > #body { max-width: 98; padding: 0 1; }
+    PracticeScreen #title { height: 1; margin-bottom: 1; }
+    PracticeScreen.-medium #result, PracticeScreen.-tall #result { margin-top: 1; }
+    PracticeScreen VerticalScroll { height: 1fr; }
+    PracticeScreen #question { margin-top: 1; }
+    PracticeScreen NumberInput, PracticeScreen NumberInput:focus { width: 30; background: $primary 25%; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(
+            "enter", "enter", "check, next", "Check the answer, or show it; then go on", GROUP, priority=True
+        ),
+        key("h", "harder", "harder", "Go on to an update in which the classic mistakes show", GROUP),
+        key("tab", "learner", "learner", "Practise another learner's rule", GROUP, priority=True),
+        key("escape", "back", "back", "Go to the playground, at the last update worked", GROUP),
+        key("up", "scroll(-1)", "scroll", "Scroll an exercise that does not fit", GROUP, show=False),
+        key("down", "scroll(1)", "scroll"),
+    ]
+
+    def __init__(self, practice: Practice) -> None:
+        super().__init__()
+        self._practice, self._message, self._is_searching = practice, "", False
+        self._input = NumberInput(compact=True, max_length=40, select_on_focus=False)
+        self._scroll = VerticalScroll(can_focus=False)
+
+    def compose(self) -> ComposeResult:
+        practice = self._practice
+
+        def fitted(name: str, draw: Callable[[int, Styles], Block]) -> Panel:
+            return Panel(name, lambda width, _, styles: draw(width, styles)).add_class("fitted")
+
+        with Vertical(id="body"):
+            yield Panel("title", lambda width, _, styles: draw_title(practice, width, styles))
+            with self._scroll:
+                yield fitted("exercise", lambda *room: draw_exercise(practice.exercise, *room))
+                yield fitted("question", lambda *room: draw_question(practice.exercise, *room))
+                yield self._input
+                yield fitted("result", self._draw_result)
+        yield KeyFooter()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "learner" or len(built_in_learners(self._practice.run)) > 1
+
+    def action_enter(self) -> None:
+        practice = self._practice
+        self._change(practice.go_on if practice.mark else partial(practice.answer, self._input.value))
+
+    def action_learner(self) -> None:
+        self._change(self._practice.change_learner)
+
+    def action_harder(self) -> None:
+        if not self._is_searching:
+            self._is_searching = True
+            self._show("Looking for a harder update…")
+            start_task(self, self._search)
+
+    def action_scroll(self, lines: int) -> None:
+        self._scroll.scroll_relative(y=lines, animate=False)
+
+    def action_back(self) -> None:
+        self.dismiss(self._practice.seen_step)
+
+    async def _search(self) -> None:
+        message = ""
+        try:
+            for _ in self._practice.find_harder():
+                await asyncio.sleep(0.001)
+            if not self._practice.is_harder:
+                message = (
+                    f"None of the next {SEARCH_STEPS:,} updates shows every mistake. This one shows the most."
+                )
+        except InputError as error:
+            message = str(error)
+        self._is_searching = False
+        self._input.clear()
+        self._show(message)
+
+    def _change(self, change: Callable[[], None]) -> None:
+        if self._is_searching:
+            return
+        try:
+            change()
+        except InputError as error:
+            self._input.select_all()
+            self._show(str(error))
+            return
+        if self._practice.mark is None:
+            self._input.clear()
+        self._show("")
+
+    def _show(self, message: str) -> None:
+        self._message = message
+        self.redraw()
+        if message or self._practice.mark:
+            self._scroll.scroll_end(animate=False)
+        else:
+            self._scroll.scroll_home(animate=False)
+
+    def _draw_result(self, width: int, styles: Styles) -> Block:
+        message = wrapped(printable(self._message), width, styles.text) if self._message else []
+        return message + draw_result(self._practice, width, styles)
+
+
+def practise(screen: HostScreen, tally: Tally) -> None:
+    """Open practice on the first learner on show that has a built-in rule."""
+    screen.controller.pause()
+    run, first = screen.controller.run, screen.view.scene().shown[0]
+    if not (choices := built_in_learners(run)):
+        screen.tell("Practice needs a learner with a built-in rule. Press a to add one.")
+        return
+
+    def catch_up(step: int) -> None:
+        if step != run.step:
+            screen.controller.jump_to(step)
+
+    with show_errors(screen):
+        learner = next((each for each in choices if each >= first), choices[0])
+        ask(screen, PracticeScreen(Practice(run, learner, tally)), catch_up)
