@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import pytest
@@ -44,7 +44,8 @@ def run_line(words):
         assert program == "tui-dq"
         result = CliRunner().invoke(main, with_fewer_runs(arguments), input=text, catch_exceptions=False)
         text = result.stdout
-        has_output = text or ("-o" in arguments and Path(arguments[arguments.index("-o") + 1]).stat().st_size)
+        files = [name for flag, name in pairwise(arguments) if flag in ("-o", "--html")]
+        has_output = text or (files and Path(files[0]).stat().st_size)
         assert (result.exit_code == 0 and has_output) or "The app needs a terminal" in result.stderr, (
             f"{shlex.join(words)}\n{result.stderr}"
         )
@@ -72,5 +73,7 @@ def test_the_commands_on_a_page_run(page, new_run, tmp_path, monkeypatch):
     run = new_run("casino")
     run.go_to(40)
     save_run(run, "casino-seed0.dqrun")
+    for name, text in re.findall(r"^```toml\n# (\S+\.toml)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
+        Path(name).write_text(text, encoding="utf-8")
     for words in shown_on(page):
         run_line(words)

@@ -91,9 +91,9 @@ def on_screen(folder: Path) -> Iterator[Row]:
                     yield Row(f"Screen, {size}: {name}", took, "ms")
                 app.rest(300)
     with open_app("learn", "2", cache=folder / "untuned-cache") as app:
-        app.wait_for("typed in")
+        app.wait_for("Let us work")
         app.wait_until_idle()
-        yield Row("Screen: a lesson's next page", _answer(app, " ", "Which action"), "ms")
+        yield Row("Screen: a lesson's next page", _answer(app, " ", "The means are"), "ms")
 
 
 def _answer(app: Terminal, keys: str, shown: str) -> float:

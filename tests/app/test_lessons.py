@@ -1,5 +1,7 @@
 import re
+import tomllib
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 from screens import in_lesson, playing
@@ -7,13 +9,15 @@ from screens import in_lesson, playing
 from tui_dq.runs.saved import save_run
 from tui_dq.teaching.lesson import bundled_lessons, read_lesson
 
+RELEASED = Path(__file__).parents[1] / "teaching" / "saved" / "format-1"
+
 
 def words(user):
     return " ".join(" ".join(user.panel("lesson")[1:-1]).split())
 
 
 async def arrived(user):
-    await user.until(lambda: "…" not in words(user))
+    await user.until(lambda: "…" not in words(user) and not user.app.screen.controller.guide.is_studying)
     return words(user)
 
 
@@ -30,12 +34,11 @@ async def read_through(user, pages):
     for page in range(1, pages + 1):
         seen.append(await arrived(user))
         assert f"{page} of {pages}" in user.panel("lesson")[0]
+        assert len(user.panel("lesson")) <= 11 and "…" not in user.text
         if "predict" in user.lines[-1]:
             await user.press("space")
             seen.append(words(user))
-        assert len(user.panel("lesson")) <= 7 and (
-            "reward " in user.text or "┤" in user.text or user.step == 0
-        )
+            assert "…" not in user.text
         await user.press("space")
     return " ".join(seen)
 
@@ -44,87 +47,130 @@ def figures(text, pattern):
     return [float(each) for each in re.search(pattern.replace("#", r"([-+]?\d+(?:\.\d+)?)"), text).groups()]
 
 
-# What each lesson's sentences claim of its numbers.
+# What each lesson's sentences claim of its numbers. tests/teaching/test_claims.py has the claims that no
+# figure on a page bears out.
 CLAIMS = {
-    1: [
-        ("at that same #, though its true value is #", lambda looked_up, true: looked_up > true + 0.3),
-        ("rates bet . at #.*and says #", lambda own, other: own > 1 and abs(other) < 0.3),
-        ("start at # on average, and Double Q-learning at #", lambda q, double: q > 0.2 > 10 * abs(double)),
+    0: [
         (
-            "off by #. With the most bets it is off by #, .* by #",
-            lambda one, most, double: most > 4 * double > one,
+            "the target: #.*here #. The entry .* becomes #",
+            lambda target, td, new: target == td == 2 * new == 10,
         ),
+        ("It is .#.. The TD error is #, and half", lambda new, td: new == -0.5 + td / 2),
+        ("It takes # steps", lambda steps: steps == 2),
+        ("truly worth #, as you found earlier, and the table says #", lambda true, value: true == value == 8),
+        ("100 steps it is #, and the truth is #", lambda start, true: abs(start - true) < 0.05),
+    ],
+    1: [
+        ("the same #, though its true value is #", lambda looked_up, true: looked_up > true + 0.3),
+        (
+            "S is #, where the truth is #.*and # of the error",
+            lambda value, true, luck: value - true == luck > 0,
+        ),
+        ("rates bet . at #.*and says #", lambda own, other: own > 1 and abs(other) < 0.3),
+        ("start at #, and Double Q-learning at #", lambda q, double: q > 0.2 > 10 * abs(double)),
+        ("off by #. With 32 it is off by #, .* by #", lambda one, most, double: most > 4 * double > one),
     ],
     2: [
-        ("#, against # for Q-learning", lambda double, q: (double, q) == (1.135, 1.216)),
+        ("writes #, against # for Q-learning", lambda double, q: (double, q) == (1.135, 1.216)),
         ("B writes #, where its own max would have written #", lambda new, own: (new, own) == (1.09, 1.27)),
     ],
     3: [
         ("gets lucky and pays #", lambda reward: reward > 2),
+        ("look up its #.*It is .#.. A selected.*blocked", lambda q, double: q > 0.2 and double == 0),
+        ("raises it to #.*It is .#.. The luck of step 11", lambda lucky, looked_up: lucky == looked_up),
+        ("nearly all luck: # in Q, and # in table B", lambda q, double: q > double > 0),
         (
-            "looks it up, at #.*never saw the lucky reward, and says #",
-            lambda q, double: q > 0.2 and double == 0,
+            "left in #% of them, and Double Q-learning in #%.* #% against #%",
+            lambda most_q, most_double, q, double: most_q > most_double + 30 and q > double > 5,
         ),
-        ("going left at #, above going right.*still has #", lambda q, double: q > 0 == double),
-        ("left in #% .*still in #%.*down to #%", lambda worst, q, double: worst > 90 and q > double),
     ],
     4: [
         ("has said B # times", lambda tails: tails == 0),
-        ("though its true value is #.*It is .#", lambda true, looked_up: looked_up > true + 5),
+        ("entry is # from Q., against #", lambda always_a, fair: always_a < fair),
+        ("never learns the way, and earns # a step against #", lambda always_a, fair: always_a < fair - 0.5),
+        ("that earns # a step, about as much as the #", lambda turns, fair: abs(fair - turns) < 0.02),
         (
-            "always A earns # a step, against # .*turns earns #",
-            lambda a, fair, turns: a < -0.5 and abs(fair - turns) < 0.05,
+            "truly worth #.*values it at #, and taking turns at only #",
+            lambda true, fair, turns: true - fair < 0.2 > turns,
         ),
-        (
-            "values it at # and earns # .*has # and earns #",
-            lambda vote, poor, double, rich: vote > 2 > 0 > double and poor < rich,
-        ),
+        ("smaller error against Q., # to #", lambda vote, double: vote < double),
+        ("chases luck, and earns # a step against #", lambda vote, double: vote < double - 0.5),
     ],
     5: [
         ("they write # and #", lambda double, inverse: (double, inverse) == (1.135, 1.09)),
         (
-            "over 1,000 seeds at α = 0.1, there is no clear winner.*start at #, and inverse at #",
+            "there is no clear winner.*start at #, and the inverse at #",
             lambda double, inverse: inverse < double - 1,
         ),
     ],
     6: [
-        ("worth #: Q says #, and Double Q-learning #", lambda true, q, double: double < true < q),
-        ("#, though the true value is #", lambda looked_up, true: looked_up > true + 4),
-        (
-            "takes # entries against #, twice.*α = 0.5, Q-learning earned more",
-            lambda double, q: double == 2 * q,
-        ),
+        ("worth #.*ends at #, and Double Q-learning at #", lambda true, q, double: double + 1 < true < q - 1),
+        ("It is .#.. The true value is #", lambda looked_up, true: looked_up > true + 4),
+        ("takes # entries against #: twice.*Q-learning earned more", lambda double, q: double == 2 * q),
         (
             "start at #, and Double Q-learning lags at #. The truth is #",
             lambda q, double, true: abs(q - true) < 0.03 < true - double,
         ),
         ("wrongly in #% of runs, against #%", lambda double, q: double > q + 30),
     ],
+    7: [
+        ("It is .#.. Its target.*Q-learning looks up #", lambda sarsa, q: sarsa < -100 < -10 < q),
+        ("takes # steps, along the edge. Sarsa's takes #", lambda q, sarsa: (q, sarsa) == (13, 17)),
+        ("Sarsa earns # an episode while learning, and Q-learning #", lambda sarsa, q: sarsa > q + 10),
+        ("shortest path in #% of them, and Sarsa in #%", lambda q, sarsa: q > 95 > 5 > sarsa),
+        ("it looks up #, not #", lambda expected, sarsa: expected > sarsa + 50),
+        ("Expected Sarsa earns # an .* against # for", lambda expected, sarsa: expected > sarsa + 5),
+        ("the edge, in # steps. Double Q-learning still takes #", lambda sarsa, double: sarsa == 13 < double),
+        ("truly worth #, but table A says #", lambda true, value: value < true - 50),
+        (
+            "0, Sarsa ends with the shortest path in #% of them, and Double Q-learning in #%",
+            lambda sarsa, double: sarsa > 95 > 5 > double,
+        ),
+        (
+            "it has the shortest path in #% of 100 seeds, and Q-learning in #%",
+            lambda *shares: min(shares) > 95,
+        ),
+    ],
 }
 
 
 @pytest.mark.parametrize("number", CLAIMS)
 async def test_every_page_fits_and_its_claims_hold(number):
-    path = bundled_lessons()[number - 1]
+    path = bundled_lessons()[number]
     async with learning(path) as user:
         text = await read_through(user, len(read_lesson(path).pages))
         assert "{" not in text and "none" not in text.split()
         for pattern, holds in CLAIMS[number]:
             assert holds(*figures(text, pattern)), (pattern, text)
-        await user.until("End of the lesson" if number < 6 else "last page")
+        await user.until("End of the lesson" if number < 7 else "last page")
+
+
+async def test_a_released_lesson_opens_as_it_was_written():
+    async with learning(RELEASED / "2-one-update-by-hand.toml") as user:
+        assert "1 Q-learning" in user.text and "2 Double Q-learning" in user.text and user.panel("maps")
+        text = await read_through(user, 7)
+        assert "1.135, against 1.216 for Q-learning" in text and "Which action does learner 2 select" in text
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_released_lesson_is_read_whole(path):
+    written = tomllib.loads(path.read_text(encoding="utf-8"))["pages"]
+    assert [each.page.text for each in read_lesson(path).pages] == [each["text"] for each in written]
 
 
 async def test_the_opening_screen_offers_the_lessons():
     async with playing(size=(80, 24)) as user:
-        assert "L starts six short guided lessons" in user.text and len(bundled_lessons()) == 6
-        await user.press("L", "down", "enter")
+        assert "L starts a short guided lesson" in user.text
+        await user.press("L")
+        assert re.search("0 +From nothing", user.text) and re.search("7 +The cliff", user.text)
+        await user.press("down", "down", "enter")
         await user.until("One update by hand")
-        assert "typed in" in await arrived(user)
+        assert "typed these values" in await arrived(user)
 
 
 async def test_a_prediction_comes_before_the_step_shows_the_answer():
-    async with learning(bundled_lessons()[1]) as user:
-        await user.press("space")
+    async with learning(bundled_lessons()[2]) as user:
+        await user.press("space", "space")
         await arrived(user)
         assert "2.40" in user.cards()[1] and "[" not in user.cards()[1]
         await user.press("2")
@@ -137,13 +183,77 @@ async def test_a_prediction_comes_before_the_step_shows_the_answer():
         assert "Which action" in await arrived(user)
 
 
+async def test_y_explains_the_number_that_the_page_is_about():
+    async with learning(bundled_lessons()[3]) as user:
+        await user.press(*["space"] * 6)
+        assert "Going left is truly worth" in await arrived(user)
+        question = next(line.strip() for line in user.lines if "Why is" in line)
+        await user.press("y")
+        await user.until("enter go there")
+        assert question.startswith("Why is Q(0,1) left") and question in user.text
+
+
 async def test_leaving_keeps_the_run_to_play_on():
-    async with learning(bundled_lessons()[2]) as user:
-        assert "New to this" not in user.text and "makes one update" not in user.text
+    async with learning(bundled_lessons()[3]) as user:
+        assert "makes one update" not in user.text
         await user.press("space", "space", "escape")
         assert user.step == 13 and "space step" in user.lines[-1] and "{0.026}" in user.text
         await user.press("space")
         assert user.step == 14
+
+
+def lesson_of(folder, *pages):
+    (folder / "lesson.toml").write_text(
+        "title = 'Mine'\n" + "".join(f"[[pages]]\n{each}\n" for each in pages)
+    )
+    return folder / "lesson.toml"
+
+
+async def test_an_author_starts_from_a_level_with_paragraphs_and_a_question_of_their_own(tmp_path):
+    (tmp_path / "casino").write_text("S.G")  # It comes before the bundled level of that name.
+    first = (
+        "level = 'casino'\nsettings = { learners = 'sarsa', gamma = 0.5 }\nshow = 'world'\n"
+        "text = '''One\nline.\n\nIs {1.name} on-policy?'''\n"
+        "choices = ['[b]no', 'yes, at gamma = {gamma}']\nright = 2"
+    )
+    second = "step = 1\nshow = 'update'\npredict = '1.target'\ntext = 'Which?'"
+    async with learning(lesson_of(tmp_path, first, second)) as user:
+        assert [line.strip() for line in user.panel("lesson")[1:4]] == [
+            "One line.",
+            "",
+            "Is Sarsa on-policy?",
+        ]
+        assert words(user).endswith("1 [b]no 2 yes, at gamma = 0.5") and "goal +1" in user.text
+        await user.press("3", "1")
+        assert words(user) == 'You said "[b]no". It is "yes, at gamma = 0.5".'
+        await user.press("space")
+        await arrived(user)
+        assert "γ = 0.5" in user.text and "target =" not in user.text and "coin" not in user.text
+        await user.press("1")
+        assert "target =" in user.text
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)])
+async def test_a_page_shows_its_subject_alone_until_a_key_asks_for_more(tmp_path, size):
+    subjects = {
+        "world": "S",
+        "maps": "values",
+        "paths": "greedy path",
+        "cell": "Values at cell (2,0)",
+        "update": "target =",
+        "curves": "Start value",
+        "account": "in all: value",
+        "split": "Target minus Q*",
+        "log": "Log",
+    }
+    common = "level = 'noisy-3x3'\nstep = 40\ncursor = [2, 0]\naction = 'up'\ntext = 'x'\n"
+    pages = [f"{common}show = '{subject}'" for subject in subjects]
+    async with learning(lesson_of(tmp_path, *pages), size) as user:
+        for subject, sign in subjects.items():
+            await arrived(user)
+            assert sign in user.text and ("target =" in user.text) == (subject == "update")
+            await user.press("space" if subject != "log" else "m")
+        assert "target =" in user.text
 
 
 async def test_a_teacher_writes_a_lesson_on_a_run_saved_in_the_app(tmp_path, monkeypatch):

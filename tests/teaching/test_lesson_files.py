@@ -29,6 +29,24 @@ FIRST = "run = 'run.dqrun'\n"
         (FIRST + "text = 'x'\ncompare = { charts = ['bais'] }", "Did you mean bias?"),
         (FIRST + "text = 'x'\ncompare = { sweep = 'noise' }", "no noise to scale"),
         (FIRST + f"text = '{'x' * 601}'", "600"),
+        ("level = 'casnio'\ntext = 'x'", "Did you mean casino?"),
+        ("level = 'run.dqrun'\ntext = 'x'", "Name it with run"),
+        (FIRST + "level = 'casino'\ntext = 'x'", "brings its own level"),
+        ("level = 'casino'\nsettings = { learners = 'mine.py' }\ntext = 'x'", "runs no code"),
+        ("level = 'casino'\nsettings = { learners = 'dubble' }\ntext = 'x'", "double"),
+        ("level = 'casino'\nsettings = { sede = 3 }\ntext = 'x'", 'Did you mean "seed"?'),
+        ("level = 'casino'\nshow = 'update'\ntext = 'x'", "At step 0"),
+        (FIRST + "text = 'x'\nshow = 'cell'", "needs a cell"),
+        (FIRST + "text = 'x'\nshow = 'account'\ncursor = [0, 0]", "a cursor and an action"),
+        (FIRST + "text = 'x'\ncursor = [0, 0]\naction = 'jump'", "up, right or down"),
+        (FIRST + "text = '{1.luck}'", "stands for nothing"),
+        (FIRST + "text = 'x'\nlearner = 3", "numbered from 1 to 2"),
+        (FIRST + "text = 'x'\nshow = 'maps'\npredict = '1.new'", "update on screen"),
+        (FIRST + "text = 'x'\nshow = 'update'\nlearner = 2\npredict = '1.new'", "update on screen"),
+        (FIRST + "text = 'x'\nchoices = ['a']\nright = 1", "2 to 6 choices"),
+        (FIRST + "text = 'x'\nchoices = ['a', 'b']", "right choice's number"),
+        (FIRST + "text = 'x'\nchoices = ['a', 'b']\nright = 3", "from 1 to 2"),
+        (FIRST + "text = 'x'\nchoices = ['a', '{1.lokup}']\nright = 1", "Did you mean lookup?"),
     ],
 )
 def test_a_fault_in_a_lesson_is_named_with_its_line(cli, tmp_path, page, cause):
@@ -39,7 +57,7 @@ def test_a_fault_in_a_lesson_is_named_with_its_line(cli, tmp_path, page, cause):
 
 
 def test_an_unknown_lesson_is_refused(cli):
-    assert "number from 1 to 6" in cli("learn", "9").stderr
+    assert "number from 0 to 7" in cli("learn", "9").stderr
 
 
 PAGE = "[[pages]]\n" + FIRST + "text = 'x'\n"
@@ -59,7 +77,8 @@ WHOLE = "title = 'Mine'\n" + PAGE
         ("text = 'x'\n" + WHOLE, 1, "Put text under [[pages]]"),
         (WHOLE + "title = 'x'", 5, "Put title at the top"),
         (WHOLE + "steps = 3", 5, "Put steps in a page's compare"),
-        (WHOLE + "gamma = 0.5", 5, '"gamma" is unknown'),
+        (WHOLE + "gamma = 0.5", 5, "Put gamma in a page's settings"),
+        (WHOLE + "colour = 1", 5, '"colour" is unknown'),
         (WHOLE + "compare = { rnus = 3 }", 5, 'Did you mean "runs"?'),
         (WHOLE.replace("[[pages]]", "[pages]"), 2, "[[pages]]"),
         ("title = 'Mine'\npages = ['x']", 2, "[[pages]]"),

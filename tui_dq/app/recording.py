@@ -3,7 +3,6 @@
 import asyncio
 import signal
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -31,8 +30,7 @@ COLUMNS, ROWS = 80, 24  # of the picture, which is all that lies above the lesso
 POLL_SECONDS = 0.01
 
 
-def record_lesson(lesson: Lesson) -> tuple[list[RecordedPage], set[Path]]:
-    """The lesson's pages, and the files that were read to draw them."""
+def record_lesson(lesson: Lesson) -> list[RecordedPage]:
     app = Recorder(lesson)
     # Left to asyncio, ctrl+c would cancel the app, which does not end its workers then.
     usual_handler = signal.signal(signal.SIGINT, lambda *_: app.stop(KeyboardInterrupt()))
@@ -42,7 +40,7 @@ def record_lesson(lesson: Lesson) -> tuple[list[RecordedPage], set[Path]]:
         signal.signal(signal.SIGINT, usual_handler)
     if app.failure is not None:
         raise app.failure
-    return app.pages, app.inputs
+    return app.pages
 
 
 class RecordedPlayground(HostScreen):
@@ -91,7 +89,6 @@ class Recorder(Application):
         super().__init__(run)
         self.console, self.no_color = Console(color_system="truecolor", quiet=True), False
         self.pages: list[RecordedPage] = []
-        self.inputs: set[Path] = set()
         self.failure: BaseException | None = None
         self._recorded_lesson, self._first_run = lesson, run
 
@@ -122,7 +119,6 @@ class Recorder(Application):
         controller = self._playground.controller
         controller.show_page(self._recorded_lesson, index)
         guide = await self._settle(pilot)
-        self.inputs.update(guide.files, controller.files.inputs)
         page = guide.page
         view = View(self._picture(), page.text)
         if page.prediction is None:

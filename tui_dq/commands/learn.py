@@ -38,9 +38,7 @@ def _write_web_page(lesson: "Lesson", path: Path) -> None:
     from tui_dq.app.recording import record_lesson
     from tui_dq.drawing.web.page import web_page
 
-    check_outputs([path], [lesson.path])
+    check_outputs([path], lesson.files)
     if isinstance(sys.stdout, TextIOWrapper):  # --ascii changes the drawing, and is only for terminals.
         sys.stdout.reconfigure(encoding="utf-8")
-    pages, inputs = record_lesson(lesson)
-    check_outputs([path], sorted(inputs))
-    write_output(path, web_page(lesson.title, pages))
+    write_output(path, web_page(lesson.title, record_lesson(lesson)))

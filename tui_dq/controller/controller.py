@@ -30,6 +30,7 @@ from tui_dq.text.searches import destination_in_words
 if TYPE_CHECKING:
     from tui_dq.controller.guide import Guide
     from tui_dq.teaching.lesson import Lesson
+    from tui_dq.teaching.page_runs import PageRun
 
 PLAYING = "playing"
 OLD_RULE = "Still running the old rule."
@@ -69,7 +70,7 @@ class Controller:
         self._compiler = Compiler(host, self._note_change)
         self._jumps = Jumps()
         self._measuring: MeasuredCopy | None = None
-        self._lesson_file: Path | None = None  # what a lesson opened the run from, if one did
+        self._page_run: PageRun | None = None  # what a lesson opened the run from, if one did
         self._level_problem = self._rule_problem = ""
 
     @property
@@ -279,11 +280,11 @@ class Controller:
 
         self._pause()
         resolved = lesson.pages[index]
-        is_same_run = self._lesson_file == resolved.path and self.run.events == self.files.saved_events
+        is_same_run = self._page_run is resolved.run and self.run.events == self.files.saved_events
         if self.guide is None or self.guide.lesson is not lesson or not is_same_run:
             self._open(resolved.open())
         self.leave_lesson()
-        self.guide, self._lesson_file = Guide(lesson, index, self._host, self._note_change), resolved.path
+        self.guide, self._page_run = Guide(lesson, index, self._host, self._note_change), resolved.run
         self._playback.is_slow = self.is_driving = False
         self._go_to(resolved.step)
 
@@ -306,7 +307,7 @@ class Controller:
     def _is_filling_page(self) -> bool:
         """Whether the run is at the page's step, and the page is still to be filled in."""
         guide = self.guide
-        if guide is None or guide.is_filled or self._lesson_file is None or self.is_moving:
+        if guide is None or guide.is_filled or self._page_run is None or self.is_moving:
             return False
         return self.run.step == guide.resolved.step
 
@@ -384,7 +385,7 @@ class Controller:
         if run.world.level is not self.run.world.level:
             self._level_problem = ""
         self.run, self._rule_problem, self._jumps = run, "", Jumps()
-        self.last_goal = self._measuring = self._lesson_file = None
+        self.last_goal = self._measuring = self._page_run = None
         self.files.note_inputs(run)
         self._playback.hold_at(run, Phase.WRITE)
         self._keep_playing()

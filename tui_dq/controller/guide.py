@@ -1,28 +1,22 @@
-"""The reader's place in a lesson, and the words, question and study of that page."""
+"""The reader's place in a lesson, and the words, question, study and accounts of that page."""
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from tui_dq.controller.host import Host
 from tui_dq.controller.snapshot import LessonPage
 from tui_dq.errors import InputError
+from tui_dq.runs.account import Account
+from tui_dq.runs.accounting import accounts_of, kernels_for
 from tui_dq.runs.compiling import compile_aside
-from tui_dq.runs.run import Run
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.run import WORTH_COMPILING, Run
+from tui_dq.solver import Solution
 from tui_dq.studies.study import Study
-from tui_dq.teaching.facts import facts_of, filled
+from tui_dq.teaching.facts import Facts, needs_account
 from tui_dq.teaching.lesson import Lesson
 from tui_dq.teaching.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
 from tui_dq.text.narration import Phase
-
-
-def _carry_out(study: Study) -> str:
-    """Returns why it failed, if it did."""
-    try:
-        study.run(None, compile_aside)
-    except InputError as error:
-        return str(error)
-    return ""
 
 
 class Guide:
@@ -31,38 +25,48 @@ class Guide:
     def __init__(self, lesson: Lesson, index: int, host: Host, on_change: Callable[[], None]) -> None:
         self.lesson, self.index, self._host, self._on_change = lesson, index, host, on_change
         self.resolved = lesson.pages[index]
-        self.is_filled = self.is_studying = False
-        self._text = self._answer = ""
+        self.is_studying = False  # whether a worker is still at the page's study or accounts
+        self.entry: Entry | None = self.resolved.entry
+        self._facts: Facts | None = None
         self._prediction: Prediction | None = None
         self._revealed_by = Phase.WRITE
         self._guess: int | None = None
         self._study: Study | None = None
+        self._accounts: list[Account] = []
+        self._problem = ""
 
     @property
-    def files(self) -> list[Path]:
-        return [self.lesson.path, *(resolved.path for resolved in self.lesson.pages)]
+    def is_filled(self) -> bool:
+        return self._facts is not None
 
     @property
     def page(self) -> LessonPage:
-        seeds = self.resolved.page.compare
+        page, facts, prediction = self.resolved.page, self._facts, self._prediction
+        if facts is not None and page.right is not None:
+            prediction = Prediction([facts.line(choice) for choice in page.choices], page.right - 1)
         return LessonPage(
             title=self.lesson.title,
             place=(self.index + 1, len(self.lesson.pages)),
-            text=self._text if self._guess is None else self._answer,
-            prediction=self._prediction,
+            text="" if facts is None else facts.paragraphs(page.text if self._guess is None else page.answer),
+            prediction=prediction,
             guess=self._guess,
             study=self._study,
-            charts=seeds.charts if seeds else (),
+            charts=page.compare.charts if page.compare else (),
+            accounts=self._accounts,
+            problem=self._problem,
         )
 
     def fill(self, run: Run) -> Phase:
-        """Put the run's numbers into the words, and start any study. Returns the phase to show."""
-        page, self.is_filled = self.resolved.page, True
-        facts = facts_of(run, page.text + page.answer)
-        self._text, self._answer = filled(page.text, facts, None), filled(page.answer, facts, None)
-        if (study := self.resolved.study(run)) is not None:
-            self._study, self.is_studying = study, True
-            self._host.start_worker(partial(_carry_out, study), partial(self._take_study, facts))
+        """Take the run's numbers for the words, and start any longer work. Returns the phase to show."""
+        page = self.resolved.page
+        words = " ".join((page.text, page.answer, *page.choices))
+        entries = self.entry.in_each_learner(run) if self.entry else []
+        self._facts, self._study = Facts(run, entries, words), self.resolved.study(run)
+        accounted = entries if page.show == "account" or needs_account(words) else []
+        if self._study is not None or accounted:
+            self.is_studying = True
+            work = partial(self._work_out, self._study, accounted, run.solution)
+            self._host.start_worker(work, self._take_results)
         if page.predict is None:
             return Phase[(page.phase or "write").upper()]
         learner, asked = parse_prediction(page.predict, len(run.learners))
@@ -71,7 +75,8 @@ class Guide:
 
     def guess(self, choice: int) -> Phase | None:
         """The phase that shows the answer, or None if there is no such choice to make."""
-        if self._prediction is None or self._guess is not None or choice >= len(self._prediction.choices):
+        page = self.page
+        if page.prediction is None or not page.is_asking or choice >= len(page.prediction.choices):
             return None
         self._guess = choice
         return self._revealed_by
@@ -81,10 +86,31 @@ class Guide:
             self._study.cancel()
         self._study = None
 
-    def _take_study(self, facts: dict[str, str], problem: str) -> None:
+    def _work_out(
+        self, study: Study | None, entries: list[Entry], solution: Solution | None
+    ) -> list[Account] | str:
+        """The accounts, or why the work failed. It runs in a worker, so it has a run of its own."""
+        try:
+            if study is not None:
+                study.run(None, compile_aside)
+            if not entries:
+                return []
+            if solution is None:
+                return "This level has no finite Q*, so a value's error has no account."
+            run = self.resolved.run.open(solution)
+            if self.resolved.step > WORTH_COMPILING:
+                compile_aside(kernels_for(run))
+            run.go_to(self.resolved.step)
+            return accounts_of(run, entries, solution)
+        except InputError as error:
+            return str(error)
+
+    def _take_results(self, accounts: list[Account] | str) -> None:
         self.is_studying = False
-        if problem:
-            self._host.tell(problem, "error")
-        elif self._study is not None:
-            self._text = filled(self.resolved.page.text, facts, self._study)
-            self._on_change()
+        if isinstance(accounts, str):
+            self._problem = accounts
+            self._host.tell(accounts, "error")
+        elif self._facts is not None:
+            self._accounts = accounts
+            self._facts.add_results(self._study, accounts)
+        self._on_change()

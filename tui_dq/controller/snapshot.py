@@ -9,6 +9,7 @@ from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
 
 if TYPE_CHECKING:
+    from tui_dq.runs.account import Account
     from tui_dq.studies.study import Study
     from tui_dq.teaching.prediction import Prediction
 
@@ -16,11 +17,13 @@ if TYPE_CHECKING:
 class LessonPage(Struct, frozen=True):
     title: str
     place: tuple[int, int]  # the page, and how many there are
-    text: str  # empty until the run has reached the page's step
+    text: str  # in paragraphs; empty until the run has reached the page's step
     prediction: "Prediction | None"
     guess: int | None  # negative if the reader went on without one
     study: "Study | None"
     charts: tuple[str, ...]
+    accounts: "Sequence[Account]"  # of the page's entry in each learner, once they are known
+    problem: str  # why there is no study or account, if that is so
 
     @property
     def is_asking(self) -> bool:

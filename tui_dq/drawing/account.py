@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
-from rich.style import Style
 
+from tui_dq.drawing.bars import draw_signed_bar
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, Line, fit, right, space, wrapped
+from tui_dq.drawing.text import Block, fit, right, space, wrapped
 from tui_dq.formatting import counted
 from tui_dq.runs.account import Account, LuckyStep
 from tui_dq.runs.run import Run
@@ -50,21 +50,11 @@ def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: St
         rows = [(figures.parts[name], styles.text, styles.dim) for name in names]
         # An error is bad on either side of the truth.
         for size, its_style, colour in (*rows, (figures.error, styles.bold, styles.bad)):
-            bar = _bar(size, min(sizes), max(sizes), room - figure_width - 1, colour, styles)
+            bar = draw_signed_bar(size, min(sizes), max(sizes), room - figure_width - 1, colour, styles)
             column.append([Segment(f"{right(figures.signed(size), figure_width)} ", its_style), *bar])
         for line, cell in zip(block, column, strict=True):
             line += [space(GAP, styles), *fit(cell, room, styles)]
     return block
-
-
-def _bar(size: float, least: float, most: float, width: int, colour: Style, styles: Styles) -> Line:
-    """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
-    per_unit = (width - 2) / (most - least) if most > least else 0.0
-    blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
-    axis = Segment("│", styles.faint)
-    if size < 0:
-        return [Segment(blocks.rjust(left), colour), axis]
-    return [space(left, styles), axis, Segment(blocks, colour)]
 
 
 def draw_steps(run: Run, account: Account, shown: range, styles: Styles) -> Block:

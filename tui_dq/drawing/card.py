@@ -36,9 +36,11 @@ class Card:
         width: int,
         styles: Styles,
         name: str = "",
+        mentions_coin: bool = True,
     ) -> None:
         """`index` gives the learner its colour, and `name` replaces its title."""
         self.record, self.solution, self.width, self.styles = record, solution, width, styles
+        self._mentions_coin = mentions_coin
         self.title = [Segment(cut(name or record.learner.title, width - 2), styles.learner(index, bold=True))]
 
     def draw(
@@ -127,7 +129,7 @@ class Card:
         paid = self._figure(signed(record.reward), figures.reward, styles.bold)
         label = "noisy reward " if record.is_reward_random and not record.is_coin_forced else "reward "
         reward = [Segment(label, styles.dim), paid, space(2, styles)]
-        if shown < Phase.COIN:
+        if shown < Phase.COIN or not self._mentions_coin:
             return reward
         if len(names) == 1:
             wordings = ("one table, so no coin toss to pick one", "one table: no coin toss", "no coin")

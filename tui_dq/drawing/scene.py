@@ -42,6 +42,8 @@ class Scene(Struct, frozen=True):
     is_asking: bool  # A lesson's page has a prediction, so the rows show before their marks.
     is_guided: bool  # A lesson is open, and has keys of its own.
     policy_values: Sequence[float | None] = ()  # of each learner's greedy policy, where known
+    is_focused: bool = False  # A lesson's page shows only what it is about.
+    numbers_learners: bool = False  # The words of a lesson's page may go by the learners' numbers.
 
     @property
     def no_truth(self) -> str:
@@ -52,12 +54,11 @@ class Scene(Struct, frozen=True):
         return Phase.WRITE if self.phase is None else self.phase
 
     def name(self, learner: int, is_short: bool = False) -> str:
-        """A lesson's words go by the learners' numbers too."""
         learners = self.run.learners
         titles = [each.title for each in learners]
         name = titles[learner] if titles.count(titles[learner]) == 1 else learners[learner].label
         name = name.replace(" Q-learning", " Q") if is_short else name
-        return f"{learner + 1} {name}" if self.is_guided else name
+        return f"{learner + 1} {name}" if self.numbers_learners else name
 
     def policy_value(self, learner: int) -> float | None:
         return self.policy_values[learner] if learner < len(self.policy_values) else None

@@ -43,7 +43,7 @@ def draw_status(scene: Scene, state: str, tab: Tab, cards: int, width: int) -> B
     """The playground's bar. `cards` is how many updates fit in full."""
     run, shown = scene.run, scene.shown
     facts = [f"step {run.step:,}", state]
-    if tab is not Tab.CURVES and len(shown) < len(run.learners):
+    if tab is not Tab.CURVES and not scene.is_focused and len(shown) < len(run.learners):
         facts.append(f"learners {shown[0] + 1}–{shown[-1] + 1} of {len(run.learners)}: tab")
     elif tab is Tab.UPDATE and len(shown) > cards:
         facts.append("tab: in full")

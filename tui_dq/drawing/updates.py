@@ -3,12 +3,13 @@
 from tui_dq.drawing.card import Card
 from tui_dq.drawing.card_form import CARD_GAP, CardForm
 from tui_dq.drawing.progress import standing
-from tui_dq.drawing.scene import Scene
+from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.text import (
     Block,
     beside,
     heading,
     side_by_side,
+    space,
     wrapped,
 )
 from tui_dq.runs.record import Record
@@ -22,18 +23,23 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
     if not run.records:
         return []
     each_width = (width + CARD_GAP) // across - CARD_GAP
+    if scene.is_focused:
+        each_width = min(each_width, WIDEST_CARD)
+    margin = space((width + CARD_GAP - across * (each_width + CARD_GAP)) // 2, styles)
     is_brief = len(scene.shown) > across * (height // form.height)
-    has_story = each_width >= WIDTH_FOR_STORY and not is_brief
+    has_story = each_width >= WIDTH_FOR_STORY and not is_brief and not scene.is_focused
     card_width = min(each_width * 5 // 9, WIDEST_CARD) if has_story else each_width
     if across > 1 and each_width > ROOMY_CARD and not has_story:
         card_width -= CARD_GAP
+    solution = None if scene.is_focused and scene.view is not MapLayer.TRUTH else run.solution
+    mentions_coin = not scene.is_focused or any(run.learners[each].tables > 1 for each in scene.shown)
 
     def draw_card(learner: int) -> Block:
         record = run.records[learner]
-        card = Card(record, learner, run.solution, card_width, styles, scene.name(learner))
+        card = Card(record, learner, solution, card_width, styles, scene.name(learner), mentions_coin)
         if is_brief:
             return card.draw_brief()
-        figures = standing(scene, learner, card_width, form.is_roomy)
+        figures = [] if scene.is_focused else standing(scene, learner, card_width, form.is_roomy)
         block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.is_asking)
         if not has_story:
             return block
@@ -45,7 +51,7 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
         beside(cards[first : first + across], each_width, CARD_GAP, styles)
         for first in range(0, len(cards), across)
     )
-    return [line for row in rows for line in row]
+    return [[margin, *line] if margin.text else line for row in rows for line in row]
 
 
 def _story(record: Record, scene: Scene, width: int, height: int) -> Block:

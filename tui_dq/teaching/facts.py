@@ -9,14 +9,19 @@ from tui_dq.comparing.measures import Measure, finite
 from tui_dq.comparing.results import Results
 from tui_dq.errors import InputError
 from tui_dq.formatting import factor, number, percent, place, signed
+from tui_dq.runs.account import Account
 from tui_dq.runs.curves import Floats
+from tui_dq.runs.entry import Entry
+from tui_dq.runs.greedy_path import PathEnd, greedy_path
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.selection import Selection
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
+from tui_dq.text.account_figures import Figures
 from tui_dq.text.lookups import A_MIX
+from tui_dq.text.titles import full_names
 from tui_dq.text.verdict import Verdict
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
@@ -42,12 +47,36 @@ def _wrong(results: Results, pick: Callable[[Floats], float]) -> str:
     return percent(float(pick(finite(curve.mean)))) if curve and curve.count.any() else NONE
 
 
+def _path_length(run: Run, learner: int) -> str:
+    """In steps, if the greedy path reaches an ending."""
+    values = run.learners[learner].acting_values(run.tables(learner))
+
+    def greedy_actions(state: int) -> list[int]:
+        row = values[run.world.row(state)]
+        best: list[int] = np.flatnonzero(row == row.max()).tolist()
+        return best
+
+    path = greedy_path(run.world, greedy_actions)
+    return str(len(path.steps)) if path.end is PathEnd.ENDING else NONE
+
+
+def _optimal_share(comparison: Comparison, results: Results) -> str:
+    """Of the runs whose final greedy policy earns as much as the best does."""
+    if comparison.solution is None:
+        return NONE
+    values = Measure.POLICY_VALUE.of(comparison, results)
+    return percent(float(np.isclose(values, comparison.solution.start_value).mean()))
+
+
 OF_THE_RUN: dict[str, Callable[[Run], str]] = {
     "step": lambda run: f"{run.step:,}",
     "gamma": lambda run: factor(run.gamma),
     "true_start": lambda run: number(run.solution.start_value) if run.solution else NONE,
 }
 OF_A_LEARNER: dict[str, Callable[[Run, int], str]] = {
+    "name": lambda run, learner: full_names(run.learners)[learner],
+    "episodes": lambda run, learner: f"{run.episodes(learner):,}",
+    "path": _path_length,
     "start": lambda run, learner: number(run.start_value(learner)),
     "error": lambda run, learner: NONE if (error := run.error(learner)) is None else number(error),
     "entries": lambda run, learner: f"{run.tables(learner).size:,}",
@@ -70,11 +99,17 @@ OF_AN_UPDATE: dict[str, Callable[[Record], str]] = {
     "evaluator": lambda record: name_of(record.lookup.evaluator) if record.lookup else NONE,
     "lookup": lambda record: number(record.looked_up),
     "target": lambda record: number(record.target),
+    "td_error": lambda record: signed(record.target - record.old),
     "alpha": lambda record: factor(record.update.alpha),
     "old": lambda record: number(record.old, 3),
     "new": lambda record: number(record.new, 3),
     "own_max": lambda record: number(record.own_max_new, 3),
 }
+OF_AN_ENTRY: dict[str, Callable[[Run, Entry], str]] = {
+    "value": lambda run, entry: number(entry.value(run)),
+    "true": lambda run, entry: number(run.solution.q[entry.index(run.world)]) if run.solution else NONE,
+}
+OF_AN_ACCOUNT = ("luck",)
 OF_A_COMPARISON: dict[str, Callable[[Comparison], str]] = {
     "runs": lambda comparison: f"{comparison.plan.runs:,}",
     "horizon": lambda comparison: str(comparison.plan.horizon),
@@ -85,6 +120,7 @@ OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
     "mean_error": lambda _, results: _mean(results.final("error")),
     "mean_earned": lambda comparison, results: _mean(Measure.EARNED.of(comparison, results)),
     "mean_worth": lambda comparison, results: _mean(Measure.POLICY_VALUE.of(comparison, results)),
+    "optimal": _optimal_share,
     "wrong": lambda _, results: _wrong(results, lambda shares: shares[-1]),
     "most_wrong": lambda _, results: _wrong(results, np.max),
 }
@@ -92,10 +128,12 @@ OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
 OF_A_SWEEP = {"first_error": 0, "last_error": -1}
 
 
-def check_text(text: str, learners: int, has_update: bool, study: Study | None) -> None:
+def check_text(text: str, learners: int, has_update: bool, has_entry: bool, study: Study | None) -> None:
     shared, own = [*OF_THE_RUN], [*OF_A_LEARNER]
     if has_update:
         own += [*OF_AN_UPDATE, "true_lookup"]
+    if has_entry:
+        own += [*OF_AN_ENTRY, *OF_AN_ACCOUNT]
     if study is not None:
         shared += ["runs", "horizon"] if study.sweep else OF_A_COMPARISON
         own += OF_A_SWEEP if study.sweep else OF_MANY_SEEDS
@@ -111,31 +149,50 @@ def check_text(text: str, learners: int, has_update: bool, study: Study | None) 
             )
 
 
-def facts_of(run: Run, text: str) -> dict[str, str]:
-    """What the text's placeholders stand for at this step, but for those that need many seeds."""
-    facts = {"{{": "{", "}}": "}"}
-    for match in PLACEHOLDER.finditer(text):
-        name, learner = match[2], int(match[1] or 0) - 1
-        if name in OF_THE_RUN:
-            facts[match[0]] = OF_THE_RUN[name](run)
-        elif name in OF_A_LEARNER:
-            facts[match[0]] = OF_A_LEARNER[name](run, learner)
-        elif name in OF_AN_UPDATE:
-            facts[match[0]] = OF_AN_UPDATE[name](run.records[learner])
-        elif name == "true_lookup":
-            facts[match[0]] = _true_value(run, learner)
-    return facts
+def needs_account(text: str) -> bool:
+    return any(match[2] in OF_AN_ACCOUNT for match in PLACEHOLDER.finditer(text))
 
 
-def filled(text: str, facts: dict[str, str], finished: Study | None) -> str:
-    """The text with its numbers. Those of many seeds wait until there is a `finished` study."""
+class Facts:
+    """What a page's placeholders stand for at its step. Those of many seeds and of accounts come later."""
 
-    def fact(match: re.Match[str]) -> str:
-        if match[0] in facts:
-            return facts[match[0]]
-        return WAITING if finished is None else _of_study(finished, match[2], int(match[1] or 0) - 1)
+    def __init__(self, run: Run, entries: list[Entry], words: str) -> None:
+        """`entries` has the page's entry in each learner, or is empty."""
+        self._known = {"{{": "{", "}}": "}"}
+        self._waiting: dict[str, tuple[str, int]] = {}
+        for match in PLACEHOLDER.finditer(words):
+            name, learner = match[2], int(match[1] or 0) - 1
+            if name in OF_THE_RUN:
+                self._known[match[0]] = OF_THE_RUN[name](run)
+            elif name in OF_A_LEARNER:
+                self._known[match[0]] = OF_A_LEARNER[name](run, learner)
+            elif name in OF_AN_UPDATE:
+                self._known[match[0]] = OF_AN_UPDATE[name](run.records[learner])
+            elif name == "true_lookup":
+                self._known[match[0]] = _true_value(run, learner)
+            elif name in OF_AN_ENTRY:
+                entry = next(each for each in entries if each.learner == learner)
+                self._known[match[0]] = OF_AN_ENTRY[name](run, entry)
+            elif name is not None:
+                self._waiting[match[0]] = name, learner
 
-    return printable(" ".join(PLACEHOLDER.sub(fact, text).split()))
+    def add_results(self, study: Study | None, accounts: list[Account]) -> None:
+        for placeholder, (name, learner) in self._waiting.items():
+            if name in OF_AN_ACCOUNT:
+                # With the digits that the account itself shows.
+                account = next(each for each in accounts if each.entry.learner == learner)
+                figures = Figures.of(account, Figures.of(accounts[0]).decimals)
+                self._known[placeholder] = figures.signed(figures.parts[name])
+            elif study is not None:
+                self._known[placeholder] = _of_study(study, name, learner)
+
+    def line(self, text: str) -> str:
+        filled = PLACEHOLDER.sub(lambda match: self._known.get(match[0], WAITING), text)
+        return printable(" ".join(filled.split()))
+
+    def paragraphs(self, text: str) -> str:
+        """Each on one line, with a blank line between them."""
+        return "\n\n".join(filter(None, map(self.line, re.split(r"\n\s*\n", text))))
 
 
 def _of_study(study: Study, name: str, learner: int) -> str:

@@ -27,6 +27,13 @@ class Prediction:
     choices: list[str]
     right: int
 
+    def outcome(self, guess: int) -> str:
+        """A negative guess is none. The choices are in quotes, since "It is right" would read as praise."""
+        right = f'"{self.choices[self.right]}"'
+        if guess == self.right:
+            return f"Yes, it is {right}."
+        return f'You said "{self.choices[guess]}". It is {right}.' if guess >= 0 else f"It is {right}."
+
 
 def parse_prediction(text: str, learners: int) -> tuple[int, str]:
     """The learner, from 0, and what is asked of it."""

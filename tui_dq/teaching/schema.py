@@ -7,13 +7,15 @@ from msgspec.structs import fields
 
 from tui_dq.comparing.plan import DEFAULT_RUNS
 from tui_dq.level.error import Key, SourceError
-from tui_dq.level.schema import MAX_SIDE, Count, Section
+from tui_dq.level.schema import MAX_SIDE, Chance, Count, Number, Section, Word
 from tui_dq.level.validation import validate
 from tui_dq.runs.curves import MAX_STEP
+from tui_dq.runs.settings import Experience
 from tui_dq.wording import did_you_mean, listed, nearest, quoted
 
-MAX_TEXT = 600
+MAX_TEXT, MAX_CHOICE, MOST_CHOICES = 600, 70, 6
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Subject = Literal["world", "maps", "paths", "cell", "update", "curves", "account", "split", "log"]
 
 
 class ManySeeds(Section, frozen=True):
@@ -24,15 +26,35 @@ class ManySeeds(Section, frozen=True):
     charts: tuple[str, ...] = ("start_value", "reward_per_step")
 
 
+class PageSettings(Section, frozen=True):
+    """Of a new run. Where one is None, the level's own holds."""
+
+    learners: str = "q,double"
+    experience: Experience = "own"
+    seed: Annotated[int, Meta(ge=0)] = 0
+    gamma: Chance | None = None
+    alpha: Chance | Word | None = None
+    epsilon: Chance | Word | None = None
+    initial: Number | None = None
+
+
 class Page(Section, frozen=True):
     text: Text
     run: str | None = None
+    level: str | None = None
+    settings: PageSettings | None = None
     step: Annotated[int, Meta(ge=0, le=MAX_STEP)] | None = None
     phase: Literal["act", "coin", "select", "evaluate", "write"] | None = None
+    show: Subject | None = None
+    learner: Count | None = None
     view: Literal["values", "error", "difference", "counts", "truth"] = "values"
     panel: Literal["all", "maps", "curves", "log", "split"] = "all"
     cursor: tuple[Annotated[int, Meta(ge=0, le=MAX_SIDE - 1)], ...] | None = None
+    action: str | None = None
+    table: str | None = None
     predict: str | None = None
+    choices: tuple[Annotated[str, Meta(min_length=1, max_length=MAX_CHOICE)], ...] = ()
+    right: Count | None = None
     answer: Text = ""
     compare: ManySeeds | None = None
 
@@ -47,6 +69,11 @@ PLACES: dict[type[Section], str] = {
     LessonFile: "at the top of the file, above the first [[pages]]",
     Page: "under [[pages]]",
     ManySeeds: "in a page's compare, as in compare = { runs = 500 }",
+    PageSettings: "in a page's settings, as in settings = { seed = 3 }",
+}
+TABLES: dict[str, tuple[type[Section], str]] = {
+    "compare": (ManySeeds, "{ runs = 500 }"),
+    "settings": (PageSettings, "{ seed = 3 }"),
 }
 EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
 
@@ -59,11 +86,12 @@ def fit_lesson(document: dict[str, Any]) -> LessonFile:
             "A lesson needs at least one [[pages]]. Begin each page with that line.", ("pages",)
         )
     for index, page in enumerate(pages):
-        seeds = _checked_keys(page, Page, f"Page {index + 1}", ("pages", index)).get("compare", {})
-        key = ("pages", index, "compare")
-        if not isinstance(seeds, dict):
-            raise SourceError("compare must be a table, as in compare = { runs = 500 }.", key)
-        _checked_keys(seeds, ManySeeds, "compare", key)
+        keys = _checked_keys(page, Page, f"Page {index + 1}", ("pages", index))
+        for name, (section, example) in TABLES.items():
+            table, key = keys.get(name, {}), ("pages", index, name)
+            if not isinstance(table, dict):
+                raise SourceError(f"{name} must be a table, as in {name} = {example}.", key)
+            _checked_keys(table, section, name, key)
     return validate(document, LessonFile)
 
 

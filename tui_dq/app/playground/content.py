@@ -10,13 +10,15 @@ from tui_dq.drawing.inspector import draw_inspector
 from tui_dq.drawing.log import draw_log
 from tui_dq.drawing.scene import Scene, Tab
 from tui_dq.drawing.split import draw_split
-from tui_dq.drawing.status import draw_status
+from tui_dq.drawing.status import draw_bar, draw_status, settings_in_brief
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.drawing.timeline import draw_timeline
 from tui_dq.drawing.welcome import draw_welcome
+from tui_dq.formatting import counted
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
+    from tui_dq.teaching.schema import Subject
 
 
 class Detail(Enum):
@@ -36,10 +38,20 @@ class Content(NamedTuple):
     detail: Detail
     action: int | None  # the inspected one
     caption: "Caption | None"
+    subject: "Subject | None"  # all that a lesson's page shows, until a key asks for more
+    screen_height: int
 
 
 def _status(content: Content, width: int, _: int) -> Block:
-    return draw_status(content.scene, content.snapshot.state, content.tab, content.plan.grid.cards, width)
+    scene, page, state = content.scene, content.snapshot.lesson, content.snapshot.state
+    if page and page.study:
+        plan = page.study.plan
+        settings = settings_in_brief(plan.settings, plan.learners)[1:]  # all but the seed
+        facts = [f"{counted(plan.runs, 'seed')} of {plan.horizon}"]
+        return draw_bar(plan.world.name, facts, settings, width, scene.styles)
+    if scene.is_focused and state.startswith("paused"):
+        state = "paused"  # The speed is of no matter to a page.
+    return draw_status(scene, state, content.tab, content.plan.grid.cards, width)
 
 
 def _notice(content: Content, width: int, height: int) -> Block:
@@ -72,11 +84,22 @@ def _timeline(content: Content, width: int, _: int) -> Block:
 
 
 def _lesson(content: Content, width: int, _: int) -> Block:
-    return content.caption.draw(width, content.scene.styles) if content.caption else []
+    return content.caption.draw(width, content.screen_height, content.scene.styles) if content.caption else []
 
 
 def _exhibit(content: Content, width: int, height: int) -> Block:
-    return content.caption.draw_exhibit(width, height, content.scene.styles) if content.caption else []
+    from tui_dq.drawing import exhibits
+
+    scene, page = content.scene, content.snapshot.lesson
+    if page is None:
+        return []
+    if content.subject == "world":
+        return exhibits.draw_world(scene, width, height)
+    if content.subject == "cell":
+        return exhibits.draw_cell(scene, width, height)
+    if content.subject == "account":
+        return exhibits.draw_accounts(page, scene, width, height)
+    return exhibits.draw_many_seeds(page, width, height, scene.styles)
 
 
 # By the panel's name. The maps and the explanation keep state of their own, so the view draws those.

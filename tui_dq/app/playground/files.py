@@ -22,7 +22,7 @@ def _stem(screen: HostScreen) -> str:
 def _check_not_input(screen: HostScreen, path: Path, *others: Path | None) -> None:
     """Protect the levels, rules and lesson in use, and the file of any draft that is being played."""
     rules = [file for learner in screen.controller.run.learners for file in learner.files]
-    lesson = screen.controller.guide.files if screen.controller.guide else []
+    lesson = screen.controller.guide.lesson.files if screen.controller.guide else []
     check_not_input(path, [*screen.controller.files.inputs, *rules, *lesson, *others])
 
 

@@ -46,9 +46,8 @@ class HostScreen(BusyScreen):
             if controller.run.world is not old.run.world:
                 view.put_cursor(None)
             if (guide := controller.guide) is not None and guide is not self._shown_guide:
-                self._shown_guide, page = guide, guide.resolved.page
-                view.show_page(page.view, page.panel)
-                view.put_cursor(None if page.cursor is None else (page.cursor[0], page.cursor[1]))
+                self._shown_guide = guide
+                view.show_page(guide.resolved.page, guide.entry)
         return view
 
     @property

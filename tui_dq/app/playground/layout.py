@@ -1,5 +1,6 @@
 """Which of the playground's panels are seen, and how tall each is."""
 
+from tui_dq.app.playground.card_plan import SHORTEST_MAPS
 from tui_dq.app.playground.content import DRAWERS, Content, Detail
 from tui_dq.drawing.inspector import inspector_height
 from tui_dq.drawing.log import HEADING_LINES
@@ -9,6 +10,7 @@ from tui_dq.drawing.status import draw_explanation
 
 NOTICE_LINES, EXPLANATION_LINES, SPLIT_LINES = 4, 3, 13
 WIDTH_FOR_DETAILS = 120  # The log or the split then fits beside the maps.
+EXHIBITS = ("world", "cell", "account")
 Heights = dict[str, int | None]  # by the panel's name; None takes what is left
 
 
@@ -16,7 +18,7 @@ def panel_heights(content: Content, width: int, explanation: str | None) -> Heig
     plan, caption = content.plan, content.caption
     heights: Heights = {"status": 1}
     heights |= {"lesson": plan.caption_height} if caption else {"timeline": 1}
-    if caption and caption.page.charts:
+    if content.subject in EXHIBITS or (caption and caption.page.charts):
         return heights | {"exhibit": None}
     room, inner = plan.above_cards, width - 2 * MARGIN
     if content.snapshot.notice:
@@ -31,6 +33,10 @@ def panel_heights(content: Content, width: int, explanation: str | None) -> Heig
         standings = len(DRAWERS["standings"](content, inner, room))
         return heights | {"standings": standings if plan.has_gaps else standings + 1, "curves": None}
     cards_height = plan.grid.down * plan.form.height
+    if content.subject == "update":
+        return heights | {"updates": cards_height} | ({"maps": None} if room >= SHORTEST_MAPS else {})
+    if content.subject is not None:
+        return heights | {"maps" if content.subject == "paths" else content.subject: None}
     if content.tab is Tab.UPDATE:
         heights["updates"] = cards_height
     else:

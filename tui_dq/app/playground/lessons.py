@@ -11,7 +11,7 @@ from tui_dq.teaching.lesson import Lesson, bundled_lessons, read_lesson
 
 def ask_lesson(screen: HostScreen) -> None:
     lessons = [read_lesson(path) for path in bundled_lessons()]
-    rows = [[str(number), lesson.title, lesson.about] for number, lesson in enumerate(lessons, 1)]
+    rows = [[str(number), lesson.title, lesson.about] for number, lesson in enumerate(lessons)]
     ask(
         screen,
         Menu("Lessons", rows, lessons, "Each takes a few minutes, and you can leave at any point."),

@@ -17,7 +17,7 @@ from tui_dq.app.playground.content import DRAWERS, Content, Detail
 from tui_dq.app.playground.figure_picker import FigurePicker
 from tui_dq.app.playground.layout import Heights, panel_heights
 from tui_dq.controller.snapshot import Snapshot
-from tui_dq.drawing.card_form import CARD_GAP
+from tui_dq.drawing.card_form import CARD_GAP, CardForm
 from tui_dq.drawing.inspector import focused_action, inspected_cell
 from tui_dq.drawing.log import HEADING_LINES, logged
 from tui_dq.drawing.maps.panel import MapPanel
@@ -31,6 +31,7 @@ from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
+    from tui_dq.teaching.schema import Page, Subject
 
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 Choice = TypeVar("Choice", bound=Enum)
@@ -69,6 +70,8 @@ class PlaygroundView(Widget):
         self.action: int | None = None
         self._wants_symbols: bool | None = None  # None leaves it to the screen's height
         self._page, self._chosen_table = 0, (0, 0)
+        self._lesson_page: Page | None = None
+        self._subject: Subject | None = None
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
         self._maps_raised = 0  # lines
@@ -134,6 +137,8 @@ class PlaygroundView(Widget):
     def choose(self, choice: str) -> None:
         """What a key asks to see: a view by its number, or the next of something."""
         if not choice.isdecimal():
+            if choice != "figure":
+                self._subject = None
             {
                 "tab": self._next_tab,
                 "layer": self._next_layer,
@@ -175,14 +180,24 @@ class PlaygroundView(Widget):
     def _next_page(self) -> None:
         self._page += 1
 
-    def show_page(self, layer: str, panel: str) -> None:
-        """From the `view` and `panel` of a lesson's page, which always has the updates too."""
-        self.tab, self.map_layer = Tab.UPDATE, MapLayer[layer.upper()]
-        self.detail = Detail.NONE if panel == "maps" else Detail(panel)
+    def show_page(self, page: "Page", entry: Entry | None) -> None:
+        """Show what a lesson's page asks for. One that names no subject always has the updates too."""
+        self.choose_tab({"paths": Tab.MAPS, "curves": Tab.CURVES}.get(page.show or "", Tab.UPDATE))
+        self._lesson_page, self._subject, self.map_layer = page, page.show, MapLayer[page.view.upper()]
+        self.detail = Detail.NONE if page.panel == "maps" else Detail(page.panel)
+        self.cursor = None if page.cursor is None else (page.cursor[0], page.cursor[1])
+        self.action = entry.action if entry else None
+        self.turn_to(entry or Entry((page.learner or 1) - 1, 0, 0, 0))
+
+    @property
+    def subject(self) -> "Subject | None":
+        """All that the lesson's page shows, until a key asks for another view."""
+        return self._subject if self.snapshot.lesson else None
 
     def turn_to(self, entry: Entry) -> None:
         """Show the entry's learner, and make its table the inspected one."""
-        self._page = self._plan().grid.page_of(entry.learner, self.snapshot.is_slow)
+        if self._only_learner is None:
+            self._page = self._plan().grid.page_of(entry.learner, self.snapshot.is_slow)
         self._chosen_table = entry.learner, entry.table
 
     def put_cursor(self, cell: Cell | None) -> None:
@@ -216,27 +231,49 @@ class PlaygroundView(Widget):
 
     def _content(self) -> Content:
         snapshot, caption, plan = self.snapshot, self.caption, self._plan()
-        pages = plan.grid.pages(snapshot.is_slow)
+        page = self._lesson_page if snapshot.lesson else None
         scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app),
             view=self.map_layer,
             cursor=self.cursor,
             phase=snapshot.phase,
-            shown=pages[self._page % len(pages)],
+            shown=self._shown(plan),
             problem=snapshot.problem,
             is_slow=snapshot.is_slow,
             is_asking=caption is not None and caption.page.prediction is not None,
             is_guided=caption is not None,
             policy_values=snapshot.policy_values,
+            is_focused=self.subject is not None,
+            numbers_learners=page is not None and page.show is None,
         )
-        return Content(snapshot, scene, plan, self.tab, self.detail, self.action, caption)
+        height = self.app.size.height
+        return Content(
+            snapshot, scene, plan, self.tab, self.detail, self.action, caption, self.subject, height
+        )
+
+    @property
+    def _only_learner(self) -> int | None:
+        """The one learner that the lesson's page shows, if it names one with its subject."""
+        page = self._lesson_page
+        return page.learner - 1 if self.subject and page and page.learner else None
+
+    def _shown(self, plan: CardPlan) -> range:
+        if (only := self._only_learner) is not None:
+            return range(only, only + 1)
+        if self.subject not in (None, "update"):
+            return range(len(self.snapshot.run.learners))
+        pages = plan.grid.pages(self.snapshot.is_slow)
+        return pages[self._page % len(pages)]
 
     def _plan(self) -> CardPlan:
-        (width, height), snapshot = self.app.size, self.snapshot
-        caption_height = len(self.caption.draw(width, styles_of(self.app))) if self.caption else 0
-        learners = len(snapshot.run.learners)
-        return plan_cards(learners, width, height, caption_height, self._wants_symbols, snapshot.is_slow)
+        (width, height), snapshot, caption = self.app.size, self.snapshot, self.caption
+        caption_height = len(caption.draw(width, height, styles_of(self.app))) if caption else 0
+        learners = len(snapshot.run.learners) if self._only_learner is None else 1
+        wants_symbols = self._wants_symbols
+        if self.subject == "update":
+            wants_symbols = height - caption_height > CardForm(has_symbols=True).height
+        return plan_cards(learners, width, height, caption_height, wants_symbols, snapshot.is_slow)
 
     def _heights(self) -> Heights:
         explanation = self._figures.sentence if self._figures.picked else None

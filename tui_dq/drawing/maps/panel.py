@@ -83,7 +83,7 @@ class MapPanel:
             window = self._follow(scene, plan, None, paths)
             everyone = range(1) if scene.run.is_shared else scene.shown
             lines = draw_map(
-                window, plan.cell, styles, None, Overlay(scene.cursor, {}, _agents(scene, everyone))
+                window, plan.cell, styles, None, Overlay(scene.cursor, {}, agents_of(scene, everyone))
             )
             maps.append([TitledMap([[Segment("World", styles.bold)]], lines, window, None)])
         for group, window, shown, its_sheets in zip(groups, windows, layers, sheets, strict=True):
@@ -178,10 +178,13 @@ def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Grou
     """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit."""
     world = scene.run.world
     across = 0 if paths and _has_several_cells(world) else numbers_across(world)
-    for learners in (range(len(scene.run.learners)), scene.shown) if paths else (scene.shown,):
+    for learners in (
+        (range(len(scene.run.learners)), scene.shown) if paths and not scene.is_focused else (scene.shown,)
+    ):
         groups = acting_groups(scene, learners) if paths else groups_of(scene, learners)
         counts = tuple(len(group.layers) for group in groups) or (1,)
-        plan = arrange(counts, world.height, world.width, across, width, height, bool(groups) and not paths)
+        may_show_world = bool(groups) and not paths and not scene.is_focused
+        plan = arrange(counts, world.height, world.width, across, width, height, may_show_world)
         if plan.is_whole and plan.columns * plan.cell.width * len(plan.bands[0]) <= width:
             break
     return groups, plan
@@ -207,7 +210,7 @@ def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
     return [(table, layers[table]) for table in sorted(chosen)]
 
 
-def _agents(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
+def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
     agents: dict[Cell, tuple[Segment, ...]] = {}
     for learner in learners:
         cell = scene.position(learner)
@@ -235,7 +238,7 @@ def _overlay_and_titles(
         name = Segment(layer.name, styles.bold)
         return Overlay(scene.cursor), [[name, Segment(" and an optimal policy", styles.dim)], [name]]
     learner, colour = scene.run.learners[group.learner], styles.learner(group.learner, bold=True)
-    agents = _agents(scene, range(group.learner, group.learner + 1))
+    agents = agents_of(scene, range(group.learner, group.learner + 1))
     titles = [each.title for each in scene.run.learners]
     full = learner.title if titles.count(learner.title) == 1 else learner.label
     names = [full, full.removesuffix("-learning")]
