@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.search import Slices, seek
+from tui_dq.teaching.answers import Feedback, exercise_of, mark, wrong_in
 from tui_dq.teaching.exercise import Exercise
-from tui_dq.teaching.marking import Mark, exercise_of, mark, wrong_in
 from tui_dq.teaching.mistakes import mistakes_of
 
 SEARCH_STEPS, STEPS_PER_SLICE = 3000, 10
@@ -23,7 +23,7 @@ class Practice:
         """It begins with the next update of that learner, whose rule must be built in."""
         self.run, self.learner, self.tally = run, learner, tally
         self.seen_step = run.step  # the latest whose result has been shown
-        self.mark: Mark | None = None
+        self.mark: Feedback | None = None
         self._fork = run.fork()
         self._set(self._step_after(run.step))
 
@@ -34,7 +34,7 @@ class Practice:
 
     def answer(self, typed: str) -> None:
         """Nothing typed shows the worked update, and is not counted."""
-        self.mark = mark(self.exercise, typed) if typed.strip() else Mark(None, [])
+        self.mark = mark(self.exercise, typed) if typed.strip() else Feedback(None, [])
         if self.mark.is_right is not None:
             self.tally.answered += 1
             self.tally.right += self.mark.is_right

@@ -17,7 +17,7 @@ NOISE = 1e-3  # of binary fractions, as a share of the last digit shown
 
 
 @dataclass(frozen=True)
-class Mark:
+class Feedback:
     is_right: bool | None  # None if no answer was given
     mistakes: list[str]  # the names of those that give a wrong answer
 
@@ -68,11 +68,11 @@ def wrong_in(exercise: Exercise) -> Callable[[float], bool]:
     return lambda answer: abs(answer - exercise.record.new) > margin
 
 
-def mark(exercise: Exercise, typed: str) -> Mark:
+def mark(exercise: Exercise, typed: str) -> Feedback:
     """An InputError asks for another try, at no cost."""
     readings, right, allowed = readings_of(typed), exercise.record.new, tolerance(exercise)
     if any(abs(float(each) - right) <= allowed for each in readings):
-        return Mark(True, [])
+        return Feedback(True, [])
     names = [
         name
         for name, answer in exercise.mistakes
@@ -81,7 +81,7 @@ def mark(exercise: Exercise, typed: str) -> Mark:
     ]
     if not names and any(_is_rounded(each, right) for each in readings):
         raise InputError(f"That is close, but too rounded. Give it {precision(exercise)}.")
-    return Mark(False, list(dict.fromkeys(names)))
+    return Feedback(False, list(dict.fromkeys(names)))
 
 
 def precision(exercise: Exercise) -> str:
