@@ -33,7 +33,7 @@ class NumberInput(Input):
     """It leaves the letters that are keys to the screen and the app."""
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return character not in tuple("hqt?") and super().check_consume_key(key, character)
+        return character not in tuple("Ghqt?") and super().check_consume_key(key, character)
 
     def on_key(self, event: Key) -> None:
         if event.is_printable and not self.check_consume_key(event.key, event.character):
