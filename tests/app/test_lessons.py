@@ -52,7 +52,7 @@ def figures(text, pattern):
 CLAIMS = {
     0: [
         (
-            "the target: #.*here #. The entry .* becomes #",
+            "just the reward, #.*here #. The entry .* new value, #",
             lambda target, td, new: target == td == 2 * new == 10,
         ),
         ("It is .#.. The TD error is #, and half", lambda new, td: new == -0.5 + td / 2),
@@ -63,7 +63,7 @@ CLAIMS = {
     1: [
         ("the same #, though its true value is #", lambda looked_up, true: looked_up > true + 0.3),
         (
-            "S is #, where the truth is #.*and # of the error",
+            "It is #, where the truth is #.*and # of the error",
             lambda value, true, luck: value - true == luck > 0,
         ),
         ("rates bet . at #.*and says #", lambda own, other: own > 1 and abs(other) < 0.3),
@@ -87,14 +87,18 @@ CLAIMS = {
     4: [
         ("has said B # times", lambda tails: tails == 0),
         ("entry is # from Q., against #", lambda always_a, fair: always_a < fair),
-        ("never learns the way, and earns # a step against #", lambda always_a, fair: always_a < fair - 0.5),
+        (
+            "never learns the way to X.*?earns # a step, against #",
+            lambda always_a, fair: always_a < fair - 0.5,
+        ),
         ("that earns # a step, about as much as the #", lambda turns, fair: abs(fair - turns) < 0.02),
         (
             "truly worth #.*values it at #, and taking turns at only #",
             lambda true, fair, turns: true - fair < 0.2 > turns,
         ),
+        ("max of the mean, #, whose true value is #", lambda looked_up, true: looked_up > true + 5),
         ("smaller error against Q., # to #", lambda vote, double: vote < double),
-        ("chases luck, and earns # a step against #", lambda vote, double: vote < double - 0.5),
+        ("chases luck, .* earns # a step against #", lambda vote, double: vote < double - 0.5),
     ],
     5: [
         ("they write # and #", lambda double, inverse: (double, inverse) == (1.135, 1.09)),
@@ -106,7 +110,9 @@ CLAIMS = {
     6: [
         ("worth #.*ends at #, and Double Q-learning at #", lambda true, q, double: double + 1 < true < q - 1),
         ("It is .#.. The true value is #", lambda looked_up, true: looked_up > true + 4),
-        ("takes # entries against #: twice.*Q-learning earned more", lambda double, q: double == 2 * q),
+        ("takes # entries against #: twice", lambda double, q: double == 2 * q),
+        ("Q-learning earns # an episode, and Double Q-learning #", lambda q, double: q > double + 10),
+        ("smaller error, # to #, and still earns less, # to #", lambda *of: of[0] < of[1] and of[2] < of[3]),
         (
             "start at #, and Double Q-learning lags at #. The truth is #",
             lambda q, double, true: abs(q - true) < 0.03 < true - double,
@@ -114,9 +120,9 @@ CLAIMS = {
         ("wrongly in #% of runs, against #%", lambda double, q: double > q + 30),
     ],
     7: [
-        ("It is .#.. Its target.*Q-learning looks up #", lambda sarsa, q: sarsa < -100 < -10 < q),
+        ("It is .#.. That is r.*the highest, #", lambda sarsa, q: sarsa < -100 < -20 < q),
         ("takes # steps, along the edge. Sarsa's takes #", lambda q, sarsa: (q, sarsa) == (13, 17)),
-        ("Sarsa earns # an episode while learning, and Q-learning #", lambda sarsa, q: sarsa > q + 10),
+        ("Sarsa earns # an episode, and Q-learning #", lambda sarsa, q: sarsa > q + 10),
         ("shortest path in #% of them, and Sarsa in #%", lambda q, sarsa: q > 95 > 5 > sarsa),
         ("it looks up #, not #", lambda expected, sarsa: expected > sarsa + 50),
         ("Expected Sarsa earns # an .* against # for", lambda expected, sarsa: expected > sarsa + 5),

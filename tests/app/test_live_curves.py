@@ -18,7 +18,7 @@ async def test_the_start_value_ends_at_the_present_and_the_axis_soon_after(monke
         assert [each.x[-1] for each in series] == [1043, 1043] and x_range == (0, 1100)
         shown = next(line.split()[1] for line in user.lines if line.strip().startswith("Q-learning"))
         assert abs(series[0].y[-1] - float(shown)) < 0.01
-        assert "⠒⠒ both" in "".join(user.lines)
+        assert "⠒⠒ overlap" in "".join(user.lines)
 
 
 async def test_without_colour_each_curve_has_a_marker(monkeypatch):
@@ -26,5 +26,5 @@ async def test_without_colour_each_curve_has_a_marker(monkeypatch):
     async with playing("noisy-3x3", (100, 30), at=300) as user:
         await user.press("3")
         screen = "\n".join(user.lines)
-        assert "o Q-learning" in screen and "x Double Q" in screen and "both" not in screen
+        assert "o Q-learning" in screen and "x Double Q" in screen and "overlap" not in screen
         assert re.search("[⠁-⣿]o", screen) and re.search("[⠁-⣿]x", screen)

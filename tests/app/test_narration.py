@@ -19,7 +19,7 @@ from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
-from tui_dq.teaching.facts import facts_of
+from tui_dq.teaching.facts import Facts
 from tui_dq.teaching.prediction import prediction_of
 from tui_dq.text.narration import Phase, in_one_line, sentence
 
@@ -121,7 +121,8 @@ def assert_true(run, index, before):
         return {}
     prediction = prediction_of(record, "selected")
     assert prediction.choices[prediction.right] == (record.selected or "a mix of actions")
-    assert "none" not in facts_of(run, f"{{{index + 1}.selected}} {{{index + 1}.true_lookup}}").values()
+    words = f"{{{index + 1}.selected}} {{{index + 1}.true_lookup}}"
+    assert "none" not in Facts(run, [], words).line(words)
     said = "\n".join([whole, brief, *sentences, in_one_line(record)])
     truths = claims(record, before)
     made = {phrase: bool(re.search(phrase, said)) for phrase in truths}

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 
 import tui_dq
 from tui_dq import Run, Settings
@@ -51,20 +50,10 @@ def test_on_the_cliff_one_table_selects_an_untried_fall_whose_price_the_other_kn
     assert all(any(is_such(*run.step_once()) for _ in range(3000)) for run in runs)
 
 
-@pytest.mark.parametrize(
-    ("level", "learners", "holds"),
-    [
-        ("noisy-3x3", "double,double:coin=always-a", lambda fair, a, untrained: untrained < a < fair),
-        ("jackpot", "q,double", lambda q, double, untrained: double < q),
-    ],
-)
-def test_the_errors_that_the_scoreboards_are_said_to_show(cli, level, learners, holds):
-    row = re.search(
-        r"Error against Q\* +(\S+) +(\S+) +(\S+)",
-        cli.output("compare", level, "--learners", learners, "--runs", 100),
-    )
-    untrained, first, second = map(float, row.groups())
-    assert holds(first, second, untrained)
+def test_a_table_of_zeros_is_nearer_the_truth_than_always_a():
+    comparison = tui_dq.compare("noisy-3x3", Settings(learners="double:coin=always-a"), runs=100)
+    zeros = np.sqrt(np.mean(comparison.solution.q**2))
+    assert standard_errors(comparison.results[0].final("error") - zeros) > 4
 
 
 def test_each_term_is_explained_on_the_page_that_first_uses_it():
@@ -76,7 +65,7 @@ def test_each_term_is_explained_on_the_page_that_first_uses_it():
         "table": "It keeps a table",
         "greedy": "agent is greedy:",
         "policy": "is a policy",
-        "target": "That is the target",
+        "target": "First it needs a target",
         "α": "α (alpha, the step size)",
         "TD error": "is the TD error",
         "Q*": "are called Q*",

@@ -43,6 +43,13 @@ FIRST = "run = 'run.dqrun'\n"
         (FIRST + "text = 'x'\nlearner = 3", "numbered from 1 to 2"),
         (FIRST + "text = 'x'\nshow = 'maps'\npredict = '1.new'", "update on screen"),
         (FIRST + "text = 'x'\nshow = 'update'\nlearner = 2\npredict = '1.new'", "update on screen"),
+        (FIRST + "text = 'x'\nchoices = ['a', 'b']\nright = 0", "from 1 to 2"),
+        (FIRST + "text = 'x'\nchoices = ['a', 'a']\nright = 'a'", "are the same"),
+        (
+            FIRST + f"text = '{'word ' * 110}'\nchoices = ['{'a' * 60}', '{'b' * 60}']\nright = 1",
+            "room for 9",
+        ),
+        (FIRST + 'text = "x”', "curly"),
         (FIRST + "text = 'x'\nchoices = ['a']\nright = 1", "2 to 6 choices"),
         (FIRST + "text = 'x'\nchoices = ['a', 'b']", "right choice's number"),
         (FIRST + "text = 'x'\nchoices = ['a', 'b']\nright = 3", "from 1 to 2"),

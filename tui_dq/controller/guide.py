@@ -42,8 +42,8 @@ class Guide:
     @property
     def page(self) -> LessonPage:
         page, facts, prediction = self.resolved.page, self._facts, self._prediction
-        if facts is not None and page.right is not None:
-            prediction = Prediction([facts.line(choice) for choice in page.choices], page.right - 1)
+        if facts is not None and page.right_choice is not None:
+            prediction = Prediction([facts.line(choice) for choice in page.choices], page.right_choice)
         return LessonPage(
             title=self.lesson.title,
             place=(self.index + 1, len(self.lesson.pages)),

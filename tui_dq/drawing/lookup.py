@@ -4,6 +4,7 @@ import re
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 from rich.segment import Segment
 
@@ -135,6 +136,10 @@ class LookupRows:
             "selector": marked(selection.selector, Role.SELECT, selection.action),
             "evaluator": marked(selection.evaluator, Role.EVALUATE, next(iter(selection.looked_up), None)),
         }
+        if selection.kind is Kind.NEXT_ACTION:  # It is chosen as an action is, and need not be the highest.
+            name = name_of(selection.selector)
+            words = f"a′ from {name}" if len(name) == 1 or not is_short else f"a′: {name.partition('(')[0]}"
+            rows["selector"] = replace(rows["selector"], label=[Segment(words, styles.role[Role.SELECT])])
         if is_mix:
             label = [Segment("π" if is_short else "π weights", styles.role[Role.SELECT])]
             rows["weights"] = LabelledRow(

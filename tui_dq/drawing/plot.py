@@ -105,7 +105,7 @@ def plot(
         labels, gutter, has_rule, rows = [], 0, False, height - 1 - len(below)
     key = None
     if len(series) > 1 and not has_markers and styles.scheme is not PLAIN:
-        key = Segment(" ⠒⠒ both" if len(series) == 2 else " ⠒⠒ overlap", styles.text)
+        key = Segment(" ⠒⠒ overlap", styles.text)
     # The axis's name follows its last tick, or has a line of its own.
     name_room = cell_len(x_label) + 2
     is_name_below = name_room > max(gutter, width // 4) and rows > 3

@@ -54,7 +54,10 @@ def parse_toml(text: str, filename: str) -> dict[str, Any]:
         reason = next(
             (text for starts, text in EXPLANATIONS.items() if str(error).startswith(starts)), NOT_A_SETTING
         )
-        if lookalike := LOOKALIKES.match(plain.split("\n", line)[line - 1], column - 1):
+        written = plain.split("\n", line)[line - 1]
+        if reason.startswith("The quotes are not closed") and written.rstrip().endswith(("”", "’")):
+            reason = "The closing quote is a curly one, which TOML does not allow. Retype it as plain text."
+        elif lookalike := LOOKALIKES.match(written, column - 1):
             reason = f"TOML does not allow {character_name(lookalike[0])} here. Retype it as plain text."
         elif reason == NOT_A_SETTING and "=" not in plain:
             reason = "This is not TOML. If it is a bare map, rename the file to end in .txt."

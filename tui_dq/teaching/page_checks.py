@@ -1,5 +1,7 @@
 """Refuses a page whose keys do not go together, or that names what its run lacks."""
 
+import textwrap
+
 from tui_dq.errors import InputError
 from tui_dq.teaching.facts import check_text
 from tui_dq.teaching.page import ResolvedPage
@@ -9,6 +11,7 @@ from tui_dq.text.titles import CURVE_TITLES
 from tui_dq.wording import listed, quoted, suggestion
 
 CHARTS = (*CURVE_TITLES, "policy_worth", "scoreboard")
+LINE_WIDTH, MOST_LINES, CHOICE_SPACING = 78, 9, 7  # under an update's card on the smallest screen
 
 
 def check_page(resolved: ResolvedPage) -> None:
@@ -16,6 +19,7 @@ def check_page(resolved: ResolvedPage) -> None:
     _check_subject(resolved)
     _check_question(page, len(run.learners))
     _check_comparison(page)
+    _check_room(page)
     if resolved.step == 0 and (page.phase or page.predict or page.show in ("update", "log", "split")):
         raise InputError("At step 0 there is no update to show or to predict. Give a later step.")
     study, has_entry = resolved.study(run), resolved.entry is not None
@@ -44,17 +48,34 @@ def _check_question(page: Page, learners: int) -> None:
         learner, _ = parse_prediction(page.predict, learners)
         if page.phase or page.compare:
             raise InputError("A prediction shows its own phase of the update. Leave out phase and compare.")
-        if page.choices or page.right:
+        if page.choices or page.right is not None:
             raise InputError("The engine gives a prediction its choices. Leave out predict, or choices.")
         if page.show not in (None, "update") or page.learner not in (None, learner + 1):
             raise InputError("A prediction needs its learner's update on screen. Check show and learner.")
-    elif page.choices or page.right:
+    elif page.choices or page.right is not None:
         if not 2 <= len(page.choices) <= MOST_CHOICES:
             raise InputError(f'A question needs 2 to {MOST_CHOICES} choices, as in choices = ["yes", "no"].')
-        if not 1 <= (page.right or 0) <= len(page.choices):
+        if len(set(page.choices)) < len(page.choices):
+            raise InputError("Two of the choices are the same. Change one.")
+        if page.right_choice is None:
             raise InputError(f"Give the right choice's number, from 1 to {len(page.choices)}: right = 1.")
     elif page.answer:
         raise InputError("An answer needs a predict, or choices.")
+
+
+def _check_room(page: Page) -> None:
+    """Placeholders are counted as they are typed, which is seldom shorter than their numbers."""
+    if not page.choices:
+        return
+    in_a_row = sum(len(choice) + CHOICE_SPACING for choice in page.choices) <= LINE_WIDTH
+    lines = len(textwrap.wrap(" ".join(page.text.split()), LINE_WIDTH)) + (
+        1 if in_a_row else len(page.choices)
+    )
+    if lines > MOST_LINES:
+        raise InputError(
+            f"Its text and choices take {lines} lines, and an 80×24 screen has room for {MOST_LINES}. "
+            "Shorten them, or split the page."
+        )
 
 
 def _check_comparison(page: Page) -> None:

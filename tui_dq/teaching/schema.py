@@ -54,9 +54,16 @@ class Page(Section, frozen=True):
     table: str | None = None
     predict: str | None = None
     choices: tuple[Annotated[str, Meta(min_length=1, max_length=MAX_CHOICE)], ...] = ()
-    right: Count | None = None
+    right: int | str | None = None  # a choice's number, or its text
     answer: Text = ""
     compare: ManySeeds | None = None
+
+    @property
+    def right_choice(self) -> int | None:
+        """From 0. None unless `right` names one of the choices."""
+        if isinstance(self.right, str):
+            return self.choices.index(self.right) if self.right in self.choices else None
+        return self.right - 1 if self.right and 0 < self.right <= len(self.choices) else None
 
 
 class LessonFile(Section, frozen=True):

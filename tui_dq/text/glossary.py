@@ -34,6 +34,12 @@ SECTIONS = {
             "The number that an action pays, written r. A noisy reward is drawn at random each time.",
         ),
         Term(
+            "±",
+            "",
+            "A noisy reward reads 0±1: its mean, and how far it typically falls from that (its standard "
+            "deviation). It can fall much further.",
+        ),
+        Term(
             "start", "start state", "The cell in which an episode begins, marked S. A level may have several."
         ),
         Term("slip", "", "A move that, by chance, does not go the way that was meant."),
@@ -269,6 +275,12 @@ SECTIONS = {
         ),
         Term("comparison", "", "The same learners run with many seeds, since one run may be lucky."),
         Term("horizon", "", "How long each run of a comparison is, in steps or episodes."),
+        Term(
+            "untrained",
+            "",
+            "A table as it is before the first update. On a scoreboard, both worse means that neither "
+            "learner did as well as that.",
+        ),
         Term(
             "95% interval",
             "",

@@ -103,6 +103,8 @@ def located(error: BaseException, path: str, otherwise: int = 0) -> str:
     """An error as `file:line: what`, at the innermost line of the user's code that it passed through."""
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     what = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, SystemExit):
+        what = "SystemExit: this line ends the program, as exit() does. Remove it."
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno or 0))
         what = f"{type(error).__name__}: {error.msg}"
