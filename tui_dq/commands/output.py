@@ -1,6 +1,7 @@
 """Standard output for people and for programs."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -23,4 +24,9 @@ def console() -> Console:
 
 def print_json(value: Any) -> None:
     """One line of strict JSON: NaN and the infinities become null."""
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(value), indent=0) + b"\n")
+    print_json_lines([value])
+
+
+def print_json_lines(values: Iterable[Any]) -> None:
+    lines = [msgspec.json.format(line, indent=0) for line in map(msgspec.json.encode, values)]
+    sys.stdout.buffer.write(b"\n".join([*lines, b""]))

@@ -63,6 +63,11 @@ class Kernel(ABC):
         cache = None if self.is_settled else self._cache()
         return cache is not None and not cache.is_whole()
 
+    def is_cached(self) -> bool:
+        """Whether `compile` would only have to load it."""
+        cache = self._cache()
+        return cache is not None and cache.is_whole()
+
     def compile(self, example: tuple[Any, ...]) -> None:
         """Compile for arguments like `example`, or load from the disk cache."""
         with _compiling:

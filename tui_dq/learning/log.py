@@ -1,4 +1,4 @@
-"""A row of numbers for each step, for searches and accounts of a run to read."""
+"""A row of numbers for each step, for searches, accounts and traces of a run to read."""
 
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -20,13 +20,18 @@ LEAST_SCALE = 1e-9
 class LogRow:
     state: int
     action: int
+    outcome: int
     updated: int  # the table
     reward: float
     next: int
+    selected: int  # the action, or 0 where the rule mixes them
     lookup: float
+    target: float
     alpha: float
     old: float
     new: float
+    explored: bool
+    next_explored: bool
     ended_episode: bool
     greedy_before: int  # see `_greedy`
     changed_greedy: bool  # The update changed which actions are greedy in its state.
@@ -69,13 +74,18 @@ class Recorder:
 def _write_row(row: Any, update: Update) -> None:
     row["state"] = update.state
     row["action"] = update.action
+    row["outcome"] = update.outcome
     row["updated"] = update.lookup.updated.index
     row["reward"] = update.reward
     row["next"] = update.next
+    row["selected"] = _selected_span(update.lookup.selected)[0]
     row["lookup"] = update.lookup.value
+    row["target"] = update.target
     row["alpha"] = update.alpha
     row["old"] = update.old
     row["new"] = update.new
+    row["explored"] = update.explored
+    row["next_explored"] = update.next_explored
     row["ended_episode"] = update.ended_episode
     row["tables_disagreed"] = update.next != END and _disagree(update.there)
 

@@ -1,12 +1,15 @@
 """Compiles kernels, in this process or in others, since Numba would hold up this one's keys for seconds."""
 
 import atexit
+import os
 import pickle
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,8 +24,10 @@ from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
+# Not the lowest priority, since the user may come to wait for such a process on a busy machine.
+NICENESS = 5
 
-_filling = threading.Lock()
+_filling: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)  # by kernel
 
 
 def compile_here(kernels: Sequence[Kernel]) -> None:
@@ -52,23 +57,49 @@ def compile_aside(kernels: Sequence[Kernel]) -> None:
         return
     # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
     with without_collection():
-        with _filling:
-            _fill_cache(list({each.identity: each for each in kernels if each.would_be_slow()}.values()))
+        fill_cache(kernels)
         compile_here(kernels)
 
 
-def _fill_cache(kernels: list[Kernel]) -> None:
-    count, quiet = min(len(kernels), MOST_PROCESSES), subprocess.DEVNULL
-    # -P keeps files in the current folder from being imported.
-    command = [sys.executable, "-P", "-m", __name__]
+def load_cached(kernels: Sequence[Kernel]) -> None:
+    """Load those that are in the disk cache, and compile none."""
+    with without_collection():
+        compile_here([kernel for kernel in kernels if not kernel.is_settled and kernel.is_cached()])
+
+
+def fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
+    """Have other processes compile what the disk cache lacks and can hold. Unless urgent, only one does."""
+    distinct = {kernel.identity: kernel for kernel in kernels}
+    with ExitStack() as locks:
+        for identity in sorted(distinct, key=repr):  # Threads that lock in one order cannot deadlock.
+            locks.enter_context(_filling[identity])
+        _compile_in_processes([kernel for kernel in distinct.values() if kernel.would_be_slow()], is_urgent)
+
+
+def _compile_in_processes(kernels: list[Kernel], is_urgent: bool) -> None:
+    count = min(len(kernels), MOST_PROCESSES if is_urgent else 1)
     with ExitStack() as processes:
         for first in range(count):
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+            process = _start_process(is_urgent)
             processes.callback(atexit.unregister, atexit.register(process.kill))
             processes.enter_context(process)
             # If this fails, `compile_here` does the work.
             with suppress(OSError, pickle.PicklingError, TypeError), process.stdin as pipe:  # type: ignore[union-attr]
                 pickle.dump(kernels[first::count], pipe)
+
+
+def _start_process(is_urgent: bool) -> subprocess.Popen[bytes]:
+    # -P keeps files in the current folder from being imported.
+    command, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+    start = partial(subprocess.Popen, command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+    if is_urgent:
+        return start()
+    if sys.platform == "win32":
+        return start(creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+    process = start()
+    with suppress(OSError):  # Its priority is lower already.
+        os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+    return process
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """One update, as the step function made it, in the level's own words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
+
+from msgspec import UNSET
 
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.metrics import Split, split_error
@@ -12,6 +15,7 @@ from tui_dq.level.schema import Direction
 from tui_dq.mdp.dynamics import END
 from tui_dq.mdp.mdp import Label
 from tui_dq.runs.row_names import name_of
+from tui_dq.runs.trace_fields import UpdateColumns, fields_of, slip_of
 from tui_dq.solver import Solution
 from tui_dq.world.world import Cell, World
 
@@ -156,10 +160,7 @@ class Record:
     @property
     def slipped(self) -> Direction | None:
         """The way that the move really went, if not the intended one."""
-        if not self.world.has_map:
-            return None
-        way, _ = self.world.way_and_gust(self.update.state, self.update.outcome)
-        return None if way == self.update.action else self.world.ways[way]
+        return slip_of(self.world, self.update.state, self.update.action, self.update.outcome)
 
     @property
     def pushed(self) -> int:
@@ -198,34 +199,24 @@ class Record:
 
     def as_dict(self) -> dict[str, Any]:
         """The fields of `trace --json`."""
-        lookup, update = self.lookup, self.update
-        fields = {
-            "step": self.step,
-            "episode": self.episode,
-            "learner": self.learner.label,
-            "state": self.state,
-            "action": self.action,
-            "explored": self.explored,
-            "slipped": self.slipped,
-            "reward": self.update.reward,
-            "next": self.next,
-            "terminated": self.terminated,
-            "truncated": self.truncated,
-            "updated": self.updated,
-            "selector": None if lookup is None else name_of(lookup.selector),
-            "selected": self.selected,
-            "evaluator": None if lookup is None else name_of(lookup.evaluator),
-            "lookup": self.looked_up,
-            "target": update.target,
-            "alpha": update.alpha,
-            "old": update.old,
-            "new": update.new,
-        }
-        if isinstance(update.lookup.selected, Row):
-            fields["weights"] = self.weights
-        if self.learner.uses("next_action"):
-            fields["selected_explored"] = self.selected_explored
-        return fields
+        fields = fields_of(self.world, self.learner, columns_of([self]))
+        return {name: value for name, (value,) in fields.items() if value is not UNSET}
+
+
+def columns_of(records: Sequence[Record]) -> UpdateColumns:
+    return UpdateColumns(*zip(*map(_in_column_order, records), strict=True))
+
+
+def _in_column_order(record: Record) -> tuple[Any, ...]:
+    update, lookup = record.update, record.update.lookup
+    selected = lookup.selected
+    return (
+        record.step, record.episode, update.state, update.action, record.explored,
+        update.outcome, update.reward, update.next, update.ended_episode,
+        lookup.updated.index, name_of(lookup.selector), name_of(lookup.evaluator),
+        [*map(selected.at, range(len(selected)))] if isinstance(selected, Row) else selected,
+        record.selected_explored, lookup.value, update.target, update.alpha, update.old, update.new,
+    )  # fmt: skip
 
 
 def ties(row: Row, action: int) -> int:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
+from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.metrics import Samples, Split, Totals
 from tui_dq.learning.state import Position
 from tui_dq.runs.batch import Batch, check_size, sampling_for
@@ -159,6 +160,10 @@ class Run:
     def step_once(self) -> tuple[Record, ...]:
         """Let every learner take one action and make one update."""
         return self._replay.step_once()
+
+    def log(self, steps: int, shares: Sequence[Floats] = ()) -> list[TransitionLog]:
+        """Take steps without records, and return each learner's log of them. See `Replay.log`."""
+        return self._replay.log(steps, shares)
 
     def go_to(self, step: int) -> None:
         """Go forwards or back to a step, compiling first if it is far."""

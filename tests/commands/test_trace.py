@@ -1,0 +1,59 @@
+"""A long `trace --json` is read from the loop's log, and says just what the records of single steps say."""
+
+import json
+
+import pytest
+from runs.replaying import EVENTS, afresh
+
+from tui_dq.learning.rules import RULES
+from tui_dq.runs import tracing
+from tui_dq.runs.run import Run
+from tui_dq.runs.saved import save_run
+
+
+@pytest.fixture
+def from_the_log(monkeypatch, interpreted):
+    """After the first few steps, lines come from the log, which Python fills in just as a kernel does."""
+    monkeypatch.setattr(tracing, "WORTH_COMPILING", 0)
+    monkeypatch.setattr(tracing, "FIRST_STEPS", 1)
+    monkeypatch.setattr(tracing, "RECORDED_STEPS", 3)
+    monkeypatch.setattr(tracing, "LOGGED_STEPS", 50)
+    step_once = Run.step_once
+
+    def trace(cli, *arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(Run, "step_once", lambda run: step_once(run) if run.step < 3 else pytest.fail())
+            return cli.json_lines("trace", *arguments)
+
+    return trace
+
+
+def recorded(run, steps):
+    return json.loads(json.dumps([record.as_dict() for _ in range(steps) for record in run.step_once()]))
+
+
+OFF_POLICY = [name for name in RULES if "sarsa" not in name]
+
+
+@pytest.mark.parametrize(
+    ("learners", "experience"),
+    [
+        (",".join(OFF_POLICY[:5]), "own"),
+        (",".join(OFF_POLICY[5:]), "own"),
+        (",".join(name for name in RULES if name not in OFF_POLICY), "own"),
+        ("sarsa,double,double-expected-sarsa", "shared"),
+    ],
+)
+def test_every_built_in_rule_logs_what_it_records(
+    cli, from_the_log, new_run, fairground, learners, experience
+):
+    run = new_run(fairground, learners=learners, experience=experience)
+    flags = "--learners", learners, "--experience", experience
+    assert from_the_log(cli, fairground, "--steps", 120, *flags) == recorded(run, 120)
+
+
+def test_a_saved_run_logs_what_it_records(cli, from_the_log, new_run, fairground, here):
+    run = afresh(new_run(fairground), EVENTS)
+    lines = recorded(run, 300)
+    save_run(run, here / "saved.dqrun")
+    assert from_the_log(cli, "saved.dqrun") == lines
