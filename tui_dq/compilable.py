@@ -50,6 +50,12 @@ def view(arrays: Arrays, run: int) -> Arrays:
     return type(arrays)(*(_view(field, run) if isinstance(field, np.ndarray) else field for field in arrays))
 
 
+def with_each(arrays: Arrays, change: Callable[[Any], Any]) -> Arrays:
+    """A named tuple of arrays with each one changed. A field that is None stays so."""
+    changed: list[Any] = [None if array is None else change(array) for array in arrays]
+    return type(arrays)(*changed)
+
+
 def _view(array: Any, run: int) -> Any:
     if array.dtype.names:
         return _structure(array.dtype).from_buffer(array, run * array.itemsize)

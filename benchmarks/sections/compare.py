@@ -15,7 +15,8 @@ from benchmarks.table import Row
 from benchmarks.terminal import now
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.runs.settings import Settings
-from tui_dq.studies.study import Study, cores
+from tui_dq.studies.study import Study
+from tui_dq.threads import cores
 
 UNIT = "M updates/s"
 ROUNDS = 7

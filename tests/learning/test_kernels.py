@@ -13,6 +13,7 @@ import tui_dq
 from tui_dq.jit.cache import MOST_KERNELS, CachedKernel
 from tui_dq.learning.schedule import TABLE_SIZE
 from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.events import SetValue
 
 LEARNERS = "double,q:initial=2,double:coin=alternate:alpha=1/n,double:coin=always-a"
 # It stands in for the real loop, which takes far longer to compile.
@@ -45,6 +46,40 @@ def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fair
         slow.step_once()
     compile_here(fast.kernels)
     fast.go_to(600)
+    assert bits_of(fast) == bits_of(slow)
+
+
+LONG_ROWS = """
+map = "SB"
+[learning]
+alpha = 0.5
+epsilon = 0.3
+[tiles]
+B = { actions = [{ name = "bet", count = 60, reward = { values = [-1, 0, 1] }, to = "stay" },
+                 { name = "leave", count = 2, to = "end" }] }
+"""
+
+
+@tui_dq.rule(tables=2)
+def every_leader(tables, coin):
+    """It acts on the mean, selects on one table, and looks up the highest of the minimum."""
+    lowest = tables.minimum()
+    best = tables[coin].argmax()
+    return tui_dq.Lookup(tables[coin], tables[coin], best, lowest, (lowest[best] + lowest.max()) / 2)
+
+
+def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file, monkeypatch):
+    events = [SetValue(step, "every_leader", "A", (0, 1), f"bet {step // 100}", 9.0) for step in (700, 1500)]
+    fast = afresh(new_run(level_file(LONG_ROWS), learners=(every_leader,)), events)
+    assert all(kernel.keeps_leaders for kernel in fast.kernels)
+    compile_here(fast.kernels)
+    assert all(kernel.function for kernel in fast.kernels)
+    for step in (4000, 900, 3000):
+        fast.go_to(step)
+    monkeypatch.setattr("tui_dq.learning.leaders.LONG_ROW", 1000)
+    slow = afresh(fast)
+    for _ in range(3000):
+        slow.step_once()
     assert bits_of(fast) == bits_of(slow)
 
 

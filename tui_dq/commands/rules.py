@@ -68,8 +68,8 @@ def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: in
         click.echo(mark_file(files[0], meant).report)
         return
 
-    from tui_dq.studies.study import cores
     from tui_dq.teaching.marking.processes import mark_files
+    from tui_dq.threads import cores
 
     _check_meant(meant, time_limit)
     with closing(mark_files(files, meant, time_limit, jobs or JOBS_PER_CORE * cores())) as marks:

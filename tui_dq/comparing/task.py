@@ -74,11 +74,13 @@ class Task:
             )
 
     def _summarize(self, batch: Batch) -> TaskResult:
-        curves = curves_of(batch.samples, self._extent)
-        kept = max(max(KEPT_NUMBERS // len(self._plan.x), 1) - self.runs[0], 0)
+        kept_runs = max(max(KEPT_NUMBERS // len(self._plan.x), 1) - self.runs[0], 0)
+        moments, kept = {}, {}
+        for name, curve in curves_of(batch.samples, self._extent):
+            moments[name], kept[name] = Moments.of(curve), curve.first_runs(kept_runs).values()
         return TaskResult(
-            moments={name: Moments.of(curve) for name, curve in curves.items()},
-            kept={name: curve.first_runs(kept).values() for name, curve in curves.items()},
+            moments=moments,
+            kept=kept,
             finals=self._finals(batch),
             bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
             squared_bias_by_state=np.einsum(

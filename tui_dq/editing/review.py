@@ -14,8 +14,9 @@ from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
-from tui_dq.studies.study import Study, cores
+from tui_dq.studies.study import Study
 from tui_dq.text.verdict import Verdict
+from tui_dq.threads import cores
 from tui_dq.world.world import Cell, World
 
 # These keep the live result quick.

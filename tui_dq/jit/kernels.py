@@ -106,13 +106,15 @@ class LearningKernel(Kernel):
     learner: Learner
     actions: int  # in every state, or 0 for any number
     is_detailed: bool  # for a single run, or for shared experience
+    keeps_leaders: bool = False
 
     @property
     def identity(self) -> object:
         learner = self.learner
         code = learner.guarded.identity if learner.guarded else learner.rule.name
         option_types = tuple(type(option).__name__ for option in learner.options)
-        return code, option_types, learner.rule.acts_on, learner.tables, self.actions, self.is_detailed
+        variant = self.actions, self.is_detailed, self.keeps_leaders
+        return code, option_types, learner.rule.acts_on, learner.tables, variant
 
     @property
     def refusal(self) -> str:
@@ -127,10 +129,10 @@ class LearningKernel(Kernel):
         else:
             from tui_dq.jit import user_code
 
-            user_code.register(guarded.functions)
+            user_code.register(guarded.functions, guarded.checked)
             try:
                 self._compile_with(guarded.checked, example)
-            except Exception as error:
+            except (Exception, user_code.RuleRefused) as error:
                 file = guarded.frozen.function.__code__.co_filename
                 _refusals[guarded] = user_code.in_brief(error, file)
 

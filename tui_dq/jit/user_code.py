@@ -17,7 +17,7 @@ from numba import types
 from numba.core import cgutils, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import AnalysisPass, FunctionPass, register_pass
-from numba.core.errors import UnsupportedError
+from numba.core.errors import NumbaError, UnsupportedError
 from numba.core.ir_utils import build_definitions, find_callname, guard
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import GenericRewrites
@@ -257,17 +257,30 @@ class UserCodeCompiler(CompilerBase):  # type: ignore[misc]
         return [pipeline]
 
 
+class RuleRefused(BaseException):
+    """Numba would catch an Exception, and try each caller again and again, for half a minute."""
+
+
+class RuleCompiler(UserCodeCompiler):
+    def compile_extra(self, func: Any) -> Any:
+        try:
+            return super().compile_extra(func)
+        except NumbaError as error:
+            raise RuleRefused(str(error)) from None
+
+
 _registered: set[Callable[..., Any]] = set()
 
 
-def register(functions: Iterable[Callable[..., Any]]) -> None:
-    """Let compiled code call a user's functions."""
+def register(functions: Iterable[Callable[..., Any]], rule: Callable[..., Any]) -> None:
+    """Let compiled code call a user's functions. `rule` is the one of them that the step calls."""
     for function in set(functions) - _registered:
-        register_jitable(pipeline_class=UserCodeCompiler, **CHECKED)(function)
+        compiler = RuleCompiler if function is rule else UserCodeCompiler
+        register_jitable(pipeline_class=compiler, **CHECKED)(function)
         _registered.add(function)
 
 
-def in_brief(error: Exception, path: str) -> str:
+def in_brief(error: BaseException, path: str) -> str:
     """What could not be compiled, from Numba's pages of explanation."""
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = re.findall(rf'{re.escape(Path(path).name)}", line (\d+)', text)

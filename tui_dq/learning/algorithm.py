@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tui_dq.compilable import Constant, Flat, compilable, window
-from tui_dq.learning.rows import Lookup, Row, Tables
+from tui_dq.learning.leaders import leaders_at
+from tui_dq.learning.rows import VALUES, Lookup, Row, Tables
+from tui_dq.learning.state import LearnerState
 from tui_dq.mdp.dynamics import Dynamics, actions_in
 
 FAIR, ALTERNATE, ALWAYS_A = range(3)  # how the coin falls
@@ -42,13 +44,11 @@ def with_every_argument(rule: Callable[..., Lookup], takes_transition: bool) -> 
 
 @compilable
 def tables_at(
-    algorithm: Algorithm, mdp: Dynamics, numbers: Flat, kind: int, state: int, draws: int, tie_purpose: int
+    algorithm: Algorithm, mdp: Dynamics, learner: LearnerState, state: int, draws: int, tie_purpose: int
 ) -> Tables:
-    """The rows of one state, from an array that has a number for each entry of each table.
-
-    `tie_purpose` names the draw that breaks their ties: acting and looking up each have their own.
-    """
+    """The rows of one state. Acting and looking up each break ties with their own draw: `tie_purpose`."""
     first = state * algorithm.actions if algorithm.actions else mdp.first_entry[state]
     actions, count = actions_in(mdp, state), algorithm.tables
-    rows = window(numbers, first * count, actions * count)
-    return Tables(rows, kind, algorithm.tables, algorithm.actions, actions, draws, tie_purpose)
+    values = window(learner.values, first * count, actions * count)
+    leaders = leaders_at(learner.leaders, count, state)
+    return Tables(values, leaders, VALUES, algorithm.tables, algorithm.actions, actions, draws, tie_purpose)

@@ -9,9 +9,10 @@ import numpy as np
 
 from tui_dq.compilable import Flat, compilable, dtype_of
 from tui_dq.learning.algorithm import Algorithm, tables_at
-from tui_dq.learning.rows import VALUES, Row, mean_over
+from tui_dq.learning.rows import Row, mean_over
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.step import Update
+from tui_dq.mdp.draws import unsigned
 from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
 from tui_dq.mdp.mdp import MDP
 
@@ -239,4 +240,4 @@ def start_value(algorithm: Algorithm, mdp: Dynamics, learner: LearnerState) -> f
 @compilable
 def acting_row(algorithm: Algorithm, mdp: Dynamics, learner: LearnerState, state: int) -> Row:
     """The values that the learner is greedy on."""
-    return algorithm.acts_on(tables_at(algorithm, mdp, learner.values, VALUES, state, 0, 0))
+    return algorithm.acts_on(tables_at(algorithm, mdp, learner, state, unsigned(0), 0))

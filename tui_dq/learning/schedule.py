@@ -34,9 +34,10 @@ def rate_table(rate: Rate) -> NDArray[np.float64]:
 
 @compilable
 def rate_at(table: Flat, power: float, n: int) -> float:
-    if power == 0 or n < TABLE_SIZE:
-        tabulated: float = table[n if power else 0]
-        return tabulated
+    if power == 0:
+        return float(table[0])
+    if n < TABLE_SIZE:
+        return float(table[n])
     rate: float = 1.0
     while n >= TABLE_SIZE:
         # n = FOLD × m × (1 + x) with x below 1/1000, and the series is that of (1 + x)^-power.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_dq.compilable import Flat, dtype_of, view
+from tui_dq.learning.leaders import initial_leaders, leaders_size
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import start_state
 from tui_dq.mdp.mdp import MDP
@@ -29,6 +30,7 @@ class LearnerState(NamedTuple):
     values: Flat  # by entry * tables + table
     updates: Flat  # in the same order: how often each value was written
     previous: Flat  # in the same order: each value before its last update; empty unless the rule reads it
+    leaders: Flat | None  # only in a world with long rows
     visits: Flat  # by state
     position: Position
 
@@ -46,6 +48,7 @@ def initial_state(
         values=np.full((runs, size), initial, np.float64),
         updates=np.zeros((runs, size), np.int64),
         previous=np.full((runs, size if keeps_previous else 0), initial, np.float64),
+        leaders=initial_leaders(mdp, tables, runs),
         visits=np.zeros((runs, mdp.states), np.int64),
         position=position,  # type: ignore[arg-type]
     )
@@ -54,4 +57,7 @@ def initial_state(
 def state_bytes(mdp: MDP, tables: int, keeps_previous: bool) -> int:
     """The size of one run's state."""
     arrays = 3 if keeps_previous else 2
-    return 8 * (arrays * mdp.entries * tables + mdp.states) + dtype_of(Position).itemsize
+    return (
+        8 * (arrays * mdp.entries * tables + leaders_size(mdp, tables) + mdp.states)
+        + dtype_of(Position).itemsize
+    )

@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 
 from tui_dq.compilable import compilable
 from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at
-from tui_dq.learning.rows import VALUES, Lookup, Tables
+from tui_dq.learning.leaders import raise_bounds
+from tui_dq.learning.rows import Lookup, Tables
 from tui_dq.learning.schedule import rate_at
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.transition import Transition
@@ -60,7 +61,7 @@ def step(
     state, draws = position.state, draws_at(position.stream, position.steps + 1)
 
     # Act: choose a ε-greedily, unless the step before has chosen it as its a′.
-    here = tables_at(algorithm, mdp, learner.values, VALUES, state, draws, ACTION)
+    here = tables_at(algorithm, mdp, learner, state, draws, ACTION)
     was_planned = algorithm.uses_next_action != 0 and position.next_action != NONE and forced_action == NONE
     if forced_action != NONE:
         action, explored = forced_action, False
@@ -81,12 +82,12 @@ def step(
         epsilon = epsilon_at(parameters, visits + 1)
     if algorithm.uses_next_action:
         next_draws = draws_at(position.stream, position.steps + 2)
-        next_rows = tables_at(algorithm, mdp, learner.values, VALUES, lookup_state, next_draws, ACTION)
+        next_rows = tables_at(algorithm, mdp, learner, lookup_state, next_draws, ACTION)
         next_action, next_explored = epsilon_greedy(algorithm, next_rows, epsilon)
 
     # Look up: the rule says which table learns, and what s′ is worth. If it raises, nothing has changed.
     coin = toss(algorithm, parameters, position.steps, draws) if forced_coin == NONE else forced_coin
-    there = tables_at(algorithm, mdp, learner.values, VALUES, lookup_state, draws, TIE)
+    there = tables_at(algorithm, mdp, learner, lookup_state, draws, TIE)
     move = Transition(
         action, reward, algorithm, mdp, learner, draws, state, lookup_state, next_action, epsilon
     )
@@ -94,7 +95,8 @@ def step(
     target = reward + parameters.gamma * (0.0 if terminated else lookup.value)
 
     # Update: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).
-    entry = (mdp.first_entry[state] + action) * algorithm.tables + lookup.updated.index
+    first_value = (mdp.first_entry[state] + action) * algorithm.tables
+    entry = first_value + lookup.updated.index
     alpha = rate_at(parameters.alphas, parameters.alpha_power, learner.updates[entry] + 1)
     old = learner.values[entry]
     new = old + alpha * (target - old)
@@ -111,6 +113,7 @@ def step(
 
     # Write the new value, and go on to s′ and a′, or to a start if the episode is over.
     learner.values[entry] = new
+    raise_bounds(learner.leaders, learner.values, algorithm.tables, state, action, first_value)
     learner.updates[entry] += 1
     learner.visits[state] += 1
     start = start_state(mdp, draws)

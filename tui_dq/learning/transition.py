@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from tui_dq.compilable import Flat, compilable
-from tui_dq.learning.algorithm import Algorithm, tables_at
+from tui_dq.compilable import Flat, compilable, window
+from tui_dq.learning.algorithm import Algorithm
 from tui_dq.learning.rows import COUNTS, COUNTS_HERE, PREVIOUS, VALUES_HERE, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.mdp.draws import TIE
-from tui_dq.mdp.dynamics import Dynamics
+from tui_dq.mdp.dynamics import Dynamics, actions_in
 
 UNPREPARED = "read this in the rule's own function, or in a plain function that it calls"
 
@@ -69,4 +69,9 @@ class Transition:
         return self.rows_of(self.learner_state.updates, COUNTS_HERE, self.from_state)
 
     def rows_of(self, numbers: Flat, kind: int, state: int) -> Tables:
-        return tables_at(self.algorithm, self.dynamics, numbers, kind, state, self.draws, TIE)
+        """From an array that is laid out as the values are."""
+        algorithm, actions = self.algorithm, actions_in(self.dynamics, state)
+        rows = window(
+            numbers, self.dynamics.first_entry[state] * algorithm.tables, actions * algorithm.tables
+        )
+        return Tables(rows, None, kind, algorithm.tables, algorithm.actions, actions, self.draws, TIE)

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import dtype_of, view
+from tui_dq.compilable import dtype_of, view, with_each
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning import loop
 from tui_dq.learning.algorithm import Algorithm, Parameters
+from tui_dq.learning.leaders import forget_leaders, has_long_rows
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow, TransitionLog
 from tui_dq.learning.metrics import (
@@ -119,16 +121,15 @@ class Batch:
         vars(self).pop("first", None)
 
     def snapshot(self) -> Snapshot:
-        arrays: Any = self.state, self.metrics
-        state, metrics = ([array.copy() for array in each] for each in arrays)
-        return LearnerState(*state), Metrics(*metrics)
+        return with_each(self.state, np.ndarray.copy), with_each(self.metrics, np.ndarray.copy)
 
     def restore(self, snapshot: Snapshot | None) -> None:
         """Go back to a snapshot, or with None to step 0."""
         state, metrics = snapshot or self._initial()
         pairs: Any = zip((*self.state, *self.metrics), (*state, *metrics), strict=True)
         for array, saved in pairs:
-            array[:] = saved
+            if array is not None:
+                array[:] = saved
 
     def step_once(self, action: int = NONE, coin: int = NONE) -> Update:
         """One step of the first run, in Python, so that it waits for no compiler and keeps every detail."""
@@ -145,6 +146,8 @@ class Batch:
         """Overwrite a value of the first run."""
         first = self.first
         self.values[0, self.mdp.row(state).start + action, table] = value
+        if self.state.leaders is not None:
+            forget_leaders(self.state.leaders)
         remeasure(first.algorithm, first.mdp, first.state, first.sampling, first.metrics, state)
 
     def start_value(self) -> float:
@@ -161,7 +164,7 @@ class Batch:
     def arguments(self, request: Request, runs: slice = slice(None)) -> tuple[Any, ...]:
         """Those of `loop.advance` after the algorithm, for some of the runs."""
         arrays: Any = self.state, self.metrics, self.samples
-        state, metrics, samples = (type(each)(*(array[runs] for array in each)) for each in arrays)
+        state, metrics, samples = (with_each(each, itemgetter(runs)) for each in arrays)
         fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
         steps, actions, coin, log, shares = request
         return (
@@ -221,7 +224,8 @@ class Batch:
 
 
 def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> LearningKernel:
-    return LearningKernel(learner, mdp.common_actions if mdp.common_actions in UNROLLED else 0, is_detailed)
+    actions = mdp.common_actions if mdp.common_actions in UNROLLED else 0
+    return LearningKernel(learner, actions, is_detailed, has_long_rows(mdp))
 
 
 def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> None:

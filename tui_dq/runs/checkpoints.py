@@ -25,7 +25,11 @@ class Checkpoints:
     def nbytes(self) -> int:
         checkpoints: Any = [*self._saved.values(), *self._bookmark.values()]
         return sum(
-            array.nbytes for each in checkpoints for state, metrics in each for array in (*state, *metrics)
+            array.nbytes
+            for each in checkpoints
+            for state, metrics in each
+            for array in (*state, *metrics)
+            if array is not None
         )
 
     def thin_for(self, step: int) -> None:

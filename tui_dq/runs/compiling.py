@@ -1,14 +1,15 @@
 """Compiles kernels, in this process or in others, since Numba would hold up this one's keys for seconds."""
 
 import atexit
+import gc
 import os
 import pickle
 import subprocess
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -18,14 +19,17 @@ from tui_dq.compilable import dtype_of
 from tui_dq.garbage import without_collection
 from tui_dq.jit.kernels import Kernel, LearningKernel
 from tui_dq.learning.attribution import Contribution, Weights
+from tui_dq.learning.leaders import LONG_ROW
 from tui_dq.learning.log import LogRow
 from tui_dq.level.read import parse_level
 from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
+from tui_dq.threads import cores
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
 # Not the lowest priority, since the user may come to wait for such a process on a busy machine.
 NICENESS = 5
+WITH_A_LONG_ROW = f"map = 'S'\ntiles.S.actions = [{{ name = 'a', count = {LONG_ROW}, to = 'end' }}]"
 
 _filling: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)  # by kernel
 
@@ -37,8 +41,9 @@ def compile_here(kernels: Sequence[Kernel]) -> None:
 
 
 def _example_for(kernel: Kernel) -> tuple[Any, ...]:
-    """Only the types of the arguments matter, and every world has the same."""
-    world = World(parse_level("SG", "any"))
+    """Only the types of the arguments matter, and they depend on the world only through its leaders."""
+    has_leaders = isinstance(kernel, LearningKernel) and kernel.keeps_leaders
+    world = World(parse_level(WITH_A_LONG_ROW if has_leaders else "map = 'SG'", "any.toml"))
     if isinstance(kernel, LearningKernel):
         sampling = sampling_for(world, None, np.ones(1, np.int64))
         return Batch(world, kernel.learner, sampling, [0], kernel.is_detailed).arguments(Request(0))
@@ -49,6 +54,16 @@ def _example_for(kernel: Kernel) -> tuple[Any, ...]:
     )
     weights = Weights(floats, floats, np.zeros(0, np.int64))
     return log, NO_SHARES, 0, 1.0, 1, world.first_entry, floats, floats, weights, contributions
+
+
+def compile_together(kernels: Sequence[Kernel]) -> None:
+    """The first time, another process compiles half of them. Later ones share most of their code here."""
+    is_first = "numba" not in sys.modules
+    slow = _slow(kernels) if is_first and cores() > 1 else []
+    if len(slow) > 1:
+        with _compiling_process(slow[1::2]):
+            compile_here(slow[::2])
+    compile_here(kernels)
 
 
 def compile_aside(kernels: Sequence[Kernel]) -> None:
@@ -69,23 +84,33 @@ def load_cached(kernels: Sequence[Kernel]) -> None:
 
 def fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
     """Have other processes compile what the disk cache lacks and can hold. Unless urgent, only one does."""
-    distinct = {kernel.identity: kernel for kernel in kernels}
-    with ExitStack() as locks:
-        for identity in sorted(distinct, key=repr):  # Threads that lock in one order cannot deadlock.
-            locks.enter_context(_filling[identity])
-        _compile_in_processes([kernel for kernel in distinct.values() if kernel.would_be_slow()], is_urgent)
-
-
-def _compile_in_processes(kernels: list[Kernel], is_urgent: bool) -> None:
-    count = min(len(kernels), MOST_PROCESSES if is_urgent else 1)
-    with ExitStack() as processes:
+    with ExitStack() as stack:
+        # Threads that lock in one order cannot deadlock.
+        for identity in sorted({kernel.identity for kernel in kernels}, key=repr):
+            stack.enter_context(_filling[identity])
+        slow = _slow(kernels)
+        count = min(len(slow), MOST_PROCESSES if is_urgent else 1)
         for first in range(count):
-            process = _start_process(is_urgent)
-            processes.callback(atexit.unregister, atexit.register(process.kill))
-            processes.enter_context(process)
-            # If this fails, `compile_here` does the work.
+            stack.enter_context(_compiling_process(slow[first::count], is_urgent))
+
+
+def _slow(kernels: Sequence[Kernel]) -> list[Kernel]:
+    """Each one that the disk cache could hold, but does not."""
+    return list({kernel.identity: kernel for kernel in kernels if kernel.would_be_slow()}.values())
+
+
+@contextmanager
+def _compiling_process(kernels: list[Kernel], is_urgent: bool = True) -> Iterator[None]:
+    """It runs during the block, whose end waits for it. If it fails, `compile_here` does the work later."""
+    process = _start_process(is_urgent)
+    atexit.register(process.kill)
+    try:
+        with process:
             with suppress(OSError, pickle.PicklingError, TypeError), process.stdin as pipe:  # type: ignore[union-attr]
-                pickle.dump(kernels[first::count], pipe)
+                pickle.dump(kernels, pipe)
+            yield
+    finally:
+        atexit.unregister(process.kill)
 
 
 def _start_process(is_urgent: bool) -> subprocess.Popen[bytes]:
@@ -103,4 +128,6 @@ def _start_process(is_urgent: bool) -> subprocess.Popen[bytes]:
 
 
 if __name__ == "__main__":
+    gc.disable()  # It would find little, and slow the compiler.
     compile_here(pickle.load(sys.stdin.buffer))
+    os._exit(0)  # The files are written, and someone is waiting.

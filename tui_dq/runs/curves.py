@@ -1,6 +1,6 @@
 """Turns a batch's samples into curves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -81,24 +81,23 @@ def increase(totals: Floats, window: int) -> Floats:
     return growth
 
 
-def curves_of(samples: Samples, extent: Extent | None, window: int = 1) -> dict[str, Ratio]:
-    """The curves of samples whose last axis is the points. Those that need Q* need an `extent`."""
+def curves_of(samples: Samples, extent: Extent | None, window: int = 1) -> Iterator[tuple[str, Ratio]]:
+    """The named curves of samples whose last axis is the points. Those that need Q* need an `extent`.
 
+    They come one at a time, so that each can reuse the memory of the last.
+    """
+    yield "start_value", Ratio.unweighted(samples.start_value)
+    yield "reward_per_step", Ratio(increase(samples.earned, window), increase(samples.steps, window))
     episodes = increase(samples.episodes, window)
-    curves = {
-        "start_value": Ratio.unweighted(samples.start_value),
-        "reward_per_step": Ratio(increase(samples.earned, window), increase(samples.steps, window)),
-        "return_per_episode": Ratio(increase(samples.earned_in_episodes, window), episodes),
-        "steps_per_episode": Ratio(increase(samples.steps_in_episodes, window), episodes),
-    }
+    yield "return_per_episode", Ratio(increase(samples.earned_in_episodes, window), episodes)
+    yield "steps_per_episode", Ratio(increase(samples.steps_in_episodes, window), episodes)
     if extent is not None:
-        wrong_share = Ratio(
+        wrong = Ratio(
             increase(samples.wrong_starts, window), increase(samples.episodes_begun, window)
         ).values()
-        curves["wrong_first_action"] = Ratio.unweighted(wrong_share)
-        curves["bias"] = Ratio.unweighted(samples.bias / extent.states)
-        curves["error"] = Ratio.unweighted(root_mean_square(samples.squared_error, extent))
-    return curves
+        yield "wrong_first_action", Ratio.unweighted(wrong)
+        yield "bias", Ratio.unweighted(samples.bias / extent.states)
+        yield "error", Ratio.unweighted(root_mean_square(samples.squared_error, extent))
 
 
 def reward_curve(mdp: MDP) -> str:

@@ -147,7 +147,7 @@ class Run:
         points = points_until(self.step)
         samples = Samples(*(each[0, points] for each in self._replay.batches[learner].samples))
         curves = curves_of(samples, self._extent, window)
-        return RUN_POINTS[points], {name: curve.values() for name, curve in curves.items()}
+        return RUN_POINTS[points], {name: curve.values() for name, curve in curves}
 
     def is_at(self, step: int) -> bool:
         """Whether it is at this step, with the latest steps' records."""

@@ -1,6 +1,5 @@
 """Carries out a comparison or a sweep on all cores. Another thread may watch it, or cancel it."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -19,7 +18,7 @@ from tui_dq.comparing.task import Task, TaskResult
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import Kernel
 from tui_dq.runs.batch import kernel_for, sampling_for
-from tui_dq.runs.compiling import compile_here
+from tui_dq.runs.compiling import compile_together
 from tui_dq.runs.curves import Extent
 from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
@@ -27,13 +26,9 @@ from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.sweep_result import SweepResult
 from tui_dq.text.notes import notes_on
-from tui_dq.threads import start_thread
+from tui_dq.threads import cores, start_thread
 
 Compile = Callable[[Sequence[Kernel]], None]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Cancelled(Exception):
@@ -87,7 +82,7 @@ class Study:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, jobs: int | None = None, compile: Compile = compile_here) -> None:
+    def run(self, jobs: int | None = None, compile: Compile = compile_together) -> None:
         """Results are gathered in the order of their seeds, so they do not depend on `jobs`."""
         if jobs is not None and (jobs := whole_number("jobs", jobs)) < 1:
             raise InputError(f"The number of jobs is {jobs}. It must be at least 1.")

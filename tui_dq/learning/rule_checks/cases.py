@@ -13,7 +13,7 @@ import numpy as np
 from tui_dq.compilable import Flat
 from tui_dq.learning.algorithm import tables_at
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.rows import VALUES, Lookup
+from tui_dq.learning.rows import Lookup
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.transition import Transition
 from tui_dq.learning.user_rules.guarded import RuleError
@@ -78,7 +78,7 @@ class Probe:
             previous=_flat(case.here, case.previous),
         )
         epsilon = case.epsilon if self.epsilon is None else self.epsilon
-        tables = tables_at(self.algorithm, mdp, state.values, VALUES, NEXT, draws, TIE)
+        tables = tables_at(self.algorithm, mdp, state, NEXT, draws, TIE)
         transition = Transition(
             case.action, case.reward, self.algorithm, mdp, state, draws, HERE, NEXT, case.next_action, epsilon
         )

@@ -22,6 +22,7 @@ UNCHECKED = {
     "at",
     "value",
     "values",
+    "leaders",
     "Table",
     "Tables",
     "learner_state",
