@@ -92,6 +92,20 @@ def test_the_arguments_of_make_are_carried_over(imported):
     assert level["tiles"] == {"G": {"reward": 5}, "H": {"reward": -2}}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'SLIP = False\nmake(desc=["SF", "HG"], is_slippery=SLIP, max_episode_steps=None)',
+        'is_slippery = False\nmake(desc=["SF", "HG"], is_slippery=is_slippery)',
+        'def lake(is_slippery: bool = False):\n    return make(desc=["SF", "HG"], is_slippery=is_slippery)',
+        'slip: bool = False\noptions = {"desc": ["SF", "HG"], "is_slippery": slip}',
+    ],
+)
+def test_a_setting_held_in_a_variable_is_carried_over(imported, text):
+    world = tomllib.loads(imported("frozenlake", text))["world"]
+    assert (world["slip"], world["max_steps"]) == (0, 100)
+
+
 def test_a_cs188_test_file_brings_its_own_dynamics(imported, start_value):
     assert start_value("cs188", CORRIDOR) == 1
     assert start_value("cs188", CORRIDOR.replace('Reward: "0.0"', 'Reward: "-0.1"')) == pytest.approx(0.85)
@@ -125,6 +139,10 @@ def test_other_formats_import_from_programs_too(imported):
         ("frozenlake", 'gym.make("FrozenLake-v1", map_name="4x4")', 1, "no map"),
         ("frozenlake", 'd = """\nSF\nHX"""', 3, '"X" is not a cell'),
         ("frozenlake", 'f(["SG"], is_slippery=True)\nf(is_slippery=False)', 2, "is_slippery"),
+        ("frozenlake", 'd = ["SG"]\nf(d, is_slippery=args.slip)', 2, "write is_slippery as True or False"),
+        ("frozenlake", 'd = ["SG"]\nf(d, is_slippery=is_slippery)', 2, "Nothing is run"),
+        ("frozenlake", 'on = True\nf(["SG"], is_slippery=not on)', 2, "Nothing is run"),
+        ("frozenlake", 'on = True\non = False\nf(["SG"], is_slippery=on)', 2, "second, different"),
         ("frozenlake", "[" * 10_000 + '"S"', 1, "nested"),
         ("cs188", CORRIDOR.replace('"0.5"', '"1.5"'), 7, "discount"),
         ("cs188", CORRIDOR.replace('"0.5"', '"0,5"'), 7, "discount"),
