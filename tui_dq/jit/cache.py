@@ -37,7 +37,9 @@ class CachedKernel:
     def record_use(self) -> None:
         """Write the checksum, and delete the kernels of other engines and those unused for longest."""
         with suppress(OSError):  # The cache only saves time, and another process may be pruning it too.
-            if self._files():
+            if self.is_whole():
+                self._checksum_file.touch()  # Quitting in the middle of a write would leave it empty.
+            elif self._files():
                 self._checksum_file.write_bytes(self._checksum())
             kernels = defaultdict(list)
             for file in self.folder.glob("kernels.kernel_*"):
