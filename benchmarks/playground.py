@@ -34,7 +34,6 @@ def play_at_full_speed(app: Terminal) -> None:
     """Return once the compiled loop is playing."""
     wait_until_open(app)
     app.send(FULL_SPEED + "p")
-    app.wait_for("compiling")
     next(filter(is_compiled, app.frames(PATIENCE_MS)))
 
 

@@ -12,7 +12,7 @@ from benchmarks.terminal import now
 from tui_dq.level.read import read_level
 from tui_dq.world.world import World
 
-TRACE_STEPS = 20_000
+TRACE_STEPS = 100_000
 SIDES = (50, 160, 512)
 
 
@@ -40,11 +40,13 @@ def solve(folder: Path) -> Iterator[Row]:
 
 
 def trace(folder: Path) -> Iterator[Row]:
-    for flags in ([], ["--json"]):
+    environment = ENVIRONMENT | {"NUMBA_CACHE_DIR": str(folder / "trace-cache")}
+    for flags, cache in [([], "no"), (["--json"], "empty"), (["--json"], "warm")]:
         command = [str(TUI_DQ), "trace", "noisy-3x3", "--steps", str(TRACE_STEPS), *flags]
         began = now()
-        lines = subprocess.check_output(command, env=ENVIRONMENT).count(b"\n")
-        yield Row(f"`{' '.join(command[1:])}`", 1000 * lines / (now() - began), "lines/s")
+        lines = subprocess.check_output(command, env=environment).count(b"\n")
+        rate = 1000 * lines / (now() - began)
+        yield Row(f"`{' '.join(command[1:])}`, {cache} compile cache", rate, "lines/s")
 
 
 MEASURES = [start_up, load, solve, trace]

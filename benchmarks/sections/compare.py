@@ -20,6 +20,7 @@ from tui_dq.threads import cores
 
 UNIT = "M updates/s"
 ROUNDS = 7
+READING_MS = 10_000
 
 
 def plan_for(level: str | Path, runs: int = 1000, steps: int = 10_000, learners: str = "q,double") -> Plan:
@@ -68,14 +69,19 @@ def whole_command(folder: Path) -> Iterator[Row]:
 
 
 def on_screen(folder: Path) -> Iterator[Row]:
+    """The first `c` comes after ten seconds of reading."""
     for cache in ("empty", "warm"):
         with open_app(cache=folder / "compare-cache") as app:
             app.wait_for("truly worth")
+            app.rest(READING_MS)
             for press in ("first", "second")[: 1 + (cache == "warm")]:
                 sent = app.send("c")
                 verdict = app.wait_for("over 1,000 seeds").arrived
                 yield Row(
-                    f"The {press} `c` to the final verdict, {cache} compile cache", verdict - sent, "ms"
+                    f"The {press} `c` to the final verdict, {cache} compile cache",
+                    verdict - sent,
+                    "ms",
+                    at_most=600,
                 )
                 tuned = app.wait_for("unclear").arrived
                 yield Row(

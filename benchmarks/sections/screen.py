@@ -22,7 +22,7 @@ from benchmarks.terminal import PATIENCE_MS, Frame, Paint, Terminal, now
 
 STARTS = 15
 ROUNDS, PRESSES = 3, 7
-PLAY_MS, PAUSE_MS = 3000, 5000
+PLAY_MS, PAUSE_MS, READING_MS = 3000, 5000, 10_000
 LATE_MS = 5
 CLOCK_TICK_MS = 10  # the least CPU time that the system reports
 
@@ -84,10 +84,14 @@ def longest_wait(folder: Path) -> Iterator[Row]:
         return longest_within(app, 1000)
 
     def until_compiled(app: Terminal) -> float:
-        wait_until_open(app)
+        app.time_to_first("step 0")
         app.send(FULL_SPEED + "p")
         app.wait_for("compiling")
         return longest(app, is_compiled)
+
+    def while_reading(app: Terminal) -> float:
+        app.time_to_first("step 0")
+        return longest_within(app, READING_MS)
 
     def at_full_speed(app: Terminal) -> float:
         play_at_full_speed(app)
@@ -96,6 +100,7 @@ def longest_wait(folder: Path) -> Iterator[Row]:
     warm = warm_cache(folder)
     for when, scenario, cache in [
         ("in the first second", after_start, warm),
+        ("while compiling ahead", while_reading, None),
         ("while compiling", until_compiled, None),
         ("while loading a warm cache", until_compiled, warm),
         ("at full speed", at_full_speed, warm),

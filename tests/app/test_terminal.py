@@ -10,19 +10,26 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
+from tui_dq.runs.batch import kernel_for
+from tui_dq.runs.compiling import NICENESS, compile_here
 from tui_dq.runs.saved import save_run
 
 termios = pytest.importorskip("termios", reason="Pseudo-terminals are POSIX only.")
 
 ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 ALTERNATE_SCREEN, CURSOR, MOUSE = "1049", "25", "1000"
-COMMAND = ("-m", "tui_dq")
+START = "from tui_dq.__main__ import start; start()"
+COMMAND = ("-c", START)
+NO_PRECOMPILING = (
+    "from tui_dq.app.playground.precompiling import Precompiler; Precompiler.follow = lambda *_: None\n"
+)
 CRASHES_ON_T = (
     "-c",
     "from tui_dq.app.application import Application; Application.action_toggle_theme = lambda _: 1 / 0;"
-    "from tui_dq.__main__ import start; start()",
+    + START,
 )
 NAME = "迷路é"
 LEVEL = f"""name = '{NAME}'
@@ -83,12 +90,12 @@ class Terminal:
 
 
 @contextmanager
-def running(*arguments, program=COMMAND, size=(80, 24), **variables):
-    terminal = Terminal(size)
+def running(*arguments, program=COMMAND, size=(80, 24), precompiles=False, **variables):
+    terminal, (flag, code) = Terminal(size), program
     unset = {"NO_COLOR", "FORCE_COLOR", "COLORTERM", "COLUMNS", "LINES", "TUI_DQ_ASCII"}
     inherited = {name: value for name, value in os.environ.items() if name not in unset}
     with subprocess.Popen(
-        [sys.executable, *program, *map(str, arguments)],
+        [sys.executable, flag, code if precompiles else NO_PRECOMPILING + code, *map(str, arguments)],
         **dict.fromkeys(("stdin", "stdout", "stderr"), terminal.device),
         env=inherited | {"TERM": "xterm-256color"} | variables,
         start_new_session=True,
@@ -309,3 +316,31 @@ def test_a_signal_ends_an_app_that_is_stuck_in_compiled_code(here):
         terminal.until((here / "stuck").exists)
         terminal.process.terminate()
         assert terminal.status() == 143 and terminal.is_restored()
+
+
+def test_a_compiler_starts_unasked_at_low_priority_and_ends_with_the_app(tmp_path):
+    with running(precompiles=True, NUMBA_CACHE_DIR=str(tmp_path)) as terminal:
+        app = psutil.Process(terminal.process.pid)
+        terminal.until(lambda: any(child.nice() >= NICENESS for child in app.children()))
+        [compiler] = app.children()
+        terminal.sees("step 1 ", after=" ")
+        terminal.send("q")
+        assert terminal.status() == 0
+        with suppress(psutil.NoSuchProcess):
+            terminal.until(lambda: compiler.status() == psutil.STATUS_ZOMBIE)
+        assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_cached_kernels_are_loaded_unasked_and_start_no_process(new_run, here):
+    run = new_run("noisy-3x3")
+    compile_here([*run.kernels, *(kernel_for(run.world, learner) for learner in run.learners)])
+    code = """
+import subprocess
+from tui_dq.app.playground.precompiling import Precompiler
+from tui_dq.jit import kernels
+subprocess.Popen.__init__ = lambda *_, **__: fail(AssertionError("A process was started."))
+Precompiler._finish = lambda *_: pathlib.Path(f"loaded-{len(kernels._compiled)}").touch()
+"""
+    with running(program=patched(code), precompiles=True) as terminal:
+        terminal.until(lambda: any(here.glob("loaded-*")) or terminal.process.poll() is not None)
+        assert (here / "loaded-4").exists(), terminal.text()[-3000:]

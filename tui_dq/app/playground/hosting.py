@@ -11,6 +11,7 @@ from textual.message import Message
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.input_queue import BusyScreen
+from tui_dq.app.playground.precompiling import Precompiler
 from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.app.room import has_room
 from tui_dq.controller.controller import Controller
@@ -32,6 +33,7 @@ class HostScreen(BusyScreen):
         super().__init__()
         self.controller = Controller(run, self, path)
         self._view = PlaygroundView(Snapshot(run))
+        self._precompiler = Precompiler(self)
         self._shown_guide: Guide | None = None
         self._woken = asyncio.Event()
         self._needs_frame = True
@@ -108,6 +110,13 @@ class HostScreen(BusyScreen):
     def after_work(self, is_at_rest: bool) -> None:
         """At rest, this screen is on top and neither a key nor a command is waiting."""
 
+    @property
+    def _may_precompile(self) -> bool:
+        """Whether nothing more urgent is left to do. Without a terminal, nobody will press a key."""
+        controller = self.controller
+        is_solved = bool(controller.run.solution or controller.exact.problem)
+        return is_solved and not (controller.is_moving or self.is_frame_due or self.app.is_headless)
+
     async def _run_controller(self) -> None:
         while True:
             self._woken.clear()
@@ -119,6 +128,8 @@ class HostScreen(BusyScreen):
             self.after_work(
                 self.app.screen_stack[-1:] == [self] and not self.is_busy and self.input_queue.is_empty
             )
+            if self._may_precompile:
+                self._precompiler.follow(self.controller.run)
             if self.is_frame_due:
                 due_at = min(due_at or self._next_frame_at, self._next_frame_at)
             with suppress(TimeoutError):
