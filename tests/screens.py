@@ -16,7 +16,7 @@ from tui_dq.app.panel import Panel
 from tui_dq.editing.draft import Draft
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
-from tui_dq.teaching.lesson import read_lesson
+from tui_dq.teaching.lessons.lesson import read_lesson
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
 NUMBER = r"-?\d+\.\d+(?:e[-+]\d+)?"

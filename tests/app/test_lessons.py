@@ -7,7 +7,7 @@ import pytest
 from screens import in_lesson, playing
 
 from tui_dq.runs.saved import save_run
-from tui_dq.teaching.lesson import bundled_lessons, read_lesson
+from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
 
 RELEASED = Path(__file__).parents[1] / "teaching" / "saved" / "format-1"
 

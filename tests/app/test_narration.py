@@ -19,8 +19,8 @@ from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve
-from tui_dq.teaching.facts import Facts
-from tui_dq.teaching.prediction import prediction_of
+from tui_dq.teaching.lessons.facts import Facts
+from tui_dq.teaching.lessons.prediction import prediction_of
 from tui_dq.text.narration import Phase, in_one_line, sentence
 
 

@@ -12,7 +12,7 @@ from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.errors import InputError
 from tui_dq.learning.rules import RULES
-from tui_dq.teaching.answers import exercise_of, mark, readings_of
+from tui_dq.teaching.exercises.answers import exercise_of, mark, readings_of
 
 STEPS, WIDTH = 200, 77
 

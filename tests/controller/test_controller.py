@@ -12,7 +12,7 @@ from tui_dq.controller.controller import Controller
 from tui_dq.runs.events import Change, ForceCoin, SetValue
 from tui_dq.runs.pace import Pace
 from tui_dq.runs.search import Destination, episode_end, goals
-from tui_dq.teaching.lesson import bundled_lessons, read_lesson
+from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
 
 
 @pytest.fixture(autouse=True)

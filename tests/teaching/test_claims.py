@@ -6,7 +6,7 @@ import numpy as np
 
 import tui_dq
 from tui_dq import Run, Settings
-from tui_dq.teaching.lesson import bundled_lessons, read_lesson
+from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
 
 FAIR_BETS = tui_dq.load(bundled_lessons()[0].parent / "levels" / "fair-bets.toml")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.teaching.lesson import bundled_lessons
+from tui_dq.teaching.lessons.lesson import bundled_lessons
 
 SAVED_RUN = bundled_lessons()[0].parent / "runs" / "by-hand-heads.dqrun"
 FIRST = "run = 'run.dqrun'\n"

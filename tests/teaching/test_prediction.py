@@ -6,7 +6,7 @@ from tui_dq import Run, Settings
 from tui_dq.drawing.card import Card
 from tui_dq.drawing.card_form import CARD_WIDTH
 from tui_dq.drawing.styles import styles_for
-from tui_dq.teaching.prediction import REVEALED_BY, prediction_of
+from tui_dq.teaching.lessons.prediction import REVEALED_BY, prediction_of
 from tui_dq.text.narration import Phase
 
 

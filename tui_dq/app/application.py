@@ -35,7 +35,7 @@ from tui_dq.runs.search import Destination
 
 if TYPE_CHECKING:
     from tui_dq.editing.draft import Draft
-    from tui_dq.teaching.lesson import Lesson
+    from tui_dq.teaching.lessons.lesson import Lesson
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005

@@ -24,7 +24,7 @@ from tui_dq.drawing.text import Block
 from tui_dq.drawing.web.page import Question, RecordedPage, View
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
-from tui_dq.teaching.lesson import Lesson
+from tui_dq.teaching.lessons.lesson import Lesson
 
 COLUMNS, ROWS = 80, 24  # of the picture, which is all that lies above the lesson's words
 POLL_SECONDS = 0.01

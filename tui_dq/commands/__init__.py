@@ -95,7 +95,7 @@ def _as_click_error(error: InputError, command: str | None) -> click.ClickExcept
     if isinstance(error, SaveError):
         return click.ClickException(str(error))
     if isinstance(error, LevelError) and command in ("play", "solve", "trace", "why", "compare"):
-        from tui_dq.teaching.mistaken_files import explain_as_level
+        from tui_dq.teaching.lessons.mistaken_files import explain_as_level
 
         error = explain_as_level(error)
     return BadInput(str(error))

@@ -9,7 +9,7 @@ from tui_dq.commands.files import OUTPUT, check_outputs, write_output
 from tui_dq.commands.play import require_terminal
 
 if TYPE_CHECKING:
-    from tui_dq.teaching.lesson import Lesson
+    from tui_dq.teaching.lessons.lesson import Lesson
 
 
 @click.command()
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def learn(lesson: str | None, html: Path | None) -> None:
     """Take a guided lesson: pick one, or give its number or a lesson file."""
     import tui_dq
-    from tui_dq.teaching.lesson import find_lesson, read_lesson
+    from tui_dq.teaching.lessons.lesson import find_lesson, read_lesson
 
     chosen = None if lesson is None else read_lesson(find_lesson(lesson))
     if html is not None:

@@ -29,8 +29,8 @@ from tui_dq.text.searches import destination_in_words
 
 if TYPE_CHECKING:
     from tui_dq.controller.guide import Guide
-    from tui_dq.teaching.lesson import Lesson
-    from tui_dq.teaching.page_runs import PageRun
+    from tui_dq.teaching.lessons.lesson import Lesson
+    from tui_dq.teaching.lessons.page_runs import PageRun
 
 PLAYING = "playing"
 OLD_RULE = "Still running the old rule."

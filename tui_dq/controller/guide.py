@@ -13,9 +13,9 @@ from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.solver import Solution
 from tui_dq.studies.study import Study
-from tui_dq.teaching.facts import Facts, needs_account
-from tui_dq.teaching.lesson import Lesson
-from tui_dq.teaching.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
+from tui_dq.teaching.lessons.facts import Facts, needs_account
+from tui_dq.teaching.lessons.lesson import Lesson
+from tui_dq.teaching.lessons.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
 from tui_dq.text.narration import Phase
 
 

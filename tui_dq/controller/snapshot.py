@@ -11,7 +11,7 @@ from tui_dq.text.narration import Phase
 if TYPE_CHECKING:
     from tui_dq.runs.account import Account
     from tui_dq.studies.study import Study
-    from tui_dq.teaching.prediction import Prediction
+    from tui_dq.teaching.lessons.prediction import Prediction
 
 
 class LessonPage(Struct, frozen=True):

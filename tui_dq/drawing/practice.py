@@ -9,9 +9,9 @@ from rich.segment import Segment
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, Line, cut, first_fit, right, ruled, width_of, wrapped
 from tui_dq.formatting import place
-from tui_dq.teaching.answers import precision
-from tui_dq.teaching.exercise import UPDATE, Exercise
-from tui_dq.teaching.practice import Practice
+from tui_dq.teaching.exercises.answers import precision
+from tui_dq.teaching.exercises.exercise import UPDATE, Exercise
+from tui_dq.teaching.exercises.practice import Practice
 from tui_dq.wording import listed
 
 GAP = 3

@@ -1,1 +1,1 @@
-"""Lessons: their files, and the numbers and predictions in them."""
+"""Lessons, exercises to work by hand, and the marking of students' rule files."""

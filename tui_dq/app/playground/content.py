@@ -18,7 +18,7 @@ from tui_dq.formatting import counted
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
-    from tui_dq.teaching.schema import Subject
+    from tui_dq.teaching.lessons.schema import Subject
 
 
 class Detail(Enum):

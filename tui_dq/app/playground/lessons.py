@@ -6,7 +6,7 @@ from tui_dq.app.dialogs.menu import Menu, ask
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.controller.guide import Guide
-from tui_dq.teaching.lesson import Lesson, bundled_lessons, read_lesson
+from tui_dq.teaching.lessons.lesson import Lesson, bundled_lessons, read_lesson
 
 
 def ask_lesson(screen: HostScreen) -> None:

@@ -23,7 +23,7 @@ from tui_dq.drawing.practice import draw_exercise, draw_question, draw_result, d
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.errors import InputError
-from tui_dq.teaching.practice import SEARCH_STEPS, Practice, Tally, built_in_learners
+from tui_dq.teaching.exercises.practice import SEARCH_STEPS, Practice, Tally, built_in_learners
 from tui_dq.wording import printable
 
 GROUP = "Practice"

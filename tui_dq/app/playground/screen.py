@@ -21,8 +21,8 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, episode_end
 
 if TYPE_CHECKING:
-    from tui_dq.teaching.lesson import Lesson
-    from tui_dq.teaching.practice import Tally
+    from tui_dq.teaching.exercises.practice import Tally
+    from tui_dq.teaching.lessons.lesson import Lesson
 
 RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
@@ -245,7 +245,7 @@ class Playground(KeepsWork, HostScreen):
 
     def action_practise(self) -> None:
         from tui_dq.app.playground.practice import practise
-        from tui_dq.teaching.practice import Tally
+        from tui_dq.teaching.exercises.practice import Tally
 
         self._tally = self._tally or Tally()
         practise(self, self._tally)

@@ -31,7 +31,7 @@ from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
-    from tui_dq.teaching.schema import Page, Subject
+    from tui_dq.teaching.lessons.schema import Page, Subject
 
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 Choice = TypeVar("Choice", bound=Enum)

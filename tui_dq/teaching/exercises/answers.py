@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from tui_dq.errors import InputError
 from tui_dq.runs.record import Record
-from tui_dq.teaching.exercise import Exercise
+from tui_dq.teaching.exercises.exercise import Exercise
 from tui_dq.wording import quoted
 
 DIGITS, MOST_EXTRA_DIGITS = 4, 3

@@ -10,11 +10,11 @@ from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.syntax import parse_toml
-from tui_dq.teaching.mistaken_files import explain_as_lesson
-from tui_dq.teaching.page import ResolvedPage
-from tui_dq.teaching.page_checks import check_page
-from tui_dq.teaching.page_runs import PageRuns
-from tui_dq.teaching.schema import Page, fit_lesson
+from tui_dq.teaching.lessons.mistaken_files import explain_as_lesson
+from tui_dq.teaching.lessons.page import ResolvedPage
+from tui_dq.teaching.lessons.page_checks import check_page
+from tui_dq.teaching.lessons.page_runs import PageRuns
+from tui_dq.teaching.lessons.schema import Page, validate_lesson
 from tui_dq.wording import printable, quoted
 
 
@@ -58,7 +58,7 @@ def read_lesson(path: Path) -> Lesson:
 def _parse_lesson(text: str, path: Path) -> Lesson:
     check_plain_text(text, str(path))
     try:
-        file = fit_lesson(parse_toml(text, str(path)))
+        file = validate_lesson(parse_toml(text, str(path)))
         return Lesson(_plain(file.title), _plain(file.about), _resolve_pages(file.pages, path.parent), path)
     except SourceError as fault:
         raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None

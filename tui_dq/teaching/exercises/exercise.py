@@ -8,7 +8,7 @@ from tui_dq.learning.rows import Blend, EpsilonGreedy, Row
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
-from tui_dq.teaching.mistakes import mistakes_of
+from tui_dq.teaching.exercises.mistakes import mistakes_of
 from tui_dq.text.workings import working
 from tui_dq.wording import listed
 

@@ -6,8 +6,8 @@ from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.studies.study import Study
-from tui_dq.teaching.page_runs import PageRun
-from tui_dq.teaching.schema import Page
+from tui_dq.teaching.lessons.page_runs import PageRun
+from tui_dq.teaching.lessons.schema import Page
 
 
 @dataclass(frozen=True)

@@ -85,8 +85,8 @@ TABLES: dict[str, tuple[type[Section], str]] = {
 EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
 
 
-def fit_lesson(document: dict[str, Any]) -> LessonFile:
-    """Validate a parsed lesson file. Keys are checked here, since `fit`'s advice on them is for levels."""
+def validate_lesson(document: dict[str, Any]) -> LessonFile:
+    """Keys are checked here first, since the advice that `validate` gives on them is for levels."""
     pages = _checked_keys(document, LessonFile, "The lesson", ())["pages"]
     if not (pages and isinstance(pages, list) and all(isinstance(page, dict) for page in pages)):
         raise SourceError(

@@ -14,7 +14,7 @@ from tui_dq.learning.step import step
 from tui_dq.level.schema import LearningSection
 from tui_dq.mdp.draws import draws_at, pick, stream_of
 from tui_dq.runs.record import Record
-from tui_dq.teaching.exercise import Exercise
+from tui_dq.teaching.exercises.exercise import Exercise
 from tui_dq.world.table import TableSource, mdp_of_table
 from tui_dq.world.world import World
 

@@ -7,7 +7,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import number
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
-from tui_dq.teaching.mistakes import mistakes_of
+from tui_dq.teaching.exercises.mistakes import mistakes_of
 from tui_dq.text.lookups import A_MIX
 from tui_dq.text.narration import Phase
 from tui_dq.wording import listed, quoted

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.search import Slices, seek
-from tui_dq.teaching.answers import Feedback, exercise_of, mark, wrong_in
-from tui_dq.teaching.exercise import Exercise
-from tui_dq.teaching.mistakes import mistakes_of
+from tui_dq.teaching.exercises.answers import Feedback, exercise_of, mark, wrong_in
+from tui_dq.teaching.exercises.exercise import Exercise
+from tui_dq.teaching.exercises.mistakes import mistakes_of
 
 SEARCH_STEPS, STEPS_PER_SLICE = 3000, 10
 

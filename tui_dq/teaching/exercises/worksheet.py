@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tui_dq.teaching.exercise import UPDATE, Exercise
+from tui_dq.teaching.exercises.exercise import UPDATE, Exercise
 
 
 def worksheet_text(exercises: Sequence[Exercise], seed: int, has_key: bool) -> str:

@@ -16,7 +16,7 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.saved import read_run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
-from tui_dq.teaching.schema import Page, PageSettings
+from tui_dq.teaching.lessons.schema import Page, PageSettings
 from tui_dq.wording import quoted, suggestion
 from tui_dq.world.world import World
 

@@ -3,10 +3,10 @@
 import textwrap
 
 from tui_dq.errors import InputError
-from tui_dq.teaching.facts import check_text
-from tui_dq.teaching.page import ResolvedPage
-from tui_dq.teaching.prediction import parse_prediction
-from tui_dq.teaching.schema import MOST_CHOICES, Page
+from tui_dq.teaching.lessons.facts import check_text
+from tui_dq.teaching.lessons.page import ResolvedPage
+from tui_dq.teaching.lessons.prediction import parse_prediction
+from tui_dq.teaching.lessons.schema import MOST_CHOICES, Page
 from tui_dq.text.titles import CURVE_TITLES
 from tui_dq.wording import listed, quoted, suggestion
 

@@ -1,0 +1,1 @@
+"""Lessons: their files, and the numbers and predictions in them."""
