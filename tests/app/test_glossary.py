@@ -1,5 +1,6 @@
 """The glossary, in the app and in the manual."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,10 @@ def manual_tables():
 
 
 def test_the_manual_has_the_same_words():
-    page = (ROOT / "docs" / "glossary.md").read_text("utf-8")
+    path = ROOT / "docs" / "glossary.md"
+    if os.environ.get("TUI_DQ_RENEW"):
+        path.write_text(path.read_text("utf-8").partition("## ")[0] + manual_tables(), "utf-8")
+    page = path.read_text("utf-8")
     assert page[page.index("## ") :] == manual_tables()
     assert len({term.name for term in TERMS}) == len(TERMS)
 

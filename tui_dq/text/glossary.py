@@ -42,6 +42,7 @@ SECTIONS = {
         Term(
             "start", "start state", "The cell in which an episode begins, marked S. A level may have several."
         ),
+        Term("tile", "", "A kind of cell, such as a wall or a goal, drawn as one character of the map."),
         Term("slip", "", "A move that, by chance, does not go the way that was meant."),
         Term("step", "time step, t", "One action, with the reward and the next cell that follow it."),
         Term(
@@ -146,6 +147,7 @@ SECTIONS = {
             "The share of the TD error that an update adds to the entry, from 0 to 1. With 1/n, it is 1 "
             "divided by the number of that entry's updates so far, this one included.",
         ),
+        Term("card", "", "The panel that shows one learner's latest update, in numbers."),
         Term("rule", "", "The part of a learner that decides which table is updated, and what is looked up."),
         Term(
             "select",
@@ -236,6 +238,11 @@ SECTIONS = {
             "averages 0, but the luck that stays in a table need not.",
         ),
         Term(
+            "account",
+            "",
+            "The answer to why an entry is wrong: its distance from Q*, in parts that add up.",
+        ),
+        Term(
             "the split",
             "",
             "A target's distance from Q* in three parts that add up: luck, the cost of selecting an action "
@@ -274,6 +281,11 @@ SECTIONS = {
             "A change that you make in the middle of a run, such as typing a value or forcing the coin.",
         ),
         Term("comparison", "", "The same learners run with many seeds, since one run may be lucky."),
+        Term(
+            "verdict",
+            "",
+            "A comparison's sentence on which learner did better. The scoreboard under it has the figures.",
+        ),
         Term("horizon", "", "How long each run of a comparison is, in steps or episodes."),
         Term(
             "untrained",

@@ -19,7 +19,7 @@ LONGEST_ERROR = 1000
 
 
 class Mark(Struct, kw_only=True):
-    """What was found about a file. docs/commands.md describes the fields."""
+    """What was found about a file. docs/formats.md describes the fields."""
 
     matches: bool = False
     summary: str
