@@ -75,6 +75,7 @@ class Command:
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: needs POSIX, and is skipped on Windows")
+    config.addinivalue_line("markers", "compiles_aside: the app compiles any rule, in other processes")
 
 
 def pytest_runtest_setup(item):

@@ -66,7 +66,7 @@ def test_the_commands_on_a_page_suit_powershell(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_commands_on_a_page_run(page, new_run, tmp_path, monkeypatch):
+def test_the_commands_on_a_page_run(page, new_run, tmp_path, monkeypatch, general_kernels):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.isatty", lambda _: False)  # even under pytest -s
     Path("lake.txt").write_text("SFFF\nFHFH\nFFFH\nHFFG\n")

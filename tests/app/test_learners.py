@@ -96,6 +96,7 @@ async def test_an_error_mid_run_stops_at_the_step_before(here):
         assert user.step == step - 1
 
 
+@pytest.mark.compiles_aside
 async def test_the_app_says_why_a_rule_is_slow(here):
     async with playing(learners=write(here, looking_up(UNCOMPILABLE))) as user:
         await user.press("g")

@@ -237,7 +237,7 @@ async def test_help_has_two_columns_where_there_is_room(size, is_beside):
         assert bool(re.search(r"Run +Look closer", user.text)) == is_beside
         assert "Stop what is running, or hide the cursor" in user.text
         await user.press("end")
-        await user.until("Root mean square distance")
+        await user.until("The entry written")
 
 
 @pytest.mark.parametrize("step", [300, 301, 302])

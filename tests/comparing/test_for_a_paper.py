@@ -98,7 +98,7 @@ def test_ten_learners_differ_without_colour(cli):
     figure = tui_dq.compare("casino", Settings(learners=learners), runs=2, episodes=30).figure(chart="bias")
     assert len({line.get_marker() for line in figure.legends[0].get_lines()[:10]}) == 10
     printed = cli.output("compare", "casino", *QUICK, "--learners", learners, "--chart=start_value")
-    endings = re.findall(r"[│┤].* q:initial=(\d)", printed)
+    endings = re.findall(r"[│┤].*[ ┌└]q:initial=(\d)", printed)
     assert sorted(map(int, endings)) == list(range(10))
 
 
