@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from rule_files import TEMPLATE, write
 
 import tui_dq
 from tui_dq import Settings
@@ -117,3 +118,10 @@ def test_results_have_a_short_repr_and_html_is_escaped():
     for words, each in shown.items():
         assert words in repr(each) and len(repr(each)) < 200
     assert "&lt;b&gt;" in comparison._repr_html_() and "<b>" not in comparison._repr_html_()
+
+
+def test_a_legend_tells_apart_only_the_learners_with_the_same_title(here, interpreted):
+    write(here, TEMPLATE.replace("@rule(", '@rule(title="Q-learning", ', 1))
+    comparison = tui_dq.compare("casino", Settings(learners="q,mine.py,double"), runs=2, episodes=2, jobs=1)
+    names = [text.get_text() for text in comparison.figure(chart="start_value").legends[0].texts]
+    assert names[:3] == ["q", comparison.plan.learners[1].label, "Double Q-learning"]

@@ -26,7 +26,8 @@ from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.comparison import provenance_in_words
-from tui_dq.text.titles import bands_in_words, short_names
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
 from tui_dq.threads import start_thread
 from tui_dq.wording import printable

@@ -13,6 +13,7 @@ from tui_dq.runs.account import Account, LuckyStep
 from tui_dq.runs.run import Run
 from tui_dq.text.account import PART_NAMES, parts_shown, question, sentence
 from tui_dq.text.account_figures import Figures, decimals_for, fixed
+from tui_dq.text.names import full_names
 
 GAP = 2
 NAMES_WIDTH = max(map(len, PART_NAMES.values()))
@@ -36,9 +37,10 @@ def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: St
     figure_width = max(len(everyone[0].signed(size)) for size in sizes)
     room = (width - NAMES_WIDTH) // min(len(accounts), columns_that_fit(width)) - GAP
     room = max(min(room, WIDEST_COLUMN), figure_width + 1 + NARROWEST_BARS)
+    learner_names = full_names([each.learner for each in accounts])
     titles = [
-        wrapped(each.learner.title, room, styles.learner(each.entry.learner, True))
-        for each in accounts[shown]
+        wrapped(name, room, styles.learner(each.entry.learner, bold=True))
+        for name, each in zip(learner_names[shown], accounts[shown], strict=True)
     ]
     tallest = max(map(len, titles))
     labels = [""] * tallest + ["the value", *(PART_NAMES[name] for name in names), "in all: value − truth"]

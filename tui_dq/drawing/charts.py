@@ -26,9 +26,9 @@ from tui_dq.studies.charts import Chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.captions import overlap_captions
 from tui_dq.text.comparison import Table, summary
+from tui_dq.text.names import short_names
 from tui_dq.text.scoreboard import COLUMN_GAP, LOWER, NOT_JUDGED, WORKING, scoreboard
 from tui_dq.text.sweep import sweep_answers, sweep_headline, sweep_summary
-from tui_dq.text.titles import short_names
 from tui_dq.text.tuning import tuning_notes
 from tui_dq.text.verdict import QUESTIONS, Verdict
 

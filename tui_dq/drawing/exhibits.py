@@ -16,7 +16,8 @@ from tui_dq.studies.charts import Chart, curve_chart, spread_chart
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.sweep_charts import sweep_charts
 from tui_dq.text.account import question
-from tui_dq.text.titles import bands_in_words, short_names
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
 
 WIDE_SCREEN, SHORTEST_CHART, MOST_LUCKY_STEPS = 150, 7, 8

@@ -16,7 +16,8 @@ from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, padded, spa
 from tui_dq.formatting import compact, number, policy_value
 from tui_dq.runs.curves import EPISODE_CURVES, Series, points_until, reward_curve, zoomed_range
 from tui_dq.text import figures
-from tui_dq.text.titles import CURVE_TITLES, short_names, why_empty
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import CURVE_TITLES, why_empty
 
 WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
 GAP = 2

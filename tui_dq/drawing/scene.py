@@ -8,6 +8,7 @@ from msgspec import Struct
 from tui_dq.drawing.styles import Styles
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
+from tui_dq.text.names import full_names, short_names
 from tui_dq.text.narration import Phase
 from tui_dq.world.world import Cell
 
@@ -54,10 +55,7 @@ class Scene(Struct, frozen=True):
         return Phase.WRITE if self.phase is None else self.phase
 
     def name(self, learner: int, is_short: bool = False) -> str:
-        learners = self.run.learners
-        titles = [each.title for each in learners]
-        name = titles[learner] if titles.count(titles[learner]) == 1 else learners[learner].label
-        name = name.replace(" Q-learning", " Q") if is_short else name
+        name = (short_names if is_short else full_names)(self.run.learners)[learner]
         return f"{learner + 1} {name}" if self.numbers_learners else name
 
     def policy_value(self, learner: int) -> float | None:

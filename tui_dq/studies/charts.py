@@ -10,7 +10,8 @@ from tui_dq.formatting import number
 from tui_dq.runs.curves import EPISODE_CURVES, ZOOM, Floats, Series, reward_curve, zoomed_range
 from tui_dq.text.captions import episode_captions, run_captions
 from tui_dq.text.meanings import CURVE_MEANINGS, LEAD_MEANING, MEASURE_MEANINGS
-from tui_dq.text.titles import CURVE_TITLES, measure_title, short_names, why_empty
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import CURVE_TITLES, measure_title, why_empty
 
 OUTLIERS = 5  # the percentage of a learner's runs, at each end, that may be left off a chart
 MOST_POINTS = 1000  # on a chart of each run

@@ -20,6 +20,7 @@ from tui_dq.shell import command_line
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.panels import Names, charts_of
 from tui_dq.text.comparison import provenance_in_words
+from tui_dq.text.names import full_names
 from tui_dq.text.sweep import sweep_headline
 from tui_dq.text.titles import bands_in_words
 from tui_dq.text.verdict import Verdict
@@ -112,7 +113,7 @@ def _add_legend(figure: "Figure", plan: Plan, charts: list[Chart], note: str) ->
 
     has_markers = any(_has_markers(chart, len(plan.learners)) for chart in charts)
     keys = [Line2D([], [], **_pen(index, has_markers)) for index in range(len(plan.learners))]
-    labels = [learner.title for learner in plan.learners]
+    labels = full_names(plan.learners)
     if any(chart.truth is not None for chart in charts):
         keys.append(Line2D([], [], color="0.3", linestyle=":"))
         labels.append("true or best value")

@@ -12,8 +12,9 @@ from tui_dq.runs.curves import Floats, Series
 from tui_dq.studies.charts import LEADS, NO_SOLUTION, Chart
 from tui_dq.text.captions import sweep_captions
 from tui_dq.text.meanings import LEAD_MEANING, MEASURE_MEANINGS
+from tui_dq.text.names import short_names
 from tui_dq.text.sweep import measure_titles, parameter_name
-from tui_dq.text.titles import measure_title, short_names
+from tui_dq.text.titles import measure_title
 
 NO_RETURN = "This is measured only over a horizon in steps, where every step pays alike. See earned."
 

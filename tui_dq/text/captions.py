@@ -12,7 +12,7 @@ from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted, number, round_number
 from tui_dq.runs.curves import Floats, Series
-from tui_dq.text.titles import short_names
+from tui_dq.text.names import short_names
 from tui_dq.wording import listed
 
 OVERLAP_DISTANCE = 0.01  # of the range that is drawn

@@ -11,7 +11,8 @@ from tui_dq.comparing.statistics import Estimate
 from tui_dq.formatting import number
 from tui_dq.shell import command_line
 from tui_dq.text.intervals import with_margin
-from tui_dq.text.titles import measure_title, short_names
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import measure_title
 
 Table = list[list[str]]
 

@@ -11,8 +11,8 @@ from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.statistics import median, sign_flip_p_value
 from tui_dq.formatting import counted
+from tui_dq.text.names import full_names
 from tui_dq.text.scoreboard import shown_measures
-from tui_dq.text.titles import full_names
 from tui_dq.wording import listed
 
 NO_DIFFERENCE = "no clear difference"

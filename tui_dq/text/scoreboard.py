@@ -14,7 +14,8 @@ from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import policy_value
 from tui_dq.runs.curves import Floats
 from tui_dq.text.comparison import Table
-from tui_dq.text.titles import measure_title, short_names
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import measure_title
 
 COLUMN_GAP = 2
 NOT_JUDGED, WORKING = "n/a", "working…"

@@ -12,8 +12,9 @@ from tui_dq.formatting import counted
 from tui_dq.text.comparison import Table
 from tui_dq.text.finding import HARM, nothing_learned
 from tui_dq.text.intervals import with_margin
+from tui_dq.text.names import short_names
 from tui_dq.text.scoreboard import shown_measures
-from tui_dq.text.titles import measure_title, short_names
+from tui_dq.text.titles import measure_title
 from tui_dq.text.verdict import ON_POLICY, QUESTIONS
 from tui_dq.wording import listed
 

@@ -1,12 +1,9 @@
 """The names of curves, measures and bands, as charts and tables show them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.plan import Plan
-from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import EPISODE_CURVES, Series
 
 CURVE_TITLES = {
@@ -36,16 +33,6 @@ def measure_title(measure: Measure, plan: Plan, finite_only: bool = False) -> st
         Measure.RETURN: "Reward per episode",
     }[measure]
     return f"{title}, if finite" if finite_only else title
-
-
-def full_names(learners: Sequence[Learner]) -> list[str]:
-    """The learners' titles, or their labels if two have the same title."""
-    titles = [each.title for each in learners]
-    return titles if len(set(titles)) == len(titles) else [each.label for each in learners]
-
-
-def short_names(learners: Sequence[Learner]) -> list[str]:
-    return [name.replace(" Q-learning", " Q") for name in full_names(learners)]
 
 
 def bands_in_words(spread: bool) -> str:

@@ -5,8 +5,8 @@ from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import Tuned, Tuning
 from tui_dq.formatting import policy_value
 from tui_dq.text.finding import SUBJECTS
+from tui_dq.text.names import short_names
 from tui_dq.text.scoreboard import typical_values
-from tui_dq.text.titles import short_names
 
 EDGE = "†"
 

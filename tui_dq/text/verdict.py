@@ -12,8 +12,9 @@ from tui_dq.formatting import counted, number, signed
 from tui_dq.text.comparison import Table
 from tui_dq.text.finding import NO_DIFFERENCE, Finding
 from tui_dq.text.intervals import with_margin
+from tui_dq.text.names import full_names
 from tui_dq.text.scoreboard import NOT_JUDGED, shown_measures, typical_values
-from tui_dq.text.titles import full_names, measure_title
+from tui_dq.text.titles import measure_title
 from tui_dq.wording import listed
 
 QUESTIONS = {

@@ -10,7 +10,8 @@ from tui_dq.comparing.sweep import Sweep
 from tui_dq.errors import InputError
 from tui_dq.formatting import policy_value
 from tui_dq.studies.comparison import Comparison
-from tui_dq.text.titles import measure_title, short_names
+from tui_dq.text.names import short_names
+from tui_dq.text.titles import measure_title
 
 
 class PlanForm(Form[Plan]):

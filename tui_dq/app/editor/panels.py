@@ -31,8 +31,8 @@ from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.shapes import Tool
 from tui_dq.formatting import number, percent, place, signed
 from tui_dq.studies.charts import curve_charts
+from tui_dq.text.names import short_names
 from tui_dq.text.rewards import reward_in_brief
-from tui_dq.text.titles import short_names
 from tui_dq.world.world import World
 
 DIGITS = "1234567890"

@@ -26,7 +26,7 @@ from tui_dq.formatting import counted, number
 from tui_dq.runs.curves import Series
 from tui_dq.runs.entry import Entry
 from tui_dq.text.account import has_parts
-from tui_dq.text.titles import short_names
+from tui_dq.text.names import short_names
 
 WIDEST_TEXT, WIDEST_CARD, NARROWEST_MAP = 130, 60, 12
 CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=True)

@@ -35,7 +35,7 @@ from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices
-from tui_dq.text.titles import short_names
+from tui_dq.text.names import short_names
 
 SOLVING = "The true values are still being solved. Until then, here is the history."
 UNSOLVED = "With no true values there is no error to account for, so here is the history."

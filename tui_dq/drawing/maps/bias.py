@@ -10,7 +10,7 @@ from tui_dq.drawing.maps.scale import draw_ramp, number_format, scale_of
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, beside, heading, ruled, width_of, wrapped
 from tui_dq.studies.comparison import Comparison
-from tui_dq.text.titles import short_names
+from tui_dq.text.names import short_names
 from tui_dq.world.world import Cell
 
 GAP, NARROWEST_MAP = 2, 12

@@ -18,6 +18,7 @@ from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space
 from tui_dq.formatting import short_count
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.greedy_path import GreedyPath, greedy_path
+from tui_dq.text.names import full_names
 from tui_dq.world.world import Cell, World
 
 TITLE_WIDTH = 30  # a map at least this wide keeps its title within its own width
@@ -239,8 +240,7 @@ def _overlay_and_titles(
         return Overlay(scene.cursor), [[name, Segment(" and an optimal policy", styles.dim)], [name]]
     learner, colour = scene.run.learners[group.learner], styles.learner(group.learner, bold=True)
     agents = agents_of(scene, range(group.learner, group.learner + 1))
-    titles = [each.title for each in scene.run.learners]
-    full = learner.title if titles.count(learner.title) == 1 else learner.label
+    full = full_names(scene.run.learners)[group.learner]
     names = [full, full.removesuffix("-learning")]
     if paths:
         path = _path_of(scene, group.learner)

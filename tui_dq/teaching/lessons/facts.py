@@ -21,7 +21,7 @@ from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
 from tui_dq.text.account_figures import Figures
 from tui_dq.text.lookups import A_MIX
-from tui_dq.text.titles import full_names
+from tui_dq.text.names import full_names
 from tui_dq.text.verdict import Verdict
 from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
