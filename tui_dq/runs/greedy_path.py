@@ -1,6 +1,6 @@
 """Where a policy leads from the start, if every action has its intended result."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -39,13 +39,16 @@ class GreedyPath(Struct, frozen=True):
     end: PathEnd
 
 
-def greedy_path(world: World, greedy_actions: Callable[[int], Iterable[int]]) -> GreedyPath:
-    """Follow the greedy actions from the first start, with no slips and the likeliest gusts."""
+def greedy_path(world: World, action_values: Callable[[int], Sequence[float]]) -> GreedyPath:
+    """Follow the greedy actions from the first start, with no slips and the likeliest gusts.
+
+    `action_values` gives a state's row of values.
+    """
     start = state = int(world.starts[0])
     steps: list[PathStep] = []
     seen = {state}
     while len(steps) < MOST_STEPS:
-        tied = (_intended(world, state, action) for action in greedy_actions(state))
+        tied = (_intended(world, state, action) for action in _greedy_actions(action_values(state)))
         step = next(tied)
         if any(other._replace(action=step.action) != step for other in tied):
             return GreedyPath(start, steps, PathEnd.TIE)
@@ -61,6 +64,12 @@ def greedy_path(world: World, greedy_actions: Callable[[int], Iterable[int]]) ->
             return GreedyPath(start, steps, PathEnd.LOOP)
         seen.add(state)
     return GreedyPath(start, steps, PathEnd.TOO_LONG)
+
+
+def _greedy_actions(values: Sequence[float]) -> list[int]:
+    """There is always at least one, even among NaNs."""
+    best = max(values)
+    return [action for action, value in enumerate(values) if not value < best]
 
 
 @lru_cache(maxsize=2**12)

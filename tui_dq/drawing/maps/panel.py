@@ -222,13 +222,12 @@ def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
 def _path_of(scene: Scene, learner: int) -> GreedyPath:
     world = scene.run.world
 
-    def greedy_actions(state: int) -> list[int]:
+    def action_values(state: int) -> list[float]:
         row = world.row(state)
-        values = acting_values(scene, learner, np.arange(row.start, row.stop)).tolist()
-        best = max(values)
-        return [action for action, value in enumerate(values) if not value < best]
+        values: list[float] = acting_values(scene, learner, np.arange(row.start, row.stop)).tolist()
+        return values
 
-    return greedy_path(world, greedy_actions)
+    return greedy_path(world, action_values)
 
 
 def _overlay_and_titles(

@@ -52,13 +52,7 @@ def _wrong(results: Results, pick: Callable[[Floats], float]) -> str:
 def _path_length(run: Run, learner: int) -> str:
     """In steps, if the greedy path reaches an ending."""
     values = run.learners[learner].acting_values(run.tables(learner))
-
-    def greedy_actions(state: int) -> list[int]:
-        row = values[run.world.row(state)]
-        best: list[int] = np.flatnonzero(row == row.max()).tolist()
-        return best
-
-    path = greedy_path(run.world, greedy_actions)
+    path = greedy_path(run.world, lambda state: values[run.world.row(state)].tolist())
     return str(len(path.steps)) if path.end is PathEnd.ENDING else NONE
 
 
