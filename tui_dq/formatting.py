@@ -4,8 +4,6 @@ import math
 import re
 from functools import lru_cache
 
-ASSIGN = "←\N{NO-BREAK SPACE}"  # Its own space tells it from a move's arrow, so that ASCII can write :=.
-
 
 def number(value: float, decimals: int = 2) -> str:
     """A value with at least this many decimals, and more where a small one would look like 0."""

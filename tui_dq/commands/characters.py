@@ -9,6 +9,8 @@ from typing import cast
 
 import click
 
+from tui_dq.ascii_output import ASCII_ENCODING, ASSIGN
+
 STAND_INS = {
     "a": "α", "d": "δ", "p": "π", "S": "Σ", "e": "ε", "g": "γ", "x": "×✗", "~": "±…≈", "8": "∞",
     "*": "◆◈", "o": "∘", "@": "●", "O": "↻", "_": "␣▁", ".": "·╌",
@@ -17,9 +19,8 @@ STAND_INS = {
 }  # fmt: skip
 BRAILLE, TOP_DOTS, BOTTOM_DOTS = 0x2800, 0x09, 0xE4
 ASCII = codecs.lookup("ascii")
-# Click takes a stream whose encoding is named "ascii" for a mistake, and writes UTF-8 to it.
 PLAIN = codecs.CodecInfo(
-    ASCII.encode, ASCII.decode, incrementalencoder=ASCII.incrementalencoder, name="plain"
+    ASCII.encode, ASCII.decode, incrementalencoder=ASCII.incrementalencoder, name=ASCII_ENCODING
 )
 
 
@@ -41,8 +42,6 @@ def stand_in(character: str) -> str:
 
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
-    from tui_dq.formatting import ASSIGN
-
     failed = cast(UnicodeEncodeError, error)
     text = failed.object[failed.start : failed.end].replace(ASSIGN, ":=")
     return "".join(each if each.isascii() else stand_in(each) for each in text), failed.end

@@ -1,13 +1,12 @@
 """An update in the symbols of Sutton and Barto, read from its record, each term in its role's colour."""
 
-import sys
 from collections.abc import Iterator
 
 from rich.segment import Segment
 
+from tui_dq.ascii_output import ASSIGN, is_ascii_output
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Line, first_fit
-from tui_dq.formatting import ASSIGN
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
@@ -23,8 +22,7 @@ def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
 
 def assigning(entry: str) -> str:
     """`entry ← `. With --ascii, := is written over the arrow and its space, so another space follows."""
-    is_ascii = sys.__stdout__ is not None and sys.__stdout__.encoding == "plain"
-    return f"{entry} {ASSIGN} " if is_ascii else f"{entry} {ASSIGN}"
+    return f"{entry} {ASSIGN} " if is_ascii_output() else f"{entry} {ASSIGN}"
 
 
 def write_in_symbols(record: Record, styles: Styles) -> Line:
