@@ -32,3 +32,19 @@ def test_the_scoreboard_says_which_way_is_better_and_why_reward_has_no_winner(cl
     assert re.search(r"Reward per episode +n/a .* no real gain in policy or Q", text)
     assert "Start value: the highest Q at the start" in text
     assert "Q-learning and Double Q overlap at this scale." in text
+
+
+def test_curves_have_a_key_to_their_overlap_or_without_colour_markers(cli, monkeypatch):
+    def printed():
+        return chart(cli, "casino", "start_value", "--episodes", 40)[0]
+
+    def has_markers(text):
+        return "o Q-learning" in text and "x Double Q" in text and "⠒⠒ overlap" not in text
+
+    assert has_markers(printed())
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "⠒⠒ overlap" in (text := printed()) and "o Q-learning" not in text
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert has_markers(printed())

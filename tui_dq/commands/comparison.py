@@ -19,7 +19,7 @@ from tui_dq.drawing.charts import (
     draw_verdict,
 )
 from tui_dq.drawing.maps.bias import draw_bias_maps
-from tui_dq.drawing.styles import PLAIN, Styles
+from tui_dq.drawing.styles import Styles, command_styles
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.shell import as_argument, command_line
 from tui_dq.studies.charts import Chart
@@ -71,7 +71,8 @@ def print_result(
     intervals: bool,
 ) -> None:
     out = console()
-    styles, width = Styles(PLAIN), max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    styles = command_styles(has_colour=out.color_system is not None and not out.no_color)
+    width = max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     across = 2 if width >= WIDTH_FOR_TWO else 1
     if isinstance(result, Sweep):
         plan, spread, gaps = result.base, False, []

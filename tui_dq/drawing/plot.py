@@ -20,7 +20,7 @@ from tui_dq.drawing.axes import (
     value_axis,
     value_labels,
 )
-from tui_dq.drawing.styles import PLAIN, Styles, style
+from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, centred, heading, space, width_of, wrapped
 from tui_dq.runs.curves import Floats, Series
 
@@ -104,7 +104,7 @@ def plot(
         below = _listed("From the top:", labels, width, styles) + below
         labels, gutter, has_rule, rows = [], 0, False, height - 1 - len(below)
     key = None
-    if len(series) > 1 and not has_markers and styles.scheme is not PLAIN:
+    if len(series) > 1 and not has_markers:
         key = Segment(" ⠒⠒ overlap", styles.text)
     # The axis's name follows its last tick, or has a line of its own.
     name_room = cell_len(x_label) + 2
@@ -253,7 +253,7 @@ def _curves(
         codes[meets], owners[meets] = (codes | own)[meets], SHARED
         has_line |= is_on_line
 
-    if styles.scheme is PLAIN:  # No tint suits an unknown background, so a band is stippled.
+    if not styles.scheme.has_own_background:  # No tint suits an unknown background, so a band is stippled.
         bare = (codes == 0) & (tints >= 0)
         codes = np.where(bare, BAND_DOT, codes)
         owners = np.where(bare, tints, owners)

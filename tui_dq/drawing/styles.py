@@ -44,6 +44,11 @@ class Scheme(Struct, frozen=True):
     hazard: str
     goal: str
 
+    @property
+    def has_own_background(self) -> bool:
+        """The commands' schemes have none, and print on the terminal's."""
+        return self.paper != "default"
+
 
 def _numbered(*colours: int) -> tuple[str, ...]:
     return tuple(f"color({colour})" for colour in colours)
@@ -169,7 +174,7 @@ class Styles:
 
     def on(self, background: str, bold: bool = False) -> Style:
         """Text on one of the scheme's backgrounds."""
-        is_own = self.scheme is not PLAIN or background == PLAIN.paper
+        is_own = self.scheme.has_own_background or background == self.scheme.paper
         return style(self.scheme.text if is_own else DARK.text, background, bold)
 
     def learner_colour(self, learner: int) -> str:
@@ -183,7 +188,7 @@ class Styles:
 
     def inverse(self, colour: str) -> Style:
         """Bold text on a colour that is itself fit for text."""
-        return style("black" if self.scheme is PLAIN else self.scheme.paper, colour, bold=True)
+        return style(self.scheme.paper if self.scheme.has_own_background else "black", colour, bold=True)
 
     def band(self, learner: int) -> str:
         """A tint of a learner's colour, to draw over."""
@@ -199,6 +204,11 @@ def styles_for(dark: bool, true_colour: bool, no_colour: bool = False) -> Styles
     if true_colour:
         return Styles(DARK if dark else LIGHT)
     return Styles(DARK_256 if dark else LIGHT_256)
+
+
+def command_styles(has_colour: bool) -> Styles:
+    """The styles of the commands. Where all learners have one colour, their curves get markers."""
+    return Styles(PLAIN if has_colour else replace(PLAIN, learners=(PLAIN.text,)))
 
 
 @cache
