@@ -224,3 +224,12 @@ async def test_exports_keep_names_as_text_and_the_picture_shows_no_dialog(level_
     first, *others = csv.DictReader(Path("level-seed0-step1.csv").read_text().splitlines())
     assert (first["action"], first["value"], first["true_q"]) == ("'=[i]<&", "0.2", "2.0")
     assert [row["table"] for row in others] == ["A", "B"]
+
+
+async def test_a_table_with_a_typed_value_is_not_said_to_be_all_zero(level_file):
+    async with playing(level_file("map = 'S.......G'"), at=1) as user:
+        assert all("so all is still 0" in card for card in user.cards())
+        await type_a_value(user)
+        await user.press("space")
+        first, second = user.cards()
+        assert "No reward seen yet." in first and "so all is still 0" in second

@@ -15,6 +15,8 @@ from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, Line, beside, cut, first_fit, padded, space, wrapped
 from tui_dq.formatting import compact, number, policy_value
 from tui_dq.runs.curves import EPISODE_CURVES, Series, points_until, reward_curve, zoomed_range
+from tui_dq.runs.events import SetValue
+from tui_dq.runs.run import Run
 from tui_dq.text import figures
 from tui_dq.text.names import short_names
 from tui_dq.text.titles import CURVE_TITLES, why_empty
@@ -115,11 +117,21 @@ def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
     return known
 
 
+def _stays_zero(run: Run, learner: int) -> bool:
+    """Whether only a reward could move a value from 0. A user's rule may add a bonus of its own."""
+    its = run.learners[learner]
+    was_typed = any(
+        isinstance(event, SetValue) and event.learner == its.label and event.step <= run.step
+        for event in run.events
+    )
+    return its.initial == 0 and its.is_built_in and not was_typed
+
+
 def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Block:
     """What a learner expects from the start, and what its greedy policy truly earns."""
     run, styles = scene.run, scene.styles
     if not run.has_seen_reward(learner):
-        rest = ", so all is still 0." if run.learners[learner].initial == 0 else "."
+        rest = ", so all is still 0." if _stays_zero(run, learner) else "."
         return [[Segment(f"No reward seen yet{rest}", styles.dim)]]
     known = _figures(scene, learner)
 
