@@ -106,6 +106,23 @@ def test_a_setting_held_in_a_variable_is_carried_over(imported, text):
     assert (world["slip"], world["max_steps"]) == (0, 100)
 
 
+def test_a_named_lake_has_gymnasiums_step_limit(imported):
+    for name in ("FrozenLake-v1", "FrozenLake8x8-v1"):
+        level = tomllib.loads(imported("frozenlake", f'>>> print(make("{name}").render())\nSF\nHG'))
+        assert level["world"]["max_steps"] == gymnasium.spec(name).max_episode_steps
+
+
+def test_mushroomrls_arguments_are_carried_over(imported):
+    text = 'grid = """\n#S*\n..G\n"""\nf(grid, prob=.8, pos_rew=10, neg_rew=-5, gamma=.95, horizon=50)'
+    level = tomllib.loads(imported("mushroomrl", text))
+    assert (level["world"]["slip"], level["world"]["max_steps"], level["learning"]["gamma"]) == (
+        0.2,
+        50,
+        0.95,
+    )
+    assert level["tiles"] == {"G": {"reward": 10}, "H": {"reward": -5}}
+
+
 def test_a_cs188_test_file_brings_its_own_dynamics(imported, start_value):
     assert start_value("cs188", CORRIDOR) == 1
     assert start_value("cs188", CORRIDOR.replace('Reward: "0.0"', 'Reward: "-0.1"')) == pytest.approx(0.85)

@@ -15,6 +15,7 @@ class ImportParameter(NamedTuple):
     default: tuple[float, ...]
     expected: str
     allows: Callable[[float], bool]
+    other_defaults: tuple[tuple[str, float], ...] = ()  # each for a text that names that environment
 
 
 class Format(Struct, frozen=True):
@@ -39,18 +40,30 @@ def _is_reward(value: float) -> bool:
     return abs(value) <= MAX_MAGNITUDE
 
 
+def _reward(default: float) -> ImportParameter:
+    return ImportParameter((default,), "a number, such as -0.1", _is_reward)
+
+
+STEP_LIMIT = ImportParameter(
+    (100,), "a whole number from 1", lambda value: 1 <= value <= MAX_COUNT and value.is_integer()
+)
 FROZEN_LAKE_PARAMETERS = {
     "is_slippery": ImportParameter((1,), "True or False", lambda value: value in (0, 1)),
     "success_rate": _chance(1 / 3),
     "reward_schedule": ImportParameter((1, 0, 0), "three numbers, such as (1, 0, 0)", _is_reward),
-    "max_episode_steps": ImportParameter(
-        (100,), "a whole number from 1", lambda value: 1 <= value <= MAX_COUNT and value.is_integer()
-    ),
+    "max_episode_steps": STEP_LIMIT._replace(other_defaults=(("FrozenLake8x8-v1", 200),)),
 }
 CS188_PARAMETERS = {
     "discount": _chance(0.9),
     "noise": _chance(0.2),
-    "livingReward": ImportParameter((0,), "a number, such as -0.1", _is_reward),
+    "livingReward": _reward(0),
+}
+MUSHROOM_RL_PARAMETERS = {
+    "prob": _chance(0.9),
+    "pos_rew": _reward(1),
+    "neg_rew": _reward(-1),
+    "gamma": _chance(0.9),
+    "horizon": STEP_LIMIT,
 }
 
 
@@ -94,21 +107,23 @@ gamma = {values["discount"][0]}
 """
 
 
-MUSHROOM_RL = """\
+def _mushroom_rl(values: Values) -> str:
+    return f"""\
 [world]
-# A failed move stays put. The map does not hold the chance: set this to 1 - prob.
-slip = 0.1
+# A failed move stays put. This is 1 - prob.
+slip = {1 - values["prob"][0]:.15g}
 slip_to = "stay"
-max_steps = 100
+max_steps = {values["horizon"][0]:.0f}
 
 [learning]
-gamma = 0.9
+gamma = {values["gamma"][0]}
 
 [tiles]
-# The goal and the holes end the episode. The map does not hold their rewards: set pos_rew and neg_rew here.
-G = { reward = 1 }
-H = { reward = -1 }
+# The goal and the holes end the episode. These are pos_rew and neg_rew.
+G = {{ reward = {values["pos_rew"][0]} }}
+H = {{ reward = {values["neg_rew"][0]} }}
 """
+
 
 FORMATS = {
     "frozenlake": Format(
@@ -130,6 +145,7 @@ FORMATS = {
         "MushroomRL's grid world",
         {".": ".", "S": "S", "G": "G", "#": "#", "*": "H"},
         "S, G, ., # or *",
-        lambda _: MUSHROOM_RL,
+        _mushroom_rl,
+        MUSHROOM_RL_PARAMETERS,
     ),
 }

@@ -17,10 +17,24 @@ def read_parameters(tokens: list[Token], parameters: dict[str, ImportParameter])
     assigned: Assignments = defaultdict(list)
     for name, expression in _assignments(tokens):
         assigned[name.text].append((name.line, expression))
-    return {name: _value(name, parameter, assigned) for name, parameter in parameters.items()}
+    return {
+        name: _value(name, parameter, assigned) or _default(parameter, tokens)
+        for name, parameter in parameters.items()
+    }
 
 
-def _value(name: str, parameter: ImportParameter, assigned: Assignments) -> tuple[float, ...]:
+def _default(parameter: ImportParameter, tokens: list[Token]) -> tuple[float, ...]:
+    for environment, default in parameter.other_defaults:
+        if _mentions(tokens, environment):
+            return (default,)
+    return parameter.default
+
+
+def _mentions(tokens: list[Token], text: str) -> bool:
+    return any(token.text == text or _mentions(token.items, text) for token in tokens)
+
+
+def _value(name: str, parameter: ImportParameter, assigned: Assignments) -> tuple[float, ...] | None:
     given = None
     for line, expression in _written_values(name, assigned):
         numbers = _numbers(expression)
@@ -30,7 +44,7 @@ def _value(name: str, parameter: ImportParameter, assigned: Assignments) -> tupl
         if given not in (None, numbers):
             raise LevelError(f"{name} has a second, different value here. Keep one.", "", line)
         given = numbers
-    return given or parameter.default
+    return given
 
 
 def _written_values(name: str, assigned: Assignments) -> Iterator[tuple[int, list[Token]]]:
