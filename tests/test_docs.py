@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from screens import playing
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -50,3 +51,14 @@ def test_the_examples_run(page, here):
     for example in EXAMPLE.finditer(text):
         lines_above = "\n" * text.count("\n", 0, example.start(1))
         exec(compile(lines_above + example[1], page, "exec"), names)
+
+
+async def test_the_tour_quotes_the_screen():
+    readme = MANUAL[0].read_text("utf-8")
+    async with playing(seed=230) as user:
+        for number, keys in ((1, ["space"] * 3), (2, ["y"])):
+            words = readme[readme.index(f"\n{number}. **") : readme.index(f"\n{number + 1}. **")]
+            figures = re.findall(r"\d+\.\d\d", words)
+            assert figures
+            await user.press(*keys)
+            await user.until(lambda figures=figures: all(figure in user.text for figure in figures))
