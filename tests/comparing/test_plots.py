@@ -48,3 +48,9 @@ def test_curves_have_a_key_to_their_overlap_or_without_colour_markers(cli, monke
     assert "⠒⠒ overlap" in (text := printed()) and "o Q-learning" not in text
     monkeypatch.setenv("NO_COLOR", "1")
     assert has_markers(printed())
+
+
+def test_a_figure_that_has_not_moved_is_printed_like_the_untrained_one(cli, level_file):
+    text = cli.output("compare", level_file("map = 'S..G'"), "--runs", 20, "--steps", 1)
+    untrained, *trained = re.search(r"Error at the start +(\S+) +(\S+) +(\S+)", text).groups()
+    assert trained == [untrained] * 2

@@ -91,6 +91,7 @@ def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing
 
     def text(value: float) -> str:
         """The whole row has the decimals that give the largest result three digits."""
+        value = float(f"{value:.12g}")  # Or a mean of equal values could round differently from each of them.
         if largest < 1e3 <= abs(value) < 1e5:
             return f"{value:,.0f}"
         if abs(value) < 1e5 and largest >= 10**-MOST_DECIMALS:
