@@ -21,7 +21,7 @@ from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.controller.guide import Guide
 from tui_dq.controller.host import Result, Severity
 from tui_dq.drawing.text import Block
-from tui_dq.drawing.web.page import Question, RecordedPage, View
+from tui_dq.drawing.web.page import RecordedPage, RecordedQuestion, View
 from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.teaching.lessons.lesson import Lesson
@@ -126,7 +126,7 @@ class Recorder(Application):
         controller.guess(-1)
         await self._settle(pilot)
         answer = View(self._picture(), guide.page.text)
-        return RecordedPage(view, Question(page.prediction.choices, page.prediction.right, answer))
+        return RecordedPage(view, RecordedQuestion(page.prediction.choices, page.prediction.right, answer))
 
     async def _settle(self, pilot: Pilot[object]) -> Guide:
         """Wait for the page, and then size the screen so that its words take no room from the picture."""

@@ -17,7 +17,7 @@ from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.text.lookups import how_chosen
 from tui_dq.text.narration import Phase, choice, journey, sentence
 
@@ -89,7 +89,7 @@ class Card:
         names = record.learner.table_names
         written = [
             Segment(f"{record.updated} ", styles.role[Role.WRITE]),
-            self._figure(number(record.old, 3), figures.old_value),
+            self._figure(number(record.old, 3), explanations.old_value),
             Segment(" → ", styles.text),
             self._new_value(),
             Segment(f"  coin: {names[record.coin]}" if len(names) > 1 else "  no coin", styles.dim),
@@ -107,7 +107,7 @@ class Card:
 
     def _new_value(self) -> Segment:
         text = f"{{{number(self.record.new, 3)}}}"
-        return self._figure(text, figures.new_value, self.styles.chip[Role.WRITE])
+        return self._figure(text, explanations.new_value, self.styles.chip[Role.WRITE])
 
     def _heading(self) -> Line:
         episode = f"episode {self.record.episode:,}"
@@ -126,7 +126,7 @@ class Card:
 
     def _coin(self, shown: Phase, tosses: list[int]) -> Line:
         record, styles, names = self.record, self.styles, self.record.learner.table_names
-        paid = self._figure(signed(record.reward), figures.reward, styles.bold)
+        paid = self._figure(signed(record.reward), explanations.reward, styles.bold)
         label = "noisy reward " if record.is_reward_random and not record.is_coin_forced else "reward "
         reward = [Segment(label, styles.dim), paid, space(2, styles)]
         if shown < Phase.COIN or not self._mentions_coin:
@@ -134,7 +134,9 @@ class Card:
         if len(names) == 1:
             wordings = ("one table, so no coin toss to pick one", "one table: no coin toss", "no coin")
             return first_fit(self.width, ([*reward, Segment(each, styles.dim)] for each in wordings))
-        said = self._figure(names[record.coin], partial(figures.coin, tosses=tosses), styles.role[Role.WRITE])
+        said = self._figure(
+            names[record.coin], partial(explanations.coin, tosses=tosses), styles.role[Role.WRITE]
+        )
         learns = " learns" if names[record.coin] == record.updated else ""
         asides = [learns, ""]
         if record.is_coin_forced:
@@ -152,11 +154,11 @@ class Card:
         def wording(old_label: str, equals: str) -> Line:
             return [
                 Segment(f"{old_label}{equals}", styles.dim),
-                self._figure(number(record.old, 3), figures.old_value),
+                self._figure(number(record.old, 3), explanations.old_value),
                 Segment(f"  α{equals}", styles.dim),
-                self._figure(factor(record.update.alpha), figures.step_size),
+                self._figure(factor(record.update.alpha), explanations.step_size),
                 Segment(f"  γ{equals}", styles.dim),
-                self._figure(factor(record.learner.gamma), figures.discount),
+                self._figure(factor(record.learner.gamma), explanations.discount),
             ]
 
         labels = (f"old {record.updated}(s,a)", f"old {record.updated}", "old")
@@ -170,13 +172,13 @@ class Card:
             for label, gap in (*((label, " ") for label in labels), (labels[-1], ""), ("", "")):
                 yield [
                     Segment(label, styles.dim),
-                    self._figure(number(record.reward), figures.reward),
+                    self._figure(number(record.reward), explanations.reward),
                     Segment(" + ", styles.text),
-                    self._figure(factor(record.learner.gamma), figures.discount),
+                    self._figure(factor(record.learner.gamma), explanations.discount),
                     Segment(f"{gap}×{gap}", styles.text),
-                    self._figure(number(record.looked_up), figures.lookup, styles.role[Role.EVALUATE]),
+                    self._figure(number(record.looked_up), explanations.lookup, styles.role[Role.EVALUATE]),
                     Segment(f"{gap}={gap}", styles.text),
-                    self._figure(number(record.target), figures.target, styles.bold),
+                    self._figure(number(record.target), explanations.target, styles.bold),
                 ]
 
         numbers = first_fit(self.width, wordings())
@@ -188,14 +190,14 @@ class Card:
         tight = "=" if has_symbols else labels[0].replace(" ", "", 1)
 
         def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:
-            old = self._figure(number(record.old, decimals), figures.old_value)
+            old = self._figure(number(record.old, decimals), explanations.old_value)
             return [
                 Segment(label, styles.dim if has_symbols else styles.role[Role.WRITE]),
                 old,
                 Segment(f"{gap}+{gap}", styles.text),
-                self._figure(factor(record.update.alpha), figures.step_size),
+                self._figure(factor(record.update.alpha), explanations.step_size),
                 Segment(f"{times}(", styles.text),
-                self._figure(number(record.target), figures.target),
+                self._figure(number(record.target), explanations.target),
                 Segment(f"{gap}−{gap}(" if brackets else f"{gap}−{gap}", styles.text),
                 Segment(old.text, styles.text),
                 Segment("))" if brackets else ")", styles.text),
@@ -220,7 +222,7 @@ class Card:
         entry = f"  for {record.action} at {place(record.state)}"
         own = number(record.own_max_new, 3)
         if record.lookup is not None and own != number(record.new, 3):
-            shown = self._figure(own, figures.with_own_max, dim)
+            shown = self._figure(own, explanations.with_own_max, dim)
             for before in (f"{entry}; ", "  ", " "):
                 yield [Segment(f"{before}max {record.updated} would give ", dim), shown]
         yield [Segment(f"{entry}; α = {factor(record.update.alpha)}", dim)]

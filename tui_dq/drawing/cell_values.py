@@ -39,7 +39,7 @@ def draw_cell_values(scene: Scene, width: int, height: int) -> Block:
     world, styles, cell = scene.run.world, scene.styles, inspected_cell(scene)
     if (state := int(world.state_grid[cell])) == NO_STATE:
         return [heading(f"Cell {place(cell)} has no entries", width, styles)]
-    is_counts, names = scene.view is MapLayer.COUNTS, world.action_names(state)
+    is_counts, names = scene.map_layer is MapLayer.COUNTS, world.action_names(state)
     name_width = min(max(map(cell_len, names)), LONGEST_NAME)
     columns = _columns(scene, state)[: max((width - name_width) // (NARROWEST_COLUMN + GAP), 1)]
     column_width = min((width - name_width) // len(columns) - GAP, WIDEST_COLUMN)
@@ -84,14 +84,14 @@ def _columns(scene: Scene, state: int) -> list[_Column]:
     run, styles, row = scene.run, scene.styles, scene.run.world.row(state)
     columns = []
     for learner in scene.shown:
-        if scene.view is MapLayer.COUNTS:
+        if scene.map_layer is MapLayer.COUNTS:
             tables = run.update_counts(learner)[row].astype(float)
         else:
             tables = values_of(scene, learner, np.arange(row.start, row.stop))
         name, colour = scene.name(learner, is_short=True), styles.learner(learner, bold=True)
         for table, values in zip(run.learners[learner].table_names, tables.T, strict=True):
             columns.append(_Column(name, f"table {table}", colour, values))
-    if scene.view is MapLayer.TRUTH and run.solution is not None:
+    if scene.map_layer is MapLayer.TRUTH and run.solution is not None:
         columns.append(_Column("The truth", "Q*", styles.dim, run.solution.q[row]))
     return columns
 

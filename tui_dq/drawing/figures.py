@@ -1,4 +1,4 @@
-"""Numbers on screen that can say what they are."""
+"""Numbers on screen that carry their explanation, for the / key and for clicks."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from tui_dq.drawing.rows import Columns, LabelledRow
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, cut, fit, heading, width_of, wrapped
 from tui_dq.formatting import number, place
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.world.world import NO_STATE, Cell
 
 LONGEST_NAME = 10
@@ -45,7 +45,7 @@ def _explain_value(
     learner: str, table: str, values: NDArray[np.float64], names: Sequence[str], cell: str, action: int
 ) -> str:
     where = f"table {table}" if len(table) == 1 else f"the {table} of its tables"
-    return figures.table_value(learner, where, values[action], names[action], cell)
+    return explanations.table_value(learner, where, values[action], names[action], cell)
 
 
 def _beside_large(value: float) -> str:
@@ -106,7 +106,7 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
                 true_q.item,
                 marks,
                 as_text,
-                explain=lambda each: figures.true_value(true_q[each], names[each], place(cell)),
+                explain=lambda each: explanations.true_value(true_q[each], names[each], place(cell)),
             )
         )
 

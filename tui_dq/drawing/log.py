@@ -13,16 +13,16 @@ from tui_dq.drawing.text import Block, Line, cut, heading, right, space
 from tui_dq.formatting import number, place, signed
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.text.narration import Phase
 
 HEADING_LINES = 2
 LONGEST_NAME = 18
 EXPLAINED: dict[str, Callable[[Record], str]] = {
-    "reward": figures.reward,
-    "lookup": figures.lookup,
-    "old": figures.old_value,
-    "new": figures.new_value,
+    "reward": explanations.reward,
+    "lookup": explanations.lookup,
+    "old": explanations.old_value,
+    "new": explanations.new_value,
 }
 
 

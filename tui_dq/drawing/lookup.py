@@ -28,7 +28,7 @@ from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
 from tui_dq.solver import Solution
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.text.lookups import how_chosen, weight
 from tui_dq.text.narration import Phase
 from tui_dq.text.workings import working
@@ -129,7 +129,7 @@ class LookupRows:
                 [Segment(_label(row, role, is_short), styles.role[role])],
                 row.at,
                 marks,
-                explain=partial(figures.next_value, selection, row),
+                explain=partial(explanations.next_value, selection, row),
             )
 
         rows = {
@@ -146,7 +146,7 @@ class LookupRows:
                 label,
                 lambda each: selection.weights.get(each, 0),
                 as_text=weight,
-                explain=partial(figures.next_weight, selection),
+                explain=partial(explanations.next_weight, selection),
             )
             if selection.has_one_row:
                 rows["selector"] = rows.pop("evaluator")
@@ -155,7 +155,7 @@ class LookupRows:
             rows["input"] = LabelledRow(
                 [Segment(name_of(row) + word, styles.dim)],
                 row.at,
-                explain=partial(figures.next_value, selection, row),
+                explain=partial(explanations.next_value, selection, row),
             )
         # The actions' names and the working take a line each.
         if self.solution is not None and len(rows) + 2 < ROW_LINES:
@@ -163,7 +163,7 @@ class LookupRows:
             rows["truth"] = LabelledRow(
                 [Segment("true Q*", styles.dim)],
                 true_q.item,
-                explain=lambda each: figures.true_value(true_q[each], selection.names[each], self._cell),
+                explain=lambda each: explanations.true_value(true_q[each], selection.names[each], self._cell),
             )
         return rows
 
@@ -187,7 +187,7 @@ class LookupRows:
         value = figure(
             f"<{number(selection.value)}>",
             styles.chip[Role.EVALUATE],
-            partial(figures.lookup, selection.record),
+            partial(explanations.lookup, selection.record),
         )
         asides = [Segment(f"  {each}".rstrip(), styles.dim) for each in extents]
         wordings = (terms, f"sum of π × {name_of(selection.evaluator)}", "sum")

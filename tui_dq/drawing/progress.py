@@ -17,7 +17,7 @@ from tui_dq.formatting import compact, number, policy_value
 from tui_dq.runs.curves import EPISODE_CURVES, Series, points_until, reward_curve, zoomed_range
 from tui_dq.runs.events import SetValue
 from tui_dq.runs.run import Run
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.text.names import short_names
 from tui_dq.text.titles import CURVE_TITLES, why_empty
 
@@ -107,13 +107,13 @@ def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
         text = compact(value, 7) if math.isfinite(value) else policy_value(value)
         return figure(text, scene.styles.bold, partial(explain, value))
 
-    known = {"expects": shown(run.start_value(learner), partial(figures.expected, name))}
+    known = {"expects": shown(run.start_value(learner), partial(explanations.expected, name))}
     if (earned := scene.policy_value(learner)) is not None:
-        known["earns"] = shown(earned, partial(figures.earned, name))
+        known["earns"] = shown(earned, partial(explanations.earned, name))
     if run.solution is not None:
-        known["best"] = shown(run.solution.start_value, figures.best)
+        known["best"] = shown(run.solution.start_value, explanations.best)
     if (error := run.error(learner)) is not None:
-        known["error"] = shown(error, partial(figures.table_error, name))
+        known["error"] = shown(error, partial(explanations.table_error, name))
     return known
 
 

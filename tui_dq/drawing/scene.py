@@ -1,4 +1,4 @@
-"""All that the playground's panels are handed."""
+"""The state that the playground's panels are drawn from."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -34,7 +34,7 @@ class MapLayer(Enum):
 class Scene(Struct, frozen=True):
     run: Run
     styles: Styles
-    view: MapLayer
+    map_layer: MapLayer
     cursor: Cell | None
     phase: Phase | None  # how much of the latest update slow mode has shown
     shown: range  # the learners whose updates are on screen

@@ -1,4 +1,4 @@
-"""The sums that every layout needs."""
+"""Margins, and the arithmetic of scrolling."""
 
 MARGIN = 1  # columns, at each side of the playground
 WIDTH_FOR_MARGIN = 100  # The other screens have no column to spare below this.

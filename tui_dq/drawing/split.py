@@ -8,7 +8,7 @@ from tui_dq.drawing.figures import figure
 from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, Line, cut, heading, right, space, width_of, wrapped
 from tui_dq.formatting import compact
-from tui_dq.text import figures
+from tui_dq.text import explanations
 from tui_dq.text.narration import Phase
 
 PARTS = {
@@ -44,12 +44,14 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
         kinds.append(Segment("now".rjust(column) + "mean".rjust(column), styles.dim))
         now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
         for part, row, latest, average in zip(PARTS, rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
-            texts = _figure(latest) if scene.reached >= Phase.EVALUATE else "", _figure(average)
+            texts = _as_text(latest) if scene.reached >= Phase.EVALUATE else "", _as_text(average)
             for text, is_mean in zip(texts, (False, True), strict=True):
                 row.append(space(column - len(text), styles))
                 if text:
                     style = styles.learner(learner, bold=True) if is_mean else styles.text
-                    row.append(figure(text, style, partial(figures.part_of_error, name, part, text, is_mean)))
+                    row.append(
+                        figure(text, style, partial(explanations.part_of_error, name, part, text, is_mean))
+                    )
     # A lesson on a small screen leaves no line for the title, and perhaps none for the total.
     top = [title, names, kinds] if height > len(rows) + 2 else [names, kinds]
     rows = rows[: max(height - len(top), 1)]
@@ -67,5 +69,5 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
     return with_notes if len(with_notes) <= height else table
 
 
-def _figure(value: float) -> str:
+def _as_text(value: float) -> str:
     return compact(value if abs(value) > 1e-12 else 0.0, COLUMN - 1)

@@ -13,7 +13,7 @@ from tui_dq.drawing.text import Block, cut, heading, wrapped
 from tui_dq.formatting import factor
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.settings import Settings
-from tui_dq.text import figures
+from tui_dq.text import explanations
 
 
 def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, styles: Styles) -> Block:
@@ -48,15 +48,15 @@ def draw_status(scene: Scene, state: str, tab: Tab, cards: int, width: int) -> B
     elif tab is Tab.UPDATE and len(shown) > cards:
         facts.append("tab: in full")
     settings = settings_in_brief(run.settings, run.learners)
-    explanations = {each: partial(figures.setting, each) for each in settings}
-    explanations[facts[0]] = partial(figures.step, run.step)
+    explainers = {each: partial(explanations.setting, each) for each in settings}
+    explainers[facts[0]] = partial(explanations.step, run.step)
     [[name, *rest]] = draw_bar(run.world.level.name, facts, settings, width, scene.styles)
     return [
         [
             name,
             *(
-                figure(each.text, each.style, explanations[each.text])
-                if each.style and each.text in explanations
+                figure(each.text, each.style, explainers[each.text])
+                if each.style and each.text in explainers
                 else each
                 for each in rest
             ),

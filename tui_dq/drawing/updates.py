@@ -15,7 +15,7 @@ from tui_dq.drawing.text import (
 from tui_dq.runs.record import Record
 from tui_dq.text.narration import Phase, sentence
 
-ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_STORY = 50, 56, 78
+ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_NARRATION = 50, 56, 78
 
 
 def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: int) -> Block:
@@ -27,11 +27,11 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
         each_width = min(each_width, WIDEST_CARD)
     margin = space((width + CARD_GAP - across * (each_width + CARD_GAP)) // 2, styles)
     is_brief = len(scene.shown) > across * (height // form.height)
-    has_story = each_width >= WIDTH_FOR_STORY and not is_brief and not scene.is_focused
-    card_width = min(each_width * 5 // 9, WIDEST_CARD) if has_story else each_width
-    if across > 1 and each_width > ROOMY_CARD and not has_story:
+    has_narration = each_width >= WIDTH_FOR_NARRATION and not is_brief and not scene.is_focused
+    card_width = min(each_width * 5 // 9, WIDEST_CARD) if has_narration else each_width
+    if across > 1 and each_width > ROOMY_CARD and not has_narration:
         card_width -= CARD_GAP
-    solution = None if scene.is_focused and scene.view is not MapLayer.TRUTH else run.solution
+    solution = None if scene.is_focused and scene.map_layer is not MapLayer.TRUTH else run.solution
     mentions_coin = not scene.is_focused or any(run.learners[each].tables > 1 for each in scene.shown)
 
     def draw_card(learner: int) -> Block:
@@ -41,10 +41,10 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
             return card.draw_brief()
         figures = [] if scene.is_focused else standing(scene, learner, card_width, form.is_roomy)
         block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.is_asking)
-        if not has_story:
+        if not has_narration:
             return block
-        story = _story(record, scene, each_width - card_width - 2 * CARD_GAP - 1, form.height)
-        return side_by_side(block, card_width + CARD_GAP + 1, story, styles)
+        words = _narration(record, scene, each_width - card_width - 2 * CARD_GAP - 1, form.height)
+        return side_by_side(block, card_width + CARD_GAP + 1, words, styles)
 
     cards = [draw_card(learner) for learner in scene.shown]
     rows = (
@@ -54,7 +54,7 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
     return [[margin, *line] if margin.text else line for row in rows for line in row]
 
 
-def _story(record: Record, scene: Scene, width: int, height: int) -> Block:
+def _narration(record: Record, scene: Scene, width: int, height: int) -> Block:
     """The phases so far in words, spaced out if they fit so."""
     styles, phases = scene.styles, [phase for phase in Phase if phase <= scene.reached]
     paragraphs = [wrapped(sentence(record, phase), width, styles.dim) for phase in phases]

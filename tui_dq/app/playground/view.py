@@ -235,7 +235,7 @@ class PlaygroundView(Widget):
         scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app),
-            view=self.map_layer,
+            map_layer=self.map_layer,
             cursor=self.cursor,
             phase=snapshot.phase,
             shown=self._shown(plan),

@@ -1,4 +1,4 @@
-"""What each map of a view shows."""
+"""The numbers and marks on each map, for each of the layers that can be chosen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -62,14 +62,14 @@ class Group(Struct, frozen=True):
 
 def groups_of(scene: Scene, learners: range) -> list[Group]:
     run = scene.run
-    if scene.view in (MapLayer.ERROR, MapLayer.TRUTH) and run.solution is None:
+    if scene.map_layer in (MapLayer.ERROR, MapLayer.TRUTH) and run.solution is None:
         return []
-    if scene.view is MapLayer.TRUTH and run.solution is not None:
+    if scene.map_layer is MapLayer.TRUTH and run.solution is not None:
         return [Group(None, [truth_layer(run.solution)])]
     groups = []
     for learner in learners:
         names = run.learners[learner].table_names
-        if scene.view is not MapLayer.DIFFERENCE:
+        if scene.map_layer is not MapLayer.DIFFERENCE:
             layers = [
                 Layer(name, partial(_table, scene, learner, table), marks_on(scene, learner, name))
                 for table, name in enumerate(names)
@@ -82,8 +82,8 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
 
 def acting_groups(scene: Scene, learners: range) -> list[Group]:
     """One map for each learner, on the values that it acts on."""
-    if scene.view in (MapLayer.TRUTH, MapLayer.DIFFERENCE) or (
-        scene.view is MapLayer.ERROR and not scene.run.solution
+    if scene.map_layer in (MapLayer.TRUTH, MapLayer.DIFFERENCE) or (
+        scene.map_layer is MapLayer.ERROR and not scene.run.solution
     ):
         return groups_of(scene, learners)
     return [Group(learner, [Layer("", partial(_table, scene, learner, None), {})]) for learner in learners]
@@ -136,13 +136,13 @@ def _table(scene: Scene, learner: int, table: int | None, patch: Patch) -> Sheet
     else:
         values = values_of(scene, learner, patch.entries)[..., table]
     greedy, solution = patch.greedy(values), scene.run.solution
-    if scene.view is MapLayer.COUNTS:
+    if scene.map_layer is MapLayer.COUNTS:
         by_table = scene.run.update_counts(learner)[patch.entries].astype(np.float64)
         counts = by_table.sum(axis=-1) if table is None else by_table[..., table]
         if (record := scene.unwritten(learner)) and table in (None, record.update.lookup.updated.index):
             counts -= patch.entries == record.entry
         return Sheet((counts * patch.is_real).sum(axis=1), counts, greedy)
-    if scene.view is MapLayer.ERROR and solution is not None:
+    if scene.map_layer is MapLayer.ERROR and solution is not None:
         return Sheet(
             values.max(axis=1) - solution.values[patch.states], values - solution.q[patch.entries], greedy
         )

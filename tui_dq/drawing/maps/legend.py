@@ -81,7 +81,7 @@ def keys_in(keys: dict[str, Key], windows: list[Window]) -> list[Key]:
 
 @lru_cache(maxsize=64)
 def draw_legend(
-    view: MapLayer,
+    map_layer: MapLayer,
     scale: Scale,
     detail: CellDetail,
     keys: tuple[Key, ...],
@@ -90,12 +90,12 @@ def draw_legend(
     styles: Styles,
 ) -> Block:
     """The ramp, then the keys that fit. Its title is shortened to keep the earliest keys."""
-    titles = [view.value]
-    if view is MapLayer.VALUES:
+    titles = [map_layer.value]
+    if map_layer is MapLayer.VALUES:
         titles = ["highest action values", "highest values", "best values"]
         if detail == CellDetail.EVERY_ACTION:
             titles = ["action values", "values"]
-    as_text = short_count if view is MapLayer.COUNTS else round_number
+    as_text = short_count if map_layer is MapLayer.COUNTS else round_number
     items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
     choices = []
     for title, gap in ((titles[0], 3), *((title, 2) for title in titles)):

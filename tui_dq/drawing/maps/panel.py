@@ -76,7 +76,7 @@ class MapPanel:
         ]
         scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
         as_text = number_format(scale, number_width(plan.cell, numbers_across(world)))
-        if scene.view is MapLayer.COUNTS:
+        if scene.map_layer is MapLayer.COUNTS:
             as_text = short_count
 
         maps: list[list[TitledMap]] = []
@@ -110,11 +110,11 @@ class MapPanel:
             for role, _ in marks
         }
         keys = mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
-        if scene.view is MapLayer.DIFFERENCE:
+        if scene.map_layer is MapLayer.DIFFERENCE:
             keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
         keys += keys_in(tile_keys(world, plan, styles), windows) + sign_keys(texts, styles)
         legend = draw_legend(
-            scene.view, scale.rounded(), plan.cell.detail, tuple(keys), width, legend_height, styles
+            scene.map_layer, scale.rounded(), plan.cell.detail, tuple(keys), width, legend_height, styles
         )
         return [*block, *legend]
 
@@ -251,7 +251,7 @@ def _overlay_and_titles(
         ]
         return overlay, [*lines, *([Segment(name, colour)] for name in names)]
     endings = [""]
-    if scene.view is MapLayer.DIFFERENCE:
+    if scene.map_layer is MapLayer.DIFFERENCE:
         endings = [f" {layer.name}"]
     elif len(group.layers) > 1:
         endings = [f" table {layer.name}", f" {layer.name}"]
@@ -264,5 +264,5 @@ def _overlay_and_titles(
 
 
 def _why_empty(scene: Scene) -> Line:
-    reason = "no learner here has two tables" if scene.view is MapLayer.DIFFERENCE else scene.no_truth
-    return [Segment(f"{scene.view.value}: ", scene.styles.bold), Segment(reason, scene.styles.dim)]
+    reason = "no learner here has two tables" if scene.map_layer is MapLayer.DIFFERENCE else scene.no_truth
+    return [Segment(f"{scene.map_layer.value}: ", scene.styles.bold), Segment(reason, scene.styles.dim)]

@@ -26,7 +26,7 @@ class View(NamedTuple):
     text: str  # with a line for each paragraph
 
 
-class Question(NamedTuple):
+class RecordedQuestion(NamedTuple):
     choices: Sequence[str]
     right: int
     answer: View
@@ -34,7 +34,7 @@ class Question(NamedTuple):
 
 class RecordedPage(NamedTuple):
     view: View
-    question: Question | None
+    question: RecordedQuestion | None
 
 
 def web_page(title: str, pages: Sequence[RecordedPage]) -> str:
@@ -85,7 +85,7 @@ def _paragraphs(text: str) -> str:
     return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line.strip())
 
 
-def _question(question: Question) -> str:
+def _question(question: RecordedQuestion) -> str:
     buttons = "".join(
         f'<button type="button"><b>{number}</b><span>{escape(choice)}</span></button>'
         for number, choice in enumerate(question.choices, 1)
