@@ -12,6 +12,11 @@ class CardForm(Struct, frozen=True):
 
     @property
     def height(self) -> int:
-        return CARD_HEIGHT + sum(
-            lines for lines, has in ((2, self.has_symbols), (5, self.is_roomy), (2, self.narrates)) if has
-        )
+        height = CARD_HEIGHT
+        if self.has_symbols:
+            height += 2
+        if self.is_roomy:
+            height += 5
+        if self.narrates:
+            height += 2
+        return height

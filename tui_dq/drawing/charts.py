@@ -64,15 +64,15 @@ def _draw_chart(chart: Chart, width: int, height: int, styles: Styles) -> Block:
         width,
         height - len(top) - len(caption),
         styles,
-        chart.truth,
-        chart.x_range,
-        f"{chart.x_label}s" if is_count else chart.x_label,
-        count_label if is_count else round_number,
-        chart.y_range,
-        "%" if chart.is_percent else "",
-        chart.x_names,
-        chart.names,
-        chart.truth_name,
+        truth=chart.truth,
+        x_range=chart.x_range,
+        x_label=f"{chart.x_label}s" if is_count else chart.x_label,
+        x_text=count_label if is_count else round_number,
+        y_range=chart.y_range,
+        y_unit="%" if chart.is_percent else "",
+        x_names=chart.x_names,
+        names=chart.names,
+        truth_name=chart.truth_name,
     )
     return [*top, *dots, *caption]
 
@@ -188,13 +188,14 @@ def draw_scoreboard(
     names = short_names(comparison.plan.learners)
     colours = {name: styles.learner(index, bold=True) for index, name in enumerate(names)}
     has_rows = len(names) > 2  # one for each learner, whose name follows its place
+    title_rows = 2 if has_rows else 1
     block: Block = []
     for row, cells in enumerate(board):
         line = []
         for column, cell in enumerate(cells):
             name = cell[3:].strip() if has_rows and column == 0 else cell.strip()
             is_figure = not has_rows and 0 < column <= len(names) + 1
-            plain = styles.dim if row <= has_rows or name in (WORKING, LOWER, NOT_JUDGED) else styles.text
+            plain = styles.dim if row < title_rows or name in (WORKING, LOWER, NOT_JUDGED) else styles.text
             text = right(name, cell_len(cell)) if is_figure else cell
             line += [Segment(text, colours.get(name, plain)), space(COLUMN_GAP, styles)]
         block.append(line[:-1])

@@ -27,10 +27,11 @@ from tui_dq.runs.curves import Floats, Series
 # The bits of a braille character's top 0 to 4 dots.
 LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)
 BRAILLE = 0x2800
-AXIS = 5  # the labels and the axis line
+AXIS_WIDTH = 5  # at least, for the ticks' labels and the line
+# A band is tinted if it is more than so many dots tall along more than this share of its length.
 THIN_DOTS, WIDE_SHARE = 4, 0.25
-BAND_DOT = 16
-EMPTY, TRUTH, SHARED = -1, -2, -3
+BAND_DOT = 16  # the braille bit that stipples a band
+EMPTY, TRUTH, SHARED = -1, -2, -3  # what a character belongs to, where that is not one learner
 ARROW_SPACING = 3
 MARKERS, MARKER_SPACING = "ox+*#@%&", 3  # in columns for each curve
 HEIGHT_FOR_RULE, NARROWEST = 10, 13
@@ -42,14 +43,6 @@ class _Label(NamedTuple):
     text: str
     style: Style
     is_truth: bool = False
-
-
-def round_up(size: float) -> float:
-    """The next of 1, 2, 3, 5, 10, 20 and so on, so that a scale seldom changes."""
-    if not 1e-300 < size < 1e300:
-        return 1.0
-    power = 10.0 ** math.floor(math.log10(size))
-    return next(step * power for step in (1, 2, 3, 5, 10) if step * power >= size)
 
 
 def draw_title(title: str, note: str, width: int, styles: Styles) -> Block:
@@ -84,15 +77,7 @@ def plot(
     if truth is not None and not isinstance(truth, Series):
         truth = Series(TRUTH, np.array([left, right]), np.array([truth, truth]))
     has_markers = len(series) > 1 and len(set(styles.scheme.learners)) == 1
-    if has_markers:
-        names = [f"{_marker(learner)} {name}" for learner, name in enumerate(names)]
-    named = [
-        _Label(_last(each.y), names[each.learner], styles.learner(each.learner, bold=True))
-        for each in series
-        if names
-    ]
-    if truth and np.isfinite(truth.y).any():
-        named.append(_Label(_last(truth.y), truth_name, styles.dim, is_truth=True))
+    named = _labels(series, names, truth, truth_name, styles, has_markers)
     labels = sorted((each for each in named if not math.isnan(each.value)), key=lambda each: -each.value)
     below = []
     if absent := [each for each in named if math.isnan(each.value)]:
@@ -116,29 +101,15 @@ def plot(
     if rows < 2 or width < max(cell_len(x_label), NARROWEST):
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
     axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
-    y_ticks = {
-        row: label + y_unit
-        for row, label in value_labels(axis).items()
-        if y_unit != "%" or round(axis.ticks[row]) <= 100
-    }
-    indent = max(AXIS, *(len(label) + 1 for label in y_ticks.values()))
+    y_ticks = _y_ticks(axis, y_unit)
+    indent = max(AXIS_WIDTH, *(len(label) + 1 for label in y_ticks.values()))
     columns = width - indent - (gutter if is_name_below else max(gutter, name_room))
     if columns < 4:
         return wrapped(NO_ROOM, width, styles.dim)[:height]
 
     endings = _spread_out(labels, axis, rows)
-    block: Block = []
     curves, do_meet = _curves(series, truth, (left, right), axis, rows, columns, styles, has_markers)
-    for row, dots in enumerate(curves):
-        tick = y_ticks.get(row, "")
-        line = [
-            Segment(tick.rjust(indent - 1), styles.dim),
-            Segment("┤" if tick else "│", styles.faint),
-            *dots,
-        ]
-        if row in endings:
-            line.append(Segment(_leader(endings, row, axis, rows) + endings[row].text, endings[row].style))
-        block.append(line)
+    block = _with_axis_and_labels(curves, axis, y_ticks, indent, endings, styles)
     x_ticks = named_ticks(x_names, columns) if x_names else round_ticks(left, right, columns, x_text)
     numbers, marked = tick_labels(x_ticks, indent, width if is_name_below else width - name_room + 1)
     if has_rule:
@@ -154,6 +125,59 @@ def plot(
     if key and do_meet and not is_key_beside and len(block + below) < height:
         below.append([key])
     return block + below
+
+
+def _labels(
+    series: Sequence[Series],
+    names: Sequence[str],
+    truth: Series | None,
+    truth_name: str,
+    styles: Styles,
+    has_markers: bool,
+) -> list[_Label]:
+    """One for each named series, and one for the truth. That of a series with no points has the value NaN."""
+    if has_markers:
+        names = [f"{_marker(learner)} {name}" for learner, name in enumerate(names)]
+    labels = [
+        _Label(_last(each.y), names[each.learner], styles.learner(each.learner, bold=True))
+        for each in series
+        if names
+    ]
+    if truth and np.isfinite(truth.y).any():
+        labels.append(_Label(_last(truth.y), truth_name, styles.dim, is_truth=True))
+    return labels
+
+
+def _y_ticks(axis: ValueAxis, unit: str) -> dict[int, str]:
+    """By row. A percentage has none above 100."""
+    return {
+        row: label + unit
+        for row, label in value_labels(axis).items()
+        if unit != "%" or round(axis.ticks[row]) <= 100
+    }
+
+
+def _with_axis_and_labels(
+    curves: Block,
+    axis: ValueAxis,
+    ticks: dict[int, str],
+    indent: int,
+    endings: dict[int, _Label],
+    styles: Styles,
+) -> Block:
+    """Each row of the curves, with the vertical axis on its left and any label on its right."""
+    block = []
+    for row, dots in enumerate(curves):
+        tick = ticks.get(row, "")
+        line = [
+            Segment(tick.rjust(indent - 1), styles.dim),
+            Segment("┤" if tick else "│", styles.faint),
+            *dots,
+        ]
+        if label := endings.get(row):
+            line.append(Segment(_leader(endings, row, axis, len(curves)) + label.text, label.style))
+        block.append(line)
+    return block
 
 
 def _marker(learner: int) -> str:

@@ -14,6 +14,7 @@ from tui_dq.drawing.maps.path import outcome_wordings, path_cells
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import number_format, scale_of
 from tui_dq.drawing.scene import MapLayer, Scene
+from tui_dq.drawing.styles import Role
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
 from tui_dq.formatting import short_count
 from tui_dq.level.schema import OFFSETS
@@ -99,16 +100,7 @@ class MapPanel:
         if not groups:
             return [*block, centred(_why_empty(scene), width, styles)]
         of_values = maps[1:] if plan.has_world else maps
-        drawn = {part.text for group in of_values for each in group for line in each.lines for part in line}
-        texts = set(map(str.strip, drawn))
-        roles = {
-            role
-            for shown, window in zip(layers, windows, strict=True)
-            for _, layer in shown
-            for state, marks in layer.marks.items()
-            if state in window.row_of_state
-            for role, _ in marks
-        }
+        texts, roles = _texts_on(of_values), _roles_in_view(layers, windows)
         keys = mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
         if scene.map_layer is MapLayer.DIFFERENCE:
             keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
@@ -149,7 +141,8 @@ class MapPanel:
             block += [[] for _ in range(between if number else 0)]
             lines: Block = [[space(margin, styles)] for _ in range(band_height)]
             for column, each in enumerate(band):
-                self._drawn.append((margin + column * (slot + gap), len(block) + 1, plan.cell, *each[2:]))
+                left, top = margin + column * (slot + gap), len(block) + 1
+                self._drawn.append((left, top, plan.cell, each.window, each.table))
                 rows = [fit(first_fit(title_width, each.titles), slot, styles)]
                 rows += (
                     [[*line, space(slot - span, styles)] for line in each.lines]
@@ -209,6 +202,24 @@ def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
     """At most so many layers with their numbers, in order, preferring those that the update touched."""
     chosen = sorted(range(len(layers)), key=lambda table: not layers[table].marks)[:most]
     return [(table, layers[table]) for table in sorted(chosen)]
+
+
+def _texts_on(maps: list[list[TitledMap]]) -> set[str]:
+    """The text of every segment drawn, so that the legend explains only signs that are there."""
+    drawn = {part.text for group in maps for each in group for line in each.lines for part in line}
+    return set(map(str.strip, drawn))
+
+
+def _roles_in_view(layers: list[list[tuple[int, Layer]]], windows: list[Window]) -> set[Role]:
+    """The roles that are marked inside each group's window."""
+    return {
+        role
+        for shown, window in zip(layers, windows, strict=True)
+        for _, layer in shown
+        for state, marks in layer.marks.items()
+        if state in window.row_of_state
+        for role, _ in marks
+    }
 
 
 def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:

@@ -1,5 +1,6 @@
 """The colour scale that maps share."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -7,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from rich.segment import Segment
 
-from tui_dq.drawing.plot import round_up
 from tui_dq.drawing.styles import SHADES, Styles, style
 from tui_dq.drawing.text import Line
 from tui_dq.formatting import compact, round_number
@@ -46,7 +46,15 @@ def scale_of(values: Floats) -> Scale:
     if len(values) > 2:
         quartile = 3 * (len(values) - 1) // 4
         end = min(end, OUTLIER * float(np.partition(np.abs(values), quartile)[quartile]))
-    return Scale(round_up(end), least, most)
+    return Scale(_round_up(end), least, most)
+
+
+def _round_up(size: float) -> float:
+    """The next of 1, 2, 3, 5, 10, 20 and so on, so that a scale seldom changes."""
+    if not 1e-300 < size < 1e300:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(size))
+    return next(step * power for step in (1, 2, 3, 5, 10) if step * power >= size)
 
 
 def number_format(scale: Scale, width: int) -> Callable[[float], str]:
