@@ -51,6 +51,6 @@ def view_changes(app: Terminal) -> Iterator[tuple[float, Frame]]:
     first, *others = MapLayer
     for view in cycle([*others, first]):
         sent = app.send("v")
-        frame = app.wait_for(rf"{re.escape(view.value)}(:|  \S)")
+        frame = app.wait_for(rf"{re.escape(view.value)}(:| +\S)")
         yield frame.arrived - sent, frame
         app.rest(KEY_GAP_MS)

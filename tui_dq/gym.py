@@ -106,14 +106,12 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     def _cell(self) -> Cell:
         if self._state == self.world.states:
             return self._layout.landing(self._outcome)
-        if self._state not in self._cells:
-            self._cells[self._state] = self._layout.cell(self._state)
-        return self._cells[self._state]
+        cell = self._cells[self._state] = self._layout.cell(self._state)
+        return cell
 
     def _info(self) -> dict[str, Any]:
-        if self._has_masks:
-            return {"cell": self._cell(), "action_mask": self.action_masks()}
-        return {"cell": self._cell()}
+        cell = self._cells.get(self._state) or self._cell()
+        return {"cell": cell, "action_mask": self.action_masks()} if self._has_masks else {"cell": cell}
 
 
 # The environment checks its own order of calls, so it needs no wrapper for that.

@@ -10,7 +10,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -116,14 +115,15 @@ def _compiling_process(kernels: list[Kernel], is_urgent: bool = True) -> Iterato
 def _start_process(is_urgent: bool) -> subprocess.Popen[bytes]:
     # -P keeps files in the current folder from being imported.
     command, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-    start = partial(subprocess.Popen, command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
-    if is_urgent:
-        return start()
-    if sys.platform == "win32":
-        return start(creationflags=subprocess.BELOW_NORMAL_PRIORITY_CLASS)
-    process = start()
-    with suppress(OSError):  # Its priority is lower already.
-        os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+    flags = 0
+    if sys.platform == "win32" and not is_urgent:
+        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=flags
+    )
+    if sys.platform != "win32" and not is_urgent:
+        with suppress(OSError):  # Its priority is lower already.
+            os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
     return process
 
 
