@@ -104,6 +104,7 @@ def test_a_lake_is_read_however_it_was_pasted(text):
         ("frozenlake", "S.\n*G", 1, "tui-dq import mushroomrl"),
         ("frozenlake", "S\n" * 513, 513, "limit"),
         ("mushroomrl", "S" * 513, 1, "limit"),
+        ("mushroomrl", "######\n#   g#\n#s   #\n######", 2, "A space is not a cell"),
         ("cs188", "S _\n_ nan", 2, '"nan" is not a cell'),
         ("cs188", "S 1e999", 1, "limit"),
         ("cs188", "S _\n\n_ 1", 2, "empty"),

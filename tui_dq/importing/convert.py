@@ -7,7 +7,7 @@ from tui_dq.importing.finding import find_map
 from tui_dq.importing.formats import FORMATS, Format
 from tui_dq.importing.parameters import read_parameters
 from tui_dq.importing.printed import SEPARATORS, NumberedRow
-from tui_dq.level.drawing import parse_map
+from tui_dq.level.drawing import check_spaces_as_floor, parse_map
 from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text
 from tui_dq.level.foreign import NUMBER, format_of
@@ -41,6 +41,7 @@ def import_map(format_name: str, text: str, filename: str) -> str:
 
 
 def _rows(source: Format, given: list[NumberedRow], exits: dict[float, str]) -> tuple[str, ...]:
+    _check_floor(source, given)
     lines, drawn = [], list[str]()
     for line, row in given:
         if len(drawn) == MAX_SIDE:
@@ -57,9 +58,22 @@ def _rows(source: Format, given: list[NumberedRow], exits: dict[float, str]) -> 
     try:
         return parse_map("\n".join(drawn), {*BUILT_IN_TILES, *exits.values()})
     except SourceError as error:
-        # The fix has to name this format's floor.
-        reason = error.reason.replace('"."', quoted(next(iter(source.cells))))
-        raise LevelError(reason, "", lines[error.map_line]) from None
+        raise _in_source_terms(source, error, lines[error.map_line]) from None
+
+
+def _check_floor(source: Format, given: list[NumberedRow]) -> None:
+    """Spaces that stand for floor are reported before any other character, as they are in a level."""
+    rows = [row for _, row in given if isinstance(row, str)]
+    if not source.has_exits and len(rows) == len(given):
+        try:
+            check_spaces_as_floor(rows, SEPARATORS)
+        except SourceError as error:
+            raise _in_source_terms(source, error, given[error.map_line][0]) from None
+
+
+def _in_source_terms(source: Format, error: SourceError, line: int) -> LevelError:
+    """The error with the format's own character for floor in its fix."""
+    return LevelError(error.reason.replace('"."', quoted(next(iter(source.cells)))), "", line)
 
 
 def _redrawn(source: Format, row: str | list[str], exits: dict[float, str]) -> str:

@@ -27,7 +27,7 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
         _check_height(lines)
         _check_blank_lines(lines, separators)
         try:
-            _check_spaces_as_floor(lines, separators)
+            check_spaces_as_floor(lines, separators)
             rows = without_separators([line.strip(BLANKS) for line in lines], separators)
         except SourceError:
             # A title or a wrong separator explains uneven spacing, but its cells cannot be counted.
@@ -80,7 +80,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(BLANKS))
 
 
-def _check_spaces_as_floor(lines: list[str], separators: str) -> None:
+def check_spaces_as_floor(lines: list[str], separators: str) -> None:
     """Spaces are meant as floor if they fill out a rectangle that has a row with no gaps."""
     bodies = [line.strip(BLANKS) for line in lines]
     has_solid_row = any(len(body) > 1 and set(body).isdisjoint(separators) for body in bodies)
