@@ -16,6 +16,7 @@ from tui_dq.app.playground.card_plan import CardPlan, plan_cards
 from tui_dq.app.playground.content import DRAWERS, Content, Detail
 from tui_dq.app.playground.figure_picker import FigurePicker
 from tui_dq.app.playground.layout import Heights, panel_heights
+from tui_dq.app.playground.lesson_focus import NO_FOCUS, LessonFocus, view_of
 from tui_dq.controller.snapshot import Snapshot
 from tui_dq.drawing.card_form import CARD_GAP, CardForm
 from tui_dq.drawing.inspector import focused_action, inspected_cell
@@ -31,7 +32,7 @@ from tui_dq.world.world import Cell
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
-    from tui_dq.teaching.lessons.schema import Page, Subject
+    from tui_dq.teaching.lessons.schema import Page
 
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 Choice = TypeVar("Choice", bound=Enum)
@@ -69,9 +70,8 @@ class PlaygroundView(Widget):
         self.cursor: Cell | None = None
         self.action: int | None = None
         self._wants_symbols: bool | None = None  # None leaves it to the screen's height
-        self._page, self._chosen_table = 0, (0, 0)
-        self._lesson_page: Page | None = None
-        self._subject: Subject | None = None
+        self._card_page, self._chosen_table = 0, (0, 0)
+        self._page_focus = NO_FOCUS
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
         self._maps_raised = 0  # lines
@@ -138,14 +138,14 @@ class PlaygroundView(Widget):
         """What a key asks to see: a view by its number, or the next of something."""
         if not choice.isdecimal():
             if choice != "figure":
-                self._subject = None
+                self._page_focus = self._page_focus.widened()
             {
                 "tab": self._next_tab,
                 "layer": self._next_layer,
                 "detail": self._next_detail,
                 "symbols": self._toggle_symbols,
                 "figure": self._next_figure,
-                "page": self._next_page,
+                "page": self._next_card_page,
             }[choice]()
         elif self.snapshot.lesson is None:  # In a lesson the digits answer its questions.
             self.choose_tab(list(Tab)[int(choice) - 1])
@@ -177,27 +177,25 @@ class PlaygroundView(Widget):
         pitch = (self._panels["updates"].size.width + CARD_GAP) // self._plan().grid.across
         self._figures.pick_next([self._panels[name] for name in names], pitch)
 
-    def _next_page(self) -> None:
-        self._page += 1
+    def _next_card_page(self) -> None:
+        self._card_page += 1
 
     def show_page(self, page: "Page", entry: Entry | None) -> None:
-        """Show what a lesson's page asks for. One that names no subject always has the updates too."""
-        self.choose_tab({"paths": Tab.MAPS, "curves": Tab.CURVES}.get(page.show or "", Tab.UPDATE))
-        self._lesson_page, self._subject, self.map_layer = page, page.show, MapLayer[page.view.upper()]
-        self.detail = Detail.NONE if page.panel == "maps" else Detail(page.panel)
+        """Show what a lesson's page asks for."""
+        self.tab, self.map_layer, self.detail = view_of(page)
+        self._page_focus, self._figures.picked = LessonFocus.of(page), None
         self.cursor = None if page.cursor is None else (page.cursor[0], page.cursor[1])
         self.action = entry.action if entry else None
         self.turn_to(entry or Entry((page.learner or 1) - 1, 0, 0, 0))
 
     @property
-    def subject(self) -> "Subject | None":
-        """All that the lesson's page shows, until a key asks for another view."""
-        return self._subject if self.snapshot.lesson else None
+    def _focus(self) -> LessonFocus:
+        return self._page_focus if self.snapshot.lesson else NO_FOCUS
 
     def turn_to(self, entry: Entry) -> None:
         """Show the entry's learner, and make its table the inspected one."""
-        if self._only_learner is None:
-            self._page = self._plan().grid.page_of(entry.learner, self.snapshot.is_slow)
+        if self._focus.only_learner is None:
+            self._card_page = self._plan().grid.page_of(entry.learner, self.snapshot.is_slow)
         self._chosen_table = entry.learner, entry.table
 
     def put_cursor(self, cell: Cell | None) -> None:
@@ -231,7 +229,6 @@ class PlaygroundView(Widget):
 
     def _content(self) -> Content:
         snapshot, caption, plan = self.snapshot, self.caption, self._plan()
-        page = self._lesson_page if snapshot.lesson else None
         scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app),
@@ -244,34 +241,26 @@ class PlaygroundView(Widget):
             is_asking=caption is not None and caption.page.prediction is not None,
             is_guided=caption is not None,
             policy_values=snapshot.policy_values,
-            is_focused=self.subject is not None,
-            numbers_learners=page is not None and page.show is None,
+            is_focused=self._focus.subject is not None,
+            numbers_learners=self._focus.numbers_learners,
         )
         height = self.app.size.height
         return Content(
-            snapshot, scene, plan, self.tab, self.detail, self.action, caption, self.subject, height
+            snapshot, scene, plan, self.tab, self.detail, self.action, caption, self._focus.subject, height
         )
 
-    @property
-    def _only_learner(self) -> int | None:
-        """The one learner that the lesson's page shows, if it names one with its subject."""
-        page = self._lesson_page
-        return page.learner - 1 if self.subject and page and page.learner else None
-
     def _shown(self, plan: CardPlan) -> range:
-        if (only := self._only_learner) is not None:
-            return range(only, only + 1)
-        if self.subject not in (None, "update"):
-            return range(len(self.snapshot.run.learners))
+        if (shown := self._focus.shown(len(self.snapshot.run.learners))) is not None:
+            return shown
         pages = plan.grid.pages(self.snapshot.is_slow)
-        return pages[self._page % len(pages)]
+        return pages[self._card_page % len(pages)]
 
     def _plan(self) -> CardPlan:
         (width, height), snapshot, caption = self.app.size, self.snapshot, self.caption
         caption_height = len(caption.draw(width, height, styles_of(self.app))) if caption else 0
-        learners = len(snapshot.run.learners) if self._only_learner is None else 1
+        learners = len(snapshot.run.learners) if self._focus.only_learner is None else 1
         wants_symbols = self._wants_symbols
-        if self.subject == "update":
+        if self._focus.subject == "update":
             wants_symbols = height - caption_height > CardForm(has_symbols=True).height
         return plan_cards(learners, width, height, caption_height, wants_symbols, snapshot.is_slow)
 
