@@ -30,16 +30,20 @@ __all__ = [
 ]  # fmt: skip
 
 # Each name is imported when first used, so that a command loads only what it needs.
-_HOMES = {
+_NAMES_BY_MODULE = {
     "api": "from_transitions load loads solve why",
     "runs.account": "Account",
-    "studies.study": "Comparison Study compare",
-    "studies.sweeping": "SweepResult sweep",
+    "studies.comparison": "Comparison",
+    "studies.study": "Study compare",
+    "studies.sweep_result": "SweepResult",
+    "studies.sweeping": "sweep",
     "errors": "InputError",
     "learning.rule": "rule",
     "learning.rows": "Lookup Row Tables",
     "learning.transition": "Transition",
-    "runs.run": "Record Run Settings",
+    "runs.record": "Record",
+    "runs.run": "Run",
+    "runs.settings": "Settings",
     "world.world": "World",
     "runs.saved": "read_run save_run",
     "solver": "NoFiniteAnswer Solution",
@@ -47,9 +51,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names.split():
-            return getattr(import_module(f"{__name__}.{home}"), name)
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -21,13 +21,11 @@ def signed(value: float, decimals: int = 2) -> str:
 
 def policy_value(value: float) -> str:
     """A policy's value, which at γ = 1 may be infinite."""
-    return (
-        number(value)
-        if math.isfinite(value)
-        else "no limit"
-        if math.isnan(value)
-        else f"{'-' * (value < 0)}∞"
-    )
+    if math.isnan(value):
+        return "no limit"
+    if math.isinf(value):
+        return "-∞" if value < 0 else "∞"
+    return number(value)
 
 
 def percent(share: float) -> str:

@@ -91,13 +91,24 @@ def test_shapes():
     assert set(shape(Tool.BOX, (2, 2), (0, 0))) - set(shape(Tool.RECTANGLE, (0, 0), (2, 2))) == {(1, 1)}
 
 
+def undo_all(steps):
+    """How many steps could be undone."""
+    count = 0
+    while True:
+        before = steps.present
+        steps.undo()
+        if steps.present is before:
+            return count
+        count += 1
+
+
 def test_undo_forgets_the_oldest_steps_of_a_huge_map_but_keeps_many_small_ones(monkeypatch):
     monkeypatch.setattr(history, "MOST_BYTES", 2**21)
     steps = UndoHistory(Sketch.of("\n".join(["." * 512] * 512), False))
     for column in range(20):
         steps.change(steps.present.painted([(row, column) for row in range(512)], "#"))
-    kept = sum(iter(steps.undo, False))
+    kept = undo_all(steps)
     assert 1 < kept <= 2**21 / (512 * sys.getsizeof("." * 512))
     for column in range(100):
         steps.change(steps.present.painted([(0, column)], "H"))
-    assert sum(iter(steps.undo, False)) == 100
+    assert undo_all(steps) == 100

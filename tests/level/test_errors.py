@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from tui_dq.level.read import LevelError, parse_level, read_level
+from tui_dq.level.error import LevelError
+from tui_dq.level.read import parse_level, read_level
 
 
 def refusal(text, filename="a.toml"):

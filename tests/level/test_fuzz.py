@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from tui_dq.compilable import view
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.level.read import LevelError, parse_level
+from tui_dq.level.error import LevelError
+from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, actions_in, transition
 from tui_dq.world.world import World

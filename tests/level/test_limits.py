@@ -1,7 +1,8 @@
 import pytest
 
 from tui_dq.level import syntax
-from tui_dq.level.read import LevelError, parse_level, read_level
+from tui_dq.level.error import LevelError
+from tui_dq.level.read import parse_level, read_level
 from tui_dq.level.schema import MAX_FILE_BYTES
 
 

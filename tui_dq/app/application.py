@@ -139,17 +139,17 @@ class Application(App[None]):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
     def on_explain_entry(self, message: ExplainEntry) -> None:
-        from tui_dq.app.explain.page import ListedUpdate, Question
+        from tui_dq.app.explain.page import EntryQuestion, ListedUpdate
         from tui_dq.app.explain.screen import ExplainScreen
 
-        def show(question: Question, run: Run) -> None:
+        def show(question: EntryQuestion, run: Run) -> None:
             ask(self, ExplainScreen(run, message.exact, question), follow)
 
-        def follow(answer: tuple[Question, ListedUpdate]) -> None:
+        def follow(answer: tuple[EntryQuestion, ListedUpdate]) -> None:
             question, update = answer
             message.on_jump(update.entry, update.step, partial(self.call_later, show, question))
 
-        show(Question(message.entry, message.shows_account), message.run)
+        show(EntryQuestion(message.entry, message.shows_account), message.run)
 
     def _crash(self, error: BaseException | None) -> None:
         """End the app, unmounting its screens. `run_to_exit` reports the first error."""

@@ -13,7 +13,7 @@ class KeyFooter(Panel):
     DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; }"
 
     def __init__(self) -> None:
-        super().__init__(draw=self._draw_hints)
+        super().__init__(None, self._draw_hints)
         self._hints: list[tuple[int, str, KeyEntry]] = []
 
     def renew(self) -> None:

@@ -39,7 +39,7 @@ class Panel(Widget):
             super().__init__()
             self.panel, self.x, self.y = panel, x, y
 
-    def __init__(self, id: str | None = None, draw: Draw | None = None) -> None:
+    def __init__(self, id: str | None, draw: Draw) -> None:
         super().__init__(id=id)
         self._draw = draw
         self._drawn_for: tuple[Size, Styles] | None = None
@@ -68,17 +68,17 @@ class Panel(Widget):
         """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
         self.is_frame_due, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
         size = self.size if self._drawn_for else None
-        if self._draw and size and self._drawn_for == (size, styles_of(self.app)):
-            self.show(self._draw(*size, styles_of(self.app)))
+        if size and self._drawn_for == (size, styles_of(self.app)):
+            self._show(self._draw(*size, styles_of(self.app)))
         elif self._drawn_for:
             self._drawn_for = None
             self.refresh()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         """With `height: auto` it is as tall as its drawing. New data then needs `refresh(layout=True)`."""
-        return len(self._draw(width, container.height, styles_of(self.app)) if self._draw else self._block)
+        return len(self._draw(width, container.height, styles_of(self.app)))
 
-    def show(self, block: Block) -> None:
+    def _show(self, block: Block) -> None:
         """Repaint the lines that differ from the last ones."""
         before, self._block = self._block, block
         changed = [y for y in range(max(len(before), len(block))) if before[y : y + 1] != block[y : y + 1]]
@@ -91,8 +91,9 @@ class Panel(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it skips Textual's costly pass for them."""
         width, styles, filters = self.size.width, styles_of(self.app), self.get_line_filters()
-        if self._draw and self._drawn_for != (wanted := (self.size, styles_of(self.app))):
-            self._block, self._strips, self._drawn_for = self._draw(*wanted[0], wanted[1]), {}, wanted
+        if self._drawn_for != (self.size, styles):
+            self._block, self._strips = self._draw(*self.size, styles), {}
+            self._drawn_for = self.size, styles
         if self._strips_for != (width, styles):
             self._strips, self._strips_for = {}, (width, styles)
         for y in crop.line_range:

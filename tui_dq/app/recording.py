@@ -31,7 +31,7 @@ POLL_SECONDS = 0.01
 
 
 def record_lesson(lesson: Lesson) -> list[RecordedPage]:
-    app = Recorder(lesson)
+    app = RecordingApp(lesson)
     # Left to asyncio, ctrl+c would cancel the app, which does not end its workers then.
     usual_handler = signal.signal(signal.SIGINT, lambda *_: app.stop(KeyboardInterrupt()))
     try:
@@ -79,7 +79,7 @@ class RecordedPlayground(HostScreen):
         super().start_worker(work, finish)
 
 
-class Recorder(Application):
+class RecordingApp(Application):
     """It draws in the dark theme and in true colour, whatever the user's terminal and settings."""
 
     theme: Reactive[str] = Reactive("dark")

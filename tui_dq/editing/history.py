@@ -36,19 +36,16 @@ class UndoHistory:
             self._future.clear()
             self._stroke = stroke
 
-    def undo(self) -> bool:
+    def undo(self) -> None:
         if not self._past:
-            return False
+            return
         self._future.append(self.present)
         self.present, size = self._past.pop()
         self._bytes, self._stroke = self._bytes - size, None
-        return True
 
-    def redo(self) -> bool:
-        if not self._future:
-            return False
-        self._advance(self._future.pop())
-        return True
+    def redo(self) -> None:
+        if self._future:
+            self._advance(self._future.pop())
 
     def _advance(self, sketch: Sketch) -> None:
         size = _own_bytes(self.present, sketch)

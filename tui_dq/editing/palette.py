@@ -11,7 +11,7 @@ from tui_dq.level.schema import BUILT_IN_TILES, Tile, deviation, expected
 from tui_dq.level.tiles import parse_tiles
 from tui_dq.text.rewards import reward_in_brief
 
-READY = {
+PRESET_TILES = {
     character: entry
     for preset in PRESETS.values()
     for character, entry in {preset.character: preset.tile, **preset.needs}.items()
@@ -28,9 +28,9 @@ class Swatch(NamedTuple):
 @lru_cache(maxsize=2)
 def palette_of(settings: str) -> tuple[Swatch, ...]:
     """The tiles on offer, in order. A preset keeps its position after it is added to the level."""
-    tiles, ready = tiles_in(settings), parse_tiles(READY)
-    order = [*(character for character in tiles if character not in READY), *READY]
-    tiles = ready | tiles
+    tiles, presets = tiles_in(settings), parse_tiles(PRESET_TILES)
+    order = [*(character for character in tiles if character not in PRESET_TILES), *PRESET_TILES]
+    tiles = presets | tiles
     targets = {tile.to for tile in tiles.values()}
     return tuple(Swatch(each, _name(each, tiles[each], each in targets), tiles[each]) for each in order)
 
@@ -80,6 +80,6 @@ def with_tile(sketch: Sketch, character: str, like: str | None = None) -> Sketch
     """Make sure that the level defines a ready-made tile and those it needs, or a new one `like` it."""
     if character in tiles_in(sketch.settings):
         return sketch
-    wanted = {character: READY.get(like or character, {}), **NEEDS.get(like or character, {})}
+    wanted = {character: PRESET_TILES.get(like or character, {}), **NEEDS.get(like or character, {})}
     missing = {name: entry for name, entry in wanted.items() if value_at(sketch, ("tiles", name)) is None}
     return changed(sketch, ("tiles",), missing)

@@ -65,7 +65,7 @@ def tiles_in(settings: str) -> dict[str, Tile]:
 
 def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
     """The sketch with new values in the table at `key`, which is created if it is missing."""
-    _document(sketch.settings)
+    _document(sketch.settings)  # It raises if the text is not valid TOML.
     settings = sketch.settings.removeprefix(BOM)
     is_mixed = len(set(NEWLINE.findall(settings))) > 1
     if not is_mixed:
@@ -80,7 +80,7 @@ def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
     if not is_faithful:
         raise InputError(UNUSUAL)
     text = text if is_mixed else text.replace("\n", sketch.newline)
-    return sketch.with_settings(BOM * sketch.head.startswith(BOM) + text)
+    return sketch.with_settings(sketch.bom + text)
 
 
 def _meaning(document: dict[str, Any]) -> str:

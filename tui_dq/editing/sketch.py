@@ -50,8 +50,8 @@ class Sketch:
     @classmethod
     def of(cls, text: str, is_toml: bool) -> Self:
         if not is_toml:
-            head = BOM * text.startswith(BOM)
-            return cls(False, head)._drawn(text.removeprefix(head), text.removeprefix(head), False)
+            head = BOM if text.startswith(BOM) else ""
+            return cls(False, head)._with_map(text.removeprefix(head), text.removeprefix(head), False)
         span = find(text, ("map",))
         if span is None or not span.is_value or text[span.start] not in "'\"":
             return cls(True, text)
@@ -63,9 +63,12 @@ class Sketch:
         quote = literal[:3] if literal[:3] in ("'''", '"""') else literal[0]
         inside = value if quote[0] == '"' and "\\" in literal else literal[len(quote) : -len(quote)]
         has_comma = "," in inside and any(each.key[1:2] == (",",) for each in spans(text))
-        return cls(True, text[: span.start], (), text[span.end :], quote)._drawn(inside, literal, has_comma)
+        return cls(True, text[: span.start], (), text[span.end :], quote)._with_map(
+            inside, literal, has_comma
+        )
 
-    def _drawn(self, inside: str, literal: str, comma_is_a_tile: bool) -> Self:
+    def _with_map(self, inside: str, literal: str, comma_is_a_tile: bool) -> Self:
+        """With the rows of the map's text, which is `inside` the quotes of the `literal` in the file."""
         separators = BLANKS if comma_is_a_tile else BLANKS + ","
         lines = LINE.findall(inside)
         drawn = [number for number, line in enumerate(lines) if line.strip(separators + MARGIN)]
@@ -86,6 +89,11 @@ class Sketch:
     @property
     def text(self) -> str:
         return self.head + (self._written_map() if self.literal is None else self.literal) + self.tail
+
+    @property
+    def bom(self) -> str:
+        """The text's byte-order mark, or an empty string."""
+        return BOM if self.head.startswith(BOM) else ""
 
     @property
     def height(self) -> int:

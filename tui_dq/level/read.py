@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from tui_dq.level.checks import check_level
 from tui_dq.level.drawing import parse_map
-from tui_dq.level.error import LevelError as LevelError
-from tui_dq.level.error import SourceError
+from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.foreign import import_advice
 from tui_dq.level.positions import line_at, line_of

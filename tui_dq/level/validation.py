@@ -208,7 +208,8 @@ def _wanted(kind: kinds.Type) -> str:
         case kinds.UnionType(types=options):
             return ", or ".join(_wanted(option) for option in options if option != kinds.NoneType())
         case kinds.FloatType(ge=low, le=high):
-            return f"a {'finite ' * (high == MAX_MAGNITUDE)}number from {low:g} to {high:g}"
+            noun = "finite number" if high == MAX_MAGNITUDE else "number"
+            return f"a {noun} from {low:g} to {high:g}"
         case kinds.IntType(ge=low, le=high):
             return f"a whole number from {low:,} to {high:,}"
         case kinds.BoolType():

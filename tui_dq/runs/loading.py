@@ -6,8 +6,9 @@ from pathlib import Path
 
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import find_level
+from tui_dq.level.error import LevelError
 from tui_dq.level.files import read_text
-from tui_dq.level.read import LevelError, read_level
+from tui_dq.level.read import read_level
 from tui_dq.level.schema import MAX_FILE_BYTES
 from tui_dq.saving import quoted_path
 from tui_dq.world.world import World

@@ -15,8 +15,9 @@ from tui_dq.learning.labels import RULE_FILE, parse_labels, rule_files_in
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.user_rules.files import load_rule
+from tui_dq.level.error import LevelError
 from tui_dq.level.files import read_text
-from tui_dq.level.read import LevelError, parse_level
+from tui_dq.level.read import parse_level
 from tui_dq.level.syntax import parse_toml
 from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.loading import MAX_RUN_BYTES

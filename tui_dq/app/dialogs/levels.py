@@ -48,7 +48,7 @@ class LevelPicker(Dialog[Level]):
         self._list = OptionList(*options)
         playing = (current.path or bundled.get(current.name)) if current else None
         self._list.highlighted = self._paths.index(playing) if playing and playing in self._paths else 0
-        self._preview = Panel(draw=self._draw)
+        self._preview = Panel("preview", self._draw)
 
     def body(self) -> ComposeResult:
         yield Horizontal(self._list, self._preview)

@@ -19,7 +19,7 @@ TOOLS = {
 }
 LEGEND = {
     "~ -0.2±3": "A tile, with the mean and standard deviation of its reward",
-    "Q*": "Each cell's exact value with no step limit, and ▴ ▸ ▾ ◂ a best move",
+    "the Q* map": "Each cell's exact value with no step limit, and ▴ ▸ ▾ ◂ a best move",
     ERROR: "An error: the level cannot be played or solved until it is fixed",
     WARNING: "A warning: allowed, but probably not meant",
     OVERESTIMATE: "After h: a cell whose value Q-learning overestimates",
@@ -68,5 +68,5 @@ BINDINGS: list[BindingType] = [
     key("g", "go", "go to problem", "Go to the next error or warning", TRY, show=False),
     key("h", "overestimates", "too high", "Mark the cells that Q-learning overestimates", TRY, show=False),
     key("S", "save_as", "save as", "Save under another name", FILE, show=False),
-    key("E", "outside", "text editor", "Open it in your text editor", FILE, show=False),
+    key("E", "text_editor", "text editor", "Open it in your text editor", FILE, show=False),
 ]

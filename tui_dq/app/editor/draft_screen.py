@@ -11,20 +11,19 @@ from tui_dq.app.background import in_background, start_task
 from tui_dq.app.editor.state import EditorState
 from tui_dq.app.errors import show_errors
 from tui_dq.app.page import PageScreen
+from tui_dq.app.recovery import CopyWriter
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.review import Review
 from tui_dq.editing.sketch import Sketch
-from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
 from tui_dq.runs.settings import Settings
 
-KEEP_SECONDS = 0.2
 # A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
 PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.1, 1e-5, 0.4
 
 
 class DraftScreen(PageScreen[Path | None]):
-    """Its workers post what they find, and it redraws on hearing of it."""
+    """It redraws after each stage of a review."""
 
     class Reviewed(Message):
         """A review has got a stage further."""
@@ -34,7 +33,7 @@ class DraftScreen(PageScreen[Path | None]):
         self.state = EditorState(draft, settings)
         # Work in a thread cannot be stopped, so each kind runs once at a time.
         self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
-        self._will_keep = self._has_warned = False
+        self.copy_writer = CopyWriter(self, lambda: self.state.autosave.update())
 
     def open(self, draft: Draft, orphan: Orphan | None = None) -> None:
         self.state.open(draft, orphan)
@@ -56,41 +55,25 @@ class DraftScreen(PageScreen[Path | None]):
             review = self.state.review
             cells = review.sketch.height * review.sketch.width
             pause = min(PAUSE_SECONDS + PAUSE_PER_CELL * cells, LONGEST_PAUSE)
-            asyncio.get_running_loop().call_later(pause, self._begin, review)
-            self.keep_soon()
+            asyncio.get_running_loop().call_later(pause, self._start_review, review)
+            self.copy_writer.write_soon()
         self.redraw()
 
     def on_draft_screen_reviewed(self) -> None:
         self.redraw()
 
-    def keep_soon(self) -> None:
-        if not self._will_keep:
-            self._will_keep = True
-            start_task(self, self._keep)
-
-    async def _keep(self) -> None:
-        await asyncio.sleep(KEEP_SECONDS)
-        self._will_keep = False
-        try:
-            await in_background(self.state.autosave.update)
-        except InputError as error:
-            if not self._has_warned:
-                self._has_warned = True
-                words = f"No recovery copy can be kept, so save often. {error}"
-                self.notify(words, severity="error", markup=False, timeout=10)
-
-    def _begin(self, review: Review) -> None:
+    def _start_review(self, review: Review) -> None:
         if not review.is_cancelled:
-            start_task(self, partial(self._carry_out, review))
+            start_task(self, partial(self._run_review, review))
 
-    async def _carry_out(self, review: Review) -> None:
-        for turn, stage in (
+    async def _run_review(self, review: Review) -> None:
+        for lock, stage in (
             (self._checking, review.check),
             (self._solving, review.solve),
             (self._solving, review.advise),
             (self._comparing, review.compare),
         ):
-            async with turn:
+            async with lock:
                 if review.is_cancelled or review.error:
                     return
                 await in_background(stage)

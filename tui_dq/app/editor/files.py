@@ -1,4 +1,4 @@
-"""The questions that keep work from being lost: saving, leaving, recovering and starting again."""
+"""The editor's dialogs for saving, leaving, recovering and starting another draft."""
 
 import os
 import time
@@ -12,6 +12,7 @@ from tui_dq.app.dialogs.menu import ask, choose
 from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.forms import size_fields, size_from
+from tui_dq.app.recovery import MOST_OFFERED, Offer, offer_copies
 from tui_dq.editing.draft import Draft
 from tui_dq.editing.external_file import remove_orphaned_temporary_files
 from tui_dq.editing.random_level import random_level
@@ -22,7 +23,6 @@ from tui_dq.saving import quoted_path
 from tui_dq.wording import printable
 
 Then = Callable[[], object]
-MOST_OFFERED = 9
 
 
 def _nothing() -> None:
@@ -31,7 +31,7 @@ def _nothing() -> None:
 
 def _write(screen: DraftScreen, then: Then, path: Path) -> None:
     screen.state.draft.save(path)
-    screen.keep_soon()
+    screen.copy_writer.write_soon()
     screen.update()
     screen.call_later(then)
 
@@ -84,25 +84,17 @@ def _on_offer(path: Path | None) -> dict[Orphan, DraftCopy]:
 
 
 def offer_recovery(screen: DraftScreen, path: Path | None) -> None:
-    """Drafts that are passed over stay, to be offered again."""
+    """Offer the unsaved drafts of this file, or with no file all of them."""
 
-    def recover(orphan: Orphan) -> None:
-        guard_draft(screen, partial(screen.open, copies[orphan].draft(), orphan))
+    def recover(orphan: Orphan, copy: DraftCopy) -> None:
+        guard_draft(screen, partial(screen.open, copy.draft(), orphan))
 
-    def discard() -> None:
-        for orphan in copies:
-            orphan.discard()
-
-    if copies := _on_offer(path):
-        choices: dict[str, Then] = {}
-        for orphan, copy in copies.items():
-            when = time.strftime("%d %b %H:%M:%S", time.localtime(copy.time))
-            words = f"Recover {printable(copy.name)}, as it was on {when}"
-            if words in choices:
-                words += f" ({len(choices) + 1})"
-            choices[words] = partial(recover, orphan)
-        choices |= {"Not now": _nothing, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
-        choose(screen, "Unsaved work", choices, "The editor was closed before this work was saved.")
+    offers = []
+    for orphan, copy in _on_offer(path).items():
+        when = time.strftime("%d %b %H:%M:%S", time.localtime(copy.time))
+        description = f"{printable(copy.name)}, as it was on {when}"
+        offers.append(Offer(orphan, description, partial(recover, orphan, copy)))
+    offer_copies(screen, offers, "The editor was closed before this work was saved.")
 
 
 def ask_new(screen: DraftScreen) -> None:

@@ -11,9 +11,9 @@ from textual.containers import Horizontal, Vertical
 
 from tui_dq.app.editor import bindings, files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
-from tui_dq.app.editor.outside import open_outside
 from tui_dq.app.editor.painting_screen import PaintingScreen
 from tui_dq.app.editor.source import LevelText
+from tui_dq.app.editor.text_editor import open_in_text_editor
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.leaving import KeepsWork, leave_screens
 from tui_dq.app.messages import CompareLearners, PlayDraft
@@ -207,8 +207,8 @@ class Editor(KeepsWork, PaintingScreen):
     def action_new(self) -> None:
         files.ask_new(self)
 
-    def action_outside(self) -> None:
-        self.attempt(partial(open_outside, self))
+    def action_text_editor(self) -> None:
+        self.attempt(partial(open_in_text_editor, self))
 
     def _world(self) -> World:
         return self.state.review.world or World(parse_level(self.state.draft.text, self.state.draft.name))

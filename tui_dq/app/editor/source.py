@@ -39,5 +39,5 @@ class LevelText(TextArea):
         if self._sketch is None or self.text == self._text:
             return None
         self._text, old = self.text, self._sketch
-        self._sketch = Sketch.of(BOM * old.head.startswith(BOM) + self._text, old.is_toml)
+        self._sketch = Sketch.of(old.bom + self._text, old.is_toml)
         return self._sketch

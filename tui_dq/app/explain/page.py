@@ -36,7 +36,7 @@ TERMS = f"Added: what a step's luck still adds. {CHAIN_TERMS}", CHAIN_TERMS
 
 
 @dataclass(frozen=True)
-class Question:
+class EntryQuestion:
     entry: Entry
     shows_account: bool  # or else only the history
     line: int = 0  # the chosen one of the luckiest steps, or of the largest moves
@@ -48,11 +48,11 @@ class ListedUpdate(NamedTuple):
     entry: Entry  # the one that it wrote
 
 
-def lists_luck(inquiry: Inquiry, question: Question) -> bool:
+def lists_luck(inquiry: Inquiry, question: EntryQuestion) -> bool:
     return question.shows_account and bool(inquiry.accounts and inquiry.accounts[0].steps)
 
 
-def listed_updates(inquiry: Inquiry, question: Question) -> list[ListedUpdate]:
+def listed_updates(inquiry: Inquiry, question: EntryQuestion) -> list[ListedUpdate]:
     """Those that the keys now choose among."""
     if lists_luck(inquiry, question):
         steps = inquiry.accounts[0].steps
@@ -63,7 +63,7 @@ def listed_updates(inquiry: Inquiry, question: Question) -> list[ListedUpdate]:
     return [ListedUpdate(step, question.entry) for step, _, _ in inquiry.history.moves]
 
 
-def chosen_update(inquiry: Inquiry, question: Question) -> ListedUpdate | None:
+def chosen_update(inquiry: Inquiry, question: EntryQuestion) -> ListedUpdate | None:
     updates = listed_updates(inquiry, question)
     index = question.line if question.link is None else question.link
     return updates[min(index, len(updates) - 1)] if updates else None
@@ -94,7 +94,7 @@ class Listing(NamedTuple):
     shown: range
 
 
-def list_steps(inquiry: Inquiry, question: Question, height: int, styles: Styles) -> Listing:
+def list_steps(inquiry: Inquiry, question: EntryQuestion, height: int, styles: Styles) -> Listing:
     """The luckiest steps, or else the updates that moved the entry most."""
     if lists_luck(inquiry, question):
         account = inquiry.accounts[0]
@@ -111,7 +111,7 @@ def list_steps(inquiry: Inquiry, question: Question, height: int, styles: Styles
     return Listing(MOVES_TITLE, [names, *(lines[index] for index in shown)], shown)
 
 
-def list_chain(inquiry: Inquiry, question: Question, height: int, styles: Styles) -> Listing:
+def list_chain(inquiry: Inquiry, question: EntryQuestion, height: int, styles: Styles) -> Listing:
     """The updates that carried the chosen step's luck to the entry."""
     if not lists_luck(inquiry, question):
         return Listing("", [], range(0))
@@ -120,14 +120,14 @@ def list_chain(inquiry: Inquiry, question: Question, height: int, styles: Styles
     return Listing(f"Chain from step {lucky.step:,}", draw_chain(inquiry.run, lucky, shown, styles), shown)
 
 
-def draw_luck(inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles) -> Block:
+def draw_luck(inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles) -> Block:
     chosen, world = chosen_update(inquiry, question), inquiry.run.world
     if not (chosen and lists_luck(inquiry, question)) or width < NARROWEST_MAP or height < 3:
         return []
     return draw_luck_map(world, inquiry.accounts[0], world.cell(chosen.entry.state), width, height, styles)
 
 
-def draw_update(inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles) -> Block:
+def draw_update(inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles) -> Block:
     """The chosen update's card."""
     chosen = chosen_update(inquiry, question)
     record = inquiry.records.get(chosen.step) if chosen else None
@@ -138,7 +138,7 @@ def draw_update(inquiry: Inquiry, question: Question, width: int, height: int, s
     return card.draw(None, [], [], form)
 
 
-def draw_history(inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles) -> Block:
+def draw_history(inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles) -> Block:
     run, entry, history = inquiry.run, inquiry.entry, inquiry.history
     exact = float(inquiry.solution.q[entry.index(run.world)]) if inquiry.solution else np.nan
     known = history.steps <= history.read_to

@@ -17,10 +17,11 @@ from textual.worker import Worker
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.explain import page
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.app.explain.page import ListedUpdate, Question, chosen_update, listed_updates, lists_luck
+from tui_dq.app.explain.page import EntryQuestion, ListedUpdate, chosen_update, listed_updates, lists_luck
 from tui_dq.app.explain.update_list import UpdateList
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
+from tui_dq.app.legend import definition
 from tui_dq.app.page import PageScreen
 from tui_dq.app.panel import Panel
 from tui_dq.controller.exact import ExactValues
@@ -42,10 +43,10 @@ UNSOLVED = "With no true values there is no error to account for, so here is the
 LARGE_WIDTH, LARGE_HEIGHT = 160, 48  # with room for the map or the plot between the lists and the card
 POLL_SECONDS = 0.1
 WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
-Part = Callable[[Inquiry, Question, int, int, Styles], Block]
+Part = Callable[[Inquiry, EntryQuestion, int, int, Styles], Block]
 
 
-class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
+class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
     """It may hand back an update to go to, with the question to ask again on coming back."""
 
     DEFAULT_CSS = """
@@ -70,7 +71,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     """
     LEGEND: ClassVar[dict[str, str]] = {
         "the truth": "The entry's exact value, Q*. The parts add up to the value less the truth",
-        "luck": "Rewards and moves that went better or worse than their average",
+        "luck": definition("luck"),
         "missing the best action": "The true cost of looking up actions that are not the best",
         "the first values": "What is left of the error that the table began with",
         "added": "How much of one step's luck is still in the value",
@@ -95,7 +96,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     class Progressed(Message):
         """More has been worked out."""
 
-    def __init__(self, run: Run, exact: ExactValues, question: Question) -> None:
+    def __init__(self, run: Run, exact: ExactValues, question: EntryQuestion) -> None:
         super().__init__()
         self._run, self._exact, self._question = run, exact, question
         self._inquiry = self._inquire(question.entry)
@@ -137,7 +138,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
     def on_mount(self) -> None:
         self._show(self._question)
         if self._inquiry.problem == SOLVING:
-            self.set_interval(POLL_SECONDS, self._take_up_truth)
+            self.set_interval(POLL_SECONDS, self._check_for_solution)
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= LARGE_WIDTH and event.size.height >= LARGE_HEIGHT, "-large")
@@ -160,12 +161,12 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
             self._run, entry, self._exact.solution, f"{problem} {UNSOLVED}" if problem else SOLVING
         )
 
-    def _take_up_truth(self) -> None:
+    def _check_for_solution(self) -> None:
         if self._inquiry.problem == SOLVING and (self._exact.solution or self._exact.problem):
             self._inquiry = self._inquire(self._question.entry)
-            self._show(Question(self._question.entry, self._question.shows_account))
+            self._show(EntryQuestion(self._question.entry, self._question.shows_account))
 
-    def _show(self, question: Question) -> None:
+    def _show(self, question: EntryQuestion) -> None:
         """The work begins at once, since it is mostly over in a moment."""
         self._stop()
         if question.entry != self._inquiry.entry:
@@ -173,7 +174,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
         self._question = question
         work = self._work(self._inquiry, question)
         if self._advance(work):
-            self._worker = start_task(self, partial(self._go_on, work))
+            self._worker = start_task(self, partial(self._work_in_slices, work))
         self.on_explain_screen_progressed()
 
     def _stop(self) -> None:
@@ -190,7 +191,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
             self.notify(str(error), severity="warning", markup=False)
             return False
 
-    async def _go_on(self, work: Slices[None]) -> None:
+    async def _work_in_slices(self, work: Slices[None]) -> None:
         began, has_more = time.perf_counter(), True
         while has_more:
             await asyncio.sleep(REST_SECONDS)
@@ -202,8 +203,8 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
         self._worker = None
 
     @staticmethod
-    def _work(inquiry: Inquiry, question: Question) -> Slices[None]:
-        """What the eye needs first is done first."""
+    def _work(inquiry: Inquiry, question: EntryQuestion) -> Slices[None]:
+        """The work for a question: first that for the top of the screen."""
         if question.shows_account:
             yield from inquiry.work_out_accounts()
         if not lists_luck(inquiry, question):
@@ -232,7 +233,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
         return draw_bar(run.world.level.name, facts, extras, width, styles)
 
     def _draw_beside(
-        self, inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles
+        self, inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles
     ) -> Block:
         """The chosen update; or, with no room below the lists, the map or the plot that would be there."""
         part = page.draw_update if self.has_class("-tall") else self._draw_map_or_history
@@ -240,7 +241,7 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
 
     @staticmethod
     def _draw_map_or_history(
-        inquiry: Inquiry, question: Question, width: int, height: int, styles: Styles
+        inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles
     ) -> Block:
         part = page.draw_luck if lists_luck(inquiry, question) else page.draw_history
         return part(inquiry, question, width, height, styles)
@@ -263,10 +264,10 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
         self._show(replace(self._question, link=0 if self._question.link is None else None))
 
     def action_account(self) -> None:
-        self._show(Question(self._question.entry, shows_account=True))
+        self._show(EntryQuestion(self._question.entry, shows_account=True))
 
     def action_history(self) -> None:
-        self._show(Question(self._question.entry, shows_account=False))
+        self._show(EntryQuestion(self._question.entry, shows_account=False))
 
     def action_table(self) -> None:
         entry = self._question.entry
@@ -276,9 +277,9 @@ class ExplainScreen(PageScreen[tuple[Question, ListedUpdate] | None]):
             for table in range(learner.tables)
         ]
         learner, table = tables[(tables.index((entry.learner, entry.table)) + 1) % len(tables)]
-        self._show(Question(replace(entry, learner=learner, table=table), self._question.shows_account))
+        self._show(EntryQuestion(replace(entry, learner=learner, table=table), self._question.shows_account))
 
     def action_action(self, change: int) -> None:
         entry = self._question.entry
         action = (entry.action + change) % len(self._run.world.action_names(entry.state))
-        self._show(Question(replace(entry, action=action), self._question.shows_account))
+        self._show(EntryQuestion(replace(entry, action=action), self._question.shows_account))

@@ -1,17 +1,14 @@
 """Keeps a recovery copy of unsaved interventions, and offers those that an earlier app left."""
 
-import asyncio
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from tui_dq.app.background import in_background, start_task
-from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.hosting import HostScreen
+from tui_dq.app.recovery import MOST_OFFERED, CopyWriter, Offer, offer_copies
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.labels import rule_files_in
@@ -20,9 +17,6 @@ from tui_dq.runs.copies import KIND, Header, copies_left, copy_text, read_copy
 from tui_dq.runs.run import Run
 from tui_dq.wording import printable
 
-KEEP_SECONDS = 0.2
-MOST_OFFERED = 9
-
 
 class Autosave:
     def __init__(self, screen: HostScreen) -> None:
@@ -30,7 +24,7 @@ class Autosave:
         self._unsaved: tuple[Run, int, Path | None] | None = None  # what the copy should hold
         self._noted: object = None
         self._lock = threading.Lock()
-        self._will_write = self._has_warned = False
+        self._writer = CopyWriter(screen, self._write)
         self._searched_for: object = None
         self._offered: set[Path] = set()
         self._named_rules: set[str] = set()
@@ -52,9 +46,7 @@ class Autosave:
         if state != self._noted:
             self._noted = state
             self._note_run()
-            if not self._will_write:
-                self._will_write = True
-                start_task(self._screen, self._write_soon)
+            self._writer.write_soon()
 
     def close(self) -> None:
         self._note_run()
@@ -79,19 +71,8 @@ class Autosave:
             else:
                 self._copy.write(copy_text(*unsaved))
 
-    async def _write_soon(self) -> None:
-        await asyncio.sleep(KEEP_SECONDS)
-        self._will_write = False
-        try:
-            await in_background(self._write)
-        except InputError as error:
-            if not self._has_warned:
-                self._has_warned = True
-                words = f"No recovery copy can be kept, so save often. {error}"
-                self._screen.notify(words, severity="error", markup=False, timeout=10)
-
     def _offer(self, takes_any: bool) -> None:
-        """Copies that are passed over stay, for the next playground to offer."""
+        """Offer the copies that belong to this run's level or file, each only once."""
         screen = self._screen
         copies = [
             (orphan, header)
@@ -99,24 +80,14 @@ class Autosave:
             if orphan.file not in self._offered
             and header.belongs_to(screen.controller.run.world.level, screen.controller.files.path, takes_any)
         ][:MOST_OFFERED]
-        if not copies:
-            return
-
-        def discard() -> None:
-            for orphan, _ in copies:
-                orphan.discard()
-
-        choices: dict[str, Callable[[], object]] = {}
+        offers = []
         for orphan, header in copies:
             self._offered.add(orphan.file)
             when = time.strftime("%d %b %H:%M", time.localtime(orphan.time))
-            words = f"Recover {printable(header.name)}: {counted(header.events, 'event')}, {when}"
-            if words in choices:
-                words += f" ({len(choices) + 1})"
-            choices[words] = partial(guard_events, screen, partial(self._recover, orphan, header))
-        choices |= {"Not now": lambda: None, f"Discard {'them' if len(copies) > 1 else 'it'}": discard}
-        question = "The playground was closed before these interventions were saved."
-        choose(screen, "Unsaved work", choices, question)
+            description = f"{printable(header.name)}: {counted(header.events, 'event')}, {when}"
+            recover = partial(guard_events, screen, partial(self._recover, orphan, header))
+            offers.append(Offer(orphan, description, recover))
+        offer_copies(screen, offers, "The playground was closed before these interventions were saved.")
 
     def _recover(self, orphan: Orphan, header: Header) -> None:
         screen, world = self._screen, self._screen.controller.run.world

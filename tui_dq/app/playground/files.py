@@ -1,4 +1,4 @@
-"""The questions and answers of saving and exporting."""
+"""The dialogs for saving and exporting a run."""
 
 from collections.abc import Callable
 from functools import partial

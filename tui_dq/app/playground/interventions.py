@@ -1,4 +1,4 @@
-"""The questions and answers of breaking things on purpose."""
+"""The dialogs for intervening in a run: driving, typing a value, changing a setting or forcing the coin."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from tui_dq.world.world import NO_STATE
 EVERYONE = "all"
 
 
-def ask_what(screen: HostScreen) -> None:
+def ask_intervention(screen: HostScreen) -> None:
     screen.controller.pause()
     run = screen.controller.run
     choices: dict[str, Callable[[], None]] = {
@@ -124,12 +124,12 @@ def _ask_change(screen: HostScreen) -> None:
 def _ask_event(screen: HostScreen) -> None:
     events = screen.controller.run.events
 
-    def ask_fate(index: int) -> None:
-        fates = {
+    def ask_about_event(index: int) -> None:
+        choices = {
             "Go to it": partial(screen.controller.jump_to, events[index].step),
             "Remove it, and replay without it": partial(screen.controller.remove_event, index),
         }
-        choose(screen, f"Step {events[index].step:,}", fates, describe(events[index]))
+        choose(screen, f"Step {events[index].step:,}", choices, describe(events[index]))
 
     rows = [[f"step {event.step:,}", describe(event)] for event in events]
-    ask(screen, Menu("Events", rows, range(len(events))), ask_fate)
+    ask(screen, Menu("Events", rows, range(len(events))), ask_about_event)

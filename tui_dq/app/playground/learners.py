@@ -1,4 +1,4 @@
-"""The questions and answers of adding, removing and configuring learners."""
+"""The dialogs for adding, removing and configuring learners."""
 
 import textwrap
 from collections.abc import Callable
@@ -21,10 +21,10 @@ RATE_HINT = "A number from 0 to 1, 1/n or 1/n^p. Leave it empty to share the run
 HINTS = {"alpha": RATE_HINT, "epsilon": RATE_HINT, "initial": "What every entry holds at step 0."}
 
 
-def ask_which(screen: HostScreen) -> None:
+def ask_learners(screen: HostScreen) -> None:
     choices: dict[str, Callable[[], object]] = {"Add a learner": partial(_ask_rule, screen)}
     for index, learner in enumerate(screen.controller.run.learners):
-        choices[f"{index + 1}  {learner.label}"] = partial(_ask_fate, screen, index, learner)
+        choices[f"{index + 1}  {learner.label}"] = partial(_ask_about_learner, screen, index, learner)
     choose(screen, "Learners", choices, "Any change starts the run again.")
 
 
@@ -67,7 +67,7 @@ def _ask_rule(screen: HostScreen) -> None:
     ask(screen, Menu("Add a learner", rows, list(summaries)), add)
 
 
-def _ask_fate(screen: HostScreen, index: int, learner: Learner) -> None:
+def _ask_about_learner(screen: HostScreen, index: int, learner: Learner) -> None:
     def keep(labels: list[str]) -> None:
         apply_settings(screen, _checked(screen, labels))
 

@@ -1,4 +1,4 @@
-"""The questions and answers of taking a lesson."""
+"""Picks a lesson, and turns its pages."""
 
 from functools import partial
 

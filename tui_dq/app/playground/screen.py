@@ -185,7 +185,7 @@ class Playground(KeepsWork, HostScreen):
             self.request_frame()
 
     def action_go(self) -> None:
-        time_travel.ask_where(self)
+        time_travel.ask_step(self)
 
     def action_until(self) -> None:
         time_travel.ask_until(self)
@@ -203,7 +203,7 @@ class Playground(KeepsWork, HostScreen):
         time_travel.explain(self, shows_account)
 
     def action_intervene(self) -> None:
-        interventions.ask_what(self)
+        interventions.ask_intervention(self)
 
     def action_drive(self) -> None:
         self.controller.toggle_driving()
@@ -233,7 +233,7 @@ class Playground(KeepsWork, HostScreen):
         switching.edit(self)
 
     def action_learners(self) -> None:
-        learners.ask_which(self)
+        learners.ask_learners(self)
 
     def action_source(self) -> None:
         learners.show_source(self)

@@ -45,7 +45,7 @@ def open_level(screen: HostScreen, level: Level) -> None:
 def edit(screen: HostScreen) -> None:
     """On coming back, play the file that was saved. If it is the one being played, it reloads by itself."""
 
-    def take_up(path: Path) -> None:
+    def play_saved(path: Path) -> None:
         if path != level.path:
             try:
                 open_level(screen, read_level(path))
@@ -54,7 +54,7 @@ def edit(screen: HostScreen) -> None:
 
     screen.controller.pause()
     level = screen.controller.run.world.level
-    screen.post_message(EditLevel(level, screen.controller.run.settings, take_up))
+    screen.post_message(EditLevel(level, screen.controller.run.settings, play_saved))
 
 
 def ask_level(screen: HostScreen) -> None:

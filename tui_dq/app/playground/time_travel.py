@@ -1,4 +1,4 @@
-"""The questions and answers of moving through time."""
+"""The dialogs for going to another step of a run, and for asking where a value came from."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from tui_dq.text.searches import goal_in_words
 from tui_dq.world.world import NO_STATE
 
 
-def ask_where(screen: HostScreen) -> None:
+def ask_step(screen: HostScreen) -> None:
     index = screen.view.scene().shown[0]
     learner = screen.controller.run.learners[index].label
     hint = f"A step, such as 2500 or 50M. Or an episode of {learner}, such as e12."

@@ -1,4 +1,7 @@
-"""What the classic mistakes would have given, for an update that the engine has made."""
+"""What the classic mistakes would have given, for an update that the engine has made.
+
+These are slips in working one update by hand. Mistakes in writing a rule are in `learning/rule_checks`.
+"""
 
 import math
 from collections.abc import Iterator

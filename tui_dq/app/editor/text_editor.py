@@ -1,4 +1,4 @@
-"""Opens the draft in the user's text editor, and takes in what is saved there."""
+"""Opens the draft in the user's text editor, and loads what is saved there."""
 
 import asyncio
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from tui_dq.errors import InputError
 POLL_SECONDS = 0.2
 
 
-def open_outside(screen: DraftScreen) -> None:
+def open_in_text_editor(screen: DraftScreen) -> None:
     command = editor_command()
     file = ExternalFile(screen.state.draft, unsafe_characters(command))
     screen.state.external_files[file.path] = file
@@ -52,22 +52,22 @@ async def _watch(screen: DraftScreen, file: ExternalFile) -> None:
             earlier = str(error)
         else:
             if text is not None and text == earlier:
-                _take_or_ask(screen, file, text)
+                _load_or_ask(screen, file, text)
             earlier, told = text, ""
 
 
-def _take_or_ask(screen: DraftScreen, file: ExternalFile, text: str) -> None:
-    take = partial(screen.attempt, partial(file.load, text))
+def _load_or_ask(screen: DraftScreen, file: ExternalFile, text: str) -> None:
+    load = partial(screen.attempt, partial(file.load, text))
     if file.is_out_of_date and text != screen.state.draft.text:
         file.ignore(text)
-        screen.keep_soon()
+        screen.copy_writer.write_soon()
         screen.redraw()
         choices: dict[str, Callable[[], object]] = {
             "Keep the draft": lambda: None,
-            "Load what was saved (undo brings the draft back)": take,
+            "Load what was saved (undo brings the draft back)": load,
         }
         question = f"Your text editor has saved {file.path.name}, but the draft has changed here too."
         choose(screen, "Changed in both places", choices, question)
     else:
-        take()
+        load()
         screen.notify("Loaded what your text editor saved.")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from screens import editing
 
-from tui_dq.app.editor import outside
+from tui_dq.app.editor import text_editor
 
 TEXT, PAINTED, SAVED = "map = 'S..G'\n", "map = 'S#.G'\n", "map = 'SH...G'\n"
 PAINT = ("right", "2", "space")
@@ -22,7 +22,7 @@ NOTES_ITS_FILE = "import os, sys; open(os.environ['NOTE'], 'w', encoding='utf-8'
 def path(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
-    monkeypatch.setattr(outside, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(text_editor, "POLL_SECONDS", 0.02)
     monkeypatch.setenv("NOTE", str(tmp_path / "note"))
     path = tmp_path / "a&b^%OS%;$(x).toml"
     path.write_bytes(TEXT.encode())
