@@ -1,6 +1,7 @@
 """Drawing, and what the editor works out meanwhile."""
 
 import threading
+from pathlib import Path
 
 import pytest
 from screens import SIZES, editing, playing
@@ -177,7 +178,7 @@ async def test_a_large_map_scrolls_to_the_cursor(tmp_path, size):
         await user.press(*["ctrl+down", "ctrl+right"] * 11, "left", "5", "space", "v")
         await user.until(lambda: user.app.screen.state.review.no_result)
         assert rows(user)[-1].endswith(".HG")
-        assert size not in SIZES or "H G" in "".join(user.panel("canvas"))
+        assert "H G" in "".join(user.panel("canvas"))
 
 
 async def test_it_says_where_q_learning_overestimates_and_marks_it():
@@ -219,3 +220,9 @@ async def test_painting_along_and_leaping_need_no_modified_arrows(tmp_path):
         assert "H J K L" in user.text and "[ ] { }" in user.text
     lines = path.read_text().split()
     assert (lines[0][0], lines[1][0], lines[10][-3:], lines[11][-3:]) == ("#", "#", ".##", ".##")
+
+
+async def test_the_actions_of_a_tile_that_is_not_a_table_ask_for_a_fix(level_file):
+    async with editing(Path(level_file("map = 'S~G'\n[tiles]\n'~' = 0"))) as user:
+        await user.press("a")
+        await user.until('Fix tile "~" first')

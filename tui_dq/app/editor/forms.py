@@ -19,7 +19,7 @@ from tui_dq.editing.form_fields import (
 )
 from tui_dq.editing.palette import with_tile
 from tui_dq.editing.presets import PRESETS
-from tui_dq.editing.settings import tiles_in, value_at
+from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.sketch import FLOOR, Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.schema import MAX_SIDE
@@ -72,7 +72,7 @@ def ask_tile(screen: DraftScreen) -> None:
 def ask_actions(screen: DraftScreen) -> None:
     character = screen.state.brush.swatch.character
     sketch = with_tile(screen.state.draft.present, character)
-    if value_at(sketch, ("tiles", character)) and character not in tiles_in(sketch.settings):
+    if character not in tiles_in(sketch.settings):
         raise InputError(f"Fix tile {quoted(character)} first.")
     actions, heading = tiles_in(sketch.settings)[character].actions, f"Actions of tile {character}"
 
