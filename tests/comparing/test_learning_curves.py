@@ -92,3 +92,15 @@ def test_the_sarsa_family_on_the_cliff_and_the_casino(
         assert agrees(returns, point, reference, returns["se"][point] / math.sqrt(5))
     casino = compare("casino", f"--runs 1000 --episodes 25 --learners {learner}")
     assert agrees(casino["learners"][learner]["wrong_first_action"], -1, percent_left / 100, 0.005)
+
+
+@pytest.mark.parametrize(
+    ("steps", "words"),
+    [
+        (5, "). It was at least as far off before any learning."),
+        (2000, ". For Q-learning it was at least as far off before any learning."),
+    ],
+)
+def test_an_error_that_the_first_values_had_is_not_put_down_to_learning(cli, steps, words):
+    [report] = cli.json_lines("compare", "cliff", "--steps", steps, "--runs", 50)
+    assert report["verdict"][1].endswith(words)

@@ -24,6 +24,7 @@ QUESTIONS = {
 }
 ONE_LEARNER = "With one learner there is no verdict. Add another to compare it with."
 ON_POLICY = "not judged, since an on-policy rule does not aim at Q*"
+ROUNDING = 1e-9  # of a mean over seeds
 MEDIANS = "So medians are shown: a few bad runs can pull a mean far lower."
 
 
@@ -143,7 +144,21 @@ class Verdict:
             ]
             if who:
                 parts.append(f"{verb} by {listed(who, 'and')}")
-        return f"The start, worth {number(truth)}, is {' and '.join(parts)}." if parts else ""
+        if not parts:
+            return ""
+        sentence = f"The start, worth {number(truth)}, is {' and '.join(parts)}."
+        # An error that the first values already had must not read as the work of learning.
+        signs = self.judgement.bias_signs
+        biased = [index for index in learners if signs[index]]
+        inherited = [
+            index
+            for index in biased
+            if signs[index] * (self._plan.learners[index].initial - truth - biases[index]) >= -ROUNDING
+        ]
+        if not inherited:
+            return sentence
+        opening = "It was" if inherited == biased else f"For {self._listed(inherited)} it was"
+        return f"{sentence} {opening} at least as far off before any learning."
 
     def _endless(self, learners: Sequence[int]) -> str:
         counts = {index: int(self.comparison.results[index].final("never_ends").sum()) for index in learners}
