@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.teaching.lessons.lesson import bundled_lessons
+from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
 
 SAVED_RUN = bundled_lessons()[0].parent / "runs" / "by-hand-heads.dqrun"
 FIRST = "run = 'run.dqrun'\n"
@@ -122,3 +122,17 @@ def test_a_lesson_given_as_a_level_points_to_learn(cli, here, command, name):
     result = cli(command, name)
     assert result.exit_code == 2
     assert f"{name}:2: This is a lesson, not a level. Open it with: tui-dq learn {name}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (r'"""\tau_1 \times \nu \neq \rho, \beta"""', r"\tau_1 \times \nu \neq \rho, \beta"),
+        (r'"\\tau and \\\tau"', r"\tau and \\tau"),
+        (r"'\tau and \alpha'", r"\tau and \alpha"),
+        (r'"one\n\nnext\nnumber\ttoo"', "one\n\nnext\nnumber\ttoo"),
+    ],
+)
+def test_tex_commands_stay_as_typed_and_other_escapes_keep_their_meaning(tmp_path, written, read):
+    (tmp_path / "lesson.toml").write_text(f"title = 'Mine'\n[[pages]]\nlevel = 'casino'\ntext = {written}")
+    assert read_lesson(tmp_path / "lesson.toml").pages[0].page.text == read

@@ -27,8 +27,6 @@ from tui_dq.wording import did_you_mean, nearest, printable, quoted
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
 NONE, WAITING = "none", "…"
-# TOML reads the start of \beta or \frac as a control character, which no lesson can mean.
-AS_TYPED = str.maketrans({"\b": "\\b", "\f": "\\f"})
 
 
 def _mean(values: Floats) -> str:
@@ -184,7 +182,7 @@ class Facts:
 
     def line(self, text: str) -> str:
         filled = PLACEHOLDER.sub(lambda match: self._known.get(match[0], WAITING), text)
-        return printable(" ".join(filled.translate(AS_TYPED).split()))
+        return printable(" ".join(filled.split()))
 
     def paragraphs(self, text: str) -> str:
         """Each on one line, with a blank line between them."""
