@@ -13,6 +13,7 @@ async def test_it_opens_paused_at_step_0_with_the_level_and_its_true_value():
     async with playing(size=(80, 24)) as user:
         assert re.match(r" noisy-3x3 +step 0 +paused", user.lines[0])
         assert "truly worth 0.36" in user.text and "space step" in user.lines[-1]
+        assert all(key in user.lines[-1] for key in ("y why", "c compare", "e edit", "q quit"))
 
 
 async def test_play_runs_until_paused_and_reaches_the_compiled_engine():

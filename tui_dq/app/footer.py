@@ -5,8 +5,11 @@ from rich.segment import Segment
 
 from tui_dq.app.keys import KeyEntry, key_guide
 from tui_dq.app.panel import Panel
+from tui_dq.app.room import LEAST_WIDTH
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block
+
+GAP = 2
 
 
 class KeyFooter(Panel):
@@ -42,13 +45,14 @@ class KeyFooter(Panel):
 
     def _place_hints(self, width: int) -> list[tuple[int, str, KeyEntry]]:
         shown = [(entry.keys.split()[0], entry) for entry in key_guide(self.screen) if entry.in_footer]
-        hints, left, right = [], 1, width + 1
+        margin = 1 if width > LEAST_WIDTH else 0  # The narrowest screen needs its last column for a key.
+        hints, left, right = [], 1, width - margin + GAP
         for key, entry in reversed(shown):
             if entry.owner is self.app:
-                right -= cell_len(f"{key} {entry.name}") + 2
+                right -= cell_len(f"{key} {entry.name}") + GAP
                 hints.append((right, key, entry))
         for key, entry in shown:
-            span = cell_len(f"{key} {entry.name}") + 2
+            span = cell_len(f"{key} {entry.name}") + GAP
             if entry.owner is not self.app and left + span <= right:
                 hints.append((left, key, entry))
                 left += span

@@ -1,7 +1,9 @@
 """The colours of the whole app.
 
-A hue has one meaning. Learners are orange, sky blue and so on; good is teal and bad is crimson; yellow
-selects and violet is looked up. The rest is grey. No colour carries a meaning without a glyph, sign or label.
+A hue has one meaning. Learners are orange, sky blue and so on; yellow selects and violet is looked up.
+Teal is above 0 and crimson below, on every map: so a goal, good luck and an overestimate are all teal. In
+text, teal also marks a right answer and crimson a problem. The rest is grey. No colour carries a meaning
+without a glyph, sign or label.
 """
 
 from enum import Enum

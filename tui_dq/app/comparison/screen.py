@@ -17,6 +17,7 @@ from tui_dq.app.comparison.pages import Report, ReportPage
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
+from tui_dq.app.legend import definition
 from tui_dq.app.page import ChoiceBar, Choices, PageScreen
 from tui_dq.app.panel import Panel
 from tui_dq.comparing.plan import Plan
@@ -65,9 +66,9 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         "no colour": "Where the curves of two learners meet",
         "dashes": "The true value, or the best that can be done",
         "sorted": "Each run's final result (up), from the lowest run to the highest (across)",
-        "Untrained": "The table before any update. Reward is earned while learning, so it has none",
-        "Final policy": "What always taking the greedy action truly earns from the start",
-        "Error against Q*": "Root mean square distance of the table from the true values",
+        "Untrained": f"{definition('untrained')}, so it has earned no reward",
+        "Final policy": definition("policy's value"),
+        "Error against Q*": definition("error against Q*"),
         "Error at the start": "How far the highest Q at the start is from its true value, either way",
         "Ahead": "Better than the other by more than chance, and has improved on Untrained",
         "both worse": "Both figures are worse than Untrained, so neither is ahead",
