@@ -14,7 +14,7 @@ def untuned(monkeypatch):
 
 
 async def compared(user):
-    await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
+    await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_comparing)
     return " ".join(user.text.split())
 
 

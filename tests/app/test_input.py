@@ -33,7 +33,7 @@ async def test_a_burst_names_a_file_and_answers_the_question_that_follows(here):
 async def test_a_burst_fills_in_the_editors_forms(here):
     async with editing(here / "new.toml") as user:
         await user.burst("i", *"quest", "enter", "z", "3", "down", "4", "enter", "ctrl+s")
-        assert "3×4" in user.lines[0] or "4×3" in user.lines[0]
+        assert "4×3" in user.lines[0]
     assert "quest" in (here / "new.toml").read_text()
 
 

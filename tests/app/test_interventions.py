@@ -233,3 +233,10 @@ async def test_a_table_with_a_typed_value_is_not_said_to_be_all_zero(level_file)
         await user.press("space")
         first, second = user.cards()
         assert "No reward seen yet." in first and "so all is still 0" in second
+
+
+@pytest.mark.parametrize("keys", [["y"], ["i", "down", "enter"]])
+async def test_a_wall_has_no_entry_to_explain_or_to_type_into(level_file, keys):
+    async with playing(level_file("S#G", "walled.txt")) as user:
+        await user.press("right", "right", *keys)
+        await user.until("That cell has no entries")

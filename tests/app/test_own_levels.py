@@ -50,7 +50,7 @@ async def test_the_picker_lists_own_levels_and_previews_a_broken_ones_error(path
         assert not await is_polling()
 
 
-async def test_a_broken_or_missing_file_keeps_the_run_and_the_error_until_it_is_mended(path):
+async def test_a_broken_or_missing_file_keeps_the_run_and_the_error_until_it_is_fixed(path):
     async with playing(path, size=(80, 24), at=3, seed=7) as user:
         path.write_text(BROKEN)
         await user.until("mine.toml:2:")

@@ -17,7 +17,7 @@ def pressing(*keys):
 
 async def compare(user):
     await user.press("c")
-    await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_busy)
+    await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_comparing)
     await user.until(lambda: "best α" in user.text and WORKING not in user.text)
 
 

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-SPELLED = {"enter": "enter", "backspace": "backspace"}
+SPELLED_OUT = ("enter", "backspace")  # Textual would show a symbol for these.
 
 
 def key(
@@ -44,7 +44,7 @@ def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
     entries: dict[str, KeyEntry] = {}
     for owner in (screen, screen.app):
         for binding in Binding.make_bindings(owner.BINDINGS):
-            shown = SPELLED.get(binding.key) or screen.app.get_key_display(binding)
+            shown = binding.key if binding.key in SPELLED_OUT else screen.app.get_key_display(binding)
             if binding.description in entries:
                 entries[binding.description].keys += f" {shown}"
             elif binding.tooltip and owner.check_action(binding.action.partition("(")[0], ()):

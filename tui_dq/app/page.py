@@ -10,7 +10,6 @@ from textual.screen import Screen
 
 from tui_dq.app.leaving import ClosesOnce
 from tui_dq.app.panel import Panel
-from tui_dq.drawing.spacing import WIDTH_FOR_MARGIN
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, Line, first_fit, width_of
 
@@ -22,13 +21,12 @@ class PageScreen(ClosesOnce, Screen[Result]):
 
     AUTO_FOCUS = ""
     SCOPED_CSS = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDTH_FOR_MARGIN, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-medium"), (36, "-tall")]  # noqa: RUF012
     DEFAULT_CSS = """
     PageScreen { overflow: hidden; }
     PageScreen > #status { height: 1; }
-    PageScreen > #body { height: 1fr; }
-    PageScreen.-wide > #body { padding: 0 1; }
+    PageScreen > #body { height: 1fr; padding: 0 1; }
     PageScreen.-medium > #body, PageScreen.-tall > #body { margin-top: 1; }
     PageScreen Panel.fitted { height: auto; }
     PageScreen VerticalScroll {

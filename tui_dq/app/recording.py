@@ -60,11 +60,10 @@ class RecordedPlayground(HostScreen):
     @property
     def is_settled(self) -> bool:
         """Whether the page is drawn, and no work is left that would change it."""
-        controller, guide = self.controller, self.controller.guide
+        guide = self.controller.guide
         if guide is None or not guide.is_filled or guide.is_studying:
             return False
-        is_solved = bool(controller.run.solution or controller.exact.problem)
-        return is_solved and not (self._running_workers or self.is_busy or self.is_frame_due)
+        return self.is_solved and not (self._running_workers or self.is_busy or self.is_frame_due)
 
     def tell(self, words: str, severity: Severity = "information") -> None:
         if severity != "information":

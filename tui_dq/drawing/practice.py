@@ -46,17 +46,17 @@ def draw_question(exercise: Exercise, width: int, styles: Styles) -> Block:
 
 
 def draw_result(practice: Practice, width: int, styles: Styles) -> Block:
-    mark, exercise = practice.mark, practice.exercise
-    if mark is None:
+    feedback, exercise = practice.feedback, practice.exercise
+    if feedback is None:
         return []
-    if mark.is_right is None:
+    if feedback.is_right is None:
         block: Block = []
-    elif mark.is_right:
+    elif feedback.is_right:
         block = [[Segment("Right.", styles.good)]]
     else:
-        cause = f" Yours comes from {listed(mark.mistakes)}." if mark.mistakes else ""
-        if len(mark.mistakes) > 1:
-            cause = f" Several mistakes give yours: {listed(mark.mistakes)}."
+        cause = f" Yours comes from {listed(feedback.mistakes)}." if feedback.mistakes else ""
+        if len(feedback.mistakes) > 1:
+            cause = f" Several mistakes give yours: {listed(feedback.mistakes)}."
         block = wrapped(f"✗ The answer is {exercise.value(exercise.record.new)}.{cause}", width, styles.bad)
     for step in exercise.steps:
         block += wrapped(step, width, styles.text)

@@ -1,7 +1,6 @@
 """Margins, and the arithmetic of scrolling."""
 
 MARGIN = 1  # columns, at each side of the playground
-WIDTH_FOR_MARGIN = 100  # The other screens have no column to spare below this.
 
 
 def clamp(value: int, lowest: int, highest: int) -> int:

@@ -33,7 +33,7 @@ class Brush:
         return self.palette[self.index]
 
     def pick(self, index: int) -> None:
-        self.character = self.palette[index % len(self.palette)].character
+        self.character = self.palette[index].character
 
     def select_tool(self, tool: Tool) -> None:
         self.tool, self.anchor = tool, self.anchor if tool.has_two_ends else None

@@ -9,16 +9,12 @@ from tui_dq.editing.history import UndoHistory
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import is_bundled, remember_level, user_levels_folder
-from tui_dq.level.files import read_text
+from tui_dq.level.files import is_toml, read_text
 from tui_dq.level.schema import Level
 from tui_dq.saving import quoted_path, save_text
 
 UNTITLED = "untitled.toml"
 BLANK_MAP = ".......\n.......\nS.....G\n.......\n.......\n"
-
-
-def is_toml(name: str) -> bool:
-    return name.lower().endswith(".toml")
 
 
 class Draft(UndoHistory):

@@ -8,11 +8,11 @@ from tempfile import mkdtemp
 
 import msgspec
 
-from tui_dq.editing.draft import Draft, is_toml
+from tui_dq.editing.draft import Draft
 from tui_dq.editing.recovery import DRAFTS, DraftCopy
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
-from tui_dq.level.files import read_text
+from tui_dq.level.files import is_toml, read_text
 from tui_dq.recovery import RecoveryCopy, orphans
 from tui_dq.saving import save_text
 

@@ -25,10 +25,10 @@ from tui_dq.level.schema import (
 )
 from tui_dq.level.tiles import parse_tiles
 from tui_dq.level.validation import validate
+from tui_dq.text.setting_fields import LABELS_AND_HINTS
 from tui_dq.wording import printable, quoted
 
-REWARD_FORMS = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
-RATE_FORMS = "A number from 0 to 1, 1/n, or a power such as 1/n^0.8."
+REWARD_HINT = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
 # A destination may be any character, even a comma or a colon.
 WEIGHT = re.compile(r"\s*(\w+|\S)\s*(?:[:=]([^,:=]+))?(?:,|$)")
 NO, YES, NONE = "no", "yes", "none"
@@ -94,7 +94,7 @@ def _read_strength(text: str) -> Any:
     return strengths[0] if len(strengths) == 1 else strengths
 
 
-def typed(value: Any) -> str:
+def as_typed(value: Any) -> str:
     """A value of the file, as it would be typed into a form."""
     match {name.lower(): each for name, each in value.items()} if isinstance(value, dict) else value:
         case None:
@@ -102,17 +102,17 @@ def typed(value: Any) -> str:
         case bool():
             return YES if value else NO
         case {"mean": mean, "sd": sd}:
-            return f"{typed(mean)} +- {typed(sd)}"
+            return f"{as_typed(mean)} +- {as_typed(sd)}"
         case {"low": low, "high": high}:
-            return f"{typed(low)} to {typed(high)}"
+            return f"{as_typed(low)} to {as_typed(high)}"
         case {"values": list(values), "weights": list(weights)}:
-            return typed([f"{each}:{weight}" for each, weight in zip(values, weights, strict=False)])
+            return as_typed([f"{each}:{weight}" for each, weight in zip(values, weights, strict=False)])
         case {"values": values}:
-            return typed(values)
+            return as_typed(values)
         case dict():
-            return typed([f"{name}:{typed(weight)}" for name, weight in value.items()])
+            return as_typed([f"{name}:{as_typed(weight)}" for name, weight in value.items()])
         case list():
-            return ", ".join(map(typed, value))
+            return ", ".join(map(as_typed, value))
     return printable(" ".join(str(value).split()))
 
 
@@ -129,7 +129,7 @@ class KeyField:
     table: Key = ()
 
     def current(self, sketch: Sketch) -> str:
-        text = typed(value_at(sketch, (*self.table, self.name)))
+        text = as_typed(value_at(sketch, (*self.table, self.name)))
         if self.choices:
             return text.lower() if text.lower() in self.choices else self.default
         return text
@@ -146,7 +146,7 @@ def _under(table: Key, *fields: KeyField) -> list[KeyField]:
 
 
 def _reward(name: str, label: str, when: str, default: str) -> KeyField:
-    return KeyField(name, label, f"{when} {REWARD_FORMS}", read_reward, default)
+    return KeyField(name, label, f"{when} {REWARD_HINT}", read_reward, default)
 
 
 ABOUT = [
@@ -170,10 +170,10 @@ WORLD = _under(
 )
 LEARNING = _under(
     ("learning",),
-    KeyField("alpha", "α  step size", f"{RATE_FORMS} n counts the updates of an entry.", _read_rate, "0.1"),
-    KeyField("epsilon", "ε  exploring", f"{RATE_FORMS} n counts the visits to a cell.", _read_rate, "0.1"),
-    KeyField("gamma", "γ  discount", "A number from 0 to 1.", read_number, "0.95"),
-    KeyField("initial", "First value", "What every entry holds at step 0.", read_number, "0"),
+    KeyField("alpha", *LABELS_AND_HINTS["alpha"], _read_rate, "0.1"),
+    KeyField("epsilon", *LABELS_AND_HINTS["epsilon"], _read_rate, "0.1"),
+    KeyField("gamma", *LABELS_AND_HINTS["gamma"], read_number, "0.95"),
+    KeyField("initial", *LABELS_AND_HINTS["initial"], read_number, "0"),
 ) + _under(
     ("compare",),
     KeyField("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
@@ -192,13 +192,13 @@ def tile_fields(character: str) -> list[KeyField]:
     built_in = BUILT_IN_TILES.get(character, Tile())
 
     def flag(name: str, hint: str) -> KeyField:
-        return KeyField(name, name.title(), hint, YES.__eq__, typed(getattr(built_in, name)), (NO, YES))
+        return KeyField(name, name.title(), hint, YES.__eq__, as_typed(getattr(built_in, name)), (NO, YES))
 
     winds = (NONE, *(way for way in OFFSETS if way != "stay"))
     strengths = "How many cells it pushes. A list such as 0, 1, 2 means one of them, evenly."
     return _under(
         ("tiles", character),
-        _reward("reward", "Reward", "Paid for landing here.", typed(built_in.reward) or "the step reward"),
+        _reward("reward", "Reward", "Paid for landing here.", as_typed(built_in.reward) or "the step reward"),
         flag("end", "Landing here ends the episode."),
         flag("start", "Episodes begin here."),
         flag("wall", "It cannot be entered."),

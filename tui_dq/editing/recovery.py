@@ -10,8 +10,9 @@ from typing import Self
 
 import msgspec
 
-from tui_dq.editing.draft import Draft, is_toml
+from tui_dq.editing.draft import Draft
 from tui_dq.editing.sketch import Sketch
+from tui_dq.level.files import is_toml
 from tui_dq.recovery import Orphan, RecoveryCopy, orphans
 
 DRAFTS = "drafts"

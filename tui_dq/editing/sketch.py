@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 import tomlkit
 
-from tui_dq.level.drawing import BLANKS, without_separators
 from tui_dq.level.error import SourceError
+from tui_dq.level.map_text import BLANKS, without_separators
 from tui_dq.level.positions import NEWLINE, find, spans
 from tui_dq.level.schema import MAX_SIDE
 from tui_dq.world.world import Cell

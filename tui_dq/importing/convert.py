@@ -7,10 +7,10 @@ from tui_dq.importing.finding import find_map
 from tui_dq.importing.formats import FORMATS, Format
 from tui_dq.importing.parameters import read_parameters
 from tui_dq.importing.printed import SEPARATORS, NumberedRow
-from tui_dq.level.drawing import check_spaces_as_floor, parse_map
 from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text
 from tui_dq.level.foreign import NUMBER, format_of
+from tui_dq.level.map_text import check_spaces_as_floor, parse_map
 from tui_dq.level.schema import BUILT_IN_TILES, MAX_MAGNITUDE, MAX_SIDE
 from tui_dq.wording import character_name, quoted
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from tui_dq.level.drawing import BLANKS
 from tui_dq.level.error import LevelError
 from tui_dq.level.foreign import ANNOTATION
+from tui_dq.level.map_text import BLANKS
 
 SEPARATORS = BLANKS + ","
 PROMPT = re.compile(r"\s*(?:>>>|In \[\d*\]:) ?")

@@ -13,6 +13,11 @@ NOT_UTF_8 = "This is not UTF-8 text. Save it again from a text editor, with the 
 FENCE = re.compile(r"\ufeff?\s*(```)[a-z]*\s")
 
 
+def is_toml(filename: str) -> bool:
+    """Any other level file is a bare map."""
+    return filename.lower().endswith(".toml")
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text exactly as saved, with its line endings and any byte-order mark."""
     try:

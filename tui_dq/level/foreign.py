@@ -5,6 +5,7 @@ import re
 from itertools import chain, count
 from pathlib import PurePath
 
+from tui_dq.level.files import is_toml
 from tui_dq.shell import command_line
 from tui_dq.wording import printable
 
@@ -46,7 +47,7 @@ def _format_of_words(words: list[str], is_cut: bool) -> str | None:
 def import_advice(text: str, filename: str | None) -> str:
     """A sentence to add to an error, or nothing. Without a `filename`, the map is only a part of its file."""
     name = format_of(text)
-    if name is None and filename is not None and not filename.lower().endswith(".toml"):
+    if name is None and filename is not None and not is_toml(filename):
         name = _format_in_program(text)
     if name is None:
         return ""

@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from tui_dq.level.checks import check_level
-from tui_dq.level.drawing import parse_map
 from tui_dq.level.error import LevelError, SourceError
-from tui_dq.level.files import check_plain_text, read_text
+from tui_dq.level.files import check_plain_text, is_toml, read_text
 from tui_dq.level.foreign import import_advice
+from tui_dq.level.map_text import parse_map
 from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
 from tui_dq.level.syntax import parse_toml
@@ -37,13 +37,13 @@ def parse_level(text: str, filename: str, bare_name: str = "") -> Level:
 
 def _parse(text: str, filename: str, file: PurePosixPath) -> Level:
     document = None
-    is_toml = filename.lower().endswith(".toml")
+    in_toml = is_toml(filename)
     try:
-        document = validate(parse_toml(text, filename), Document) if is_toml else _bare_map(text, filename)
+        document = validate(parse_toml(text, filename), Document) if in_toml else _bare_map(text, filename)
         return _level(document, text, file)
     except SourceError as error:
-        line = line_of(text, error.key, error.map_line) if is_toml else error.map_line + 1
-        if is_toml and document and not document.tiles and error.key == ("map",):
+        line = line_of(text, error.key, error.map_line) if in_toml else error.map_line + 1
+        if in_toml and document and not document.tiles and error.key == ("map",):
             error.reason += import_advice(document.map, None)
         raise LevelError(error.reason, filename, line, error.cell) from None
 

@@ -90,7 +90,7 @@ class Report:
         return board + wrapped(AHEAD_MEANS, width, styles.dim) if len(result.results) == 2 else board
 
     def notes(self, width: int, height: int, styles: Styles) -> Block:
-        """Those on tuning are with the intervals, so that nothing moves when it ends."""
+        """The notes on tuning are on the intervals' page instead, so that nothing here moves when it ends."""
         result = self.study.result
         notes = [] if isinstance(result, Sweep) else self._judged(result).notes
         bands = f"Bands are {self._bands}."

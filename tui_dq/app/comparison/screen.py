@@ -49,7 +49,6 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     """It may hand back a run to open: its settings, and a step."""
 
     DEFAULT_CSS = """
-    CompareScreen > #body { padding: 0 1; }
     CompareScreen #chart { min-height: 9; margin: 1 0; }
     CompareScreen #each-run, CompareScreen #each-lead { margin-top: 1; }
     CompareScreen.-tall #each-run, CompareScreen.-tall #each-lead { margin: 1 0; }
@@ -105,7 +104,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         self._status = Panel("status", self._draw_status)
         self._body = ContentSwitcher(id="body", initial="waiting")
         self._shown: object = None  # how far the study had got when it was last shown
-        self.is_busy = True
+        self.is_comparing = True  # It is false during the tuning that follows.
 
     @property
     def study(self) -> Study:
@@ -159,7 +158,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
                 problem = str(error)
             self.post_message(self.Finished(report.study, problem))
 
-        self._report, self.is_busy = report, True
+        self._report, self.is_comparing = report, True
         self._poller.resume()
         start_task(self, work)
         self._show(self._page if self._page in report.pages else ReportPage.RESULT)
@@ -169,7 +168,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         study = self.study
         reached = study.comparison.runs, len(study.sweep.points) if study.sweep else 0, study.share_done > 0
         if study.comparison.is_tuning:
-            self.is_busy = False
+            self.is_comparing = False
             self._poller.pause()
         if reached != self._shown:
             self._shown = reached
@@ -187,7 +186,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
             report.problem = message.problem
         for note in notes:
             self.notify(note, severity="warning", markup=False, timeout=10)
-        self.is_busy = report.will_tune = False
+        self.is_comparing = report.will_tune = False
         self._poller.pause()
         self._show(self._page)
 
@@ -199,7 +198,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     def _draw_status(self, width: int, height: int, styles: Styles) -> Block:
         plan, done = self.study.plan, self.study.share_done
         filled = int(done * BAR)
-        progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_busy else ""
+        progress = f"{'━' * filled}{'╌' * (BAR - filled)} {int(done * 100)}%" if self.is_comparing else ""
         if progress and not self.study.sweep and 0 < self.study.comparison.runs < plan.runs:
             progress += f", {self.study.comparison.runs:,} finished"  # The bar also counts those under way.
         facts = [f"{counted(plan.runs, 'run')} of {plan.horizon}", progress]

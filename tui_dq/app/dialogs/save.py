@@ -1,4 +1,4 @@
-"""Asks where to save, and before overwriting."""
+"""Asks for a file's path, and asks again before overwriting the file."""
 
 import os
 from collections.abc import Callable
@@ -12,6 +12,17 @@ from tui_dq.errors import InputError
 from tui_dq.saving import quoted_path
 
 
+def path_field(value: str = "") -> Field:
+    return Field("path", "File", value, "A path from the folder that tui-dq was started in.")
+
+
+def path_from(texts: dict[str, str]) -> Path:
+    path = Path(os.path.expanduser(texts["path"]))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
+    if path.name in ("", ".."):
+        raise InputError("Type a file's name.")
+    return path
+
+
 def ask_path(
     owner: Widget,
     heading: str,
@@ -23,9 +34,7 @@ def ask_path(
     """A name with no ending gets the suggestion's. If `save` raises an InputError, this asks again."""
 
     def answer(texts: dict[str, str]) -> Path:
-        path = Path(os.path.expanduser(texts["path"]))  # noqa: PTH111 (Path.expanduser raises on ~nobody)
-        if path.name in ("", ".."):
-            raise InputError("Type a file's name.")
+        path = path_from(texts)
         return path if path.suffix else path.with_name(path.name + suggestion.suffix)
 
     def attempt(path: Path) -> None:
@@ -43,5 +52,4 @@ def ask_path(
         else:
             attempt(path)
 
-    field = Field("path", "File", str(suggestion), "A path from the folder that tui-dq was started in.")
-    ask(owner, Prompt(heading, [field], answer, problem), check)
+    ask(owner, Prompt(heading, [path_field(str(suggestion))], answer, problem), check)

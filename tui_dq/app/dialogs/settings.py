@@ -7,27 +7,15 @@ from tui_dq.learning.learner import parse_number
 from tui_dq.learning.rules import RULES
 from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Experience, Settings
+from tui_dq.text.setting_fields import LABELS_AND_HINTS
 from tui_dq.world.world import World
-
-LEARNING = {
-    "alpha": (
-        "α  step size",
-        "A number from 0 to 1, 1/n, or a power such as 1/n^0.8. n counts the updates of an entry.",
-    ),
-    "epsilon": (
-        "ε  exploring",
-        "A number from 0 to 1, 1/n, or a power such as 1/n^0.5. n counts the visits to a cell.",
-    ),
-    "gamma": ("γ  discount", "A number from 0 to 1."),
-    "initial": ("First value", "What every entry holds at step 0."),
-}
 
 
 def settings_fields(world: World, settings: Settings) -> list[Field]:
     rules = f"Any of {', '.join(RULES)}, or a .py file. Options follow a colon: q:alpha=0.2."
     sharing = "Each learner acts for itself, or all learn from the first one's moves."
     fields = [Field("learners", "Learners", settings.learners, rules)]
-    for name, (label, hint) in LEARNING.items():
+    for name, (label, hint) in LABELS_AND_HINTS.items():
         value, default = getattr(settings, name), getattr(world.level.learning, name)
         fields.append(
             Field(name, label, "" if value is None else str(value), hint, f"{default} (the level's)")

@@ -6,7 +6,7 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 
-from tui_dq.app.editor.maps import Frame, draw_tiles, draw_values, values_title
+from tui_dq.app.editor.maps import Viewport, draw_tiles, draw_values, values_title
 from tui_dq.app.editor.state import EditorState
 from tui_dq.app.panel import Panel
 from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
@@ -18,7 +18,7 @@ from tui_dq.world.world import Cell
 GAP = 2
 RIGHT_BUTTON = 3
 TITLE_WIDTH, WIDEST_GAP = 24, 6
-NOTHING = Frame(0, 0, 0, 0, CellSize(2, 1))
+NOTHING = Viewport(0, 0, 0, 0, CellSize(2, 1))
 
 
 class CanvasMode(Enum):
@@ -42,7 +42,7 @@ class Canvas(Panel):
     def __init__(self, state: EditorState) -> None:
         super().__init__("canvas", self._draw_maps)
         self._state, self._mode = state, CanvasMode.BOTH
-        self._frame, self._corner = NOTHING, (0, 0)  # the row and column at which the frame is drawn
+        self._viewport, self._corner = NOTHING, (0, 0)  # the row and column at which the viewport is drawn
         self._held = 0  # the mouse button that is down
         self._has_room_for_both = True
 
@@ -60,7 +60,7 @@ class Canvas(Panel):
         half_width, half_height = (width - GAP) // 2, (height - 1) // 2  # for each map and its title
         self._has_room_for_both = 0 < 2 * columns <= half_width
         if not rows:
-            self._frame = NOTHING
+            self._viewport = NOTHING
             return [[], *wrapped("The text has no map that can be drawn.", width, styles.dim)]
 
         # Two maps go one above the other only if that gives them larger cells.
@@ -71,10 +71,10 @@ class Canvas(Panel):
         is_stacked = is_both and rows < half_height and is_larger_stacked
         is_abreast = is_both and not is_stacked
         room, lines = half_width if is_abreast else width, half_height if is_stacked else height
-        frame = self._frame = self._follow(cursor, rows, columns, room, max(lines - 1, 1))
+        viewport = self._viewport = self._follow(cursor, rows, columns, room, max(lines - 1, 1))
 
         # Each map is centred under its title, and the whole in the canvas.
-        map_width, map_height = frame.columns * frame.size.width, frame.rows * frame.size.height
+        map_width, map_height = viewport.columns * viewport.size.width, viewport.rows * viewport.size.height
         title_width = max(map_width, min(room, TITLE_WIDTH))
         inset = (title_width - map_width) // 2
         gap = max(GAP, min((width - 2 * title_width) // 3, WIDEST_GAP))
@@ -87,14 +87,16 @@ class Canvas(Panel):
             return [title, *([space(inset, styles), *line] for line in block)]
 
         if self._mode is CanvasMode.VALUES:
-            values = draw_values(review, cursor, frame, styles) or draw_tiles(self._state, frame, styles)
+            values = draw_values(review, cursor, viewport, styles) or draw_tiles(
+                self._state, viewport, styles
+            )
             block = titled(values_title(review, title_width, styles), values)
         else:
             title = heading("Level", title_width, styles, self._level_note(is_both))
-            block = titled(title, draw_tiles(self._state, frame, styles))
+            block = titled(title, draw_tiles(self._state, viewport, styles))
         if is_both:
             blank = [[Segment(" " * map_width, styles.on(styles.scheme.floor))]] * map_height
-            values = draw_values(review, None, frame, styles) or blank
+            values = draw_values(review, None, viewport, styles) or blank
             second = titled(values_title(review, title_width, styles), values)
             if is_stacked:
                 block = [*block, [], *second]
@@ -103,32 +105,32 @@ class Canvas(Panel):
         return [*([] for _ in range(top)), *([space(left, styles), *line] for line in block)]
 
     def _level_note(self, shows_values: bool) -> str:
-        review, frame = self._state.review, self._frame
-        if (frame.rows, frame.columns) != (review.sketch.height, review.sketch.width):
-            return f"from {place((frame.top, frame.left))}"
+        review, viewport = self._state.review, self._viewport
+        if (viewport.rows, viewport.columns) != (review.sketch.height, review.sketch.width):
+            return f"from {place((viewport.top, viewport.left))}"
         if review.world and (slip := review.world.level.world.slip):
             return f"floor slips {percent(slip)}"
         return "" if shows_values else "v shows Q*"
 
-    def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Frame:
+    def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Viewport:
         """The map never moves under a click, and under a drag only a cell at a time."""
         size = _cell_size(rows, columns, width, height)
         shown = max(min(rows, height), 1), max(min(columns, width // size.width), 1)
         corner = []
-        for first, at, count, whole in zip(self._frame[:2], cursor, shown, (rows, columns), strict=True):
+        for first, at, count, whole in zip(self._viewport[:2], cursor, shown, (rows, columns), strict=True):
             if self._held or first <= at < first + count:
                 corner.append(max(min(first, at, whole - count), at - count + 1))
             else:
                 corner.append(follow(first, at, count, whole))
-        return Frame(corner[0], corner[1], *shown, size)
+        return Viewport(corner[0], corner[1], *shown, size)
 
     def _cell_at(self, event: events.MouseEvent) -> Cell:
-        top, left, _, _, size = self._frame
+        top, left, _, _, size = self._viewport
         y, x = event.y - self._corner[0], event.x - self._corner[1]
         return top + y // size.height, left + x // size.width
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        (top, left, rows, columns, _), (row, column) = self._frame, self._cell_at(event)
+        (top, left, rows, columns, _), (row, column) = self._viewport, self._cell_at(event)
         if top <= row < top + rows and left <= column < left + columns:
             self._held = event.button
             self.capture_mouse()

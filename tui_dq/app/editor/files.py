@@ -1,6 +1,5 @@
 """The editor's dialogs for saving, leaving, recovering and starting another draft."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 from tui_dq.app.dialogs.form import Field, Prompt, whole_number
 from tui_dq.app.dialogs.levels import LevelPicker
 from tui_dq.app.dialogs.menu import ask, choose
-from tui_dq.app.dialogs.save import ask_path
+from tui_dq.app.dialogs.save import ask_path, path_field, path_from
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.forms import size_fields, size_from
 from tui_dq.app.recovery import MOST_OFFERED, Offer, offer_copies
@@ -111,19 +110,16 @@ def ask_new(screen: DraftScreen) -> None:
         return Draft(random_level(seed, *size_from(texts)), f"random-{seed}.toml")
 
     def file(texts: dict[str, str]) -> Draft:
-        if not texts["path"]:
-            raise InputError("Type a file's name.")
-        return Draft.open(Path(os.path.expanduser(texts["path"])))  # noqa: PTH111
+        return Draft.open(path_from(texts))
 
     seed = Field("seed", "Seed", "0", "The same seed and size give the same level, which can be solved.")
-    path = Field("path", "File", hint="A path from the folder that tui-dq was started in.")
     choices: dict[str, Then] = {
         "A blank level": lambda: begin(Draft.open(None)),
         "A bundled level, or one of yours": lambda: ask(
             screen, LevelPicker(), lambda level: begin(Draft.of(level))
         ),
         "A random level": lambda: ask(screen, Prompt("Random", [seed, *size_fields(7, 9)], random), begin),
-        "A file": lambda: ask(screen, Prompt("Open", [path], file), begin),
+        "A file": lambda: ask(screen, Prompt("Open", [path_field()], file), begin),
     }
     if _on_offer(None):
         choices["Unsaved work from before"] = partial(offer_recovery, screen, None)

@@ -24,7 +24,7 @@ from tui_dq.wording import is_visible
 from tui_dq.world.world import Cell
 
 
-class Frame(NamedTuple):
+class Viewport(NamedTuple):
     """The part of the map that is shown, and the size of its cells."""
 
     top: int
@@ -55,12 +55,12 @@ def _row(
     cells: str,
     signs: tuple[tuple[int, str], ...],
     cursor: int | None,
-    frame: Frame,
+    viewport: Viewport,
     settings: str,
     styles: Styles,
 ) -> Block:
-    tiles, size = tiles_in(settings), frame.size
-    characters = [*cells, *[""] * (frame.columns - len(cells))]
+    tiles, size = tiles_in(settings), viewport.size
+    characters = [*cells, *[""] * (viewport.columns - len(cells))]
     plain = {each: _cell(each, tiles.get(each), "", size, False, styles) for each in set(characters)}
     drawn, marked = [plain[each] for each in characters], dict(signs)
     for column in {*marked, *([] if cursor is None else [cursor])}:
@@ -78,29 +78,32 @@ def _signs_by_cell(review: Review, problems: int, has_marks: bool) -> dict[Cell,
 
 @lru_cache(maxsize=1)
 def _signs(
-    review: Review, problems: int, has_marks: bool, frame: Frame
+    review: Review, problems: int, has_marks: bool, viewport: Viewport
 ) -> dict[int, tuple[tuple[int, str], ...]]:
-    """By row, the columns of the frame that have an error, a warning or a mark."""
+    """By row, the columns of the viewport that have an error, a warning or a mark."""
     cells = _signs_by_cell(review, problems, has_marks)
-    columns = range(frame.left, frame.left + frame.columns)
+    columns = range(viewport.left, viewport.left + viewport.columns)
     return {
-        row: tuple((column - frame.left, cells[row, column]) for column in columns if (row, column) in cells)
-        for row in range(frame.top, frame.top + frame.rows)
+        row: tuple(
+            (column - viewport.left, cells[row, column]) for column in columns if (row, column) in cells
+        )
+        for row in range(viewport.top, viewport.top + viewport.rows)
         if cells
     }
 
 
-def draw_tiles(state: EditorState, frame: Frame, styles: Styles) -> Block:
-    """The tiles in the frame, with the cursor, any shape under way, and the signs of problems."""
+def draw_tiles(state: EditorState, viewport: Viewport, styles: Styles) -> Block:
+    """The tiles in the viewport, with the cursor, any shape under way, and the signs of problems."""
     review, brush = state.review, state.brush
-    rows, columns = range(frame.top, frame.top + frame.rows), slice(frame.left, frame.left + frame.columns)
+    rows = range(viewport.top, viewport.top + viewport.rows)
+    columns = slice(viewport.left, viewport.left + viewport.columns)
     has_marks = state.marks_overestimates and bool(review.overestimates)
-    signs = _signs(review, len(review.problems), has_marks, frame)
+    signs = _signs(review, len(review.problems), has_marks, viewport)
     sketch = brush.preview(rows) if brush.anchor else review.sketch
     settings, (cursor_row, cursor_column), block = sketch.settings, brush.cursor, []
     for row in rows:
-        cursor = cursor_column - frame.left if row == cursor_row else None
-        block += _row(sketch.rows[row].cells[columns], signs.get(row, ()), cursor, frame, settings, styles)
+        cursor = cursor_column - viewport.left if row == cursor_row else None
+        block += _row(sketch.rows[row].cells[columns], signs.get(row, ()), cursor, viewport, settings, styles)
     return block
 
 
@@ -111,16 +114,16 @@ def values_title(review: Review, width: int, styles: Styles) -> Line:
     return heading("Q* and best moves" if width >= 30 else "Q*", width, styles, note)
 
 
-def draw_values(review: Review, cursor: Cell | None, frame: Frame, styles: Styles) -> Block:
+def draw_values(review: Review, cursor: Cell | None, viewport: Viewport, styles: Styles) -> Block:
     """The map of exact values, which is empty until this version of the draft is solved."""
-    return [] if review.solution is None else _solved_values(review, cursor, frame, styles)
+    return [] if review.solution is None else _solved_values(review, cursor, viewport, styles)
 
 
 @lru_cache(maxsize=1)
-def _solved_values(review: Review, cursor: Cell | None, frame: Frame, styles: Styles) -> Block:
+def _solved_values(review: Review, cursor: Cell | None, viewport: Viewport, styles: Styles) -> Block:
     assert review.world and review.solution
-    window = Window(review.world, *frame[:4])
+    window = Window(review.world, *viewport[:4])
     sheet = truth_layer(review.solution).sheet(window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
-    as_text = number_format(scale, number_width(frame.size, 2))
-    return draw_map(window, frame.size, styles, Values(sheet, scale, as_text), Overlay(cursor))
+    as_text = number_format(scale, number_width(viewport.size, 2))
+    return draw_map(window, viewport.size, styles, Values(sheet, scale, as_text), Overlay(cursor))

@@ -36,7 +36,6 @@ class Editor(KeepsWork, PaintingScreen):
     """It hands back the file that holds the draft, if one does."""
 
     DEFAULT_CSS = """
-    Editor > #body { padding: 0 1; }
     Editor #palette { width: 25; }
     Editor.-wide #palette { width: 28; }
     Editor #drawing { margin-left: 2; }

@@ -50,7 +50,6 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
     """It may hand back an update to go to, with the question to ask again on coming back."""
 
     DEFAULT_CSS = """
-    ExplainScreen > #body { padding: 0 1; }
     ExplainScreen #account { margin-bottom: 1; }
     ExplainScreen #terms { height: 1; }
     ExplainScreen #lower { display: none; margin-top: 1; }

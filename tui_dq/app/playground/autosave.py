@@ -31,7 +31,7 @@ class Autosave:
         self.is_discarded = False
 
     def catch_up(self) -> None:
-        """Call with the playground on top, and at rest."""
+        """Offer any copies of a level that has just opened. Call with the playground on top, and at rest."""
         screen, run = self._screen, self._screen.controller.run
         self._named_rules.update(rule_files_in(run.settings.learners))
         if self._searched_for is not run.world:

@@ -11,6 +11,7 @@ from textual.message import Message
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.input_queue import BusyScreen
+from tui_dq.app.panel import FRAME_SECONDS
 from tui_dq.app.playground.precompiling import Precompiler
 from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.app.room import has_room
@@ -22,12 +23,11 @@ from tui_dq.runs.run import Run
 if TYPE_CHECKING:
     from tui_dq.controller.guide import Guide
 
-FRAME_SECONDS = 1 / 60
 MESSAGE_SECONDS: dict[Severity, float] = {"information": 3, "warning": 5, "error": 10}
 
 
 class HostScreen(BusyScreen):
-    """Textual calls these handlers as well as a subclass's own, so they need no `super()`."""
+    """The controller's `Host`. Textual calls its handlers as well as a subclass's, with no `super()`."""
 
     def __init__(self, run: Run, path: Path | None) -> None:
         super().__init__()
@@ -63,6 +63,11 @@ class HostScreen(BusyScreen):
     @property
     def is_frame_due(self) -> bool:
         return self._needs_frame or self.controller.has_changed
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the run is measured against Q*, or never can be."""
+        return bool(self.controller.run.solution or self.controller.exact.problem)
 
     def now(self) -> float:
         """The time by the clock that stamps keys."""
@@ -108,14 +113,12 @@ class HostScreen(BusyScreen):
             view.show(view.snapshot)
 
     def after_work(self, is_at_rest: bool) -> None:
-        """At rest, this screen is on top and neither a key nor a command is waiting."""
+        """For subclasses. *At rest* means that this screen is on top, and no key or command is waiting."""
 
     @property
     def _may_precompile(self) -> bool:
         """Whether nothing more urgent is left to do. Without a terminal, nobody will press a key."""
-        controller = self.controller
-        is_solved = bool(controller.run.solution or controller.exact.problem)
-        return is_solved and not (controller.is_moving or self.is_frame_due or self.app.is_headless)
+        return self.is_solved and not (self.controller.is_moving or self.is_frame_due or self.app.is_headless)
 
     async def _run_controller(self) -> None:
         while True:

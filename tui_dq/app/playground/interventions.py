@@ -11,7 +11,6 @@ from tui_dq.formatting import counted, number, place
 from tui_dq.learning.learner import COINS, parse_number
 from tui_dq.runs.events import CHANGEABLE, Change, Drive, Event, ForceCoin, SetValue
 from tui_dq.text.events import describe
-from tui_dq.world.world import NO_STATE
 
 EVERYONE = "all"
 
@@ -67,9 +66,6 @@ def drive(screen: HostScreen, action: str | None) -> None:
 
 def _ask_value(screen: HostScreen) -> None:
     run, cell = screen.controller.run, inspected_cell(screen.view.scene())
-    if run.world.state_grid[cell] == NO_STATE:
-        screen.notify("That cell has no entries. Move the cursor to another.")
-        return
     entry = screen.view.inspected_entry()
     tables = {
         f"{index + 1}:{name}": (learner.label, name)

@@ -107,6 +107,6 @@ def _ask_options(screen: HostScreen, index: int, learner: Learner) -> None:
 
 
 def show_source(screen: HostScreen) -> None:
-    from tui_dq.app.dialogs.source import RuleSourceDialog
+    from tui_dq.app.dialogs.rule_source import RuleSourceDialog
 
     screen.app.push_screen(RuleSourceDialog(screen.controller.run.learners))

@@ -46,7 +46,7 @@ class PracticeScreen(PageScreen[int]):
     AUTO_FOCUS = "NumberInput"
     DEFAULT_CSS = """
     PracticeScreen { align-horizontal: center; }
-    PracticeScreen > #body { max-width: 98; padding: 0 1; }
+    PracticeScreen > #body { max-width: 98; }
     PracticeScreen #title { height: 1; margin-bottom: 1; }
     PracticeScreen.-medium #result, PracticeScreen.-tall #result { margin-top: 1; }
     PracticeScreen VerticalScroll { height: 1fr; }
@@ -90,7 +90,7 @@ class PracticeScreen(PageScreen[int]):
 
     def action_enter(self) -> None:
         practice = self._practice
-        self._change(practice.go_on if practice.mark else partial(practice.answer, self._input.value))
+        self._change(practice.go_on if practice.feedback else partial(practice.answer, self._input.value))
 
     def action_learner(self) -> None:
         self._change(self._practice.change_learner)
@@ -131,14 +131,14 @@ class PracticeScreen(PageScreen[int]):
             self._input.select_all()
             self._show(str(error))
             return
-        if self._practice.mark is None:
+        if self._practice.feedback is None:
             self._input.clear()
         self._show("")
 
     def _show(self, message: str) -> None:
         self._message = message
         self.redraw()
-        if message or self._practice.mark:
+        if message or self._practice.feedback:
             self._scroll.scroll_end(animate=False)
         else:
             self._scroll.scroll_home(animate=False)

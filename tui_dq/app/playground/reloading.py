@@ -15,7 +15,7 @@ class Reloader:
         self._screen, self._controller = screen, screen.controller
         self._followed: Run | None = None
         self._are_rules_due = self._is_level_due = False
-        self.watcher = Watcher(screen, self._file_changed)
+        self._watcher = Watcher(screen, self._file_changed)
 
     def follow(self) -> None:
         """Watch the user's own files among those of the run that is being played."""
@@ -24,7 +24,7 @@ class Reloader:
             return
         self._followed, level = run, run.world.level
         own_level = [] if level.path is None or is_bundled(level.path) else [level.path]
-        self.watcher.watch(own_level + [file for learner in run.learners for file in learner.files])
+        self._watcher.watch(own_level + [file for learner in run.learners for file in learner.files])
         if old is None or level is not old.world.level:
             for path in own_level:
                 remember_level(path)

@@ -87,7 +87,7 @@ class Playground(KeepsWork, HostScreen):
         self, run: Run, at: Destination | int, path: Path | None = None, lesson: "Lesson | None" = None
     ) -> None:
         super().__init__(run, path)
-        self.reloader, self._autosave, self._exporter = Reloader(self), Autosave(self), Exporter(self)
+        self._reloader, self._autosave, self._exporter = Reloader(self), Autosave(self), Exporter(self)
         self._at, self._lesson = at, lesson
         self._tally: Tally | None = None
 
@@ -103,12 +103,12 @@ class Playground(KeepsWork, HostScreen):
         self._autosave.close()
 
     def after_work(self, is_at_rest: bool) -> None:
-        self.reloader.follow()
+        self._reloader.follow()
         self._autosave.note_changes()
         if is_at_rest:
             self._autosave.catch_up()
         if is_at_rest and self.app.screen is self:
-            self.reloader.catch_up()
+            self._reloader.catch_up()
 
     def on_key(self, event: Key) -> None:
         if event.key in tuple("123456789"):

@@ -15,7 +15,6 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination, goals
 from tui_dq.text.narration import journey
 from tui_dq.text.searches import goal_in_words
-from tui_dq.world.world import NO_STATE
 
 
 def ask_step(screen: HostScreen) -> None:
@@ -74,18 +73,13 @@ def search_again(screen: HostScreen, backwards: bool) -> None:
 def explain(screen: HostScreen, shows_account: bool) -> None:
     """Open the account or the history of the inspected entry, or with none chosen of the one just written."""
     screen.controller.pause()
-    scene = screen.view.scene()
-    state = int(scene.run.world.state_grid[inspected_cell(scene)])
-    if state == NO_STATE:
-        screen.notify("That cell has no entries. Move the cursor to another.")
-        return
+    controller, scene, entry = screen.controller, screen.view.scene(), screen.view.inspected_entry()
 
     def follow(entry: Entry, step: int, reopen: Callable[[Run], object]) -> None:
         screen.view.put_cursor(controller.run.world.cell(entry.state))
         screen.view.turn_to(entry)
         controller.jump_to(step, on_return=lambda: reopen(controller.run))
 
-    controller, entry = screen.controller, screen.view.inspected_entry()
     if screen.view.cursor is None and screen.view.action is None and scene.run.records:
         record = scene.run.records[learner := scene.shown[0]]
         entry = Entry.named(scene.run, record.cell, record.action, learner, record.updated)

@@ -27,8 +27,9 @@ from tui_dq.drawing.status import draw_explanation
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block
 from tui_dq.drawing.timeline import step_at, tab_at
+from tui_dq.errors import InputError
 from tui_dq.runs.entry import Entry
-from tui_dq.world.world import Cell
+from tui_dq.world.world import NO_STATE, Cell
 
 if TYPE_CHECKING:
     from tui_dq.drawing.lesson import Caption
@@ -222,6 +223,8 @@ class PlaygroundView(Widget):
         if learner not in scene.shown or table >= scene.run.learners[learner].tables:
             learner, table = scene.shown[0], 0
         state = int(scene.run.world.state_grid[inspected_cell(scene)])
+        if state == NO_STATE:
+            raise InputError("That cell has no entries. Move the cursor to another.")
         return Entry(learner, table, state, focused_action(scene, self.action, (learner, table)))
 
     def scene(self) -> Scene:

@@ -23,7 +23,7 @@ class Practice:
         """It begins with the next update of that learner, whose rule must be built in."""
         self.run, self.learner, self.tally = run, learner, tally
         self.seen_step = run.step  # the latest whose result has been shown
-        self.mark: Feedback | None = None
+        self.feedback: Feedback | None = None
         self._fork = run.fork()
         self._set(self._step_after(run.step))
 
@@ -34,10 +34,10 @@ class Practice:
 
     def answer(self, typed: str) -> None:
         """Nothing typed shows the worked update, and is not counted."""
-        self.mark = mark(self.exercise, typed) if typed.strip() else Feedback(None, [])
-        if self.mark.is_right is not None:
+        self.feedback = mark(self.exercise, typed) if typed.strip() else Feedback(None, [])
+        if self.feedback.is_right is not None:
             self.tally.answered += 1
-            self.tally.right += self.mark.is_right
+            self.tally.right += self.feedback.is_right
         self.seen_step = self.exercise.record.step
 
     def go_on(self) -> None:
@@ -45,7 +45,7 @@ class Practice:
 
     def change_learner(self) -> None:
         """To the next one with a built-in rule. An open question stays at its step."""
-        records = self._records if self.mark is None else self._step_after(self.exercise.record.step)
+        records = self._records if self.feedback is None else self._step_after(self.exercise.record.step)
         choices = built_in_learners(self.run)
         self.learner = choices[(choices.index(self.learner) + 1) % len(choices)]
         self._set(records)
@@ -77,7 +77,7 @@ class Practice:
         return self._fork.step_once()
 
     def _set(self, records: tuple[Record, ...]) -> None:
-        self._records, self.mark = records, None
+        self._records, self.feedback = records, None
         self.exercise = exercise_of(records[self.learner])
 
 

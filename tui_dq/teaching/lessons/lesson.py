@@ -62,7 +62,7 @@ def _parse_lesson(text: str, path: Path) -> Lesson:
         file = validate_lesson(parse_toml(with_tex_escaped(text), str(path)))
         return Lesson(_plain(file.title), _plain(file.about), _resolve_pages(file.pages, path.parent), path)
     except SourceError as fault:
-        raise LevelError(fault.reason, str(path), line_of(text, fault.key, 0)) from None
+        raise LevelError(fault.reason, str(path), line_of(text, fault.key)) from None
 
 
 def _plain(text: str) -> str:

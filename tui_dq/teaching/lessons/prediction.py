@@ -19,7 +19,7 @@ REVEALED_BY = {
     "target": Phase.EVALUATE,
     "new": Phase.WRITE,
 }
-MOST_CHOICES = 4
+CHOICES_OFFERED = 4  # at most
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def prediction_of(record: Record, asked: str) -> Prediction:
         selection = Selection(record)
         names, is_mix = selection.names, selection.kind is Kind.MIX
         by_distance = sorted(range(len(names)), key=lambda action: abs(action - selection.action))
-        nearby = [names[action] for action in sorted(by_distance[: MOST_CHOICES - is_mix])]
+        nearby = [names[action] for action in sorted(by_distance[: CHOICES_OFFERED - is_mix])]
         if is_mix:
             return Prediction([*nearby, A_MIX], len(nearby))
         return Prediction(nearby, nearby.index(selection.name))
@@ -62,7 +62,7 @@ def prediction_of(record: Record, asked: str) -> Prediction:
     if asked == "lookup" and record.lookup:  # Few mistakes are about one table's lookup.
         values += map(record.lookup.evaluator.at, range(len(record.lookup.evaluator)))
     decimals = 3 if asked == "new" else 2
-    texts = list(dict.fromkeys(number(value, decimals) for value in values))[:MOST_CHOICES]
+    texts = list(dict.fromkeys(number(value, decimals) for value in values))[:CHOICES_OFFERED]
     if len(texts) == 1:  # Early in a run every mistake gives the same number.
         texts.append(number(right + max(1, abs(right)), decimals))
     choices = sorted(texts, key=float)

@@ -8,10 +8,10 @@ from tui_dq.editing.form_fields import (
     LEARNING,
     WORLD,
     action_fields,
+    as_typed,
     read_reward,
     reward_in_words,
     tile_fields,
-    typed,
     with_answers,
     without_action,
 )
@@ -31,13 +31,13 @@ LAYOUTS = {
 }
 
 
-def answer(sketch, questions, **answers):
-    return with_answers(sketch, questions, {each.name: each.current(sketch) for each in questions} | answers)
+def answer(sketch, fields, **answers):
+    return with_answers(sketch, fields, {each.name: each.current(sketch) for each in fields} | answers)
 
 
 def test_the_forms_reach_every_key():
-    def asked(questions):
-        return {each.name for each in questions}
+    def asked(fields):
+        return {each.name for each in fields}
 
     def keys(*sections):
         return {name for section in sections for name in section.__struct_fields__}
@@ -90,7 +90,7 @@ def test_a_form_left_as_it_was_changes_nothing():
     ],
 )
 def test_each_form_of_reward_is_typed_as_it_is_shown(text, words):
-    assert (typed(read_reward(text)), reward_in_words(text)) == (text, words)
+    assert (as_typed(read_reward(text)), reward_in_words(text)) == (text, words)
 
 
 @pytest.mark.parametrize(
@@ -164,10 +164,10 @@ actions = [  # 9
 @pytest.mark.parametrize(
     "change",
     [
-        *(partial(answer, questions=WORLD, step_reward=text) for text in ("", "3", "0 +- 1", "0, 2, 5")),
-        *(partial(answer, questions=tile_fields("w"), wind_strength=text) for text in ("2", "1 2 3")),
-        partial(answer, questions=tile_fields("w"), wind="none", wind_strength=""),
-        *(partial(answer, questions=action_fields("a", 0), reward=text) for text in ("", "1:2, 3:4")),
+        *(partial(answer, fields=WORLD, step_reward=text) for text in ("", "3", "0 +- 1", "0, 2, 5")),
+        *(partial(answer, fields=tile_fields("w"), wind_strength=text) for text in ("2", "1 2 3")),
+        partial(answer, fields=tile_fields("w"), wind="none", wind_strength=""),
+        *(partial(answer, fields=action_fields("a", 0), reward=text) for text in ("", "1:2, 3:4")),
         lambda sketch: without_action(sketch, "a", 1),
         lambda sketch: without_action(without_action(sketch, "a", 0), "a", 0),
     ],
