@@ -10,7 +10,7 @@ from tui_dq.compilable import view
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import read_level
 from tui_dq.mdp.draws import MAX_SEED, draws_at
-from tui_dq.mdp.dynamics import END, start_state, transition
+from tui_dq.mdp.dynamics import END, sample_transition, start_state
 from tui_dq.mdp.mdp import NO_LIMIT
 from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.world.world import Cell
@@ -53,7 +53,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self._state = world.states
         self._stream = self._steps = self._steps_left = self._outcome = 0
         self._stream_source: np.random.Generator | None = None
-        self._cells: dict[int, Cell] = {}
+        self._cells: dict[int, Cell] = {}  # by state, since the layout is slow to ask at every step
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_dynamics": None}  # Its views cannot be copied.
@@ -79,7 +79,9 @@ class LevelEnv(gymnasium.Env[Any, Any]):
             )
         self._steps_left -= 1
         draws = self._next_draws()
-        self._outcome, reward, state = transition(self._dynamics, self._state, int(action) % count, draws)
+        self._outcome, reward, state = sample_transition(
+            self._dynamics, self._state, int(action) % count, draws
+        )
         terminated = state == END
         self._state = self.world.states if terminated else state
         return self._state, reward, terminated, not terminated and self._steps_left <= 0, self._info()

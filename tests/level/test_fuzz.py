@@ -13,7 +13,7 @@ from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, actions_in, transition
+from tui_dq.mdp.dynamics import END, actions_in, sample_transition
 from tui_dq.world.world import World
 
 SCRAPS = [
@@ -44,7 +44,7 @@ def outcome(text, filename):
     dynamics = view(world.dynamics, 0)
     for state in range(min(world.states, 6)):
         action = actions_in(dynamics, state) - 1
-        outcome = transition(dynamics, state, action, draws_at(stream_of(0), state))
+        outcome = sample_transition(dynamics, state, action, draws_at(stream_of(0), state))
         assert math.isfinite(outcome.reward) and END <= outcome.next < world.states, text
     return "level"
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tui_dq.compilable import view
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, transition
+from tui_dq.mdp.dynamics import END, sample_transition
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_policy_values, solve
 from tui_dq.world.world import World
 
@@ -259,7 +259,8 @@ def test_taking_an_action_has_the_chances_that_are_solved(seed):
         state = int(oracle.state[entry])
         action = entry - int(oracle.first[state])
         taken = [
-            transition(dynamics, state, action, draws_at(stream_of(seed), step)) for step in range(tries)
+            sample_transition(dynamics, state, action, draws_at(stream_of(seed), step))
+            for step in range(tries)
         ]
         shares = (
             np.bincount([each.next for each in taken if each.next != END], minlength=world.states) / tries

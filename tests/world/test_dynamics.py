@@ -10,7 +10,7 @@ import pytest
 from tui_dq.compilable import view
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
-from tui_dq.mdp.dynamics import END, start_state, transition
+from tui_dq.mdp.dynamics import END, sample_transition, start_state
 from tui_dq.world.world import World
 
 OPEN = ".../.S./..."
@@ -26,7 +26,7 @@ def tries(world, action, samples=SAMPLES):
     """The (next cell or "end", reward) of taking `action` at the start, on successive steps."""
     dynamics, state, stream = view(world.dynamics, 0), int(world.starts[0]), stream_of(7)
     number = world.action_names(state).index(action)
-    taken = [transition(dynamics, state, number, draws_at(stream, step)) for step in range(samples)]
+    taken = [sample_transition(dynamics, state, number, draws_at(stream, step)) for step in range(samples)]
     return [("end" if one.next == END else world.cell(one.next), one.reward) for one in taken]
 
 
@@ -228,5 +228,5 @@ def test_a_chance_of_one_in_100_000_is_kept(purpose, setting):
     for seed in range(20):
         draws = draws_at(stream_of(seed), np.arange(steps, dtype=np.uint64))
         near = (bits(draws + shift, purpose % 2) + 2**18) & (2**31 - 1) < 2**19
-        events += sum(transition(dynamics, 0, 1, address).reward for address in draws[near].tolist())
+        events += sum(sample_transition(dynamics, 0, 1, address).reward for address in draws[near].tolist())
     assert events == pytest.approx(200, abs=4 * math.sqrt(200))

@@ -10,7 +10,7 @@ from tui_dq.editing.advice import advise
 from tui_dq.editing.form_fields import action_fields, with_answers
 from tui_dq.editing.sketch import Sketch
 from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, transition
+from tui_dq.mdp.dynamics import END, sample_transition
 from tui_dq.solver import ending_chances
 
 THREE_AGES = """\
@@ -41,7 +41,9 @@ def test_each_copy_of_each_action_is_drawn_by_its_weights():
     dynamics, tries = view(world.dynamics, 0), 4000
     by_weight = {END: 0.1, 2: 0.2, 3: 0.2, 4: 0.2, 0: 0.3}
     for action, wanted in enumerate([{0: 1}, by_weight, by_weight]):
-        taken = [transition(dynamics, 2, action, draws_at(stream_of(1), step)) for step in range(tries)]
+        taken = [
+            sample_transition(dynamics, 2, action, draws_at(stream_of(1), step)) for step in range(tries)
+        ]
         shares = {state: count / tries for state, count in Counter(each.next for each in taken).items()}
         assert shares == pytest.approx(wanted, abs=0.025)
         assert {world.way_and_gust(2, each.outcome) for each in taken} == {(action, 0)}

@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 from tui_dq.comparing.level_changes import with_actions, with_noise, with_slip
 from tui_dq.comparing.plan import Plan
 from tui_dq.errors import InputError
-from tui_dq.learning.labels import about
+from tui_dq.learning.labels import learner_error
 from tui_dq.learning.learner import COINS, Learner, parse_number
 from tui_dq.level.checks import check_level
 from tui_dq.level.error import SourceError
@@ -113,7 +113,7 @@ class Parameter:
             for option, text in ((self.name.removeprefix(OPTION), str(value)), *learner.typed.options):
                 learner = learner.with_option(option, text)
         except InputError as error:
-            raise about(learner.label, error) from None
+            raise learner_error(learner.label, error) from None
         return learner
 
     def _world_at(self, value: float) -> World:

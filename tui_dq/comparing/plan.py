@@ -101,6 +101,7 @@ class Plan:
 
     @cached_property
     def x(self) -> NDArray[np.int64]:
+        """The steps or episodes at which the curves are sampled."""
         length = self.horizon.length
         points = min(self.points, length)
         return np.array([point * length // points for point in range(1, points + 1)], np.int64)
@@ -109,11 +110,7 @@ class Plan:
     def learner_groups(self) -> list[range]:
         """The learners of each task: all together if they share experience, otherwise one each."""
         count = len(self.learners)
-        return (
-            [range(count)]
-            if self.settings.experience == "shared"
-            else [range(n, n + 1) for n in range(count)]
-        )
+        return [range(count)] if self.is_shared else [range(n, n + 1) for n in range(count)]
 
     @property
     def valued_runs(self) -> int:
@@ -136,11 +133,8 @@ class Plan:
 
     @cached_property
     def _bytes_per_run(self) -> int:
-        group = (
-            self.learners
-            if len(self.learner_groups) == 1
-            else [max(self.learners, key=lambda each: each.tables)]
-        )
+        """Of the largest task."""
+        group = self.learners if self.is_shared else [max(self.learners, key=lambda each: each.tables)]
         return 2 * check_size(self.world, group) + 2 * 8 * len(Samples._fields) * len(self.x) * len(group)
 
     @cached_property

@@ -54,10 +54,12 @@ class Task:
             reads *= SLOWDOWN
         by_episode, positions = self._sampling.by_episode, batches[0].positions
         steps = max(SLICE_READS // reads, 16)
+        if not by_episode:
+            steps = min(steps, plan.horizon.length)
         while not batches[0].is_finished:
             if cancelled.is_set():
                 return []
-            advance_together(batches, True, steps if by_episode else min(steps, plan.horizon.length))
+            advance_together(batches, plan.is_shared, steps)
             self.share_done = positions["episodes" if by_episode else "steps"].mean() / plan.horizon.length
             if by_episode and world.max_steps is None:
                 self._check_episodes(positions["episode_steps"], seeds)

@@ -145,7 +145,7 @@ class Controller:
         self._note_change()
 
     def report_level_problem(self, words: str) -> None:
-        """They stay in the notice until another level is opened."""
+        """The words stay in the notice until another level is opened."""
         self._level_problem = words
         self._note_change()
 

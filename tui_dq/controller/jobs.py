@@ -19,7 +19,7 @@ class Job(Struct):
     run: Run  # the one that it takes steps in
     began: float
     step: int | None = None  # where it will end, if that is known
-    may_restart: bool = False  # whether going there from step 0 instead would surprise nobody
+    may_restart: bool = False  # whether it may start again from step 0 when Q* arrives
     due_at: float = 0.0
 
 

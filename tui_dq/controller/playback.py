@@ -52,7 +52,7 @@ class Playback:
         self._speed = SPEEDS[min(max(SPEEDS.index(self._speed) + notches, 0), len(SPEEDS) - 1)]
 
     def play(self, run: Run) -> Work:
-        """For as long as the speed and the mode stay as they are."""
+        """Play for ever. Call it again when the speed or the mode changes."""
         while self.is_slow:
             self.step(run)
             yield PHASE_SECONDS

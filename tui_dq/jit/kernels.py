@@ -55,11 +55,11 @@ class Kernel(ABC):
 
     @property
     def is_settled(self) -> bool:
-        """Whether compiling has done all that it can."""
+        """Whether it has been compiled or refused."""
         return bool(self.function or self.refusal)
 
     def would_be_slow(self) -> bool:
-        """Whether `compile` would have to compile, where a disk cache filled first could spare it that."""
+        """Whether it is still to be compiled, and another process could do that into the disk cache."""
         cache = None if self.is_settled else self._cache()
         return cache is not None and not cache.is_whole()
 

@@ -59,7 +59,7 @@ EXACT = {
 
 
 class NeedsPython(Exception):
-    pass
+    """Compiled code cannot be sure of Python's result, so Python must take this step."""
 
 
 def _integer_product(left: Any, right: Any) -> Any:
@@ -75,7 +75,7 @@ def _power(left: Any, right: Any) -> Any:
 
 
 @register_jitable(**CHECKED)  # type: ignore[untyped-decorator]
-def _fitting(size: float) -> None:
+def _check_fits(size: float) -> None:
     if not abs(size) < LARGEST_INTEGER:
         raise NeedsPython
 
@@ -114,7 +114,7 @@ def _are_integers(*kinds: Any) -> bool:
 @overload(_integer_product, jit_options=CHECKED, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_product(left: Any, right: Any) -> Any:
     def checked(left: Any, right: Any) -> Any:
-        _fitting(float(left) * float(right))
+        _check_fits(float(left) * float(right))
         return left * right
 
     return checked if _are_integers(left, right) else lambda left, right: left * right
@@ -123,7 +123,7 @@ def _compiled_product(left: Any, right: Any) -> Any:
 @overload(_shift, jit_options=CHECKED, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_shift(left: Any, right: Any) -> Any:
     def checked(left: Any, right: Any) -> Any:
-        _fitting(left * 2.0**right if right >= 0 else math.inf)
+        _check_fits(left * 2.0**right if right >= 0 else math.inf)
         return left << right
 
     return checked
@@ -132,7 +132,7 @@ def _compiled_shift(left: Any, right: Any) -> Any:
 @overload(_power, jit_options=CHECKED, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_power(left: Any, right: Any) -> Any:
     def of_integers(left: Any, right: Any) -> Any:
-        _fitting(float(left) ** right if right >= 0 else math.inf)
+        _check_fits(float(left) ** right if right >= 0 else math.inf)
         return left**right
 
     return of_integers if _are_integers(left, right) else lambda left, right: _float_power(left, right)
@@ -178,9 +178,8 @@ class AddChecks(FunctionPass):  # type: ignore[misc]
         count = entry.scope.redefine("tui_dq_iterations", entry.loc)
         entry.insert_before_terminator(ir.Assign(ir.Const(0, entry.loc), count, entry.loc))
         for label, block in blocks.items():
-            if any(
-                target <= label for target in block.terminator.get_targets()
-            ):  # Every loop has such a jump.
+            # Every loop has a jump backwards.
+            if any(target <= label for target in block.terminator.get_targets()):
                 block.body[-1:-1] = _call(block, count, _count_iteration, count)
         function._definitions = build_definitions(blocks)
         return True

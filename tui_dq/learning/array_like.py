@@ -18,7 +18,7 @@ def _on_the_array(method: str) -> Callable[..., Any]:
 
 
 class ArrayLike:
-    """A sequence that does what it has no method for as a copy of itself in an array would."""
+    """A sequence that passes any operation it lacks on to a NumPy copy of itself."""
 
     __slots__ = ()
     __array_priority__ = 1  # so that a NumPy number times a row is a row, as it is when compiled

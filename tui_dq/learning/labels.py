@@ -10,7 +10,7 @@ RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Label:
+class LearnerLabel:
     text: str  # as typed
     name: str  # of the rule, or of its file
     options: tuple[tuple[str, str], ...] = ()
@@ -20,7 +20,7 @@ class Label:
         return bool(RULE_FILE.match(self.name))
 
 
-def parse_labels(text: str) -> list[Label]:
+def parse_labels(text: str) -> list[LearnerLabel]:
     """A comma before `name=` continues the options of the learner before it."""
     texts = [each.strip() for each in re.split(r",(?!\s*[\w-]+\s*=)", text)]
     if not all(texts):
@@ -31,7 +31,7 @@ def parse_labels(text: str) -> list[Label]:
         raise InputError(f"There are {len(texts)} learners, and the limit is {MAX_LEARNERS}.")
     for each in texts:
         if texts.count(each) > 1:
-            raise about(each, "it is listed twice, and both would do the same. Give one an option.")
+            raise learner_error(each, "it is listed twice, and both would do the same. Give one an option.")
     return [_parse_label(each) for each in texts]
 
 
@@ -40,19 +40,21 @@ def rule_files_in(text: str) -> list[str]:
     return list(dict.fromkeys(label.name for label in parse_labels(text) if label.is_file))
 
 
-def about(label: str, problem: object) -> InputError:
+def learner_error(label: str, problem: object) -> InputError:
     return InputError(f"Learner {label!r}: {problem}")
 
 
-def _parse_label(text: str) -> Label:
+def _parse_label(text: str) -> LearnerLabel:
     path = RULE_FILE.match(text)  # It may hold a colon, after a drive's letter.
     name, *pieces = (piece.strip() for piece in re.split(r"[:,]", text[path.end() if path else 0 :]))
     options: dict[str, str] = {}
     for piece in pieces:
         option, equals, value = (part.strip() for part in piece.partition("="))
         if not equals:
-            raise about(text, f"{piece!r} is not an option. Write name=value, as in double:alpha=0.2.")
+            raise learner_error(
+                text, f"{piece!r} is not an option. Write name=value, as in double:alpha=0.2."
+            )
         if option.lower() in options:
-            raise about(text, f"{option} is set twice.")
+            raise learner_error(text, f"{option} is set twice.")
         options[option.lower()] = value
-    return Label(text, path[0] if path else name, tuple(options.items()))
+    return LearnerLabel(text, path[0] if path else name, tuple(options.items()))

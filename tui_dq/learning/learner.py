@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tui_dq.errors import InputError
 from tui_dq.learning import rows
 from tui_dq.learning.algorithm import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters, with_every_argument
-from tui_dq.learning.labels import Label, about, parse_labels
+from tui_dq.learning.labels import LearnerLabel, learner_error, parse_labels
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.schedule import rate_table
@@ -32,7 +32,7 @@ def table_names(count: int) -> str:
 
 @dataclass(frozen=True)
 class Learner:
-    typed: Label
+    typed: LearnerLabel
     rule: Rule
     guarded: Guarded | None  # a user's rule, frozen as it was when the learner was made
     tables: int
@@ -54,8 +54,13 @@ class Learner:
 
     @property
     def own_options(self) -> dict[str, str]:
-        """Those in its label, as typed."""
+        """The options in its label, as typed."""
         return dict(self.typed.options)
+
+    @property
+    def rule_options(self) -> dict[str, float]:
+        """The values of the rule's own options, by name."""
+        return dict(zip(self.rule.options, self.options, strict=True))
 
     @property
     def title(self) -> str:
@@ -154,16 +159,19 @@ class Learner:
                 "γ defines Q*, against which all learners are measured. Set it for all with --gamma."
             )
         else:
-            lowest = self.rule.at_least.get(_one_of("option", name, self.option_names), -MAX_MAGNITUDE)
-            if name != "tables":
-                own = dict(zip(self.rule.options, self.options, strict=True))
-                own[name] = self.rule.option_value(name, parse_number(name, value, lowest))
-                changes = {"options": tuple(own.values())}
-            elif (tables := parse_number(name, value, max(lowest, 1), rows.MAX_TABLES)).is_integer():
-                changes = {name: int(tables)}
-            else:
-                raise InputError(f"tables is {value!r}. Write a whole number.")
+            changes = self._rule_option(_one_of("option", name, self.option_names), value)
         return replace(self, **changes)
+
+    def _rule_option(self, name: str, value: str) -> dict[str, Any]:
+        """The fields that change with the number of tables, or with one of the rule's own options."""
+        lowest = self.rule.at_least.get(name, -MAX_MAGNITUDE)
+        if name == "tables":
+            tables = parse_number(name, value, max(lowest, 1), rows.MAX_TABLES)
+            if not tables.is_integer():
+                raise InputError(f"tables is {value!r}. Write a whole number.")
+            return {"tables": int(tables)}
+        number = self.rule.option_value(name, parse_number(name, value, lowest))
+        return {"options": tuple((self.rule_options | {name: number}).values())}
 
 
 def parse_number(
@@ -182,8 +190,10 @@ def _shared_settings(defaults: LearningSection) -> dict[str, Any]:
     return {"gamma": defaults.gamma, "alpha": alpha, "epsilon": epsilon, "initial": defaults.initial}
 
 
-def learner_of(rule: Rule, label: Label | None = None, defaults: LearningSection | None = None) -> Learner:
-    label = label or Label(rule.name, rule.name)
+def learner_of(
+    rule: Rule, label: LearnerLabel | None = None, defaults: LearningSection | None = None
+) -> Learner:
+    label = label or LearnerLabel(rule.name, rule.name)
     learner = Learner(
         typed=label,
         rule=rule,
@@ -209,7 +219,7 @@ def parse_learners(text: str, defaults: LearningSection, own_rules: Sequence[Rul
             )
             learners.append(learner_of(rule, label, defaults))
         except InputError as error:
-            raise about(label.text, error) from None
+            raise learner_error(label.text, error) from None
     return learners
 
 

@@ -14,7 +14,7 @@ from tui_dq.learning.step import Update
 from tui_dq.mdp.dynamics import END, Dynamics
 
 TransitionLog: TypeAlias = NDArray[Any]  # of `LogRow` records
-LEAST_SCALE = 1e-9
+LEAST_SCALE = 1e-9  # Coefficients that add up to less than this cannot be scaled to shares.
 
 
 class LogRow:
@@ -33,7 +33,7 @@ class LogRow:
     explored: bool
     next_explored: bool
     ended_episode: bool
-    greedy_before: int  # see `_greedy`
+    greedy_before: int  # see `_greedy_checksum`
     changed_greedy: bool  # The update changed which actions are greedy in its state.
     tables_disagreed: bool  # At the next state, A and B had no highest action in common.
     # Where the lookup's shares are asked for:
@@ -60,14 +60,14 @@ class Recorder:
         if len(self.log):
             row = self.log[0, self.index]
             _write_row(row, update)
-            row["greedy_before"] = _greedy(self.algorithm.acts_on(update.here))
+            row["greedy_before"] = _greedy_checksum(self.algorithm.acts_on(update.here))
             if self.shares.size and update.next != END:
                 _write_shares(row, self.shares[self.index], self.mdp, update)
 
     def after_write(self, learner: LearnerState, update: Update) -> None:
         if len(self.log):
             row, values = self.log[0, self.index], acting_row(self.algorithm, self.mdp, learner, update.state)
-            row["changed_greedy"] = _greedy(values) != row["greedy_before"]
+            row["changed_greedy"] = _greedy_checksum(values) != row["greedy_before"]
 
 
 @compilable
@@ -108,7 +108,7 @@ def _write_shares(row: Any, shares: Any, mdp: Dynamics, update: Update) -> None:
 
 @compilable
 def _table_share(evaluator: Row, table: int, action: int) -> float:
-    """An evaluator such as A + B is scaled to a mean, and one not made from the tables counts as one."""
+    """The evaluator's coefficient for a table, scaled so that all add up to 1; or else an even share."""
     scale = 0.0
     for each in range(evaluator.tables.count):
         scale += evaluator.coefficient(each, action)
@@ -138,8 +138,8 @@ _chance_of = number_or_row(_certain, _chance)
 
 
 @compilable
-def _greedy(row: Row) -> int:
-    """From the count and the sum of the highest actions. It changes if one update changes them."""
+def _greedy_checksum(row: Row) -> int:
+    """The count and the sum of the greedy actions, as one number. It changes when an update changes them."""
     top, count, total = row.max(), 0, 0
     for action in range(len(row)):
         count += row.at(action) >= top

@@ -16,7 +16,7 @@ from tui_dq.mdp.draws import unsigned
 from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
 from tui_dq.mdp.mdp import MDP
 
-STALE_SHARE = 1e-4
+STALE_SHARE = 1e-4  # of the peak squared error: see `add_up_afresh`
 
 
 class Totals:
@@ -84,7 +84,7 @@ class Split(NamedTuple):
 
 
 def recent_length(mdp: MDP) -> int:
-    """A power of two, and no fewer steps than those after which a sample measures every state anyway."""
+    """A power of two, no less than the number of states. After more steps, a sample measures them all."""
     return 1 << (mdp.states - 1).bit_length()
 
 
@@ -139,10 +139,8 @@ def measure_details(
     gamma: float, mdp: Dynamics, sampling: Sampling, metrics: Metrics, update: Update
 ) -> None:
     """Count what only a single run shows. Comparisons leave this out, which makes them 7% faster."""
-    totals, split = (
-        metrics.totals,
-        split_error(gamma, mdp.first_entry, sampling.true_q, sampling.true_values, update),
-    )
+    totals = metrics.totals
+    split = split_error(gamma, mdp.first_entry, sampling.true_q, sampling.true_values, update)
     totals.luck += split.luck
     totals.selection += split.selection
     totals.lookup += split.lookup
@@ -218,7 +216,7 @@ def remeasure(
 
 @compilable
 def add_up_afresh(sampling: Sampling, metrics: Metrics) -> None:
-    """The totals are kept by adding changes. Once far below their peak, its rounding would show in them."""
+    """Sum the totals from the states, to drop the rounding errors from when the totals were far larger."""
     bias = squared_error = 0.0
     for state in range(sampling.states):
         bias += metrics.bias_by_state[state]

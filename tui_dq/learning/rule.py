@@ -13,7 +13,7 @@ from typing import Any, Literal
 from tui_dq.errors import InputError
 from tui_dq.learning.rows import MAX_TABLES, Lookup
 
-LookUp = Callable[..., Lookup]
+RuleFunction = Callable[..., Lookup]
 ActsOn = Literal["mean", "minimum"]
 SHARED_OPTIONS = ("alpha", "epsilon", "initial", "coin", "tables", "gamma")
 
@@ -22,7 +22,7 @@ SHARED_OPTIONS = ("alpha", "epsilon", "initial", "coin", "tables", "gamma")
 class Rule:
     name: str
     title: str
-    look_up: LookUp
+    look_up: RuleFunction
     tables: int
     acts_on: ActsOn
     at_least: Mapping[str, float] = field(default_factory=dict)
@@ -72,7 +72,7 @@ def rule(
     title: str = "",
     acts_on: ActsOn = "mean",
     at_least: Mapping[str, float] | None = None,
-) -> Callable[[LookUp], Rule]:
+) -> Callable[[RuleFunction], Rule]:
     """Declare `function(tables, coin, option=default, ...)` a rule with this many tables.
 
     A third parameter with no default gets the `Transition`. `name` defaults to the function's.
@@ -80,7 +80,7 @@ def rule(
     one for "tables" makes the number of tables an option too.
     """
 
-    def declare(look_up: LookUp) -> Rule:
+    def declare(look_up: RuleFunction) -> Rule:
         if not isinstance(tables, int) or not 1 <= tables <= MAX_TABLES:
             raise InputError(f"tables is {tables!r}. A rule has from 1 to {MAX_TABLES} tables.")
         if acts_on not in ("mean", "minimum"):
@@ -91,16 +91,16 @@ def rule(
     return declare
 
 
-def _takes_transition(look_up: LookUp) -> bool:
+def _takes_transition(look_up: RuleFunction) -> bool:
     parameters = list(inspect.signature(look_up).parameters.values())
     return len(parameters) > 2 and parameters[2].default is inspect.Parameter.empty
 
 
-def _options(look_up: LookUp) -> list[inspect.Parameter]:
+def _options(look_up: RuleFunction) -> list[inspect.Parameter]:
     return list(inspect.signature(look_up).parameters.values())[3 if _takes_transition(look_up) else 2 :]
 
 
-def _check_parameters(look_up: LookUp) -> None:
+def _check_parameters(look_up: RuleFunction) -> None:
     parameters = list(inspect.signature(look_up).parameters.values())
     if len(parameters) < 2 or any(each.kind > each.POSITIONAL_OR_KEYWORD for each in parameters):
         raise InputError(

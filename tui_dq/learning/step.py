@@ -13,8 +13,7 @@ from tui_dq.learning.schedule import rate_at
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.transition import Transition
 from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, draws_at, pick, uniform
-from tui_dq.mdp.dynamics import END, Dynamics, start_state
-from tui_dq.mdp.dynamics import transition as sample_transition
+from tui_dq.mdp.dynamics import END, Dynamics, sample_transition, start_state
 
 
 class Update(NamedTuple):

@@ -1,4 +1,4 @@
-"""The exact chances of what `dynamics.transition` samples, one function for each of its draws."""
+"""The exact chances of what `dynamics.sample_transition` samples, one function for each of its draws."""
 
 from typing import NamedTuple
 

@@ -50,7 +50,7 @@ def bits(draws: int, purpose: int) -> int:
 
 
 @compilable
-def luck_and_pick(draws: int, purpose: int, count: int) -> tuple[float, int]:
+def uniform_and_pick(draws: int, purpose: int, count: int) -> tuple[float, int]:
     """`uniform` for a purpose and `pick` for its neighbour, from one hash."""
     word = _word(draws, purpose)
     return (word & 0xFFFFFFFF) / 4294967296.0, ((word >> 32) * count) >> 32

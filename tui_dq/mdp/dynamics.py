@@ -15,10 +15,10 @@ from tui_dq.mdp.draws import (
     REWARD,
     SLIP,
     START,
-    luck_and_pick,
     normal,
     pick,
     uniform,
+    uniform_and_pick,
 )
 
 END = -1
@@ -100,13 +100,13 @@ def weighted_outcome(mdp: Dynamics, state: int, action: int, draws: int) -> int:
 
 
 @compilable
-def transition(mdp: Dynamics, state: int, action: int, draws: int) -> Outcome:
+def sample_transition(mdp: Dynamics, state: int, action: int, draws: int) -> Outcome:
     """Take an action: draw its way, one of that way's outcomes, the next state and the reward."""
     way = action
     if mdp.slip[state] > 0:
-        luck, choice = luck_and_pick(draws, SLIP, mdp.slip_choices)
+        draw, choice = uniform_and_pick(draws, SLIP, mdp.slip_choices)
         # Multiplying avoids a branch that the processor could not predict.
-        way += (mdp.slip_ways[action * mdp.slip_choices + choice] - action) * (luck < mdp.slip[state])
+        way += (mdp.slip_ways[action * mdp.slip_choices + choice] - action) * (draw < mdp.slip[state])
     outcome, count = mdp.first_outcome[state], mdp.outcomes_per_way[state]
     if count == 1:
         outcome += way

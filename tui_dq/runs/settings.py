@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from tui_dq.errors import InputError
-from tui_dq.learning.labels import about
+from tui_dq.learning.labels import learner_error
 from tui_dq.learning.learner import Learner, parse_learners, parse_number
 from tui_dq.learning.rule import Rule
 from tui_dq.level.schema import LearningSection
@@ -92,13 +92,13 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, re
 def _check_follower(learner: Learner) -> None:
     reason = "with shared experience only the first learner acts, so"
     if learner.uses("next_action"):
-        raise about(
+        raise learner_error(
             learner.label,
             f"{reason} this one has no next action of its own to look up. Put it first, or use "
             "--experience own.",
         )
     if "epsilon" in learner.own_options and not learner.uses("epsilon"):
-        raise about(
+        raise learner_error(
             learner.label, f"{reason} this epsilon would do nothing. Remove it, or put this learner first."
         )
 

@@ -1,4 +1,4 @@
-"""Made-up updates to try a rule on, and the means to put one to it."""
+"""Made-up updates to try a rule on, and a `Probe` that calls the rule with them."""
 
 import math
 import random
@@ -57,7 +57,7 @@ class CaseError(RuleError):
 
 
 class Probe:
-    """Puts cases to a learner's rule. With `epsilon`, the rule is given that in place of each case's own."""
+    """Calls a learner's rule on cases. With `epsilon`, the rule gets that in place of each case's own."""
 
     def __init__(self, learner: Learner, epsilon: float | None = None) -> None:
         self.learner, self.epsilon, self.algorithm = learner, epsilon, learner.algorithm()
@@ -106,48 +106,48 @@ def _flat(*states: Rows) -> Flat:
 
 def untied_cases(tables: int) -> Iterator[Case]:
     """Smallest first: few actions and small whole numbers. No table, mean or minimum has a tied argmax."""
-    draws = random.Random(0)
-    for rows, is_small in _untied_rows(tables, draws):
+    rng = random.Random(0)
+    for rows, is_small in _untied_rows(tables, rng):
         if not _combine_to_a_tie(rows):
-            yield from _with_each_coin(case_around(rows, draws, is_small))
+            yield from _with_each_coin(case_around(rows, rng, is_small))
 
 
 def tied_cases(tables: int) -> Iterator[Case]:
     """Smallest first. In each, some table has several best actions."""
-    draws = random.Random(1)
+    rng = random.Random(1)
     for number in range(RANDOM_TIED_ROWS):
         actions = 2 + (MOST_ACTIONS - 1) * number // RANDOM_TIED_ROWS
-        rows = [draws.choices(SMALL_VALUES, k=actions) for _ in range(tables)]
-        tied = draws.choice(rows)
-        for action in draws.sample(range(actions), 2):
+        rows = [rng.choices(SMALL_VALUES, k=actions) for _ in range(tables)]
+        tied = rng.choice(rows)
+        for action in rng.sample(range(actions), 2):
             tied[action] = max(tied)
-        yield from _with_each_coin(case_around(tuple(map(tuple, rows)), draws, is_small=True))
+        yield from _with_each_coin(case_around(tuple(map(tuple, rows)), rng, is_small=True))
 
 
-def case_around(rows: Rows, draws: random.Random, is_small: bool = False) -> Case:
+def case_around(rows: Rows, rng: random.Random, is_small: bool = False) -> Case:
     """A case with these rows at the next cell, a coin of 0, and all else drawn at random."""
     actions = len(rows[0])
     size = actions + 2 if is_small else 100
     values = range(size) if is_small else range(-size, size)
 
     def other_rows() -> Rows:
-        return tuple(tuple(map(float, draws.sample(values, actions))) for _ in rows)
+        return tuple(tuple(map(float, rng.sample(values, actions))) for _ in rows)
 
     def counts() -> Rows:
-        most = draws.choice((3, size))
-        return tuple(tuple(draws.choices(range(most), k=actions)) for _ in rows)
+        most = rng.choice((3, size))
+        return tuple(tuple(rng.choices(range(most), k=actions)) for _ in rows)
 
     return Case(
         rows=rows,
         coin=0,
         here=other_rows(),
         counts_here=counts(),
-        action=draws.randrange(actions),
-        reward=float(draws.choice(values)),
+        action=rng.randrange(actions),
+        reward=float(rng.choice(values)),
         previous=other_rows(),
         counts=counts(),
-        next_action=draws.randrange(actions),
-        epsilon=draws.choice((0.5, 0.2) if is_small else (0.0, 0.01, 0.1, 0.3, 0.75, 1.0)),
+        next_action=rng.randrange(actions),
+        epsilon=rng.choice((0.5, 0.2) if is_small else (0.0, 0.01, 0.1, 0.3, 0.75, 1.0)),
     )
 
 
@@ -155,7 +155,7 @@ def _with_each_coin(case: Case) -> Iterator[Case]:
     return (replace(case, coin=coin) for coin in range(len(case.rows)))
 
 
-def _untied_rows(tables: int, draws: random.Random) -> Iterator[tuple[Rows, bool]]:
+def _untied_rows(tables: int, rng: random.Random) -> Iterator[tuple[Rows, bool]]:
     """Rows for the next cell, and whether they are among the small ones."""
     for actions in (1, 2) if tables <= 2 else ():
         every = product(permutations(SMALL_VALUES, actions), repeat=tables)
@@ -164,7 +164,7 @@ def _untied_rows(tables: int, draws: random.Random) -> Iterator[tuple[Rows, bool
     for number in range(RANDOM_ROWS):
         actions = 1 + MOST_ACTIONS * number // RANDOM_ROWS
         scale = (1.0, 1.0, 0.001, 1000.0)[number % 4 if number > 100 else 0]
-        samples = (draws.sample(range(-9, 10), actions) for _ in range(tables))
+        samples = (rng.sample(range(-9, 10), actions) for _ in range(tables))
         yield tuple(tuple(scale * value for value in sample) for sample in samples), False
 
 

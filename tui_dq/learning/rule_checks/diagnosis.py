@@ -161,8 +161,8 @@ def _difference(probe: Probe, meant: Probe, cases: Sequence[Case]) -> Difference
     case = _first_difference(probe, meant, [*cases, *_ties_for(meant, cases)])
     if case is None:
         return None
-    draws = random.Random(0)
-    others = [case_around(case.rows, draws) for _ in range(VARIATIONS)]
+    rng = random.Random(0)
+    others = [case_around(case.rows, rng) for _ in range(VARIATIONS)]
     inputs = tuple(
         name
         for name in TRANSITION_INPUTS
@@ -199,8 +199,7 @@ def _has_fixed_ties(probe: Probe) -> bool:
 
 def _with_rule(learner: Learner, known: Rule) -> Learner:
     """The learner with a known rule for its own. Options of the same name keep their values."""
-    own = dict(zip(learner.rule.options, learner.options, strict=True))
-    options = tuple(own.get(name, default) for name, default in known.options.items())
+    options = tuple(learner.rule_options.get(name, default) for name, default in known.options.items())
     return replace(learner, rule=known, guarded=None, options=options)
 
 

@@ -4,7 +4,6 @@ import ast
 import builtins
 import importlib
 import sys
-import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,7 +14,7 @@ from typing import Any
 from tui_dq.errors import InputError
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
-from tui_dq.learning.user_rules.origin import is_users
+from tui_dq.learning.user_rules.origin import located
 from tui_dq.learning.user_rules.time_limit import call_within
 from tui_dq.level.files import read_text
 from tui_dq.wording import listed, printable
@@ -46,8 +45,9 @@ def _run(path: str, source: str) -> Rule:
             call_within(LONGEST_LOAD_SECONDS, _execute, module, ast.parse(source, path), folder)
     except (Exception, SystemExit) as error:
         raise InputError(located(error, path)) from None
-    rules = [each for each in vars(module).values() if isinstance(each, Rule) and each not in RULES.values()]
-    if len(rules := list(dict.fromkeys(rules))) != 1:
+    named = dict.fromkeys(each for each in vars(module).values() if isinstance(each, Rule))
+    rules = [each for each in named if each not in RULES.values()]
+    if len(rules) != 1:
         found = f"the rules {listed([each.name for each in rules], 'and')}" if rules else "no rule"
         raise InputError(
             f"{printable(Path(path).name)} defines {found}. "
@@ -60,14 +60,18 @@ def _run(path: str, source: str) -> Rule:
 def _execute(module: ModuleType, tree: ast.Module, folder: Path) -> None:
     exec(compile(tree, module.__file__ or "", "exec"), vars(module))
     # An import inside a function runs later, when the folder is no longer on the path.
+    for name in _imported_in_functions(tree):
+        if (folder / f"{name}.py").is_file():
+            importlib.import_module(name)
+
+
+def _imported_in_functions(tree: ast.Module) -> Iterator[str]:
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
     for node in (inner for function in functions for inner in ast.walk(function)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for name in (
-                [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
-            ):
-                if name and (folder / f"{name}.py").is_file():
-                    importlib.import_module(name)
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
 
 
 @contextmanager
@@ -97,17 +101,3 @@ def _as_script(module: ModuleType, folder: Path) -> Iterator[dict[str, ModuleTyp
             package, file = name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")
             if package not in known and (file.parent == folder or file.is_relative_to(folder / package)):
                 beside[name] = sys.modules.pop(name)
-
-
-def located(error: BaseException, path: str, otherwise: int = 0) -> str:
-    """An error as `file:line: what`, at the innermost line of the user's code that it passed through."""
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    what = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    if isinstance(error, SystemExit):
-        what = "SystemExit: this line ends the program, as exit() does. Remove it."
-    if isinstance(error, SyntaxError) and error.filename:
-        places.append((error.filename, error.lineno or 0))
-        what = f"{type(error).__name__}: {error.msg}"
-    own = [(file, line) for file, line in places if file == path or (is_users(file) and file.endswith(".py"))]
-    file, line = own[-1] if own else (path, otherwise)
-    return printable(f"{Path(file).name}:{line}: {what}" if line else f"{Path(file).name}: {what}")

@@ -9,9 +9,9 @@ import numpy as np
 from tui_dq.compilable import compilable, number_or_row
 from tui_dq.errors import InputError
 from tui_dq.learning.rows import Computed, Lookup, Row, Table, Tables
-from tui_dq.learning.rule import LookUp, Rule
-from tui_dq.learning.user_rules.files import located
+from tui_dq.learning.rule import Rule, RuleFunction
 from tui_dq.learning.user_rules.frozen import FrozenFunction
+from tui_dq.learning.user_rules.origin import located
 from tui_dq.learning.user_rules.time_limit import call_within
 
 LARGEST_LOOKUP = 1e150  # Its square still fits in a float.
@@ -45,15 +45,16 @@ class RuleError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Guarded:
-    """Call it as the rule. `checked` is the same for the compiler, which needs all of `functions`."""
+    """A user's rule with its checks. Python calls this object, and compiled code calls `checked`."""
 
     rule: Rule
     frozen: FrozenFunction
-    checked: LookUp
+    checked: RuleFunction
     identity: object  # equal for two rules only if they compile to the same code
 
     @property
     def functions(self) -> list[FunctionType]:
+        """All that the compiler must be told of."""
         functions: list[Any] = [*self.frozen.copies.values(), self.checked]
         return functions
 

@@ -76,8 +76,7 @@ def _is_timed(innermost: FrameType) -> bool:
         file = frame.f_code.co_filename
         if file == __file__:
             break
-        if (frame.f_code.co_name == "<module>" and is_library(file)) or any(
-            each in file for each in DEBUGGERS
-        ):
+        is_importing = frame.f_code.co_name == "<module>" and is_library(file)
+        if is_importing or any(each in file for each in DEBUGGERS):
             return False
     return True

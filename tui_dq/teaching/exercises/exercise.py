@@ -49,7 +49,7 @@ class Exercise:
         self.names = (
             self.selection.names if self.selection else record.world.action_names(record.update.state)
         )
-        self.options = dict(zip(record.learner.rule.options, record.learner.options, strict=True))
+        self.options = record.learner.rule_options
 
     def value(self, value: float) -> str:
         return f"{round(value, self.decimals) + 0.0:.15g}"

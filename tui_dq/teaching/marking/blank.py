@@ -43,10 +43,9 @@ def blank_rule_file(meant: str) -> str:
     learner = one_learner(meant)
     rule = learner.rule
     acts_on = "" if rule.acts_on == "mean" else f', acts_on="{rule.acts_on}"'
-    options = zip(rule.options, learner.options, strict=True)
     return BLANK.format(
         declaration=f"tables={learner.tables}{acts_on}",
-        options="".join(f", {name}: float = {value}" for name, value in options),
+        options="".join(f", {name}: float = {value}" for name, value in learner.rule_options.items()),
         title=rule.title,
         meant=":".join([rule.name, *(f"{name}={value}" for name, value in learner.typed.options)]),
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tui_dq.errors import InputError
-from tui_dq.learning.labels import Label
+from tui_dq.learning.labels import LearnerLabel
 from tui_dq.learning.learner import Learner, learner_of, parse_learners
 from tui_dq.learning.rule_checks.cases import CaseError
 from tui_dq.learning.rule_checks.diagnosis import diagnose
@@ -38,7 +38,7 @@ def failed(error: str) -> Mark:
 def one_learner(text: str) -> Learner:
     """A built-in rule or a rule file, with any options. A plain path may hold commas and colons."""
     if text.lower().endswith(".py"):
-        return learner_of(load_rule(text), Label(printable(text), text))
+        return learner_of(load_rule(text), LearnerLabel(printable(text), text))
     learner, *others = parse_learners(text, LearningSection())
     if others:
         raise InputError(f"{text!r} is a list. Name one rule, and put spaces between files.")

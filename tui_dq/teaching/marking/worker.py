@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from tui_dq.errors import InputError
-from tui_dq.learning.user_rules.files import located
+from tui_dq.learning.user_rules.origin import located
 from tui_dq.teaching.marking.mark import failed, mark_file
 
 MOST_BYTES = 2**30
