@@ -133,7 +133,11 @@ def test_the_disk_cache_survives_damage_and_never_runs_or_keeps_an_old_engine(tm
         assert run() == 1
     edit(2)
     assert run() == 2
-    assert len(list(cache.rglob("*.nbc"))) == 1
+    (kernel,) = cache.rglob("*.nbc")
+    with (package / "learning" / "user_rules" / "guarded.py").open("a") as checks:
+        checks.write("# The checks of a user's rule are compiled too.\n")
+    assert run() == 2
+    assert not kernel.exists()
 
 
 def test_the_disk_cache_keeps_the_kernels_used_last(tmp_path):

@@ -18,7 +18,7 @@ from tui_dq.jit.structs import INLINED, OPTIONS, register_dispatcher, register_s
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = [_PACKAGE / "compilable.py"] + [
-    path for package in ("jit", "learning", "mdp") for path in sorted((_PACKAGE / package).glob("*.py"))
+    path for package in ("jit", "learning", "mdp") for path in sorted((_PACKAGE / package).rglob("*.py"))
 ]
 # Numba notices changes only in the file of the function that it caches, so this goes into the kernel's name.
 _ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
