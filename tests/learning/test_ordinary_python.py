@@ -27,7 +27,7 @@ def rule_file(folder, body, tables=2, options=""):
     return write(folder, RULE.format(body=body.replace("; ", "\n    "), tables=tables, options=options))
 
 
-def news(cli, learner, level="noisy-3x3"):
+def new_values(cli, learner, level="noisy-3x3"):
     result = cli("trace", level, "--steps", 150, "--learners", learner, "--json")
     assert result.exit_code == 0, result.stderr
     return [json.loads(line)["new"] for line in result.stdout.splitlines()]
@@ -50,7 +50,7 @@ def news(cli, learner, level="noisy-3x3"):
     ],
 )
 def test_rows_take_the_numpy_that_students_write(cli, here, body, same_as):
-    assert news(cli, rule_file(here, body, 1 if same_as == "q" else 2)) == news(cli, same_as)
+    assert new_values(cli, rule_file(here, body, 1 if same_as == "q" else 2)) == new_values(cli, same_as)
 
 
 def test_an_option_with_a_whole_default_is_an_index_and_still_takes_a_fraction(cli, here):
@@ -59,6 +59,13 @@ def test_an_option_with_a_whole_default_is_an_index_and_still_takes_a_fraction(c
         assert {line["selected"] for line in cli.trace("five-by-five", 5, "--learners", file + options)} == {
             action
         }
+
+
+def test_a_rule_sees_the_global_that_its_helper_sets(cli, here):
+    helper = "kept = 0.0\ndef keep(value):\n    global kept\n    kept = value\n"
+    assert new_values(cli, write(here, looking_up("keep(other[best]) or kept", helper))) == new_values(
+        cli, "double"
+    )
 
 
 def test_a_rule_file_loads_as_a_script_does(cli, here):

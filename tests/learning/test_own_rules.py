@@ -64,6 +64,32 @@ def test_a_script_rule_follows_a_change_in_a_module_that_it_reads(new_run):
         assert run.tables(0).max() == 10 + 0.5 * (config.VALUE + 10)
 
 
+def test_a_script_rule_keeps_the_enclosing_variables_that_its_run_began_with(new_run):
+    def helper():
+        return value
+
+    @rule(tables=1)
+    def fixed(tables, coin):
+        return Lookup(tables[0], tables[0], 0, tables[0], helper())
+
+    value = 1.0
+    run = new_run("five-by-five", learners=(fixed,), alpha=1, gamma=0.5)
+    value = 2.0
+    assert run.step_once()[0].looked_up == 1
+    run.go_to(30_000)
+    assert all(kernel.function for kernel in run.kernels)
+    assert run.tables(0).max() == 10.5
+
+
+def test_a_script_rule_may_name_a_variable_that_was_never_set(new_run):
+    @rule(tables=1)
+    def fixed(tables, coin, is_scaled=0):
+        return Lookup(tables[0], tables[0], 0, tables[0], scale if is_scaled else 3.0)
+
+    assert new_run("five-by-five", learners=(fixed,)).step_once()[0].looked_up == 3
+    scale = 2.0
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

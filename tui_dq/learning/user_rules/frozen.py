@@ -1,4 +1,4 @@
-"""Copies a user's function with its helpers, and freezes the globals that they read, as Numba would."""
+"""Copies a user's function with its helpers, and freezes the variables that they read, as Numba would."""
 
 import hashlib
 import inspect
@@ -6,7 +6,7 @@ import linecache
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ class FrozenFunction:
         self.names: set[str] = set()  # the globals and attributes that they use
         self.unknown: list[Any] = []  # what they read that the digest does not cover
         self._texts: list[object] = []
+        # By the id of the original, so that the copies share whatever the originals do.
+        self._globals: dict[int, dict[str, Any]] = {}
+        self._cells: dict[int, CellType] = {}
+        self._modules: dict[int, ModuleType] = {}
         self.function = self._copy(function)
         # Of their source and of the values that they read.
         self.digest = hashlib.sha256(repr(self._texts).encode()).hexdigest()
@@ -37,11 +41,12 @@ class FrozenFunction:
     def _copy(self, function: Any) -> FunctionType:
         if function in self.copies:
             return self.copies[function]
-        code = function.__code__
-        space = {"__name__": __name__, "__builtins__": function.__builtins__}
-        copy = self.copies[function] = FunctionType(
-            code, space, None, function.__defaults__, function.__closure__
+        code, closure = function.__code__, function.__closure__ or ()
+        space = self._globals.setdefault(
+            id(function.__globals__), {"__name__": __name__, "__builtins__": function.__builtins__}
         )
+        cells = tuple(self._cells.setdefault(id(cell), CellType()) for cell in closure)
+        copy = self.copies[function] = FunctionType(code, space, None, function.__defaults__, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
         if source := _source_of(code, code.co_filename):
             self._texts.append(source)
@@ -55,7 +60,10 @@ class FrozenFunction:
             elif name == "sum":
                 space[name] = self.copies[sum] = left_to_right_sum  # type: ignore[assignment]
         self._freeze((function.__defaults__, *(function.__kwdefaults__ or {}).items()), names)
-        self._freeze(tuple(cell.cell_contents for cell in function.__closure__ or ()), names)
+        self._texts.append((len(closure), ()))  # as for a tuple; saved runs hold the digest
+        for original, cell in zip(closure, cells, strict=True):
+            if original != CellType():  # A variable that has not been set has an empty cell.
+                cell.cell_contents = self._freeze(original.cell_contents, names)
         return copy
 
     def _freeze(self, value: Any, names: list[str]) -> Any:
@@ -86,8 +94,10 @@ class FrozenFunction:
 
     def _freeze_module(self, module: ModuleType, names: list[str]) -> ModuleType:
         """For `config.SHARE` and `helpers.mix(...)`."""
-        frozen = ModuleType(module.__name__)
-        vars(frozen).update(vars(module))
+        if id(module) not in self._modules:
+            self._modules[id(module)] = ModuleType(module.__name__)
+            vars(self._modules[id(module)]).update(vars(module))
+        frozen = self._modules[id(module)]
         for name in dict.fromkeys(names):
             if name in vars(module):
                 # Without its own name, so that modules which import each other come to an end.
