@@ -1,33 +1,24 @@
-"""The public Python interface, and Gymnasium."""
+"""The public Python interface."""
 
-import copy
 import pickle
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
-import cloudpickle
-import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from copiers import COPIERS
 from rule_files import looking_up, write
 
 import tui_dq
-import tui_dq.gym
-from tui_dq.level.catalog import bundled_levels
-
-
-def python(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
 
 def test_importing_and_stepping_load_neither_textual_nor_numba():
-    result = python(
+    code = (
         "import sys; from tui_dq import *; Run(load('casino')).go_to(100);"
         "print({'textual', 'numba'} & set(sys.modules))"
     )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "set()\n"
 
 
@@ -46,41 +37,6 @@ def test_a_run_gives_the_records_that_trace_prints(cli):
     assert news == [line["new"] for line in cli.trace("casino", 30, "--seed", 4)]
 
 
-@pytest.mark.parametrize("name", bundled_levels())
-def test_every_level_passes_the_gymnasium_checker(name):
-    with warnings.catch_warnings(action="error"):
-        check_env(gymnasium.make(f"tui-dq/{name}-v0", render_mode="ansi").unwrapped)
-
-
-def test_the_mask_follows_the_cell():
-    env = gymnasium.make("tui-dq/casino-v0")
-    state, info = env.reset(seed=0)
-    assert info["action_mask"].tolist() == [1, 1] + [0] * 8
-    left = env.unwrapped.world.action_names(state).index("left")
-    assert env.step(left)[4]["action_mask"].tolist() == [1] * 10
-    assert env.step(9)[2:4] == (True, False)
-    with pytest.raises(gymnasium.error.ResetNeeded):
-        env.step(0)
-
-
-def test_rendering_truncation_and_bad_actions():
-    world = tui_dq.loads('map = "S.G"\n[world]\nmax_steps = 2\n')
-    env, right = gymnasium.make("tui-dq/level-v0", level=world, render_mode="ansi"), 1
-    env.reset(seed=0)
-    assert env.render() == "@.G\n"
-    assert [env.step(0)[2:4] for _ in range(2)] == [(False, False), (False, True)]
-    env.reset()
-    assert [env.step(right)[1:4] for _ in range(2)] == [(0, False, False), (1, True, False)]
-    assert env.render() == "S.@\n"
-    env.reset()
-    with pytest.raises(gymnasium.error.InvalidAction):
-        env.step(4)
-
-
-def test_a_missing_extra_is_named():
-    assert ".[gym]" in python("import sys; sys.modules['gymnasium'] = None; import tui_dq.gym").stderr
-
-
 def test_numpy_numbers_serve_as_settings(tmp_path):
     world = tui_dq.load("casino")
     plain = tui_dq.Run(world, tui_dq.Settings(seed=3, gamma=0.5))
@@ -91,31 +47,6 @@ def test_numpy_numbers_serve_as_settings(tmp_path):
     assert tui_dq.read_run(tmp_path / "run.dqrun")[0].settings == plain.settings
     assert (run.tables(1) == plain.tables(1)).all()
     assert "10 seeds" in tui_dq.compare(world, runs=np.int64(10), steps=np.int64(50)).verdict
-
-
-COPIERS = [
-    copy.deepcopy,
-    lambda each: pickle.loads(pickle.dumps(each)),
-    lambda each: pickle.loads(cloudpickle.dumps(each)),
-]
-
-
-def rollout(env, steps=60):
-    seen = []
-    for step in range(steps):
-        state, reward, terminated, truncated, info = env.step(step % 3)
-        seen.append((state, reward, info["cell"]))
-        if terminated or truncated:
-            env.reset()
-    return seen
-
-
-@pytest.mark.parametrize("copier", COPIERS)
-def test_a_copied_environment_behaves_as_the_original(copier, fairground):
-    env = gymnasium.make("tui-dq/level-v0", level=fairground)
-    env.reset(seed=1)
-    rollout(env, 5)
-    assert rollout(copier(env)) == rollout(env)
 
 
 @pytest.mark.parametrize("copier", COPIERS)
@@ -140,26 +71,6 @@ def test_a_copied_run_or_result_behaves_as_the_original(copier, here):
     study = copier(tui_dq.Study(comparison.plan))
     study.run()
     assert copier(comparison).verdict == study.comparison.verdict == comparison.verdict
-
-
-def test_gymnasiums_own_step_limit_and_generator_are_obeyed():
-    def length(name="frozen-lake", **options):
-        env = gymnasium.make(f"tui-dq/{name}-v0", **options)
-        env.reset(seed=0)
-        return next(step for step in range(1, 999) if env.step(0)[3])  # Up never leaves the top row.
-
-    assert (length(), length(max_episode_steps=500), length(max_episode_steps=7)) == (100, 500, 7)
-    assert length("level", level="frozen-lake", max_steps=500) == 500
-
-    def after_assigning(seed, earlier_steps):
-        env = gymnasium.make("tui-dq/noisy-3x3-v0")
-        assert env.reset(seed=0)[1]["cell"] == (2, 0)
-        rollout(env, earlier_steps)
-        env.np_random = np.random.default_rng(seed)
-        env.reset()
-        return rollout(env)
-
-    assert after_assigning(1, 3) == after_assigning(1, 9) != after_assigning(2, 3)
 
 
 def test_names_lists_and_round_floats_serve_as_arguments():

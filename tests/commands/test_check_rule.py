@@ -4,6 +4,7 @@ from rule_files import TEMPLATE, VALUE_LINE, looking_up, with_transition, write
 from tui_dq.learning.rules import RULES
 
 SWAPPED = looking_up("mine[best]").replace("mine.argmax", "other.argmax")
+CLASSIC_MISTAKES = {"max of the other table", "roles swapped", "its own max", "a table that never learns"}
 
 
 @pytest.mark.parametrize(
@@ -26,9 +27,7 @@ SWAPPED = looking_up("mine[best]").replace("mine.argmax", "other.argmax")
 def test_it_names_what_a_rule_does(cli, here, text, findings):
     output = cli.output("check-rule", write(here, text))
     assert [each for each in findings if each not in output] == []
-    assert ("mistake" in output) == any(
-        "table" in each or "own" in each or "roles" in each for each in findings
-    )
+    assert ("mistake" in output) == (not CLASSIC_MISTAKES.isdisjoint(findings))
 
 
 @pytest.mark.parametrize("name", RULES)

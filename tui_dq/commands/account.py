@@ -4,12 +4,8 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 
-from rich.console import Console
-from rich.progress import Progress
-from rich.segment import Segment, Segments
-
 from tui_dq import solver
-from tui_dq.commands.output import console
+from tui_dq.commands.output import console, print_blocks, progress_bar
 from tui_dq.drawing.account import columns_that_fit, draw_answer, draw_chain, draw_parts, draw_steps
 from tui_dq.drawing.styles import PLAIN, Styles
 from tui_dq.drawing.text import wrapped
@@ -30,7 +26,7 @@ LISTED_STEPS = 10
 def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> list[Account]:
     """Work that turns out to be long shows its progress on a terminal, and is compiled if it may go far."""
     solution = solver.solve(run.world, run.gamma)
-    progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    progress = progress_bar()
     task, long_at = progress.add_task("", total=1), time.perf_counter() + LONG_SECONDS
 
     def finish(activity: str, work: Slices[Found], share_done: Callable[[], float]) -> Found:
@@ -60,7 +56,7 @@ def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> li
 
 
 def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
-    """The first in full, with the others' parts beside its own."""
+    """Print the first account in full, with the others' parts beside its own."""
     out, account = console(), accounts[0]
     styles, width = Styles(PLAIN), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
@@ -82,5 +78,4 @@ def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
                 *draw_chain(run, lucky, range(len(lucky.chain)), styles),
             ],
         ]
-    lines = [line for block in blocks for line in (*block, [])][:-1]
-    out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
+    print_blocks(out, blocks)

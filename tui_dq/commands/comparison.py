@@ -5,9 +5,9 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any
 
-from rich.segment import Segment, Segments
+from rich.segment import Segment
 
-from tui_dq.commands.output import console
+from tui_dq.commands.output import console, print_blocks, progress_bar
 from tui_dq.comparing.measures import Measure, notable_runs, seed_and_step
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.drawing.charts import (
@@ -49,10 +49,7 @@ def run_with_progress(study: Study, jobs: int | None) -> None:
 
 
 def _show_progress(study: Study, work: Future[None]) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+    with progress_bar() as progress:
         task = progress.add_task("Preparing", total=None)
         while wait([work], 0.1).not_done:
             if study.comparison.is_tuning:
@@ -74,15 +71,18 @@ def print_result(
     styles = command_styles(has_colour=out.color_system is not None and not out.no_color)
     width = max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     across = 2 if width >= WIDTH_FOR_TWO else 1
+    summary = draw_summary(result, width, styles)
     if isinstance(result, Sweep):
-        plan, spread, gaps = result.base, False, []
-        details = [draw_summary(result, width, styles)]
+        plan, spread, gaps, details = result.base, False, [], [summary]
     else:
         plan = result.plan
         gaps = draw_intervals(Verdict(result), width, styles) if intervals else []
-        table = draw_summary(result, width, styles)
         height = min(plan.world.height + 2, TALLEST_MAPS)
-        details = [draw_bias_maps(result, width, height, styles), table, _seeds(result, level, flags, styles)]
+        details = [
+            draw_bias_maps(result, width, height, styles),
+            summary,
+            _seeds(result, level, flags, styles),
+        ]
     main, *others = charts
     others_height = CHART_HEIGHT * -(-len(others) // across)
     blocks = [
@@ -95,8 +95,7 @@ def print_result(
         *details,
         wrapped(provenance_in_words(plan), width, styles.dim),
     ]
-    lines = [line for block in blocks for line in (*block, [])][:-1]
-    out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
+    print_blocks(out, blocks)
 
 
 def _seeds(comparison: Comparison, level: str, flags: dict[str, Any], styles: Styles) -> Block:

@@ -10,7 +10,7 @@ import click
 
 from tui_dq.commands.options import Command
 from tui_dq.errors import InputError
-from tui_dq.saving import quoted_path
+from tui_dq.saving import check_not_input, is_same_file, is_stream, quoted_path, write_bytes
 
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, allow_dash=True, path_type=Path)
 STANDARD_OUTPUT = Path("-")
@@ -26,8 +26,6 @@ def output_options(command: Command) -> Command:
 
 def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | str | int | None]) -> None:
     """Refuse, before the work, outputs that could not be written or would replace an input or each other."""
-    from tui_dq.saving import check_not_input, is_same_file, is_stream
-
     paths = [path for path in outputs if path is not None and path != STANDARD_OUTPUT]
     for index, path in enumerate(paths):
         check_not_input(path, inputs)
@@ -51,8 +49,6 @@ def _check_folder(path: Path) -> None:
 
 
 def write_output(path: Path, text: str) -> None:
-    from tui_dq.saving import write_bytes
-
     if path == STANDARD_OUTPUT:
         sys.stdout.buffer.write(text.encode())
     else:
@@ -70,8 +66,6 @@ def write_starting_file(path: Path, text: str, force: bool) -> None:
 
 
 def _holds_something_else(path: Path, data: bytes) -> bool:
-    from tui_dq.saving import is_stream
-
     if is_stream(path) or not os.path.exists(path):  # noqa: PTH110
         return False
     with suppress(OSError), path.open("rb") as file:

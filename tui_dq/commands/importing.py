@@ -29,5 +29,6 @@ def import_(source: str, file: str, output: Path, force: bool) -> None:
         if sys.stdin.isatty():
             ending = "ctrl+z, enter" if sys.platform == "win32" else "ctrl+d"
             click.echo(f"Paste the map, then press enter and {ending}.", err=True)
-        text = read_stream(sys.stdin.buffer, file := "standard input")
+        file = "standard input"
+        text = read_stream(sys.stdin.buffer, file)
     write_starting_file(output, import_map(source, text, file), force)

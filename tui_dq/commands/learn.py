@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tui_dq.commands.files import OUTPUT, check_outputs, write_output
-from tui_dq.commands.play import require_terminal
+from tui_dq.commands.play import OPENING_LEVEL, require_terminal
 
 if TYPE_CHECKING:
     from tui_dq.teaching.lessons.lesson import Lesson
@@ -30,7 +30,7 @@ def learn(lesson: str | None, html: Path | None) -> None:
 
     from tui_dq.app.application import Application
 
-    run = chosen.pages[0].open() if chosen else tui_dq.Run(tui_dq.load("noisy-3x3"))
+    run = chosen.pages[0].open() if chosen else tui_dq.Run(OPENING_LEVEL)
     Application(run, lesson=chosen, offers_lessons=chosen is None).run_to_exit()
 
 

@@ -2,12 +2,18 @@
 
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from rich.console import Console
+from rich.segment import Segment, Segments
 
-PIPE_WIDTH = 200
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from tui_dq.drawing.text import Block
+
+PIPED_WIDTH = 200
 
 
 class _Console(Console):
@@ -18,8 +24,21 @@ class _Console(Console):
 def console() -> Console:
     """A Rich console without markup, and very wide if its output goes to a pipe."""
     return _Console(
-        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else PIPE_WIDTH
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else PIPED_WIDTH
     )
+
+
+def print_blocks(out: Console, blocks: Iterable["Block"]) -> None:
+    """With a blank line between them."""
+    lines = [line for block in blocks for line in (*block, [])][:-1]
+    out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
+
+
+def progress_bar() -> "Progress":
+    """It draws on standard error, and is erased when it stops."""
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
 def print_json(value: Any) -> None:

@@ -83,7 +83,7 @@ def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: in
 
 
 def _check_meant(meant: str, time_limit: int) -> None:
-    """Refuse a rule meant that fails, since every file would be blamed for it."""
+    """Refuse a --meant rule that fails, since every file would be blamed for it."""
     from tui_dq.learning.rules import RULES
     from tui_dq.teaching.marking.processes import mark_files
 

@@ -1,4 +1,4 @@
-"""The further rules over whole runs."""
+"""Clipped, weighted, maxmin, ensemble and averaged, over whole runs."""
 
 import pytest
 
