@@ -1,6 +1,7 @@
 """Stepping back, jumping and asking why, far into a run."""
 
 import random
+import tracemalloc
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,6 +14,7 @@ from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
+from tui_dq.editing.random_level import random_level
 from tui_dq.runs.accounting import accounts_of, kernels_for
 from tui_dq.runs.checkpoints import BUDGET_BYTES
 from tui_dq.runs.compiling import compile_here
@@ -56,17 +58,25 @@ def far_in_a_run(folder: Path) -> Iterator[Row]:
 
 
 def large_level(folder: Path) -> Iterator[Row]:
-    run, held = Run(tui_dq.load(generated_level(folder, 512)), Settings()), 0
-    for step in range(0, FAR_ON_LARGE + 1, 1_000_000):
-        run.go_to(step)
-        held = max(held, run.checkpoint_bytes)
-    back = [time_of(partial(run.go_to, FAR_ON_LARGE - 1 - press)) for press in range(300)]
-    jumps = [time_of(partial(run.go_to, step)) for step in random.Random(0).sample(range(FAR_ON_LARGE), 5)]
-    held = max(held, run.checkpoint_bytes)
-    yield Row("Checkpoints on 512×512, most in 30 million steps", held / 1e6, "MB", BUDGET_BYTES / 1e6, 1)
-    yield Row("A step back there, median of 300", median(back), "ms")
-    yield Row("A step back there, worst of 300", max(back), "ms")
-    yield Row("A jump to a visited step there, worst of 5", max(jumps), "ms")
+    """The learners write every value of the field, and few of the random level."""
+    (drawn := folder / "random-512.toml").write_text(random_level(5, 512, 512), "utf-8")
+    for name, level in (("field", generated_level(folder, 512)), ("random level", drawn)):
+        world = tui_dq.load(level)
+        run, held = Run(world, Settings(), tui_dq.solve(world)), 0
+        compile_here(run.kernels)
+        tracemalloc.start()
+        for step in range(0, FAR_ON_LARGE + 1, 1_000_000):
+            run.go_to(step)
+            held = max(held, tracemalloc.get_traced_memory()[0])
+        tracemalloc.stop()
+        back = [time_of(partial(run.go_to, FAR_ON_LARGE - 1 - press)) for press in range(300)]
+        steps = random.Random(0).sample(range(FAR_ON_LARGE), 40)
+        jumps = [time_of(partial(run.go_to, step)) for step in steps]
+        yield Row(f"Checkpoints on a 512×512 {name}, at most", held / 1e6, "MB", BUDGET_BYTES / 1e6, 1)
+        yield Row("A step back there, median of 300", median(back), "ms")
+        yield Row("A step back there, worst of 300", max(back), "ms")
+        yield Row(f"A jump to a visited step there, median of {len(jumps)}", median(jumps), "ms")
+        yield Row(f"A jump to a visited step there, worst of {len(jumps)}", max(jumps), "ms", at_most=250)
 
 
 def asking_why(folder: Path) -> Iterator[Row]:

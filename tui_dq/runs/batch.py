@@ -1,6 +1,7 @@
 """One learner's runs on many seeds, stepped together."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from contextlib import suppress
 from functools import cached_property, partial
 from operator import itemgetter
@@ -35,13 +36,12 @@ from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.mdp.dynamics import Dynamics
 from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
+from tui_dq.threads import start_thread
 
 MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
 SHARED_ACTIONS = 2**17  # This many, handed from learner to learner, stay in the processor's cache.
 NO_SHARES = np.zeros((0, 0))
-
-Snapshot = tuple[LearnerState, Metrics]
 
 
 class Request(NamedTuple):
@@ -120,16 +120,15 @@ class Batch:
         self.samples = other.samples
         vars(self).pop("first", None)
 
-    def snapshot(self) -> Snapshot:
-        return with_each(self.state, np.ndarray.copy), with_each(self.metrics, np.ndarray.copy)
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        """All that a step changes, but for the samples."""
+        return _arrays_in(self.state, self.metrics)
 
-    def restore(self, snapshot: Snapshot | None) -> None:
-        """Go back to a snapshot, or with None to step 0."""
-        state, metrics = snapshot or self._initial()
-        pairs: Any = zip((*self.state, *self.metrics), (*state, *metrics), strict=True)
-        for array, saved in pairs:
-            if array is not None:
-                array[:] = saved
+    def reset(self) -> None:
+        """Go back to step 0."""
+        for array, initial in zip(self.arrays, _arrays_in(*self._initial()), strict=True):
+            array[:] = initial
 
     def step_once(self, action: int = NONE, coin: int = NONE) -> Update:
         """One step of the first run, in Python, so that it waits for no compiler and keeps every detail."""
@@ -215,12 +214,17 @@ class Batch:
                 with suppress(Exception):
                     go_on(compiled, steps)
 
-    def _initial(self) -> Snapshot:
+    def _initial(self) -> tuple[LearnerState, Metrics]:
         mdp, learner = self.mdp, self.learner
         return (
             initial_state(mdp, learner.tables, learner.initial, learner.uses("previous"), self.seeds),
             initial_metrics(mdp, self.sampling, learner.tables, learner.initial, len(self.seeds)),
         )
+
+
+def _arrays_in(state: LearnerState, metrics: Metrics) -> list[NDArray[Any]]:
+    fields: tuple[Any, ...] = (*state, *metrics)
+    return [array for array in fields if array is not None]
 
 
 def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> LearningKernel:
@@ -240,6 +244,18 @@ def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> N
         actions = np.full((runs, min(stretch, steps - done)), NONE, np.int32)
         for batch in batches:
             batch.advance(Request(actions.shape[1], actions))
+
+
+def advance_in_parallel(batches: Sequence[Batch], steps: int) -> None:
+    """Learners that have their own experience, each in a thread. Compiled kernels release the GIL."""
+    first, *others = batches
+    futures = [start_thread(partial(batch.advance, Request(steps))) for batch in others]
+    try:
+        first.advance(Request(steps))
+    finally:
+        wait(futures)
+    for future in futures:
+        future.result()
 
 
 def check_size(mdp: MDP, learners: Sequence[Learner]) -> int:

@@ -1,36 +1,37 @@
 """Copies of the learners' states at some past steps, within a fixed budget."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from tui_dq.runs.batch import Batch, Snapshot
+from tui_dq.runs.batch import Batch
+from tui_dq.runs.packing import Packed
 
 BUDGET_BYTES = 200 * 2**20
 MOST = 512
-BYTES_PER_STEP = 64  # Copying this much takes less time than a step, so checkpoints hardly slow a run.
+BYTES_PER_STEP = 32  # Packing this much takes far less time than a step, so checkpoints hardly slow a run.
 
-Checkpoint = list[Snapshot]  # by learner
+
+class Checkpoint:
+    """Each learner's state and metrics at one step."""
+
+    def __init__(self, batches: Sequence[Batch]) -> None:
+        self.episodes = [batch.first.state.position.episodes for batch in batches]
+        self._packed = [Packed(array) for batch in batches for array in batch.arrays]
+        self.nbytes = sum(each.nbytes for each in self._packed)
+
+    def restore(self, batches: Sequence[Batch]) -> None:
+        arrays = [array for batch in batches for array in batch.arrays]
+        for packed, array in zip(self._packed, arrays, strict=True):
+            packed.unpack_into(array)
 
 
 class Checkpoints:
     """Evenly spaced checkpoints, thinned as the run grows, and one bookmark close behind the present."""
 
-    def __init__(self, snapshot_bytes: int) -> None:
-        self._room = min(MOST, BUDGET_BYTES // snapshot_bytes - 1)
-        self.spacing = 1 << max(5, (snapshot_bytes // BYTES_PER_STEP).bit_length())
+    def __init__(self, unpacked_bytes: int) -> None:
+        self._room = MOST  # for checkpoints as large as the largest yet, besides the bookmark
+        self.spacing = 1 << max(5, (unpacked_bytes // BYTES_PER_STEP).bit_length())
         self._saved: dict[int, Checkpoint] = {}
         self._bookmark: dict[int, Checkpoint] = {}
-
-    @property
-    def nbytes(self) -> int:
-        checkpoints: Any = [*self._saved.values(), *self._bookmark.values()]
-        return sum(
-            array.nbytes
-            for each in checkpoints
-            for state, metrics in each
-            for array in (*state, *metrics)
-            if array is not None
-        )
 
     def thin_for(self, step: int) -> None:
         """Space the checkpoints so that the budget covers a run this long."""
@@ -47,27 +48,38 @@ class Checkpoints:
         if step % self.spacing == 0 and step not in self._saved:
             self.thin_for(step)
             if step % self.spacing == 0:
-                self._saved[step] = [batch.snapshot() for batch in batches]
+                self._saved[step] = Checkpoint(batches)
+                self._make_room_for(self._saved[step])
 
     def bookmark(self, step: int, batches: Sequence[Batch]) -> None:
         if self._room >= 0 and step > 0 and self.latest(step)[0] != step:
             self._bookmark.clear()  # first, so that two are never held
-            self._bookmark[step] = [batch.snapshot() for batch in batches]
+            self._bookmark[step] = Checkpoint(batches)
+            self._make_room_for(self._bookmark[step])
 
     def latest(self, step: int) -> tuple[int, Checkpoint | None]:
         """The last checkpoint at or before a step. Step 0 needs none."""
         at = step - step % self.spacing
         if at not in self._saved:
             at = max((each for each in self._saved if each <= step), default=0)
-        for marked, snapshot in self._bookmark.items():
+        for marked, checkpoint in self._bookmark.items():
             if at < marked <= step:
-                return marked, snapshot
+                return marked, checkpoint
         return at, self._saved.get(at)
 
-    def last_where(self, holds: Callable[[Checkpoint], bool]) -> int:
-        """The step of the last checkpoint of which something is true, or 0."""
-        return max((at for at, saved in (self._saved | self._bookmark).items() if holds(saved)), default=0)
+    def last_before_episodes(self, learner: int, count: int) -> int:
+        """The step of the last checkpoint at which a learner had finished fewer episodes, or 0."""
+        held = self._saved | self._bookmark
+        return max((at for at, saved in held.items() if saved.episodes[learner] < count), default=0)
 
     def forget_from(self, step: int) -> None:
         self._saved = {at: saved for at, saved in self._saved.items() if at < step}
         self._bookmark = {at: saved for at, saved in self._bookmark.items() if at < step}
+
+    def _make_room_for(self, checkpoint: Checkpoint) -> None:
+        """Checkpoints grow as more of the tables is written, and then fewer fit."""
+        if (room := BUDGET_BYTES // checkpoint.nbytes - 1) < self._room:
+            self._room = room
+            self.thin_for(max(self._saved, default=0))
+            if room < 0:
+                self._bookmark.clear()

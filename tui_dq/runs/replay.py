@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.state import NONE
 from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.runs.batch import NO_SHARES, Batch, Request, advance_together
+from tui_dq.runs.batch import NO_SHARES, Batch, Request, advance_in_parallel, advance_together
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.events import Change, Drive, Event, ForceCoin, SetValue, after_change
 from tui_dq.runs.pace import Pace
@@ -23,6 +23,7 @@ from tui_dq.world.world import World
 RECORDED = 16  # After any jump, this many of the latest steps have records.
 RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
 RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that passing it means a wait.
+WORTH_THREADS = 2**16  # steps. Only compiled learners take so many in one slice.
 
 
 class Replay:
@@ -117,7 +118,10 @@ class Replay:
                 self.step_once()
             else:
                 with self._falling_back():
-                    advance_together(self.batches, self.is_shared, length)
+                    if length >= WORTH_THREADS and not self.is_shared:
+                        advance_in_parallel(self.batches, length)
+                    else:
+                        advance_together(self.batches, self.is_shared, length)
                 self._arrive()
 
     def log(self, steps: int, shares: Sequence[NDArray[np.float64]] = ()) -> list[TransitionLog]:
@@ -223,10 +227,13 @@ class Replay:
         """Return to the last checkpoint at or before a step."""
         at, checkpoint = self.checkpoints.latest(step)
         changes = [change for change in self._changes if checkpoint and change.step <= at]
-        for index, batch in enumerate(self.batches):
-            batch.change(reduce(after_change, changes, self._first_learners[index]))
-            batch.restore(checkpoint[index] if checkpoint else None)
-        if not checkpoint:
+        for batch, first_learner in zip(self.batches, self._first_learners, strict=True):
+            batch.change(reduce(after_change, changes, first_learner))
+        if checkpoint:
+            checkpoint.restore(self.batches)
+        else:
+            for batch in self.batches:
+                batch.reset()
             self._apply(self._events_at.get(0, ()))
         self.recent.clear()
 

@@ -97,10 +97,6 @@ class Run:
         return self._replay.pace
 
     @property
-    def checkpoint_bytes(self) -> int:
-        return self._replay.checkpoints.nbytes
-
-    @property
     def kernels(self) -> list[LearningKernel]:
         """Those that make this run fast."""
         return [batch.kernel for batch in self._replay.batches]

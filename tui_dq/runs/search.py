@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.learning.log import TransitionLog
-from tui_dq.runs.batch import Snapshot
 from tui_dq.runs.curves import MAX_STEP
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.run import Run, check_step
@@ -172,7 +171,7 @@ def _step_after_episodes(run: Run, learner: int, count: int) -> Slices[int]:
     if count and not run.world.can_end:
         raise InputError("Episodes never end on this level, so there is only the first.")
     fork = run.fork()
-    at = fork.checkpoints.last_where(lambda checkpoint: _episodes_in(checkpoint[learner]) < count)
+    at = fork.checkpoints.last_before_episodes(learner, count)
     yield from seek(fork, at)
     while (left := count - fork.batches[learner].first.state.position.episodes) > 0:
         endings = np.flatnonzero(fork.log(rows := min(fork.pace.steps, MOST_ROWS))[learner]["ended_episode"])
@@ -183,8 +182,3 @@ def _step_after_episodes(run: Run, learner: int, count: int) -> Slices[int]:
             raise InputError(f"Episode {count - left + 1:,} has not ended after {SEARCH_STEPS:,} steps.")
         yield
     return at
-
-
-def _episodes_in(snapshot: Snapshot) -> int:
-    state, _ = snapshot
-    return int(np.asarray(state.position)["episodes"][0])
