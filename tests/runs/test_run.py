@@ -167,7 +167,9 @@ def test_checkpoints_stay_within_their_budget(new_run, monkeypatch, packs):
         for step in range(30_000, 300_000, 30_000):
             run.go_to(step)
             run.go_to(step - 1)
-            held.append(sum(each.size for each in tracemalloc.take_snapshot().filter_traces(only_arrays).traces))
+            held.append(
+                sum(each.size for each in tracemalloc.take_snapshot().filter_traces(only_arrays).traces)
+            )
     finally:
         tracemalloc.stop()
     assert 250_000 < max(held) <= 500_000

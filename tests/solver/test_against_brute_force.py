@@ -28,6 +28,12 @@ seeds = given(st.integers(0, 2**32))
 quickly = settings(derandomize=True, deadline=None, max_examples=60)
 
 
+@pytest.fixture(params=["plain", "ordered"])
+def each_kind_of_sweep(request, monkeypatch):
+    if request.param == "ordered":
+        monkeypatch.setattr("tui_dq.solver.sweeps.FEWEST_NODES", 0)
+
+
 def random_level(seed):
     luck = random.Random(seed)
     height, width = luck.randint(1, 4), luck.randint(2, 4)
@@ -180,6 +186,7 @@ def both(seed):
     return World(parse_level(text, "random.toml")), Oracle(rows, rules, tiles)
 
 
+@pytest.mark.usefixtures("each_kind_of_sweep")
 @quickly
 @seeds
 def test_discounted_values_ties_and_policy_match_value_iteration(seed):
@@ -196,6 +203,7 @@ def test_discounted_values_ties_and_policy_match_value_iteration(seed):
         assert solution.optimal[oracle.first + solution.policy].all()
 
 
+@pytest.mark.usefixtures("each_kind_of_sweep")
 @quickly
 @seeds
 def test_undiscounted_values_are_the_limit_of_discounted_ones(seed):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -55,10 +56,11 @@ def _policy(world: World, solution: Solution) -> list[str | None]:
 
 def _on_the_map(world: World, by_state: list[str]) -> Iterator[str]:
     """Lay texts out as the map, with the tile's character where there are no actions."""
-    width = max(map(cell_len, by_state)) + 2
+    width = max(map(cell_len, set(by_state))) + 2
+    padded = cache(lambda text: " " * (width - cell_len(text)) + text)  # Most texts recur.
     for characters, states in zip(world.level.rows, world.state_grid.tolist(), strict=True):
-        texts = (
+        texts = [
             character if state == NO_STATE else by_state[state]
             for character, state in zip(characters, states, strict=True)
-        )
-        yield "".join(" " * (width - cell_len(text)) + text for text in texts)
+        ]
+        yield "".join(map(padded, texts))

@@ -6,6 +6,7 @@ from tui_dq.solver.chain import UNDERFLOW, Returns, evaluate, loop_signs
 from tui_dq.solver.graphs import Floats, Indices, Mask, closed_loops, reached_from, reaching
 from tui_dq.solver.model import ROUNDING, Model
 from tui_dq.solver.routes import head_for
+from tui_dq.solver.sweeps import suits_ordered_sweeps, sweep_in_order
 
 MAX_SWEEPS = 128  # between evaluations; together they cost about as much as one
 
@@ -23,6 +24,7 @@ class PolicyIteration:
         self._discounts = model.discounts(gamma)
         self._entry_discounts = self._discounts[model.node_of_entry]
         self._ended = model.only(model.end)
+        self._is_ordered = suits_ordered_sweeps(model)
         self.values, self.sizes, self.too_slow = self._evaluate(policy)
         self._improve()
 
@@ -36,7 +38,8 @@ class PolicyIteration:
         return np.abs(self.rewards) + self._entry_discounts * self.model.mean_of_next(self.sizes)
 
     def _improve(self) -> None:
-        highest, settled = self.values, True
+        # A policy that earns nothing gives the sweeps no order, so shortest paths come first.
+        highest, settled = self.values, not self._is_ordered or bool(self.sizes.any())
         rounds, next_trial = 0, 0
         while True:
             before = self.policy.copy()
@@ -53,8 +56,8 @@ class PolicyIteration:
             highest = np.maximum(highest, self.values)
             rounds += 1
 
-    def _margins(self, values: Floats) -> Floats:
-        return ROUNDING * np.maximum(self.sizes, np.abs(values)) + UNDERFLOW
+    def _margins(self, values: Floats, nodes: Indices | slice = slice(None)) -> Floats:
+        return ROUNDING * np.maximum(self.sizes[nodes], np.abs(values)) + UNDERFLOW
 
     def _evaluate(self, policy: Indices) -> Returns:
         return evaluate(self.model.steps_of(policy), self._discounts, self.rewards[policy], ~self._ended)
@@ -77,6 +80,10 @@ class PolicyIteration:
             if quiet > min(sweep, patience):
                 return True
             values = q[self.policy]
+            if self._is_ordered:  # Setting these up is slow, so one plain sweep has shown the need.
+                return sweep_in_order(
+                    self.model, self.gamma, self.rewards, values, self.policy, self._margins
+                )
         return False
 
     def _try_shortest_paths(self) -> bool:
