@@ -1,4 +1,4 @@
-"""Copies of arrays that keep every bit in less room. Most of a large table is untouched, and counts are small."""
+"""Exact copies of arrays in less room. Much of a large table is untouched, and counts are small."""
 
 from typing import Any
 
