@@ -1,4 +1,4 @@
-"""What a comparison is asked to do, checked and cut into batches."""
+"""What a comparison is asked to do, checked and cut into tasks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,10 +22,11 @@ DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
 MAX_POINTS = 100_000
 MAX_LEARNER_RUNS = 20_000_000  # Each keeps a few numbers, and this many take a gigabyte.
 MAX_UPDATES = 10**14  # about a month of one core
-FIRST_BATCH_RUNS = 16
-MAX_BATCH_RUNS, BATCH_STEPS, BATCH_BYTES = 512, 2_500_000, 2**25
+FIRST_TASK_RUNS, MAX_TASK_RUNS, TASK_STEPS = 16, 512, 2_600_000
+BATCH_BYTES = 2**25
+BYTES_PER_STEP = 512  # Setting up this much of a run's tables takes about as long as a step.
 MAX_WORKING_BYTES = 2**31
-STEPS_PER_EPISODE = 20  # only a guess, to size batches by
+STEPS_PER_EPISODE = 20  # only a guess, to size tasks by
 FEW_STATES, VALUED_STATES, FEWEST_VALUED = 500, 300_000, 30
 
 
@@ -120,24 +121,39 @@ class Plan:
             self.runs if states <= FEW_STATES else min(self.runs, max(VALUED_STATES // states, FEWEST_VALUED))
         )
 
-    def batches(self) -> Iterator[range]:
-        """The runs of each batch: few at first, for a quick look. They never depend on the number of jobs."""
-        first, size = 0, FIRST_BATCH_RUNS
+    def task_runs(self) -> Iterator[range]:
+        """The runs of each task: few at first, for a quick look. They never depend on the number of jobs."""
+        first, size = 0, FIRST_TASK_RUNS
         while first < self.runs:
-            end = min(first + min(size, self._max_batch_runs), self.runs)
+            end = min(first + min(size, self._max_task_runs), self.runs)
             yield range(first, end)
-            first, size = end, MAX_BATCH_RUNS
+            first, size = end, MAX_TASK_RUNS
+
+    @cached_property
+    def batch_runs(self) -> int:
+        """How many of a task's runs are in memory at once."""
+        return max(1, min(BATCH_BYTES // self._table_bytes, self._max_task_runs))
 
     def most_jobs(self) -> int:
-        return max(1, MAX_WORKING_BYTES // (self._max_batch_runs * self._bytes_per_run))
+        task_bytes = self.batch_runs * self._table_bytes + self._max_task_runs * self._sample_bytes
+        return max(1, MAX_WORKING_BYTES // task_bytes)
 
     @cached_property
-    def _bytes_per_run(self) -> int:
-        """Of the largest task."""
-        group = self.learners if self.is_shared else [max(self.learners, key=lambda each: each.tables)]
-        return 2 * check_size(self.world, group) + 2 * 8 * len(Samples._fields) * len(self.x) * len(group)
+    def _largest_group(self) -> Sequence[Learner]:
+        return self.learners if self.is_shared else [max(self.learners, key=lambda each: each.tables)]
 
     @cached_property
-    def _max_batch_runs(self) -> int:
+    def _table_bytes(self) -> int:
+        """Of one run, with as much again to work on them."""
+        return 2 * check_size(self.world, self._largest_group)
+
+    @cached_property
+    def _sample_bytes(self) -> int:
+        """Likewise."""
+        return 2 * 8 * len(Samples._fields) * len(self.x) * len(self._largest_group)
+
+    @cached_property
+    def _max_task_runs(self) -> int:
         steps = self.horizon.length * (STEPS_PER_EPISODE if self.horizon.axis == "episode" else 1)
-        return max(1, min(MAX_BATCH_RUNS, BATCH_STEPS // steps, BATCH_BYTES // self._bytes_per_run))
+        work = steps + self._table_bytes // BYTES_PER_STEP
+        return max(1, min(MAX_TASK_RUNS, TASK_STEPS // work, BATCH_BYTES // self._sample_bytes))

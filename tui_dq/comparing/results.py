@@ -38,15 +38,15 @@ class Results:
             f"<Results of {self.learner.label}: {counted(self.runs, 'run')}; curves {', '.join(self.curves)}>"
         )
 
-    def add(self, batch: TaskResult) -> None:
-        for name, moments in batch.moments.items():
+    def add(self, result: TaskResult) -> None:
+        for name, moments in result.moments.items():
             self.curves[name] = self.curves[name].merged(moments) if self.runs else moments
-            if len(kept := batch.kept[name]):
+            if len(kept := result.kept[name]):
                 self._kept[name] = np.concatenate([self._kept[name], kept]) if self.runs else kept
-        self._finals[self.runs : self.runs + len(batch.finals)] = batch.finals
-        self._bias_by_state += batch.bias_by_state
-        self._squared_bias_by_state += batch.squared_bias_by_state
-        self.runs += len(batch.finals)
+        self._finals[self.runs : self.runs + len(result.finals)] = result.finals
+        self._bias_by_state += result.bias_by_state
+        self._squared_bias_by_state += result.squared_bias_by_state
+        self.runs += len(result.finals)
 
     def final(self, name: str) -> Floats:
         """A number for each run. Those about the final policy cover only the runs that were valued."""

@@ -1,15 +1,16 @@
-"""Runs one batch of seeds, and keeps only what the comparison needs of it."""
+"""Runs some seeds, a batch at a time, and keeps only what the comparison needs of them."""
 
 import threading
-from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
+from tui_dq.compilable import with_each
 from tui_dq.errors import InputError
 from tui_dq.learning.metrics import Samples, Sampling
-from tui_dq.runs.batch import Batch, advance_together
+from tui_dq.runs.batch import Batch, advance_together, empty_samples
 from tui_dq.runs.curves import Extent, Floats, curves_of, root_mean_square
 from tui_dq.solver import greedy_policy_values
 
@@ -24,15 +25,15 @@ SLOWDOWN = 1000  # how many times slower an interpreted rule is
 LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
 
 
-@dataclass(frozen=True)
 class TaskResult:
     """One learner's results over some runs."""
 
-    moments: dict[str, Moments]
-    kept: dict[str, Floats]
-    finals: np.ndarray
-    bias_by_state: Floats  # summed over the runs
-    squared_bias_by_state: Floats  # likewise
+    def __init__(self, runs: int, states: int) -> None:
+        self.moments: dict[str, Moments] = {}
+        self.kept: dict[str, Floats] = {}
+        self.finals = np.zeros(runs, FINAL)
+        self.bias_by_state = np.zeros(states)  # summed over the runs
+        self.squared_bias_by_state = np.zeros(states)  # likewise
 
 
 class Task:
@@ -44,26 +45,57 @@ class Task:
         self.share_done = 0.0
 
     def run(self, cancelled: threading.Event) -> list[TaskResult]:
-        plan, world = self._plan, self._plan.world
-        seeds = [plan.settings.seed + run for run in self.runs]
-        batches = [
-            Batch(world, plan.learners[each], self._sampling, seeds, plan.is_shared) for each in self.learners
-        ]
-        reads = len(seeds) * len(self.learners) * int(np.diff(world.first_entry).max())
-        if not all(batch.kernel.function for batch in batches):
-            reads *= SLOWDOWN
-        by_episode, positions = self._sampling.by_episode, batches[0].positions
-        steps = max(SLICE_READS // reads, 16)
-        if not by_episode:
-            steps = min(steps, plan.horizon.length)
-        while not batches[0].is_finished:
+        count, size = len(self.runs), self._plan.batch_runs
+        samples = [empty_samples(count, self._sampling) for _ in self.learners]
+        results = [TaskResult(count, self._plan.world.states) for _ in self.learners]
+        for first in range(0, count, size):
+            self._run_batch(slice(first, first + size), samples, results, cancelled)
             if cancelled.is_set():
                 return []
+        for its_samples, result in zip(samples, results, strict=True):
+            self._add_curves(its_samples, result)
+        return results
+
+    def _run_batch(
+        self, part: slice, samples: list[Samples], results: list[TaskResult], cancelled: threading.Event
+    ) -> None:
+        """Some of the runs. Their tables are let go on return, so a large level takes little memory."""
+        plan, world, runs = self._plan, self._plan.world, self.runs[part]
+        seeds = [plan.settings.seed + run for run in runs]
+        batches = [
+            Batch(
+                world,
+                plan.learners[each],
+                self._sampling,
+                seeds,
+                plan.is_shared,
+                with_each(its, itemgetter(part)),
+            )
+            for each, its in zip(self.learners, samples, strict=True)
+        ]
+        by_episode, positions = self._sampling.by_episode, batches[0].positions
+        steps = self._steps_at_a_time(batches)
+        while not batches[0].is_finished:
+            if cancelled.is_set():
+                return
             advance_together(batches, plan.is_shared, steps)
-            self.share_done = positions["episodes" if by_episode else "steps"].mean() / plan.horizon.length
+            runs_done = positions["episodes" if by_episode else "steps"].sum() / plan.horizon.length
+            self.share_done = (part.start + runs_done) / len(self.runs)
             if by_episode and world.max_steps is None:
                 self._check_episodes(positions["episode_steps"], seeds)
-        return [self._summarize(batch) for batch in batches]
+        for batch, result in zip(batches, results, strict=True):
+            bias = batch.metrics.bias_by_state
+            result.finals[part] = self._finals(batch, runs)
+            result.bias_by_state += bias.sum(axis=0)
+            result.squared_bias_by_state += np.einsum("rs,rs->s", bias, bias)
+
+    def _steps_at_a_time(self, batches: list[Batch]) -> int:
+        world, horizon = self._plan.world, self._plan.horizon
+        reads = len(batches[0].seeds) * len(batches) * int(np.diff(world.first_entry).max())
+        if not all(batch.kernel.function for batch in batches):
+            reads *= SLOWDOWN
+        steps = max(SLICE_READS // reads, 16)
+        return steps if self._sampling.by_episode else min(steps, horizon.length)
 
     def _check_episodes(self, episode_steps: np.ndarray, seeds: list[int]) -> None:
         limit = max(LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE * self._plan.world.states)
@@ -75,29 +107,19 @@ class Task:
                 "Count steps, not episodes, or give the level a max_steps."
             )
 
-    def _summarize(self, batch: Batch) -> TaskResult:
+    def _add_curves(self, samples: Samples, result: TaskResult) -> None:
         kept_runs = max(max(KEPT_NUMBERS // len(self._plan.x), 1) - self.runs[0], 0)
-        moments, kept = {}, {}
-        for name, curve in curves_of(batch.samples, self._extent):
-            moments[name], kept[name] = Moments.of(curve), curve.first_runs(kept_runs).values()
-        return TaskResult(
-            moments=moments,
-            kept=kept,
-            finals=self._finals(batch),
-            bias_by_state=batch.metrics.bias_by_state.sum(axis=0),
-            squared_bias_by_state=np.einsum(
-                "rs,rs->s", batch.metrics.bias_by_state, batch.metrics.bias_by_state
-            ),
-        )
+        for name, curve in curves_of(samples, self._extent):
+            result.moments[name], result.kept[name] = Moments.of(curve), curve.first_runs(kept_runs).values()
 
-    def _finals(self, batch: Batch) -> np.ndarray:
+    def _finals(self, batch: Batch, runs: range) -> np.ndarray:
         plan, positions, last = self._plan, batch.positions, Samples(*(each[:, -1] for each in batch.samples))
-        finals = np.zeros(len(self.runs), FINAL)
+        finals = np.zeros(len(runs), FINAL)
         finals["start_value"] = last.start_value
         finals["error"] = root_mean_square(last.squared_error, self._extent) if self._extent else np.nan
         finals["earned"] = last.earned / plan.horizon.length
         finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
-        if valued := max(min(plan.valued_runs - self.runs[0], len(self.runs)), 0):
+        if valued := max(min(plan.valued_runs - runs[0], len(runs)), 0):
             values = batch.learner.acting_values(batch.values[:valued])
             policies = greedy_policy_values(plan.world, plan.gamma, values)
             finals["policy_value"][:valued] = policies.start_value

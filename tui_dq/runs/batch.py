@@ -68,13 +68,22 @@ class _FirstRun(NamedTuple):
 
 class Batch:
     def __init__(
-        self, mdp: MDP, learner: Learner, sampling: Sampling, seeds: Sequence[int], is_detailed: bool = False
+        self,
+        mdp: MDP,
+        learner: Learner,
+        sampling: Sampling,
+        seeds: Sequence[int],
+        is_detailed: bool = False,
+        samples: Samples | None = None,
     ) -> None:
-        """Only a detailed batch takes given actions, keeps a log, and measures what a single run shows."""
+        """Only a detailed batch takes given actions, keeps a log, and measures what a single run shows.
+
+        Given `samples`, it writes there, and not into its own.
+        """
         self.is_detailed = is_detailed
         self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
         self.state, self.metrics = self._initial()
-        self.samples = Samples(*np.zeros((len(Samples._fields), len(seeds), sampling.point_count)))
+        self.samples = samples or empty_samples(len(seeds), sampling)
 
     def __getstate__(self) -> dict[str, Any]:
         """Views cannot be copied, so a copy makes its own."""
@@ -114,11 +123,6 @@ class Batch:
         if learner != self.learner:
             self.learner = learner
             vars(self).pop("first", None)
-
-    def share_samples(self, other: "Batch") -> None:
-        """Write samples where another batch on the same seeds does."""
-        self.samples = other.samples
-        vars(self).pop("first", None)
 
     @property
     def arrays(self) -> list[NDArray[Any]]:
@@ -220,6 +224,10 @@ class Batch:
             initial_state(mdp, learner.tables, learner.initial, learner.uses("previous"), self.seeds),
             initial_metrics(mdp, self.sampling, learner.tables, learner.initial, len(self.seeds)),
         )
+
+
+def empty_samples(runs: int, sampling: Sampling) -> Samples:
+    return Samples(*np.zeros((len(Samples._fields), runs, sampling.point_count)))
 
 
 def _arrays_in(state: LearnerState, metrics: Metrics) -> list[NDArray[Any]]:

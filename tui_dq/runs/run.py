@@ -11,7 +11,7 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.metrics import Samples, Split, Totals
 from tui_dq.learning.state import Position
-from tui_dq.runs.batch import Batch, check_size, sampling_for
+from tui_dq.runs.batch import Batch, check_size, empty_samples, sampling_for
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.curves import MAX_STEP, RUN_POINTS, Extent, Floats, curves_of, points_until, root_mean_square
@@ -201,10 +201,9 @@ class Run:
     def fork(self) -> Replay:
         """A second replay, to look through the past or the future while this one stays where it is."""
         self._replay.bookmark()
-        fork = self._new_replay(self.events, self._replay.checkpoints)
-        for batch, own in zip(fork.batches, self._replay.batches, strict=True):
-            batch.share_samples(own)  # The checkpoints that it adds need the samples that led to them.
-        return fork
+        # It shares the samples, since the checkpoints that it adds need those that led to them.
+        samples = [batch.samples for batch in self._replay.batches]
+        return self._new_replay(self.events, self._replay.checkpoints, samples)
 
     def check_events(self, events: Sequence[Event], others: int = 0) -> None:
         if len(events) + others > MAX_EVENTS:
@@ -217,12 +216,16 @@ class Run:
             solution.check_is_for(self.world, self.gamma)
         self.solution, self._extent = solution, Extent.of(self.world, solution)
         self._sampling = sampling_for(self.world, solution, RUN_POINTS)
-        self._replay = self._new_replay(events, Checkpoints(check_size(self.world, self.first_learners)))
+        checkpoints = Checkpoints(check_size(self.world, self.first_learners))
+        samples = [empty_samples(1, self._sampling) for _ in self.first_learners]
+        self._replay = self._new_replay(events, checkpoints, samples)
 
-    def _new_replay(self, events: Sequence[Event], checkpoints: Checkpoints) -> Replay:
+    def _new_replay(
+        self, events: Sequence[Event], checkpoints: Checkpoints, samples: list[Samples]
+    ) -> Replay:
         batches = [
-            Batch(self.world, each, self._sampling, [self.settings.seed], is_detailed=True)
-            for each in self.first_learners
+            Batch(self.world, learner, self._sampling, [self.settings.seed], is_detailed=True, samples=its)
+            for learner, its in zip(self.first_learners, samples, strict=True)
         ]
         return Replay(self.world, batches, self.is_shared, events, checkpoints)
 

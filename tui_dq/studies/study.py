@@ -92,7 +92,7 @@ class Study:
                 _ = comparison.untrained_policy_value  # Solved here, so that no redraw waits for it.
                 with self.lock:
                     self.comparison = comparison
-                self._run_batches(comparison, min(jobs or cores(), plan.most_jobs()), compile)
+                self._run_tasks(comparison, min(jobs or cores(), plan.most_jobs()), compile)
                 if self._cancelled.is_set():
                     return
                 if self.sweep:
@@ -108,7 +108,7 @@ class Study:
 
         def run_plan(plan: Plan) -> Comparison:
             candidates = Comparison(plan, comparison.solution, comparison.why_unsolved)
-            self._run_batches(candidates, min(jobs, plan.most_jobs()), compile)
+            self._run_tasks(candidates, min(jobs, plan.most_jobs()), compile)
             if self._cancelled.is_set():
                 raise _Cancelled
             return candidates
@@ -131,10 +131,10 @@ class Study:
         except NoFiniteAnswer as error:
             return Comparison(plan, None, str(error))
 
-    def _run_batches(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
+    def _run_tasks(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
         plan, solution, pending = comparison.plan, comparison.solution, self._pending
         sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
-        extent, batches = Extent.of(plan.world, solution), plan.batches()
+        extent, task_runs = Extent.of(plan.world, solution), plan.task_runs()
         free_cores = threading.Semaphore(jobs)
         compile(kernels := [kernel_for(plan.world, learner, plan.is_shared) for learner in plan.learners])
         self.notes = notes_on(kernels)
@@ -144,7 +144,7 @@ class Study:
                 return task.run(self._cancelled)
 
         while comparison.runs < plan.runs:
-            while len(pending) <= jobs and (runs := next(batches, None)):
+            while len(pending) <= jobs and (runs := next(task_runs, None)):
                 tasks = [Task(plan, group, runs, sampling, extent) for group in plan.learner_groups]
                 pending.append([(task, start_thread(partial(work, task))) for task in tasks])
             for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
@@ -153,8 +153,8 @@ class Study:
                 return
             with self.lock:
                 for task, future in pending.popleft():
-                    for learner, batch in zip(task.learners, future.result(), strict=True):
-                        comparison.results[learner].add(batch)
+                    for learner, result in zip(task.learners, future.result(), strict=True):
+                        comparison.results[learner].add(result)
 
 
 def compare(
