@@ -23,7 +23,6 @@ from tui_dq.app.errors import show_errors
 from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.leaving import leave_screens
-from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDraft
 from tui_dq.app.playground.screen import DraftPlayground, Playground
 from tui_dq.app.room import check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
@@ -34,6 +33,7 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
 
 if TYPE_CHECKING:
+    from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDraft
     from tui_dq.editing.draft import Draft
     from tui_dq.teaching.lessons.lesson import Lesson
 
@@ -122,23 +122,23 @@ class Application(App[None]):
         if self.screen_stack:
             self.call_later(check_terminal_size, self)
 
-    def on_edit_level(self, message: EditLevel) -> None:
+    def on_edit_level(self, message: "EditLevel") -> None:
         from tui_dq.app.editor.screen import Editor
         from tui_dq.editing.draft import Draft
 
         with show_errors(self):
             ask(self, Editor(Draft.of(message.level), message.settings), message.on_saved)
 
-    def on_play_draft(self, message: PlayDraft) -> None:
+    def on_play_draft(self, message: "PlayDraft") -> None:
         self.push_screen(DraftPlayground(message.run, message.step, message.file))
 
-    def on_compare_learners(self, message: CompareLearners) -> None:
+    def on_compare_learners(self, message: "CompareLearners") -> None:
         from tui_dq.app.comparison.screen import CompareScreen
 
         with show_errors(self):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
-    def on_explain_entry(self, message: ExplainEntry) -> None:
+    def on_explain_entry(self, message: "ExplainEntry") -> None:
         from tui_dq.app.explain.page import EntryQuestion, ListedUpdate
         from tui_dq.app.explain.screen import ExplainScreen
 

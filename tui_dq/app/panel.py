@@ -2,8 +2,6 @@
 
 import time
 from collections.abc import Callable
-from itertools import groupby
-from operator import itemgetter
 
 from rich.segment import Segment
 from textual import events
@@ -15,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui_dq.drawing.styles import Styles, styles_for
-from tui_dq.drawing.text import Block, fit
+from tui_dq.drawing.text import Block, Line, fit
 
 FRAME_SECONDS = 1 / 60
 Draw = Callable[[int, int, Styles], Block]
@@ -23,6 +21,35 @@ Draw = Callable[[int, int, Styles], Block]
 
 def styles_of(app: App[None]) -> Styles:
     return styles_for(app.current_theme.dark, app.console.color_system == "truecolor", app.no_color)
+
+
+def _filtered(strip: Strip, widget: Widget) -> Strip:
+    """With the app's filters, such as that for NO_COLOR. The schemes have no ANSI colours to convert."""
+    for each in widget.get_line_filters():
+        if not isinstance(each, ANSIToTruecolor):
+            strip = strip.apply_filter(each, widget.background_colors[1])
+    return strip
+
+
+def _merged(line: Line) -> Line:
+    """Join neighbours of one style. `Segment.simplify` compares styles by value, which is much slower."""
+    merged: Line = []
+    for segment in line:
+        if merged and merged[-1].style is segment.style:
+            merged[-1] = Segment(merged[-1].text + segment.text, segment.style)
+        else:
+            merged.append(segment)
+    return merged
+
+
+class Backdrop(Widget):
+    """A container that shows only the paper between its children.
+
+    Textual renders every container in every frame. `Widget.BLANK` is as quick as this, but ignores NO_COLOR.
+    """
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [_filtered(Strip.blank(crop.width, styles_of(self.app).text), self)] * crop.height
 
 
 class Panel(Widget):
@@ -39,14 +66,13 @@ class Panel(Widget):
             super().__init__()
             self.panel, self.x, self.y = panel, x, y
 
-    def __init__(self, id: str | None, draw: Draw) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str | None, draw: Draw, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
         self._draw = draw
         self._drawn_for: tuple[Size, Styles] | None = None
         self.is_frame_due, self._next_frame = False, 0.0
         self._block: Block = []
         self._strips: dict[int, Strip] = {}
-        self._strips_for: tuple[int, Styles] | None = None
 
     @property
     def block(self) -> Block:
@@ -67,10 +93,12 @@ class Panel(Widget):
     def redraw_now(self) -> None:
         """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
         self.is_frame_due, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
-        size = self.size if self._drawn_for else None
-        if size and self._drawn_for == (size, styles_of(self.app)):
-            self._show(self._draw(*size, styles_of(self.app)))
-        elif self._drawn_for:
+        if self._drawn_for is None:
+            return
+        size, styles = self.size, styles_of(self.app)
+        if size and self._drawn_for == (size, styles):
+            self._show(self._draw(*size, styles), size.width)
+        else:
             self._drawn_for = None
             self.refresh()
 
@@ -78,35 +106,25 @@ class Panel(Widget):
         """With `height: auto` it is as tall as its drawing. New data then needs `refresh(layout=True)`."""
         return len(self._draw(width, container.height, styles_of(self.app)))
 
-    def _show(self, block: Block) -> None:
+    def _show(self, block: Block, width: int) -> None:
         """Repaint the lines that differ from the last ones."""
         before, self._block = self._block, block
         changed = [y for y in range(max(len(before), len(block))) if before[y : y + 1] != block[y : y + 1]]
         for y in changed:
             self._strips.pop(y, None)
         if changed:
-            width = self.size.width
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it skips Textual's costly pass for them."""
-        width, styles, filters = self.size.width, styles_of(self.app), self.get_line_filters()
-        if self._drawn_for != (self.size, styles):
-            self._block, self._strips = self._draw(*self.size, styles), {}
-            self._drawn_for = self.size, styles
-        if self._strips_for != (width, styles):
-            self._strips, self._strips_for = {}, (width, styles)
+        size, styles = self.size, styles_of(self.app)
+        if self._drawn_for != (size, styles):
+            self._block, self._strips = self._draw(*size, styles), {}
+            self._drawn_for = size, styles
         for y in crop.line_range:
             if y not in self._strips:
                 line = self._block[y] if y < len(self._block) else []
-                runs = groupby(fit(line, width, styles), itemgetter(1))
-                strip = Strip(
-                    [Segment("".join([each[0] for each in run]), style) for style, run in runs], width
-                )
-                for each in filters:
-                    if not isinstance(each, ANSIToTruecolor):
-                        strip = strip.apply_filter(each, self.background_colors[1])
-                self._strips[y] = strip
+                self._strips[y] = _filtered(Strip(_merged(fit(line, size.width, styles)), size.width), self)
         return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
 
     def on_click(self, event: events.Click) -> None:

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -75,7 +75,8 @@ class Commands(click.Group):
 
 @cache
 def _command(name: str) -> click.Command:
-    command: click.Command = resolve_name(f"{__name__}.{COMMANDS[name]}")
+    module, function = COMMANDS[name].split(":")
+    command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
     command.params.append(ascii_option())
     return command
 

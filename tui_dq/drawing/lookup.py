@@ -10,6 +10,7 @@ from rich.segment import Segment
 
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.rows import Columns, LabelledRow
+from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import (
     Block,
@@ -46,7 +47,7 @@ def draw_lookup(
         return []
     if record.lookup is None:
         return _ending(record, width, styles)
-    rows = LookupRows(Selection(record), solution, width, styles, shown)
+    rows = LookupRows(selection_of(record), solution, width, styles, shown)
     return rows.draw(shows_values=shown >= Phase.EVALUATE or is_asking)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.segment import Segment
 
 from tui_dq.ascii_output import ASSIGN, is_ascii_output
+from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Line, first_fit
 from tui_dq.runs.record import Record
@@ -16,7 +17,7 @@ def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
     start = [Segment("target = ", styles.dim), Segment("r", styles.text)]
     if record.lookup is None:
         return [*start, Segment(", as nothing follows", styles.dim)]
-    lookups = _lookups(Selection(record), styles)
+    lookups = _lookups(selection_of(record), styles)
     return first_fit(width, ([*start, Segment(" + γ ", styles.text), *each] for each in lookups))
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
@@ -21,9 +22,10 @@ def value_text(as_text: Callable[[float], str], value: float) -> str:
 
 
 def width_of(line: Line) -> int:
-    return cell_len("".join([segment.text for segment in line]))
+    return sum([cached_cell_len(segment.text) for segment in line])
 
 
+@lru_cache(maxsize=512)
 def space(width: int, styles: Styles) -> Segment:
     return Segment(" " * width, styles.text)
 
@@ -71,11 +73,15 @@ def first_fit(width: int, choices: Iterable[Line]) -> Line:
 
 
 def wrapped(text: str, width: int, style: Style) -> Block:
-    lines = [""]
-    for word in (part for whole in text.split() for part in chop_cells(whole, width)):
-        if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:
-            lines.append("")
-        lines[-1] += f" {word}" if lines[-1] else word
+    lines, used = [""], 0
+    for whole in text.split():
+        for word in [whole] if cached_cell_len(whole) < width else chop_cells(whole, width):
+            if lines[-1] and used + 1 + cached_cell_len(word) > width:
+                lines.append("")
+                used = 0
+            added = f" {word}" if lines[-1] else word
+            lines[-1] += added
+            used += cached_cell_len(added)
     return [[Segment(line, style)] for line in lines]
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from tui_dq.app.dialogs.menu import choose
-from tui_dq.app.dialogs.save import ask_path
 from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.runs.loading import SUFFIX
@@ -27,6 +26,8 @@ def _check_not_input(screen: HostScreen, path: Path, *others: Path | None) -> No
 
 
 def ask_save(screen: HostScreen, then: Callable[[], object] = lambda: None) -> None:
+    from tui_dq.app.dialogs.save import ask_path
+
     def save(path: Path) -> None:
         _check_not_input(screen, path)
         save_run(screen.controller.run, path)
@@ -38,6 +39,8 @@ def ask_save(screen: HostScreen, then: Callable[[], object] = lambda: None) -> N
 
 
 def ask_export(screen: HostScreen, exporter: Exporter) -> None:
+    from tui_dq.app.dialogs.save import ask_path
+
     def ask_file(heading: str, ending: str, write: Callable[[Path], None], quietly: bool = False) -> None:
         def export(path: Path) -> None:
             _check_not_input(screen, path, screen.controller.files.path)

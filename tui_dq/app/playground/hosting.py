@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
+from textual.events import ScreenResume
 from textual.message import Message
 
 from tui_dq.app.background import in_background, start_task
 from tui_dq.app.input_queue import BusyScreen
-from tui_dq.app.panel import FRAME_SECONDS
+from tui_dq.app.panel import FRAME_SECONDS, Backdrop
 from tui_dq.app.playground.precompiling import Precompiler
 from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.app.room import has_room
@@ -26,8 +27,12 @@ if TYPE_CHECKING:
 MESSAGE_SECONDS: dict[Severity, float] = {"information": 3, "warning": 5, "error": 10}
 
 
-class HostScreen(BusyScreen):
+class HostScreen(BusyScreen, Backdrop):
     """The controller's `Host`. Textual calls its handlers as well as a subclass's, with no `super()`."""
+
+    # Nothing here scrolls or takes the focus. Making scrollbars and searching would delay the first frame.
+    DEFAULT_CSS = "HostScreen { overflow: hidden; }"
+    AUTO_FOCUS = ""
 
     def __init__(self, run: Run, path: Path | None) -> None:
         super().__init__()
@@ -38,6 +43,7 @@ class HostScreen(BusyScreen):
         self._woken = asyncio.Event()
         self._needs_frame = True
         self._next_frame_at = 0.0
+        self._is_new = True
 
     @property
     def view(self) -> PlaygroundView:
@@ -98,7 +104,9 @@ class HostScreen(BusyScreen):
     def on_resize(self) -> None:
         self.request_frame()
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        if self._is_new:  # Its widgets have just been styled, and Textual would do it all again.
+            event.refresh_styles = self._is_new = False
         self.request_frame()
 
     def request_frame(self) -> None:

@@ -10,7 +10,7 @@ from textual.events import Key
 
 from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce, KeepsWork, leave_screens
-from tui_dq.app.playground import files, interventions, learners, switching, time_travel
+from tui_dq.app.playground import files, switching
 from tui_dq.app.playground.autosave import Autosave
 from tui_dq.app.playground.exporting import Exporter
 from tui_dq.app.playground.hosting import HostScreen
@@ -164,7 +164,9 @@ class Playground(KeepsWork, HostScreen):
 
     def action_arrow(self, direction: Direction) -> None:
         if self.controller.is_driving:
-            interventions.drive(self, direction)
+            from tui_dq.app.playground.interventions import drive
+
+            drive(self, direction)
         else:
             self.view.move_cursor(*OFFSETS[direction])
             self.request_frame()
@@ -185,32 +187,46 @@ class Playground(KeepsWork, HostScreen):
             self.request_frame()
 
     def action_go(self) -> None:
-        time_travel.ask_step(self)
+        from tui_dq.app.playground.time_travel import ask_step
+
+        ask_step(self)
 
     def action_until(self) -> None:
-        time_travel.ask_until(self)
+        from tui_dq.app.playground.time_travel import ask_until
+
+        ask_until(self)
 
     def action_again(self, backwards: bool) -> None:
-        time_travel.search_again(self, backwards)
+        from tui_dq.app.playground.time_travel import search_again
+
+        search_again(self, backwards)
 
     def action_log(self) -> None:
-        time_travel.pick_from_log(self)
+        from tui_dq.app.playground.time_travel import pick_from_log
+
+        pick_from_log(self)
 
     def action_come_back(self) -> None:
         self.controller.come_back()
 
     def action_explain(self, shows_account: bool) -> None:
-        time_travel.explain(self, shows_account)
+        from tui_dq.app.playground.time_travel import explain
+
+        explain(self, shows_account)
 
     def action_intervene(self) -> None:
-        interventions.ask_intervention(self)
+        from tui_dq.app.playground.interventions import ask_intervention
+
+        ask_intervention(self)
 
     def action_drive(self) -> None:
         self.controller.toggle_driving()
 
     def action_pick_action(self) -> None:
         if self.controller.is_driving:
-            interventions.drive(self, None)
+            from tui_dq.app.playground.interventions import drive
+
+            drive(self, None)
         else:
             self._turn_page(1)
 
@@ -233,10 +249,14 @@ class Playground(KeepsWork, HostScreen):
         switching.edit(self)
 
     def action_learners(self) -> None:
-        learners.ask_learners(self)
+        from tui_dq.app.playground.learners import ask_learners
+
+        ask_learners(self)
 
     def action_source(self) -> None:
-        learners.show_source(self)
+        from tui_dq.app.playground.learners import show_source
+
+        show_source(self)
 
     def action_lessons(self) -> None:
         from tui_dq.app.playground.lessons import ask_lesson

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from tui_dq.app.dialogs.menu import ask
 from tui_dq.app.errors import show_errors
-from tui_dq.app.messages import CompareLearners, EditLevel
 from tui_dq.app.playground.files import guard_events
 from tui_dq.app.playground.hosting import HostScreen
 from tui_dq.errors import InputError
@@ -44,6 +43,7 @@ def open_level(screen: HostScreen, level: Level) -> None:
 
 def edit(screen: HostScreen) -> None:
     """On coming back, play the file that was saved. If it is the one being played, it reloads by itself."""
+    from tui_dq.app.messages import EditLevel
 
     def play_saved(path: Path) -> None:
         if path != level.path:
@@ -71,6 +71,7 @@ def ask_settings(screen: HostScreen) -> None:
 
 
 def compare(screen: HostScreen) -> None:
+    from tui_dq.app.messages import CompareLearners
     from tui_dq.comparing.plan import Horizon, Plan
 
     screen.controller.pause()

@@ -6,12 +6,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.app import ComposeResult
-from textual.containers import Container, Horizontal
 from textual.message import Message
-from textual.widget import Widget
 
 from tui_dq.app.footer import KeyFooter
-from tui_dq.app.panel import Panel, styles_of
+from tui_dq.app.panel import Backdrop, Panel, styles_of
 from tui_dq.app.playground.card_plan import CardPlan, plan_cards
 from tui_dq.app.playground.content import DRAWERS, Content, Detail
 from tui_dq.app.playground.figure_picker import FigurePicker
@@ -36,20 +34,22 @@ if TYPE_CHECKING:
     from tui_dq.teaching.lessons.schema import Page
 
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
+INSET_PANELS = ("notice", "standings", "exhibit", "explanation", "updates")
 Choice = TypeVar("Choice", bound=Enum)
 
 
-class PlaygroundView(Widget):
+class PlaygroundView(Backdrop):
     """Only `show` draws. What the other methods choose is seen with the next snapshot."""
 
     DEFAULT_CSS = """
     PlaygroundView { width: 1fr; height: 1fr; }
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
+    PlaygroundView #top { width: 1fr; height: 1fr; layout: horizontal; }
     PlaygroundView .inset { margin: 0 1; }
     PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
     PlaygroundView.-gap-below #updates { margin: 0 1 1 1; }
     PlaygroundView.-tall #standings { margin: 1 1 0 1; }
-    PlaygroundView #details { width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
+    PlaygroundView #details { height: 1fr; width: 38%; min-width: 40; max-width: 62; margin-left: 2; }
     PlaygroundView #details.-alone { width: 1fr; max-width: 100%; margin: 0; layout: horizontal; }
     PlaygroundView #details.-alone #inspector { width: 40; margin-right: 2; }
     """
@@ -77,12 +77,11 @@ class PlaygroundView(Widget):
         self._arranged: object = None
         self._maps_raised = 0  # lines
         self._panels = {
-            name: Panel(name, partial(self._draw, name)) for name in (*DRAWERS, "maps", "explanation")
+            name: Panel(name, partial(self._draw, name), "inset" if name in INSET_PANELS else None)
+            for name in (*DRAWERS, "maps", "explanation")
         }
-        self._top, self._details = Horizontal(id="top", classes="inset"), Container(id="details")
+        self._top, self._details = Backdrop(id="top", classes="inset"), Backdrop(id="details")
         self._footer = KeyFooter()
-        for name in ("notice", "standings", "exhibit", "explanation", "updates"):
-            self._panels[name].add_class("inset")
 
     @property
     def caption(self) -> "Caption | None":

@@ -44,11 +44,12 @@ def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, style
     lines = [*[[]] * ((height - len(lines)) // 2), *lines, *[[]] * height][:height]
     drawn: list[tuple[Segment, ...]] = []
     for number, line in enumerate(lines, 1):
-        if width_of(line) > width:
-            line = Segment.adjust_line_length(line, width)
+        spare = width - width_of(line)
+        if spare < 0:
+            line, spare = Segment.adjust_line_length(line, width), 0
         if is_cursor:
             line = _under_cursor(line, width, _cursor_edges(number, height), styles)
-        spare = width - width_of(line)
+            spare = width - width_of(line)
         if size.width < 4 and len(line) == 1 and line[0].style not in styles.chips and not is_cursor:
             # A large level has thousands of small cells, and each segment has its cost.
             padded = " " * (spare // 2) + line[0].text + " " * (spare - spare // 2)

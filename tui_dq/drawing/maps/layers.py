@@ -9,10 +9,11 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.drawing.scene import MapLayer, Scene
+from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.row_names import sources_of
-from tui_dq.runs.selection import Kind, Selection
+from tui_dq.runs.selection import Kind
 from tui_dq.solver import Solution
 from tui_dq.text.narration import Phase
 from tui_dq.world.geometry import Indices
@@ -115,7 +116,7 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     marks: Marks = {}
     for record in scene.run.records[learner : learner + 1]:
         if record.lookup:
-            selection = Selection(record)
+            selection = selection_of(record)
             selected = [] if selection.kind is Kind.MIX else [selection.action]
             for role, row, actions, phase in (
                 (Role.SELECT, selection.selector, selected, Phase.SELECT),

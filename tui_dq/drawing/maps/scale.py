@@ -33,7 +33,8 @@ class Scale(NamedTuple):
 
     def shades(self, values: Floats) -> list[int]:
         """Any value but 0 gets some colour, so that a reward's first faint effects can be seen spreading."""
-        sizes = np.ceil(np.minimum(np.nan_to_num(np.abs(values) / self.end), 1) * SHADES)
+        shares = np.fmax(np.abs(values) / self.end, 0)  # NaN becomes 0
+        sizes = np.ceil(np.minimum(shares, 1) * SHADES)
         shades: list[int] = np.copysign(sizes, values).astype(int).tolist()
         return shades
 
