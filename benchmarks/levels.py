@@ -3,7 +3,10 @@
 import random
 from pathlib import Path
 
+from tui_dq.editing.random_level import random_level
+
 WALL_SHARE = 0.1
+DRAWN_SEED = 2027
 
 
 def generated_level(folder: Path, side: int, slip: float = 0.0, seed: int = 0) -> Path:
@@ -19,4 +22,11 @@ def generated_level(folder: Path, side: int, slip: float = 0.0, seed: int = 0) -
         f"name = 'field'\nmap = '''\n{drawing}\n'''\n"
         f"[world]\nslip = {slip}\nstep_reward = -0.01\n[learning]\ngamma = 0.99\n"
     )
+    return path
+
+
+def drawn_level(folder: Path, height: int, width: int) -> Path:
+    """One of the editor's random levels, with walls, holes, noisy floor and casinos."""
+    path = folder / f"drawn-{width}x{height}.toml"
+    path.write_text(random_level(DRAWN_SEED, height, width), "utf-8")
     return path

@@ -40,8 +40,8 @@ def against_the_yardstick(folder: Path) -> Iterator[Row]:
     plan = plan_for("noisy-3x3")
     rounds = [(yardstick.updates_per_second() / 1e6, rate(plan, 1), rate(plan, 2)) for _ in range(ROUNDS)]
     baseline, one, two = map(median, zip(*rounds, strict=True))
-    yield Row("noisy-3x3 on one core, against the yardstick", one, UNIT, baseline, at_least=0.75)
-    yield Row("noisy-3x3 on two cores, against one", two, UNIT, one, at_least=1.7)
+    yield Row("noisy-3x3 on one core, against the yardstick", one, UNIT, baseline, at_least=0.8)
+    yield Row("noisy-3x3 on two cores, against one", two, UNIT, one, at_least=1.8)
 
 
 def other_levels(folder: Path) -> Iterator[Row]:

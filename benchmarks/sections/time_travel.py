@@ -9,12 +9,11 @@ from pathlib import Path
 from statistics import median
 
 import tui_dq
-from benchmarks.levels import generated_level
+from benchmarks.levels import drawn_level, generated_level
 from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
-from tui_dq.editing.random_level import random_level
 from tui_dq.runs.accounting import accounts_of, kernels_for
 from tui_dq.runs.checkpoints import BUDGET_BYTES
 from tui_dq.runs.compiling import compile_here
@@ -59,8 +58,10 @@ def far_in_a_run(folder: Path) -> Iterator[Row]:
 
 def large_level(folder: Path) -> Iterator[Row]:
     """The learners write every value of the field, and few of the random level."""
-    (drawn := folder / "random-512.toml").write_text(random_level(5, 512, 512), "utf-8")
-    for name, level in (("field", generated_level(folder, 512)), ("random level", drawn)):
+    for name, level in (
+        ("field", generated_level(folder, 512)),
+        ("random level", drawn_level(folder, 512, 512)),
+    ):
         world = tui_dq.load(level)
         run, held = Run(world, Settings(), tui_dq.solve(world)), 0
         compile_here(run.kernels)

@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import tui_dq
+from benchmarks.levels import drawn_level
 from benchmarks.playground import wait_until_open
 from benchmarks.programs import command_ms, open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
-from tui_dq.editing.random_level import random_level
+from tui_dq.runs.accounting import kernels_for
+from tui_dq.runs.compiling import compile_here
+from tui_dq.world.world import World
 
-SEED = 2027
 SIZES = (11, 17), (180, 240)
+SARSAS = tui_dq.Settings(learners="sarsa,double-expected-sarsa")
 
 
 def levels(folder: Path) -> Iterator[tuple[str, Path]]:
     for height, width in SIZES:
-        path = folder / f"untuned-{width}x{height}.toml"
-        path.write_text(random_level(SEED, height, width), "utf-8")
-        yield f"{width}×{height}", path
+        yield f"{width}×{height}", drawn_level(folder, height, width)
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -36,7 +37,10 @@ def from_python(folder: Path) -> Iterator[Row]:
 def _python_work(path: Path, saved: Path) -> dict[str, Callable[[], object]]:
     world = tui_dq.load(path)
     run = tui_dq.Run(world, solution=tui_dq.solve(world))
-    tui_dq.compare(world, runs=2, steps=2)  # to compile
+    start = world.cell(world.starts[0])
+    compile_here(kernels_for(run))
+    for settings in (tui_dq.Settings(), SARSAS):
+        tui_dq.compare(world, settings, runs=2, steps=2)  # to compile
     return {
         "load": lambda: tui_dq.load(path),
         "solve": lambda: tui_dq.solve(tui_dq.load(path)),
@@ -44,16 +48,35 @@ def _python_work(path: Path, saved: Path) -> dict[str, Callable[[], object]]:
         "go to step 5 million": lambda: run.go_to(5_000_000),
         "go back to 3 million": lambda: run.go_to(3_000_000),
         "save and reopen": lambda: (tui_dq.save_run(run, saved), tui_dq.read_run(saved)),
+        "why, at step 3 million": lambda: tui_dq.why(run, start, world.action_names(world.starts[0])[0]),
         "compare 1,000 runs of 10,000 steps": lambda: tui_dq.compare(world, steps=10_000),
+        "the same, with two Sarsas": lambda: tui_dq.compare(world, SARSAS, steps=10_000),
+        "the same, tuned": lambda: tui_dq.compare(world, steps=10_000, tune=True),
+        "from a transition table, and solve": lambda: tui_dq.solve(_corridor(world.states), 0.99),
     }
+
+
+def _corridor(states: int) -> World:
+    """Action 0 goes back and action 1 on, each with a tenth's chance of staying."""
+    table = {
+        state: {
+            action: [(0.9, min(to, states - 1), -1.0, to == states), (0.1, state, -1.0, False)]
+            for action, to in enumerate((max(state - 1, 0), state + 1))
+        }
+        for state in range(states)
+    }
+    return tui_dq.from_transitions(table, [0])
 
 
 def from_commands(folder: Path) -> Iterator[Row]:
     for size, path in levels(folder):
+        world = tui_dq.load(path)
         for command in (
             "solve",
+            "why --at 1M --action right --cell {},{}".format(*world.cell(world.starts[0])),
             "trace --steps 5000",
             "compare --steps 10000",
+            "compare --steps 10000 --tune",
             "compare --steps 10000 --runs 100 --sweep alpha",
         ):
             name, *flags = command.split()

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from tui_dq.runs.accounting import kernels_for
 from tui_dq.runs.batch import kernel_for
 from tui_dq.runs.compiling import NICENESS, compile_here
 from tui_dq.runs.saved import save_run
@@ -333,7 +334,7 @@ def test_a_compiler_starts_unasked_at_low_priority_and_ends_with_the_app(tmp_pat
 
 def test_cached_kernels_are_loaded_unasked_and_start_no_process(new_run, here):
     run = new_run("noisy-3x3")
-    compile_here([*run.kernels, *(kernel_for(run.world, learner) for learner in run.learners)])
+    compile_here([*kernels_for(run), *(kernel_for(run.world, learner) for learner in run.learners)])
     code = """
 import subprocess
 from tui_dq.app.playground.precompiling import Precompiler
@@ -343,4 +344,4 @@ Precompiler._finish = lambda *_: pathlib.Path(f"loaded-{len(kernels._compiled)}"
 """
     with running(program=patched(code), precompiles=True) as terminal:
         terminal.until(lambda: any(here.glob("loaded-*")) or terminal.process.poll() is not None)
-        assert (here / "loaded-4").exists(), terminal.text()[-3000:]
+        assert (here / "loaded-5").exists(), terminal.text()[-3000:]

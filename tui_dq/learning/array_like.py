@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+WHOLE_NUMBER = int | np.integer  # Built once: every `row[action]` tests for it.
+
 
 def _unwrapped(value: Any) -> Any:
     if isinstance(value, list | tuple):
@@ -30,7 +32,7 @@ class ArrayLike:
         raise NotImplementedError
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, int | np.integer):
+        if isinstance(index, WHOLE_NUMBER):
             return self.checked_at(int(index))
         return np.asarray(self)[index]
 

@@ -27,7 +27,7 @@ from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
 # Not the lowest priority, since the user may come to wait for such a process on a busy machine.
-NICENESS = 5
+NICENESS = 10
 WITH_A_LONG_ROW = f"map = 'S'\ntiles.S.actions = [{{ name = 'a', count = {LONG_ROW}, to = 'end' }}]"
 
 _filling: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)  # by kernel

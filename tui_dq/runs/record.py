@@ -221,5 +221,5 @@ def _in_column_order(record: Record) -> tuple[Any, ...]:
 
 def ties(row: Row, action: int) -> int:
     """How many of a row's actions have the same value as this one."""
-    value = row[action]
-    return sum(row.at(other) == value for other in range(len(row)))
+    values = [*map(row.at, range(len(row)))]
+    return values.count(values[action])

@@ -20,30 +20,31 @@ def choice(record: Record) -> str:
     """How the action was chosen."""
     if record.update.was_planned:
         return "as chosen"
-    if record.acting_row is None:
+    if (row := record.acting_row) is None:
         return "driven" if record.is_driven else "shared"
     if record.explored:
         return "exploring"
-    return "greedy" if ties(record.acting_row, record.update.action) == 1 else "greedy tie"
+    return "greedy" if ties(row, record.update.action) == 1 else "greedy tie"
 
 
 def detours(record: Record) -> list[str]:
     """What came between the intended action and the next cell."""
     events = []
-    if record.slipped:
-        events.append("stuck" if record.slipped == "stay" else f"slid {record.slipped}")
-    if record.pushed:
-        events.append(f"wind {record.pushed}")
-    has_moves = record.world.has_map and record.world.has_moves[record.update.state]
-    if has_moves and not events and record.landed == record.state and record.action != "stay":
-        events.append("blocked")
-    if has_moves and record.next not in (None, record.landed):
-        events.append(f"via {place(record.landed)}")
+    if slipped := record.slipped:
+        events.append("stuck" if slipped == "stay" else f"slid {slipped}")
+    if pushed := record.pushed:
+        events.append(f"wind {pushed}")
+    if record.world.has_map and record.world.has_moves[record.update.state]:
+        landed = record.landed
+        if not events and landed == record.state and record.action != "stay":
+            events.append("blocked")
+        if record.next not in (None, landed):
+            events.append(f"via {place(landed)}")
     return events
 
 
 def journey(record: Record) -> str:
-    end = "end" if record.next is None else place(record.next)
+    end = "end" if (after := record.next) is None else place(after)
     return f"{', '.join([record.action, *detours(record)])} → {end}"
 
 

@@ -1,4 +1,4 @@
-"""Readies the first comparison and the first fast play while the user reads."""
+"""Readies the first comparison, fast play and account of a long run while the user reads."""
 
 import importlib
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import partial
 
 from tui_dq.controller.host import Host
 from tui_dq.garbage import without_collection
-from tui_dq.jit.kernels import Kernel
+from tui_dq.jit.kernels import BACKWARD_PASS, Kernel
 from tui_dq.runs.batch import kernel_for
 from tui_dq.runs.compiling import fill_cache, load_cached
 from tui_dq.runs.run import Run
@@ -27,11 +27,12 @@ class Precompiler:
             return
         self._run = run
         comparison = [kernel_for(run.world, learner, run.is_shared) for learner in run.first_learners]
-        identities = {kernel.identity for kernel in comparison + run.kernels}
+        own = [*run.kernels, BACKWARD_PASS]
+        identities = {kernel.identity for kernel in (*comparison, *own)}
         if identities - self._tried:
             groups = [
                 [kernel for kernel in group if kernel.identity not in self._tried]
-                for group in (comparison, run.kernels)
+                for group in (comparison, own)
             ]
             self._tried |= identities
             self._is_working = True
