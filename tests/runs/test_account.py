@@ -11,7 +11,7 @@ import tui_dq
 from tui_dq.editing.random_level import random_level
 from tui_dq.jit.kernels import Kernel
 from tui_dq.learning.rules import RULES
-from tui_dq.runs import account, accounting
+from tui_dq.runs import accounting, ledger
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import Change, Drive, SetValue
 
@@ -98,7 +98,7 @@ def test_compiled_and_in_short_stretches_the_account_is_the_same(new_run, fairgr
         whole = accounts()
     compile_here(accounting.kernels_for(run))
     monkeypatch.setattr(accounting, "LOG_BYTES", 2**15)
-    monkeypatch.setattr(account, "KEPT_LINKS", 150)
+    monkeypatch.setattr(ledger, "KEPT_LINKS", 150)
     for expected, found in zip(whole, accounts(), strict=True):
         assert found.parts == pytest.approx(expected.parts)
         assert found.steps[:5] == expected.steps[:5]

@@ -1,7 +1,7 @@
 """A learner: a rule with its settings. It is parsed once, where it enters, and never changes."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -112,7 +112,7 @@ class Learner:
     def algorithm(self, actions: int = 0) -> Algorithm:
         return Algorithm(
             look_up=with_every_argument(self.guarded or self.rule.look_up, self.rule.takes_transition),
-            acts_on=rows.mean if self.rule.acts_on == "mean" else rows.minimum,
+            acts_on=self.acting_row,
             tables=self.tables,
             actions=actions,
             uses_next_action=int(self.uses("next_action")),
@@ -130,6 +130,11 @@ class Learner:
             coin=COINS[self.coin],
             options=self.options,
         )
+
+    @property
+    def acting_row(self) -> Callable[[rows.Tables], rows.Row]:
+        """Gives the row that the learner is greedy on."""
+        return rows.mean if self.rule.acts_on == "mean" else rows.minimum
 
     def acting_values(self, tables: NDArray[np.float64]) -> NDArray[np.float64]:
         """What the learner is greedy on, given an array whose last axis is its tables."""

@@ -52,6 +52,12 @@ class MDP:
     def all_action_names(self) -> set[str]:
         return {name for names in self.names.lists for name in names}
 
+    def is_reward_random(self, outcome: int) -> bool:
+        dynamics = self.dynamics
+        reward = dynamics.reward[outcome]
+        values = dynamics.slot_values[2 * dynamics.first_slot[reward] : 2 * dynamics.first_slot[reward + 1]]
+        return bool(dynamics.reward_spread[reward] or values.min() != values.max())
+
     def is_ending(self) -> NDArray[np.bool_]:
         """By outcome, whether it ends the episode."""
         ends: NDArray[np.bool_] = self.dynamics.destination == END

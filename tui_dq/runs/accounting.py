@@ -10,10 +10,11 @@ from tui_dq.jit.kernels import BACKWARD_PASS, Kernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow
 from tui_dq.mdp.mdp import MDP
-from tui_dq.runs.account import Account, Ledger
+from tui_dq.runs.account import Account
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.events import SetValue
+from tui_dq.runs.ledger import Ledger
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.search import Slices, seek
 from tui_dq.solver import Solution

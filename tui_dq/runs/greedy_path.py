@@ -83,10 +83,7 @@ def _intended(world: World, state: int, action: int) -> PathStep:
         offset = action * len(tile.gusts) + tile.gusts.index(max(tile.gusts, key=tile.gusts.count))
         is_certain = not mdp.slip[state] and len(set(tile.gusts)) == 1
     outcome = int(mdp.first_outcome[state]) + offset
-    reward = int(mdp.reward[outcome])
-    amounts = mdp.slot_values[2 * mdp.first_slot[reward] : 2 * mdp.first_slot[reward + 1]]
-    is_noisy = bool(mdp.reward_spread[reward]) or len(set(amounts.tolist())) > 1
-    mean = float(world.reward_means[reward])
+    mean, is_noisy = float(world.reward_means[mdp.reward[outcome]]), world.is_reward_random(outcome)
     return PathStep(
         state, action, world.landing(outcome), int(mdp.destination[outcome]), mean, is_noisy, is_certain
     )

@@ -45,8 +45,7 @@ class Record:
         """The values that the action was chosen on, if this learner chose it, and in this step."""
         if self.leader or self.is_driven or self.update.was_planned:
             return None
-        here = self.update.here
-        return here.mean() if self.learner.rule.acts_on == "mean" else here.minimum()
+        return self.learner.acting_row(self.update.here)
 
     @property
     def explored(self) -> bool:
@@ -101,10 +100,7 @@ class Record:
     @property
     def is_reward_random(self) -> bool:
         """Whether the same move, landing in the same place, could have paid something else."""
-        mdp = self.world.dynamics
-        reward = mdp.reward[self.update.outcome]
-        values = mdp.slot_values[2 * mdp.first_slot[reward] : 2 * mdp.first_slot[reward + 1]]
-        return bool(mdp.reward_spread[reward] or values.min() != values.max())
+        return self.world.is_reward_random(self.update.outcome)
 
     @property
     def target(self) -> float:

@@ -46,8 +46,7 @@ class Selection:
         if self.kind is Kind.MIX:
             return list(self.weights.values()).count(self.weights[self.action])
         if self.kind is Kind.NEXT_ACTION and not self.record.selected_explored:
-            there, acts_on = self.record.update.there, self.record.learner.rule.acts_on
-            return ties(there.mean() if acts_on == "mean" else there.minimum(), self.action)
+            return ties(self.record.learner.acting_row(self.record.update.there), self.action)
         return ties(self.selector, self.action) if self.kind is Kind.HIGHEST else 1
 
     @property

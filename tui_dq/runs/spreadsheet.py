@@ -25,7 +25,7 @@ def tables_writer(run: Run, solution: Solution | None = None) -> Callable[[Path,
 
     If its event is set meanwhile, it writes nothing. `solution` gives Q* for a run that does not have it yet.
     """
-    world, step, truth, learners = run.world, run.step, run.solution or solution, run.learners
+    world, step, exact, learners = run.world, run.step, run.solution or solution, run.learners
     copies = [(run.tables(index).copy(), run.update_counts(index).copy()) for index in range(len(learners))]
 
     def write(path: Path, cancelled: threading.Event) -> None:
@@ -41,7 +41,7 @@ def tables_writer(run: Run, solution: Solution | None = None) -> Callable[[Path,
                             raise InputError("The export was cancelled.")
                         row = world.row(state)
                         opening = step, as_cell(learner.label), name, *world.cell(state)
-                        true_q = map(as_cell, truth.q[row].tolist()) if truth else repeat("")
+                        true_q = map(as_cell, exact.q[row].tolist()) if exact else repeat("")
                         columns = (
                             map(as_cell, world.action_names(state)),
                             values[row, table].tolist(),
