@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from tui_dq.level.checks import check_level
 from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text, is_toml, read_text
-from tui_dq.level.foreign import import_advice
 from tui_dq.level.map_text import parse_map
 from tui_dq.level.positions import line_at, line_of
 from tui_dq.level.schema import Document, Level
@@ -31,7 +30,7 @@ def parse_level(text: str, filename: str, bare_name: str = "") -> Level:
         # Not a Path: a saved run's name may hold an escape, whose backslash Windows would split it at.
         return _parse(text, filename, PurePosixPath(bare_name or filename))
     except LevelError as error:
-        error.reason += import_advice(text, filename)
+        error.reason += _import_advice(text, filename)
         raise
 
 
@@ -44,8 +43,14 @@ def _parse(text: str, filename: str, file: PurePosixPath) -> Level:
     except SourceError as error:
         line = line_of(text, error.key, error.map_line) if in_toml else error.map_line + 1
         if in_toml and document and not document.tiles and error.key == ("map",):
-            error.reason += import_advice(document.map, None)
+            error.reason += _import_advice(document.map, None)
         raise LevelError(error.reason, filename, line, error.cell) from None
+
+
+def _import_advice(text: str, filename: str | None) -> str:
+    from tui_dq.level.foreign import import_advice  # Only errors need its many patterns compiled.
+
+    return import_advice(text, filename)
 
 
 def _bare_map(text: str, filename: str) -> Document:

@@ -93,7 +93,7 @@ class PlaygroundView(Backdrop):
 
     def compose(self) -> ComposeResult:
         panels = self._panels
-        self._lay_out()
+        self._lay_out(restyles=False)  # The panels are styled as they are mounted.
         yield from (panels[name] for name in ("status", "notice", "standings", "exhibit"))
         with self._top:
             yield from (panels["maps"], panels["curves"])
@@ -270,7 +270,7 @@ class PlaygroundView(Backdrop):
         explanation = self._figures.sentence if self._figures.picked else None
         return panel_heights(self._content(), self.app.size.width, explanation)
 
-    def _lay_out(self) -> list[Panel]:
+    def _lay_out(self, restyles: bool = True) -> list[Panel]:
         """Show and size the panels, and return those to be seen, the explanation last."""
         plan, heights = self._plan(), self._heights()
         if self._arranged != (heights, plan):
@@ -281,9 +281,9 @@ class PlaygroundView(Backdrop):
             self._footer.display = self.caption is None
             self._top.display = "exhibit" not in heights
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
-            self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone")
-            self.set_class(plan.has_gaps, "-tall")
-            self.set_class(plan.has_gap_below, "-gap-below")
+            self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone", update=restyles)
+            self.set_class(plan.has_gaps, "-tall", update=restyles)
+            self.set_class(plan.has_gap_below, "-gap-below", update=restyles)
         return [panel for name, panel in self._panels.items() if name in heights]
 
     def _draw(self, name: str, width: int, height: int, styles: Styles) -> Block:
