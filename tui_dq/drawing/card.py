@@ -10,13 +10,12 @@ from rich.style import Style
 from tui_dq.drawing.card_form import CardForm
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.lookup import ROW_LINES, LookupRows, draw_lookup
-from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.symbols import assigning, target_in_symbols, write_in_symbols
 from tui_dq.drawing.text import Block, Line, cut, first_fit, padded, ruled, space, width_of, wrapped
 from tui_dq.formatting import factor, number, place, short_count, signed
 from tui_dq.runs.record import Record
-from tui_dq.runs.selection import Kind
+from tui_dq.runs.selection import Kind, selection_of
 from tui_dq.solver import Solution
 from tui_dq.text import explanations
 from tui_dq.text.lookups import how_chosen

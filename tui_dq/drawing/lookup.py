@@ -10,7 +10,6 @@ from rich.segment import Segment
 
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.rows import Columns, LabelledRow
-from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import (
     Block,
@@ -27,7 +26,7 @@ from tui_dq.learning.rows import COUNTS, PREVIOUS, VALUES, Row
 from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.selection import Kind, Selection
+from tui_dq.runs.selection import Kind, Selection, selection_of
 from tui_dq.solver import Solution
 from tui_dq.text import explanations
 from tui_dq.text.lookups import how_chosen, weight

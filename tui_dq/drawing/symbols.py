@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from rich.segment import Segment
 
 from tui_dq.ascii_output import ASSIGN, is_ascii_output
-from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Line, first_fit
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.selection import Kind, Selection
+from tui_dq.runs.selection import Kind, Selection, selection_of
 
 
 def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:

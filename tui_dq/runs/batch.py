@@ -95,7 +95,7 @@ class Batch:
             self.learner.parameters(),
             self.mdp.dynamics,
             self.sampling,
-            self.state,
+            self.state._replace(leaders=None),  # Python's rows are copies, so they could keep no leader.
             self.metrics,
             self.samples,
         )
@@ -141,6 +141,7 @@ class Batch:
             update = step(algorithm, parameters, mdp, state, action, coin, None)
         except RuleError as error:
             raise error.at(state.position.steps + 1) from None
+        self._forget_leaders(update.state)
         measure(algorithm, mdp, state, sampling, metrics, samples, update)
         measure_details(parameters.gamma, mdp, sampling, metrics, update)
         return update
@@ -149,8 +150,7 @@ class Batch:
         """Overwrite a value of the first run."""
         first = self.first
         self.values[0, self.mdp.row(state).start + action, table] = value
-        if self.state.leaders is not None:
-            forget_leaders(self.state.leaders)
+        self._forget_leaders(state)
         remeasure(first.algorithm, first.mdp, first.state, first.sampling, first.metrics, state)
 
     def start_value(self) -> float:
@@ -194,6 +194,11 @@ class Batch:
                     raise
         for run, begin in enumerate(begins):
             self._finish_run(run, begin, request)
+
+    def _forget_leaders(self, state: int) -> None:
+        """Call after changing the first run's values at a state."""
+        if self.state.leaders is not None:
+            forget_leaders(self.state.leaders[0].reshape(self.mdp.states, -1)[state : state + 1])
 
     def _finish_run(self, run: int, begin: int, request: Request) -> None:
         """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""

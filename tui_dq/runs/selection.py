@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum, auto
+from functools import lru_cache
 
 from tui_dq.learning.rows import VALUES, Arithmetic, Mean, Minimum, Negated, Others, Row, Table
 from tui_dq.runs.record import Record, ties
@@ -112,6 +113,10 @@ class Selection:
         """The evaluating row's highest action, where it is higher there than the one selected."""
         best = max(range(len(self.names)), key=self.evaluator.at)
         return best if self.evaluator.at(best) > self.evaluator.at(self.action) else None
+
+
+# Several panels ask for the same one, and making it searches a row that may have hundreds of actions.
+selection_of = lru_cache(maxsize=16)(Selection)
 
 
 def _operands(row: object) -> list[Row]:

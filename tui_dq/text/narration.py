@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from tui_dq.formatting import factor, number, place, signed
 from tui_dq.runs.record import Record, ties
-from tui_dq.runs.selection import Selection
+from tui_dq.runs.selection import Selection, selection_of
 from tui_dq.text.lookups import evaluating, in_one_clause, selecting
 
 
@@ -78,7 +78,7 @@ def sentence(record: Record, phase: Phase) -> str:
         if phase == Phase.SELECT:
             return "The episode has ended, so there is no next cell and nothing to select."
         return "Nothing follows an ending: the lookup is 0, and the target is the reward."
-    return (selecting if phase == Phase.SELECT else evaluating)(Selection(record))
+    return (selecting if phase == Phase.SELECT else evaluating)(selection_of(record))
 
 
 def in_one_line(record: Record) -> str:

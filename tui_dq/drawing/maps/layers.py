@@ -9,11 +9,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.drawing.scene import MapLayer, Scene
-from tui_dq.drawing.selection import selection_of
 from tui_dq.drawing.styles import Role
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.row_names import sources_of
-from tui_dq.runs.selection import Kind
+from tui_dq.runs.selection import Kind, selection_of
 from tui_dq.solver import Solution
 from tui_dq.text.narration import Phase
 from tui_dq.world.geometry import Indices
