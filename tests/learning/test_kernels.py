@@ -74,7 +74,7 @@ def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file, monkeypa
     assert all(kernel.keeps_leaders for kernel in fast.kernels)
     compile_here(fast.kernels)
     assert all(kernel.function for kernel in fast.kernels)
-    for step in (4000, 900, *range(940, 3000, 40), 3000):  # The last steps of each jump are taken in Python.
+    for step in (*range(70, 1500, 70), 4000, 900, 3000):  # The last steps of each jump are taken in Python.
         fast.go_to(step)
     monkeypatch.setattr("tui_dq.learning.leaders.LONG_ROW", 1000)
     slow = afresh(fast)
