@@ -104,3 +104,10 @@ def test_the_sarsa_family_on_the_cliff_and_the_casino(
 def test_an_error_that_the_first_values_had_is_not_put_down_to_learning(cli, steps, words):
     [report] = cli.json_lines("compare", "cliff", "--steps", steps, "--runs", 50)
     assert report["verdict"][1].endswith(words)
+
+
+def test_that_is_not_said_where_the_scoreboard_shows_a_larger_error_than_untrained(cli):
+    """Q-learning's mean is nearer the truth than 0 is, but its runs lie far to either side."""
+    [report] = cli.json_lines("compare", "noisy-3x3", "--alpha", 0.01)
+    said = " ".join(report["verdict"])
+    assert "underestimated by Q-learning" in said and "before any learning" not in said

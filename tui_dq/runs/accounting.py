@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 
@@ -37,6 +38,9 @@ class Accounting:
             _most_looked_up(run.world, learner) if index in asked else 0
             for index, learner in enumerate(run.learners)
         ]
+        step_bytes = len(self._widths) * dtype_of(LogRow).itemsize + 8 * sum(self._widths)
+        # A power of two, as the checkpoints' spacing is.
+        self._stretch_steps = 1 << max(LOG_BYTES // step_bytes, 1).bit_length() - 1
         self._typed: dict[int, list[SetValue]] = {}
         for event in run.events:
             if isinstance(event, SetValue) and event.step <= run.step:
@@ -45,7 +49,7 @@ class Accounting:
     def work(self) -> Slices[list[Account]]:
         """It yields after each moment's work, so that it can be watched and given up."""
         for begin, end in self._stretches():
-            yield from seek(self._fork, begin)
+            yield from self._go_back_to(begin)
             pieces = []
             for stop in sorted({end, *(step for step in self._typed if begin < step < end)}):
                 while (first := self._fork.step) < stop:
@@ -73,9 +77,18 @@ class Accounting:
 
     def _stretches(self) -> list[tuple[int, int]]:
         """Latest first. Steps can only be replayed forwards, so each stretch's log is held whole."""
-        step_bytes = len(self._widths) * dtype_of(LogRow).itemsize + 8 * sum(self._widths)
-        length = 1 << max(LOG_BYTES // step_bytes, 1).bit_length() - 1  # Checkpoints are at powers of two.
-        return list(pairwise([*range(0, self._step, length), self._step]))[::-1]
+        return list(pairwise([*range(0, self._step, self._stretch_steps), self._step]))[::-1]
+
+    def _go_back_to(self, step: int) -> Slices[None]:
+        """Where checkpoints are far apart, several stretches are reached from one bookmark between them."""
+        fork, checkpoints = self._fork, self._fork.checkpoints
+        # The geometric mean makes the steps to the bookmarks and those from them about equal, and fewest.
+        stretches_per_bookmark = max(isqrt(checkpoints.spacing // self._stretch_steps), 1)
+        marked = step - step % (stretches_per_bookmark * self._stretch_steps)
+        if checkpoints.latest(step)[0] < marked < step:
+            yield from seek(fork, marked, moves_bookmark=False)
+            fork.bookmark()
+        yield from seek(fork, step, moves_bookmark=False)
 
     def _take_typed(self, step: int) -> None:
         for event in reversed(self._typed.get(step, ())):

@@ -95,13 +95,13 @@ class Replay:
         while arrival <= self.step < step:
             self.step_once()
 
-    def seek(self, step: int, budget: int | None = None) -> None:
+    def seek(self, step: int, budget: int | None = None, moves_bookmark: bool = True) -> None:
         """Like `approach`, but keeping no records."""
         budget = budget or self.pace.steps
         if (goes_back := self.step > step) or self.checkpoints.latest(step)[0] > self.step:
             self._restore(step)
         run_up = max(RUN_UP, min(step, self.checkpoints.spacing) // RUN_UPS_PER_GAP)
-        if step - self.step > 2 * run_up + (0 if goes_back else budget):
+        if moves_bookmark and step - self.step > 2 * run_up + (0 if goes_back else budget):
             self._bookmark_due = step - run_up
         end = min(step, self.step + budget)
         self.checkpoints.thin_for(end)  # Not `step`: a far jump that is given up must not thin them.

@@ -31,9 +31,9 @@ def travel(run: Run, step: int) -> Slices[None]:
             yield
 
 
-def seek(fork: Replay, step: int) -> Slices[None]:
+def seek(fork: Replay, step: int, moves_bookmark: bool = True) -> Slices[None]:
     while fork.step != step:
-        fork.seek(step)
+        fork.seek(step, moves_bookmark=moves_bookmark)
         if fork.step != step:
             yield
 

@@ -281,10 +281,12 @@ SECTIONS = {
             "A change that you make in the middle of a run, such as typing a value or forcing the coin.",
         ),
         Term("comparison", "", "The same learners run with many seeds, since one run may be lucky."),
+        Term("verdict", "", "A comparison's sentence on which learner did better."),
+        Term("scoreboard", "", "The table under a verdict: each measure's figures, and who is ahead."),
         Term(
-            "verdict",
-            "",
-            "A comparison's sentence on which learner did better. The scoreboard under it has the figures.",
+            "wrong first action",
+            "Figure 6.5",
+            "The share of episodes that begin with an action that is not optimal.",
         ),
         Term("horizon", "", "How long each run of a comparison is, in steps or episodes."),
         Term(
