@@ -86,10 +86,8 @@ class LookupRows:
 
     def draw(self, shows_values: bool) -> Block:
         selection, styles, has_selected = self.selection, self.styles, self.shown >= Phase.SELECT
-        at = first_fit(
-            self._label_width,
-            ([Segment(word + self._cell, styles.dim)] for word in ("next cell ", "next ", "at ", "")),
-        )
+        headings = [*(word + self._cell for word in ("next cell ", "next ", "at ", "")), "next"]
+        at = first_fit(self._label_width, ([Segment(heading, styles.dim)] for heading in headings))
         bold = selection.action if has_selected and selection.kind is not Kind.MIX else None
         names = fit(at, self._label_width, styles) + self._columns.names(styles, bold)
         block = [names, *self._lines("input", "selector")]
