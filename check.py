@@ -32,5 +32,8 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("tui-dq needs Python 3.11 or later.")
     install()
+    # Without cached bytecode, each process that a test starts would compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each core already has a worker.
     # -rfEs lists the skipped tests with their reasons, such as there being no browser.
     run_module("pytest", "--numprocesses=auto", "--dist=worksteal", "-rfEs", *sys.argv[1:])

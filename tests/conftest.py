@@ -1,5 +1,6 @@
 """Ways to drive tui-dq. They hold no state, so they last the whole test run and suit Hypothesis too."""
 
+import gc
 import json
 import os
 import subprocess
@@ -74,8 +75,13 @@ class Command:
 
 
 def pytest_configure(config):
+    gc.set_threshold(50_000)  # As the command does. Numba and Textual make many objects and little garbage.
     config.addinivalue_line("markers", "posix: needs POSIX, and is skipped on Windows")
     config.addinivalue_line("markers", "compiles_aside: the app compiles any rule, in other processes")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the tests last to the end.
 
 
 def pytest_runtest_setup(item):

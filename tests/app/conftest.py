@@ -1,13 +1,34 @@
-"""Keeps the apps from compiling in the background what no test waits for, at seconds a kernel."""
+"""Spares the apps work that no test waits for."""
+
+import math
+from unittest.mock import patch
 
 import pytest
+from textual.css import stylesheet
 
 from tui_dq.controller.compiler import Compiler
+
+
+@pytest.fixture(autouse=True, scope="session")
+def css_parsed_once():
+    """Textual would parse the same CSS again for each of several hundred apps."""
+    parse, parsed = stylesheet.parse, {}
+
+    def parse_once(*arguments, variable_tokens, **options):
+        key = (*arguments, *options.items(), *map(tuple, variable_tokens.values()))
+        if key not in parsed:
+            parsed[key] = list(parse(*arguments, variable_tokens=variable_tokens, **options))
+        return parsed[key]
+
+    with patch.object(stylesheet, "parse", parse_once):
+        yield
 
 
 @pytest.fixture(autouse=True)
 def little_compiling(request, monkeypatch):
     """Only q and double are made fast, and in this process, where later tests find them."""
+    # Remembered leaders change no result, and need kernels of their own.
+    monkeypatch.setattr("tui_dq.learning.leaders.LONG_ROW", math.inf)
     if request.node.get_closest_marker("compiles_aside"):
         return
     compile_run = Compiler.compile

@@ -111,6 +111,7 @@ async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
         assert "Lead in reward" in user.text
 
 
+@pytest.mark.usefixtures("untuned")
 async def test_with_one_learner_the_intervals_say_why_there_are_none():
     async with playing("casino", learners="q") as user:
         await user.press("c")
@@ -127,7 +128,7 @@ async def test_episodes_that_never_end_are_refused_on_the_screen():
 
 @pytest.mark.usefixtures("untuned")
 async def test_the_bands_can_show_the_spread_across_seeds():
-    async with playing() as user:
+    async with playing("casino") as user:
         await user.press("c")
         narrow = await compared(user)
         await user.press("d")

@@ -76,7 +76,7 @@ async def test_saving_reloads_the_rule_and_a_broken_one_leaves_the_old(here):
 
 
 @pytest.mark.parametrize("key", ["a", "c", "n", "k", "o", "y"])
-async def test_a_broken_file_crashes_no_key(here, key):
+async def test_a_broken_file_crashes_no_key(here, key, interpreted):
     async with playing(at=5, learners=f"q,{write(here, TEMPLATE)}") as user:
         write(here, "def")
         await user.press(key, "enter", "enter", "escape", "escape", "escape")

@@ -141,7 +141,9 @@ CLAIMS = {
 
 
 @pytest.mark.parametrize("number", CLAIMS)
-async def test_every_page_fits_and_its_claims_hold(number):
+async def test_every_page_fits_and_its_claims_hold(number, request):
+    if number in (5, 7):  # Other tests need the general kernels of these lessons' rules too.
+        request.getfixturevalue("general_kernels")
     path = bundled_lessons()[number]
     async with learning(path) as user:
         text = await read_through(user, len(read_lesson(path).pages))

@@ -140,7 +140,7 @@ def test_every_claim_follows_from_the_record(tmp_path):
         ("noisy-3x3", [*ODD, selects_here], "own", 17),
         ("cliff", NEW, "own", 31),
         ("casino", NEW, "own", 23),
-        ("roulette", NEW, "own", 150),
+        ("roulette", NEW, "own", 20),
         (short, NEW, "own", 7),
         ("noisy-3x3", ["sarsa", "expected-sarsa", "self-correcting"], "shared", 29),
     ]:

@@ -120,6 +120,8 @@ def test_every_way_out_restores_the_terminal(way, status):
         terminal.sees("step 1 ", after=" ")
         assert {ALTERNATE_SCREEN, MOUSE} <= terminal.modes() and CURSOR not in terminal.modes()
         assert termios.tcgetattr(terminal.device) != terminal.settings
+        # Without COLORTERM, only the 256 colours are sent.
+        assert b"38;5;" in terminal.received and not re.search(rb"[\[;][34]8;2;", terminal.received)
         (terminal.send if isinstance(way, str) else terminal.process.send_signal)(way)
         assert terminal.status() == status
         assert terminal.is_restored()
@@ -166,13 +168,6 @@ def test_import_in_ascii_writes_the_same_level(cli, level_file):
     with running(*arguments, "--ascii") as terminal:
         assert terminal.status() == 0
         assert terminal.text().splitlines() == cli.output(*arguments).splitlines()
-
-
-def test_256_colours_are_the_only_ones_sent_without_colorterm():
-    with running() as terminal:
-        terminal.sees("paused")
-        terminal.sees("step 1 ", after=" ")
-        assert b"38;5;" in terminal.received and not re.search(rb"[\[;][34]8;2;", terminal.received)
 
 
 def test_no_color_sends_only_greys():

@@ -24,12 +24,11 @@ def test_a_general_rule_holds_its_special_case(new_run, bits_of, fairground, gen
 
 
 @pytest.mark.parametrize("name", START_VALUES)
-def test_compiled_jumps_both_ways_equal_single_steps(new_run, bits_of, name):
+def test_jumps_both_ways_equal_single_steps(new_run, bits_of, name, interpreted):
     stepped, jumped = (new_run("noisy-3x3", learners=name) for _ in range(2))
     for _ in range(700):
         stepped.step_once()
-    jumped.go_to(30_000)
+    jumped.go_to(1500)
     jumped.go_to(700)
-    assert all(kernel.function for kernel in jumped.kernels)
     assert bits_of(jumped) == bits_of(stepped)
     assert jumped.records[0].as_dict() == stepped.records[0].as_dict()

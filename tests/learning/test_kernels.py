@@ -6,12 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from runs.replaying import EVENTS, afresh, use_engine
 
 import tui_dq
 from tui_dq.jit.cache import MOST_KERNELS, CachedKernel
+from tui_dq.learning.rules import RULES
 from tui_dq.learning.schedule import TABLE_SIZE
+from tui_dq.runs.batch import Batch, Request, sampling_for
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import SetValue
 
@@ -39,7 +42,7 @@ print(arguments[0][0])
 @pytest.mark.parametrize("experience", ["own", "shared"])
 @pytest.mark.parametrize("level", ["noisy-3x3", "frozen-lake", "casino", "fairground"])
 def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fairground, level, experience):
-    learners = LEARNERS + ",inverse" * (level == "fairground")
+    learners = LEARNERS + ",inverse" * (level == "frozen-lake")
     level = fairground if level == "fairground" else level
     slow, fast = (new_run(level, learners=learners, experience=experience, seed=2**63 - 1) for _ in range(2))
     for _ in range(600):
@@ -47,6 +50,20 @@ def test_compiled_steps_give_the_bits_of_interpreted_ones(new_run, bits_of, fair
     compile_here(fast.kernels)
     fast.go_to(600)
     assert bits_of(fast) == bits_of(slow)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_every_rule_has_the_bits_of_single_steps_in_a_comparisons_kernel(new_run, fairground, name):
+    level = "noisy-3x3" if name in ("clipped", "weighted", "maxmin", "ensemble", "averaged") else fairground
+    run = new_run(level, learners=name, seed=5)
+    for _ in range(700):
+        run.step_once()
+    sampling = sampling_for(run.world, run.solution, np.array([700]))
+    batch = Batch(run.world, run.learners[0], sampling, [5])
+    compile_here([batch.kernel])
+    batch.advance(Request(700))
+    assert batch.kernel.function and batch.values[0].tobytes() == run.tables(0).tobytes()
+    assert batch.start_value() == run.start_value(0)
 
 
 LONG_ROWS = """

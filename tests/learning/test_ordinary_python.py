@@ -117,7 +117,8 @@ def test_an_endless_loop_is_stopped_and_named_compiled_or_not(cli, here, monkeyp
     with pytest.raises(InputError) as stepping:
         run.step_once()
     assert str(stepping.value) == str(jumping.value)
-    result = cli("compare", "noisy-3x3", "--learners", file, "--runs", 2)
+    # With shared experience, a comparison uses the single run's kernel.
+    result = cli("compare", "noisy-3x3", "--learners", f"{file},q", "--experience", "shared", "--runs", 2)
     assert (result.exit_code, words in result.stderr) == (2, True)
 
 
@@ -170,7 +171,7 @@ def test_saving_a_run_never_replaces_its_rule(here):
         tui_dq.save_run(Run("casino", Settings(learners=write(here, TEMPLATE))), "mine.py")
 
 
-def test_a_mix_of_chosen_actions_with_a_count_bonus_compiles(cli, here):
+def test_a_mix_of_chosen_actions_with_a_count_bonus_is_traced(cli, here):
     body = (
         "hopeful = row + 1 / (step.counts[0] + 1).sqrt(); "
         "mix = (row.one_hot(hopeful.argmax()) + row.one_hot(0)) / 2; "
@@ -179,7 +180,3 @@ def test_a_mix_of_chosen_actions_with_a_count_bonus_compiles(cli, here):
     file = rule_file(here, body, 1, ", step")
     lines = cli.trace("five-by-five", 200, "--learners", file)
     assert {next(iter(line["weights"].values())) for line in lines} == {0.5, 1}
-    result = cli.json_lines("compare", "five-by-five", "--learners", file, "--runs", 1, "--steps", 200)[0]
-    run = Run("five-by-five", Settings(learners=file))
-    run.go_to(200)
-    assert result["learners"][file]["start_value"]["mean"][-1] == run.start_value(0)

@@ -29,17 +29,19 @@ def test_the_template_is_short_and_is_double_compiled_or_not(cli, here, new_run,
 
 
 def test_another_process_never_runs_a_stale_kernel(cli, here):
-    def start_values(share):
-        write(here, looking_up("scaled(other[best])", f"SHARE = {share}\ndef scaled(x): return SHARE * x\n"))
-        flags = ("--learners", "double,mine.py", "--runs", 2, "--steps", 500)
-        with cli.process("compare", "noisy-3x3", *flags, "--json") as process:
-            output, errors = process.communicate()
-        assert b"slowly" not in errors
-        learners = json.loads(output)["learners"].values()
-        return [each["start_value"] for each in learners]
+    text = looking_up("scaled(other[best])", "SHARE = 1.0\ndef scaled(x): return SHARE * x\n")
+    command = ("compare", "noisy-3x3", "--learners", "double,mine.py", "--runs", 2, "--steps", 500, "--json")
 
-    (double, same), (_, halved) = start_values(1.0), start_values(0.5)
-    assert double == same != halved
+    def start_values(output):
+        return [each["start_value"] for each in json.loads(output)["learners"].values()]
+
+    write(here, text)
+    double, same = start_values(cli.output(*command))
+    write(here, text.replace("SHARE = 1.0", "SHARE = 0.5"))
+    with cli.process(*command) as process:
+        output, errors = process.communicate()
+    assert b"slowly" not in errors
+    assert double == same != start_values(output)[1]
 
 
 @pytest.mark.parametrize("name", ["mine.py", "math.py"])
@@ -52,33 +54,22 @@ def test_a_changed_constant_or_helper_is_another_rule(here, new_run, name, helpe
         assert run.step_once()[0].looked_up == value
 
 
-def test_a_script_rule_follows_a_change_in_a_module_that_it_reads(new_run):
+def test_a_script_rule_follows_a_module_between_runs_and_keeps_enclosing_variables_within_one(new_run):
+    def helper():
+        return enclosed
+
     @rule(tables=1)
     def fixed(tables, coin, extra=0.0):
-        return Lookup(tables[0], tables[0], 0, tables[0], config.VALUE + extra)
+        return Lookup(tables[0], tables[0], 0, tables[0], config.VALUE + helper() + extra)
 
     for config.VALUE in (1.0, 2.0):
+        enclosed = 100.0
         run = new_run("five-by-five", learners="fixed:extra=10", rules=(fixed,), alpha=1, gamma=0.5)
+        enclosed = 200.0
+        assert run.step_once()[0].looked_up == config.VALUE + 110
         run.go_to(30_000)
         assert all(kernel.function for kernel in run.kernels)
-        assert run.tables(0).max() == 10 + 0.5 * (config.VALUE + 10)
-
-
-def test_a_script_rule_keeps_the_enclosing_variables_that_its_run_began_with(new_run):
-    def helper():
-        return value
-
-    @rule(tables=1)
-    def fixed(tables, coin):
-        return Lookup(tables[0], tables[0], 0, tables[0], helper())
-
-    value = 1.0
-    run = new_run("five-by-five", learners=(fixed,), alpha=1, gamma=0.5)
-    value = 2.0
-    assert run.step_once()[0].looked_up == 1
-    run.go_to(30_000)
-    assert all(kernel.function for kernel in run.kernels)
-    assert run.tables(0).max() == 10.5
+        assert run.tables(0).max() == 10 + 0.5 * (config.VALUE + 110)
 
 
 def test_a_script_rule_may_name_a_variable_that_was_never_set(new_run):
@@ -123,11 +114,20 @@ def test_a_fault_is_refused_in_words(cli, here, text, words):
     assert words in result.stderr
 
 
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """A rule whose option says how it goes wrong. It has one path, so it is compiled once."""
+    value = f"other[best] * 1e9 if fault == 3 else math.nan if fault == 2 else {FAILS_LATER}"
+    text = looking_up(value, "import math\n").replace("coin: int", "coin, fault=0")
+    folder = tmp_path_factory.mktemp("rule")
+    return folder / write(folder, text.replace("selected=best", "selected=best - 9 * (fault == 1)"))
+
+
 @pytest.mark.parametrize("experience", ["own", "shared"])
 def test_an_error_mid_run_has_its_line_and_leaves_all_at_the_step_before(
-    cli, here, new_run, bits_of, experience
+    cli, faulty, new_run, bits_of, experience
 ):
-    settings = {"learners": f"q,{write(here, looking_up(FAILS_LATER))},double", "experience": experience}
+    settings = {"learners": f"q,{faulty},double", "experience": experience}
     stepped, jumped, clean = (new_run("noisy-3x3", **settings) for _ in range(3))
     with pytest.raises(InputError, match=f"mine.py:{VALUE_LINE}: IndexError") as slow:
         for _ in range(5000):
@@ -150,13 +150,8 @@ def test_an_error_mid_run_has_its_line_and_leaves_all_at_the_step_before(
 @pytest.mark.parametrize(
     ("fault", "words"), [(1, "`selected` is no action"), (2, "not a number"), (3, "overflowed")]
 )
-def test_compiled_code_checks_the_answer(here, new_run, fault, words):
-    text = looking_up("other[best] * 1e9 if fault == 3 else math.nan if fault == 2 else 0.0", "import math\n")
-    text = text.replace("coin: int", "coin, fault=0").replace(
-        "selected=best", "selected=best - 9 * (fault == 1)"
-    )
-    (here.parent / "faulty.py").write_text(text)  # One path, so one kernel.
-    run = new_run("noisy-3x3", learners=f"{here.parent / 'faulty.py'}:fault={fault}")
+def test_compiled_code_checks_the_answer(faulty, new_run, fault, words):
+    run = new_run("noisy-3x3", learners=f"{faulty}:fault={fault}")
     with pytest.raises(InputError, match=words):
         run.go_to(50_000)
     assert all(kernel.function for kernel in run.kernels)

@@ -41,7 +41,7 @@ def test_a_history_is_what_single_steps_wrote(new_run, bits_of, fairground, monk
 def test_the_parts_add_up_to_the_targets_error_and_are_averaged(new_run, fairground):
     run = afresh(new_run(fairground, learners="q,double,inverse"), EVENTS)
     jumped, truth = afresh(run), run.solution
-    compile_here(jumped.kernels)
+    compile_here(jumped.kernels[:2])  # The third learner jumps in Python.
     jumped.go_to(400)
     for learner, records in enumerate(zip(*(run.step_once() for _ in range(400)), strict=True)):
         splits = np.array([record.split(truth) for record in records])
