@@ -54,6 +54,7 @@ def test_the_return_replaces_a_flat_reward_per_step(cli):
     assert "Reward per step ─" not in printed and "Reward per step:" not in printed
 
 
+@pytest.mark.usefixtures("general_kernels")
 def test_curves_that_are_apart_on_a_zoomed_chart_are_not_said_to_overlap(cli):
     printed = cli.output("compare", "cliff", "--learners", "sarsa,expected-sarsa", "--runs", 100)
     assert "zoomed in" in printed and "overlap" not in printed.split("Bands:")[0]
