@@ -113,9 +113,9 @@ async def test_surprises_explain_themselves(tmp_path, world, explanation):
 
 
 async def test_a_far_cell_of_a_wide_level_is_not_cut(level_file):
-    wide = "\n".join(["#" * 110] * 10 + ["#" * 100 + "S........G"])
+    wide = "\n".join(["#" * 110] * 100 + ["#" * 100 + "S........G"])
     async with playing(level_file(f"map = '''\n{wide}\n'''"), (80, 24), at=3) as user:
-        assert all("(10,10" in card and "…" not in card for card in user.cards())
+        assert all("(100,10" in card and "…" not in card for card in user.cards())
 
 
 async def test_a_cell_with_many_actions_shows_a_window_and_says_so():
