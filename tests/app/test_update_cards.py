@@ -114,7 +114,9 @@ async def test_surprises_explain_themselves(tmp_path, world, explanation):
 
 async def test_a_far_cell_of_a_wide_level_is_not_cut(level_file):
     wide = "\n".join(["#" * 110] * 100 + ["#" * 100 + "S........G"])
-    async with playing(level_file(f"map = '''\n{wide}\n'''"), (80, 24), at=3) as user:
+    async with playing(
+        level_file(f"map = '''\n{wide}\n'''\nworld.step_reward = -0.01"), (80, 24), at=60
+    ) as user:
         assert all("(100,10" in card and "…" not in card for card in user.cards())
 
 

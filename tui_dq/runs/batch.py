@@ -41,6 +41,7 @@ from tui_dq.threads import start_thread
 MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
 SHARED_ACTIONS = 2**17  # This many, handed from learner to learner, stay in the processor's cache.
+CACHE_LINE, SMALL_BYTES = 128, 2**12
 NO_SHARES = np.zeros((0, 0))
 
 
@@ -82,7 +83,8 @@ class Batch:
         """
         self.is_detailed = is_detailed
         self.mdp, self.learner, self.sampling, self.seeds = mdp, learner, sampling, seeds
-        self.state, self.metrics = self._initial()
+        state, metrics = self._initial()
+        self.state, self.metrics = with_each(state, _set_apart), with_each(metrics, _set_apart)
         self.samples = samples or empty_samples(len(seeds), sampling)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -233,6 +235,16 @@ class Batch:
 
 def empty_samples(runs: int, sampling: Sampling) -> Samples:
     return Samples(*np.zeros((len(Samples._fields), runs, sampling.point_count)))
+
+
+def _set_apart(array: NDArray[Any]) -> NDArray[Any]:
+    """Give a small array cache lines of its own. Two cores that write to one line slow each other down."""
+    if not 0 < array.nbytes <= SMALL_BYTES:
+        return array
+    room = np.empty(array.nbytes + 2 * CACHE_LINE, np.uint8)
+    apart = room[CACHE_LINE:-CACHE_LINE].view(array.dtype).reshape(array.shape)
+    apart[:] = array
+    return apart
 
 
 def _arrays_in(state: LearnerState, metrics: Metrics) -> list[NDArray[Any]]:
