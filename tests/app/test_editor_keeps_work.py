@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import platformdirs
 import pytest
@@ -89,7 +90,8 @@ async def test_a_failed_save_says_why_and_keeps_the_draft(path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", full)
             await user.press(*PAINT, "q", "enter")
-            assert "No space left on device. The draft is kept" in user.prose
+            # The path's length decides where the lines break, and the palette's words lie between them.
+            assert re.search(r"No .*space .*left .*on .*device\. .*The .*draft .*is .*kept", user.prose)
         assert (path.read_text(), list(path.parent.iterdir())) == (TEXT, [path])
         await user.press("escape", "ctrl+s")
     assert path.read_text() == PAINTED

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from pathlib import Path
 
 import pytest
@@ -39,7 +40,7 @@ async def test_the_picker_lists_own_levels_and_previews_a_broken_ones_error(path
         assert user.find("harbour")[1] < user.find("mine.toml")[1] < user.find("[b]roken.toml")[1]
         await user.press("end", "enter")
         assert "does not load" in user.text
-        assert '"?" at cell [0, 2]' in user.prose
+        assert re.search(r'"\?" .*at .*cell .*\[0, .*2\]', user.prose)  # It may wrap beside the list.
         await user.press("up", "enter")
         assert "old" in user.lines[0]
         assert await is_polling()

@@ -58,7 +58,7 @@ FIRST = "run = 'run.dqrun'\n"
 )
 def test_a_fault_in_a_lesson_is_named_with_its_line(cli, tmp_path, page, cause):
     shutil.copy(SAVED_RUN, tmp_path / "run.dqrun")
-    (tmp_path / "lesson.toml").write_text(f"title = 'Mine'\n[[pages]]\n{page}")
+    (tmp_path / "lesson.toml").write_text(f"title = 'Mine'\n[[pages]]\n{page}", "utf-8")
     result = cli("learn", tmp_path / "lesson.toml")
     assert result.exit_code == 2 and "lesson.toml:" in result.stderr and cause in result.stderr
 
