@@ -331,10 +331,10 @@ def test_cached_kernels_are_loaded_unasked_and_start_no_process(new_run, here):
     run = new_run("noisy-3x3")
     compile_here([*kernels_for(run), *(kernel_for(run.world, learner) for learner in run.learners)])
     code = """
-import subprocess
 from tui_dq.app.playground.precompiling import Precompiler
 from tui_dq.jit import kernels
-subprocess.Popen.__init__ = lambda *_, **__: fail(AssertionError("A process was started."))
+from tui_dq.runs import compiling
+compiling._start_process = lambda *_: fail(AssertionError("A process was started."))
 Precompiler._finish = lambda *_: pathlib.Path(f"loaded-{len(kernels._compiled)}").touch()
 """
     with running(program=patched(code), precompiles=True) as terminal:
