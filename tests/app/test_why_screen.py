@@ -42,10 +42,13 @@ async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
         assert user.step == 43
 
 
-async def test_a_wide_screen_adds_the_chosen_update_and_the_history():
-    async with playing(size=(120, 36), at=500) as user:
+@pytest.mark.parametrize(("size", "at"), [((120, 36), 500), ((200, 55), 3)])
+async def test_a_wide_screen_adds_the_chosen_update_and_the_history(size, at):
+    async with playing(size=size, at=at) as user:
         await ask(user, "y")
-        assert all(words in user.text for words in ("Q selects", "Where the luck fell", "History of"))
+        assert [user.text.count(words) for words in ("Q selects", "Where the luck fell", "History of")] == [
+            1
+        ] * 3
 
 
 async def test_a_world_without_luck_shows_the_history_under_the_account():

@@ -14,6 +14,7 @@ from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, Line, first_fit, width_of
 
 Result = TypeVar("Result")
+TALL_HEIGHT = 36
 
 
 class PageScreen(ClosesOnce, Screen[Result]):
@@ -22,7 +23,7 @@ class PageScreen(ClosesOnce, Screen[Result]):
     AUTO_FOCUS = ""
     SCOPED_CSS = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-medium"), (36, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-medium"), (TALL_HEIGHT, "-tall")]  # noqa: RUF012
     DEFAULT_CSS = """
     PageScreen { overflow: hidden; }
     PageScreen > #status { height: 1; }

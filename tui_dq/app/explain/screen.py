@@ -22,7 +22,7 @@ from tui_dq.app.explain.update_list import UpdateList
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.legend import definition
-from tui_dq.app.page import PageScreen
+from tui_dq.app.page import TALL_HEIGHT, PageScreen
 from tui_dq.app.panel import Panel
 from tui_dq.controller.exact import ExactValues
 from tui_dq.drawing.spacing import clamp
@@ -235,7 +235,8 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
         self, inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles
     ) -> Block:
         """The chosen update; or, with no room below the lists, the map or the plot that would be there."""
-        part = page.draw_update if self.has_class("-tall") else self._draw_map_or_history
+        # Not by the class -tall, which Textual may set after the first drawing.
+        part = page.draw_update if self.app.size.height >= TALL_HEIGHT else self._draw_map_or_history
         return part(inquiry, question, width, height, styles)
 
     @staticmethod
