@@ -131,6 +131,10 @@ def test_a_lesson_given_as_a_level_points_to_learn(cli, here, command, name):
         (r'"\\tau and \\\tau"', r"\tau and \\tau"),
         (r"'\tau and \alpha'", r"\tau and \alpha"),
         (r'"one\n\nnext\nnumber\ttoo"', "one\n\nnext\nnumber\ttoo"),
+        (
+            r'"Keys:\ne edits,\nu runs until,\ne.g. an ending"',
+            "Keys:\ne edits,\nu runs until,\ne.g. an ending",
+        ),
     ],
 )
 def test_tex_commands_stay_as_typed_and_other_escapes_keep_their_meaning(tmp_path, written, read):
