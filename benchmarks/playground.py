@@ -11,6 +11,7 @@ from tui_dq.drawing.scene import MapLayer
 
 FULL_SPEED = "+" * 7
 STATUS = re.compile(r"step ([\d,]+)  (?:playing|paused).*")
+READING_MS = 10_000  # before a user's first key
 KEY_GAP_MS = 30  # as when a key is held
 
 

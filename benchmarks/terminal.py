@@ -12,7 +12,7 @@ import signal
 import subprocess
 import termios
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,12 @@ QUIET_MS = 50  # three of Textual's ticks
 
 def now() -> float:
     return time.perf_counter() * 1000
+
+
+def time_of(work: Callable[[], object]) -> float:
+    began = now()
+    work()
+    return now() - began
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from statistics import median
 import tui_dq
 from benchmarks.baselines import yardstick
 from benchmarks.levels import generated_level
+from benchmarks.playground import READING_MS
 from benchmarks.programs import ENVIRONMENT, command_ms, open_app
 from benchmarks.table import Row
 from benchmarks.terminal import now
@@ -20,7 +21,6 @@ from tui_dq.threads import cores
 
 UNIT = "M updates/s"
 ROUNDS = 7
-READING_MS = 10_000
 
 
 def plan_for(level: str | Path, runs: int = 1000, steps: int = 10_000, learners: str = "q,double") -> Plan:

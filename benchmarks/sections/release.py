@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.levels import drawn_level, generated_level
+from benchmarks.playground import READING_MS
 from benchmarks.programs import ENVIRONMENT, MEDIUM
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, now
@@ -15,7 +16,6 @@ from benchmarks.terminal import Terminal, now
 RELEASE = "937279d"
 CHECKOUT = Path(__file__).parents[2]
 ROUNDS = 3
-READING_MS = 10_000
 
 
 class Version:

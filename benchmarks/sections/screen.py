@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from benchmarks.levels import generated_level
 from benchmarks.playground import (
     FULL_SPEED,
+    READING_MS,
     is_compiled,
     play_at_full_speed,
     step_of,
@@ -22,7 +23,7 @@ from benchmarks.terminal import PATIENCE_MS, Frame, Paint, Terminal, now
 
 STARTS = 15
 ROUNDS, PRESSES = 3, 7
-PLAY_MS, PAUSE_MS, READING_MS = 3000, 5000, 10_000
+PLAY_MS, PAUSE_MS = 3000, 5000
 LATE_MS = 5
 CLOCK_TICK_MS = 10  # the least CPU time that the system reports
 

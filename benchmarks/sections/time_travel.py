@@ -3,7 +3,7 @@
 import random
 import tracemalloc
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -13,7 +13,7 @@ from benchmarks.levels import drawn_level, generated_level
 from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
-from benchmarks.terminal import Terminal, now
+from benchmarks.terminal import Terminal, time_of
 from tui_dq.runs.accounting import accounts_of, kernels_for
 from tui_dq.runs.checkpoints import BUDGET_BYTES
 from tui_dq.runs.compiling import compile_here
@@ -35,12 +35,6 @@ def jump_ms(app: Terminal, step: int) -> float:
     app.time_to_paint("g", "Go to")
     app.time_to_paint(str(step), str(step))
     return app.time_to_paint("\r", paused_at(step)).shown
-
-
-def time_of(work: Callable[[], object]) -> float:
-    began = now()
-    work()
-    return now() - began
 
 
 def far_in_a_run(folder: Path) -> Iterator[Row]:

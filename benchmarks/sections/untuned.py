@@ -8,7 +8,7 @@ from benchmarks.levels import drawn_level
 from benchmarks.playground import wait_until_open
 from benchmarks.programs import command_ms, open_app
 from benchmarks.table import Row
-from benchmarks.terminal import Terminal, now
+from benchmarks.terminal import Terminal, time_of
 from tui_dq.runs.accounting import kernels_for
 from tui_dq.runs.compiling import compile_here
 from tui_dq.world.world import World
@@ -22,16 +22,10 @@ def levels(folder: Path) -> Iterator[tuple[str, Path]]:
         yield f"{width}×{height}", drawn_level(folder, height, width)
 
 
-def timed(work: Callable[[], object]) -> float:
-    began = now()
-    work()
-    return now() - began
-
-
 def from_python(folder: Path) -> Iterator[Row]:
     for size, path in levels(folder):
         for name, work in _python_work(path, folder / "untuned.dqrun").items():
-            yield Row(f"Python, {size}: {name}", timed(work), "ms")
+            yield Row(f"Python, {size}: {name}", time_of(work), "ms")
 
 
 def _python_work(path: Path, saved: Path) -> dict[str, Callable[[], object]]:

@@ -91,7 +91,7 @@ class Task:
 
     def _steps_at_a_time(self, batches: list[Batch]) -> int:
         world, horizon = self._plan.world, self._plan.horizon
-        reads = len(batches[0].seeds) * len(batches) * int(np.diff(world.first_entry).max())
+        reads = len(batches[0].seeds) * len(batches) * world.most_actions
         if not all(batch.kernel.function for batch in batches):
             reads *= SLOWDOWN
         steps = max(SLICE_READS // reads, 16)

@@ -79,6 +79,11 @@ class MDP:
         return int(counts[0]) if (counts == counts[0]).all() else 0
 
     @cached_property
+    def most_actions(self) -> int:
+        """In any one state."""
+        return int(np.diff(self.first_entry).max())
+
+    @cached_property
     def has_endings(self) -> bool:
         return bool(self.is_ending().any())
 

@@ -101,7 +101,7 @@ class Accounting:
 def _most_looked_up(mdp: MDP, learner: Learner) -> int:
     """How many values one lookup can be made from."""
     may_mix = learner.uses("epsilon") or not learner.is_built_in
-    return learner.tables * (int(np.diff(mdp.first_entry).max()) if may_mix else 1)
+    return learner.tables * (mdp.most_actions if may_mix else 1)
 
 
 def kernels_for(run: Run) -> list[Kernel]:

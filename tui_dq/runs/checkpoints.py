@@ -7,7 +7,7 @@ from tui_dq.runs.packing import Packed
 
 BUDGET_BYTES = 200 * 2**20
 MOST = 512
-BYTES_PER_STEP = 32  # Packing this much takes far less time than a step, so checkpoints hardly slow a run.
+BYTES_PER_STEP = 32  # Packing this much takes less time than a step, which bounds what checkpoints cost.
 
 
 class Checkpoint:

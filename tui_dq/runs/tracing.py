@@ -68,7 +68,7 @@ def _logged(run: Run, last: int) -> Iterator[Struct]:
     first, learners, steps = run.step, run.learners, min(LOGGED_STEPS, last - run.step)
     episodes = [run.episodes(index) + 1 for index in range(len(learners))]
     lookups = [_lookups_by_table(learner) for learner in learners]
-    most_actions = max(map(len, run.world.names.lists))
+    most_actions = run.world.most_actions
     shares = [
         np.zeros((steps, most_actions * len(each))) if isinstance(each[0].selected, Row) else NO_SHARES
         for each in lookups

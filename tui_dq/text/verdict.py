@@ -149,7 +149,7 @@ class Verdict:
         sentence = f"The start, worth {number(truth)}, is {' and '.join(parts)}."
         # An error that the first values already had must not read as the work of learning.
         # The distance is the scoreboard's, in which runs that are too high and too low do not cancel.
-        distances = [abs(each.final("start_value") - truth).mean() for each in self.comparison.results]
+        distances = [Measure.START_ERROR.of(self.comparison, each).mean() for each in self.comparison.results]
         signs = self.judgement.bias_signs
         biased = [index for index in learners if signs[index]]
         inherited = [
