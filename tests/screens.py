@@ -14,8 +14,6 @@ from tui_dq import solver
 from tui_dq.app.application import Application
 from tui_dq.app.panel import Panel
 from tui_dq.editing.draft import Draft
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
 from tui_dq.teaching.lessons.lesson import read_lesson
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
@@ -168,7 +166,7 @@ async def using(app, size=(120, 36)):
 @asynccontextmanager
 async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
     """The playground, once it has solved the level and reached the step."""
-    app = Application(Run(tui_dq.load(str(level)), Settings(**settings)), at)
+    app = Application(tui_dq.Run(tui_dq.load(str(level)), tui_dq.Settings(**settings)), at)
     async with using(app, size) as user:
         await user.until(lambda: user.is_solved and "paused" in user.lines[0])
         yield user
@@ -202,7 +200,7 @@ async def solving(level="noisy-3x3", at=0):
         gate.set()
         await user.until(lambda: app.screen_stack[0].controller.exact.solution)
 
-    app = Application(Run(tui_dq.load(str(level)), Settings()), at)
+    app = Application(tui_dq.Run(tui_dq.load(str(level)), tui_dq.Settings()), at)
     with patch.object(solver, "solve", held):
         async with using(app) as user:
             await user.rest()

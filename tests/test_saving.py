@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tui_dq.errors import InputError
+from tui_dq import InputError
 from tui_dq.saving import check_not_input, replacing, save_text
 
 

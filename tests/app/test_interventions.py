@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 from screens import playing, solving, using
 
+from tui_dq import read_run
 from tui_dq.app.application import Application
 from tui_dq.controller import jobs
-from tui_dq.runs.saved import read_run
 
 ODD_LEVEL = """
 name = '[/] <b>&amp;'

@@ -15,7 +15,6 @@ import tui_dq
 from tui_dq.app.application import Application
 from tui_dq.controller import compiler, controller
 from tui_dq.runs import pace
-from tui_dq.runs.saved import read_run
 
 FORCE_COIN = ["i", "down", "down", "down", "enter"]
 
@@ -38,7 +37,7 @@ async def finish(user, *keys):
     name = f"run{len(list(Path().iterdir()))}.dqrun"
     send(user, *keys, "ctrl+s", "ctrl+u", *name.removesuffix(".dqrun"), "enter")
     await user.until(Path(name).exists)
-    run, step = read_run(name, list(Path().glob("*.py")))
+    run, step = tui_dq.read_run(name, list(Path().glob("*.py")))
     await user.until(lambda: user.step == step)  # The replay against Q* may have begun since.
     return step, run.events
 

@@ -16,9 +16,6 @@ from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
-from tui_dq.solver import solve
 from tui_dq.teaching.lessons.facts import Facts
 from tui_dq.teaching.lessons.prediction import prediction_of
 from tui_dq.text.narration import Phase, in_one_line, sentence
@@ -145,8 +142,8 @@ def test_every_claim_follows_from_the_record(tmp_path):
         ("noisy-3x3", ["sarsa", "expected-sarsa", "self-correcting"], "shared", 29),
     ]:
         world = tui_dq.load(level)
-        settings = Settings(learners=learners, experience=experience, epsilon=0.3, seed=5)
-        run = Run(world, settings, solve(world, world.level.learning.gamma))
+        settings = tui_dq.Settings(learners=learners, experience=experience, epsilon=0.3, seed=5)
+        run = tui_dq.Run(world, settings, tui_dq.solve(world))
         for step in range(1, 8 * stride, stride):
             run.go_to(step)
             before = run.records

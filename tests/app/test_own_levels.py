@@ -10,7 +10,6 @@ from tui_dq import solver
 from tui_dq.app import watching
 from tui_dq.app.watching import POLL_SECONDS, Watcher
 from tui_dq.level.catalog import MAX_RECENT, own_levels, remember_level, user_levels_folder
-from tui_dq.runs.saved import save_run
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
 
@@ -114,7 +113,7 @@ def test_the_recent_list_is_short_and_leaves_out_bundled_and_missing_files(tmp_p
 
 
 def test_a_saved_run_does_not_say_where_its_level_was(path, new_run):
-    save_run(new_run(str(path)), saved := Path(f"{path}.run"))
+    tui_dq.save_run(new_run(str(path)), saved := Path(f"{path}.run"))
     assert path.parent.name not in saved.read_text()
 
 

@@ -13,7 +13,6 @@ import tui_dq
 from tui_dq.app.application import Application
 from tui_dq.recovery import orphans
 from tui_dq.runs import spreadsheet
-from tui_dq.runs.saved import save_run
 
 pytestmark = pytest.mark.usefixtures("here")
 OFFER = "Unsaved work"
@@ -74,7 +73,7 @@ async def test_nothing_is_written_over_the_level_or_a_rule(cli, keys):
 
 
 async def test_nothing_is_written_over_a_lesson_or_its_run():
-    save_run(tui_dq.Run(tui_dq.load("casino")), "first.dqrun")
+    tui_dq.save_run(tui_dq.Run(tui_dq.load("casino")), "first.dqrun")
     Path("lesson.toml").write_text("title = 'T'\n[[pages]]\ntext = 'Look.'\nrun = 'first.dqrun'")
     async with in_lesson(Path("lesson.toml")) as user:
         await user.until("Look.")

@@ -6,11 +6,10 @@ import pytest
 from screens import playing
 from student import Student
 
-from tui_dq import Run, Settings
+from tui_dq import InputError, Run, Settings
 from tui_dq.drawing.practice import draw_exercise
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
-from tui_dq.errors import InputError
 from tui_dq.learning.rules import RULES
 from tui_dq.teaching.exercises.answers import exercise_of, mark, readings_of
 

@@ -22,9 +22,6 @@ from textual.keys import key_to_character
 import tui_dq
 from tui_dq.app.application import Application
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
-from tui_dq.world.world import World
 
 ODD_LEVELS = {
     "markup": """name = '[bold]迷路[/x] 🎲'
@@ -238,15 +235,15 @@ async def test_a_random_walk_never_crashes_hangs_or_draws_nan(seed, sandbox):
     choose = random.Random(seed).choice
     name = LEVELS[seed % len(LEVELS)]
     level = tui_dq.load(f"{name}.toml" if name in ODD_LEVELS else name).level
-    settings = Settings(learners=choose(LEARNERS), experience=choose(["own", "shared"]), seed=seed)
+    settings = tui_dq.Settings(learners=choose(LEARNERS), experience=choose(["own", "shared"]), seed=seed)
     at = choose([0, 1, 300])
     door, words = DOORS[(seed % len(LEVELS) + seed // len(LEVELS)) % len(DOORS)]
     earlier, _, keys = door.rpartition("^")
     print(f"Replay with TUI_DQ_WALKS={seed}-{seed}.", name, settings, "at", at, "through", repr(door))
     if earlier:
-        async with walking(Application(Run(World(level), settings)), seed) as walker:
+        async with walking(Application(tui_dq.Run(tui_dq.World(level), settings)), seed) as walker:
             await walker.follow(earlier)
-    async with walking(Application(Run(World(level), settings), at), seed) as walker:
+    async with walking(Application(tui_dq.Run(tui_dq.World(level), settings), at), seed) as walker:
         if not earlier:  # Otherwise the offer to recover may cover the status line at once.
             await walker.user.rest()
         await walker.follow(keys)

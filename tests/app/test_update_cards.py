@@ -9,9 +9,6 @@ from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.level.catalog import bundled_levels
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
-from tui_dq.solver import solve
 from tui_dq.text.narration import Phase, sentence
 
 
@@ -55,7 +52,7 @@ async def test_the_numbers_on_screen_are_those_of_trace(level, size, cli):
 @pytest.mark.parametrize("name", bundled_levels())
 def test_every_update_fits_the_narrowest_card_whole(name):
     world = tui_dq.load(name)
-    run = Run(world, Settings(), solve(world, world.level.learning.gamma))
+    run = tui_dq.Run(world, tui_dq.Settings(), tui_dq.solve(world))
     for step in range(1, 1500, 23):
         run.go_to(step)
         for index, record in enumerate(run.records):

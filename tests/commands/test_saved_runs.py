@@ -3,8 +3,8 @@ import os
 
 import pytest
 
+from tui_dq import save_run
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
-from tui_dq.runs.saved import save_run
 
 QUOTED = (
     "name = \"a \\\"b\\\" \\\\ ''' é\"\nabout = '''say \"\"\"\\n\"\"\"'''\nmap = '''\nS\\\"\n..G\n'''\n"

@@ -5,10 +5,9 @@ import json
 import pytest
 from runs.replaying import EVENTS, afresh
 
+from tui_dq import Run, save_run
 from tui_dq.learning.rules import RULES
 from tui_dq.runs import tracing
-from tui_dq.runs.run import Run
-from tui_dq.runs.saved import save_run
 
 
 @pytest.fixture

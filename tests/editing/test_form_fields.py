@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 
+from tui_dq import InputError
 from tui_dq.editing.form_fields import (
     ABOUT,
     LEARNING,
@@ -16,7 +17,6 @@ from tui_dq.editing.form_fields import (
     without_action,
 )
 from tui_dq.editing.sketch import Sketch
-from tui_dq.errors import InputError
 from tui_dq.level import schema
 from tui_dq.level.read import parse_level
 

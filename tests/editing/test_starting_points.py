@@ -5,16 +5,15 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tui_dq import loads, solve
 from tui_dq.editing.advice import advise
 from tui_dq.editing.presets import PRESETS
 from tui_dq.editing.random_level import random_level
-from tui_dq.level.read import parse_level
-from tui_dq.solver import ending_chances, solve
-from tui_dq.world.world import World
+from tui_dq.solver import ending_chances
 
 
 def world_of(drawing, **sections):
-    return World(parse_level(tomlkit.dumps({"map": drawing, **sections}), "a.toml"))
+    return loads(tomlkit.dumps({"map": drawing, **sections}), "a.toml")
 
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
@@ -28,7 +27,7 @@ def test_a_ready_made_tile_makes_a_sound_level(preset):
 @settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.integers(0, 2**63), st.integers(1, 14), st.integers(3, 14))
 def test_a_random_level_has_noise_and_a_goal_that_is_sure_to_be_reached(seed, height, width):
-    world = World(parse_level(random_level(seed, height, width), "a.toml"))
+    world = loads(random_level(seed, height, width), "a.toml")
     assert (world.height, world.width) == (height, width)
     assert "~" in "".join(world.level.rows)
     assert ending_chances(world)["G"] == pytest.approx(1)

@@ -9,14 +9,13 @@ from gymnasium.envs.toy_text.frozen_lake import MAPS, generate_random_map
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tui_dq import World, loads, solve
 from tui_dq.commands import main
 from tui_dq.importing.convert import import_map
 from tui_dq.importing.formats import FORMATS
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level
 from tui_dq.shell import command_line
-from tui_dq.solver import solve
-from tui_dq.world.world import World
 
 GYMNASIUM_ACTIONS = ["left", "down", "right", "up"]
 LAKES = [MAPS["4x4"], MAPS["8x8"], *(generate_random_map(3 + seed, 0.7, seed=seed) for seed in range(8))]
@@ -155,4 +154,4 @@ def test_any_text_gives_a_level_or_an_error_with_a_line(name, text):
     except LevelError as error:
         assert error.line >= 1
     else:
-        assert World(parse_level(written, "map.toml")).states
+        assert loads(written, "map.toml").states

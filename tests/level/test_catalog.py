@@ -3,10 +3,8 @@ from pathlib import Path
 import pytest
 
 import tui_dq
-from tui_dq.errors import InputError
 from tui_dq.level.catalog import TEACHING_ORDER, bundled_levels, find_level
 from tui_dq.level.schema import expected
-from tui_dq.world.world import World
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +22,7 @@ def test_a_bundled_level_has_its_name_a_credit_and_a_line_on_what_to_watch(name)
     level = tui_dq.load(name).level
     assert (level.name, level.text[:2]) == (name, "# ")
     assert level.about.endswith(".") and len(level.about) <= 150
-    assert len(World(level).starts) >= 1
+    assert len(tui_dq.World(level).starts) >= 1
 
 
 def test_each_of_170_roulette_bets_loses_the_house_edge():
@@ -53,5 +51,5 @@ def test_a_users_file_comes_before_a_bundled_level_but_a_folder_does_not():
 )
 def test_an_unknown_name_gets_a_suggestion(asked, words):
     Path("mine.toml").touch()
-    with pytest.raises(InputError, match=words):
+    with pytest.raises(tui_dq.InputError, match=words):
         find_level(asked)

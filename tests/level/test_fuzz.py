@@ -8,13 +8,13 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tui_dq import World
 from tui_dq.compilable import view
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, actions_in, sample_transition
-from tui_dq.world.world import World
 
 SCRAPS = [
     *"[]{}=,.#'\"\\ \t\n\rSGHa01-é\x00\x1b\u00a0\ufeff",

@@ -1,6 +1,6 @@
 import pytest
 
-from tui_dq.errors import InputError
+from tui_dq import InputError
 from tui_dq.level.rates import Rate, parse_rate
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from tui_dq import loads
 from tui_dq.level.read import parse_level, read_level
 from tui_dq.level.schema import Action, LearningSection, RandomReward, Tile, WorldSection
-from tui_dq.world.world import World
 
 ROWS = ("S.B.G", ".###.", "..~..")
 ALLEY = """\
@@ -138,4 +138,4 @@ def test_a_files_name_cannot_bring_in_control_characters():
     ],
 )
 def test_harmless_settings_are_accepted(harmless):
-    assert World(parse_level(f"map = 'SGH#'\n{harmless}", "a.toml")).starts.tolist() == [0]
+    assert loads(f"map = 'SGH#'\n{harmless}", "a.toml").starts.tolist() == [0]

@@ -1,9 +1,9 @@
 """What the tests of time travel share."""
 
+from tui_dq import Run
 from tui_dq.jit.kernels import Kernel
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
-from tui_dq.runs.run import Run
 
 # Every kind, for q and double on the fairground: at step 0, at checkpoints and between them.
 EVENTS = (

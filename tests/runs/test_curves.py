@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
+from tui_dq import Run, Settings
 from tui_dq.runs.curves import MAX_STEP, MOST_POINTS, RUN_POINTS, points_until
-from tui_dq.runs.run import Run
-from tui_dq.runs.settings import Settings
 
 
 def measure(run):

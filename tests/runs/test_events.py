@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from runs.replaying import EVENTS, afresh, finish, lines_of
 
-from tui_dq.errors import InputError
+from tui_dq import InputError
 from tui_dq.runs import checkpoints, search
 from tui_dq.runs.accounting import Accounting
 from tui_dq.runs.compiling import compile_here

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
-from tui_dq.errors import InputError
+from tui_dq import InputError
 from tui_dq.runs import checkpoints, packing, replay, search
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.replay import RECORDED

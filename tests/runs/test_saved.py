@@ -6,13 +6,8 @@ from hypothesis import strategies as st
 from msgspec.structs import asdict
 from runs.replaying import EVENTS, afresh, lines_of
 
-from tui_dq.errors import InputError
-from tui_dq.level.read import parse_level
+from tui_dq import InputError, Run, Settings, loads, read_run, save_run
 from tui_dq.runs.events import MAX_EVENTS, Change, Drive, SetValue
-from tui_dq.runs.run import Run
-from tui_dq.runs.saved import read_run, save_run
-from tui_dq.runs.settings import Settings
-from tui_dq.world.world import World
 
 VALUES = ["-1", "0", "9" * 30, "1e999", "nan", "true", '""', '"\\u001b[2J"', '"Q"', "[]", "[9, -9]", "{}"]
 VALUES += ["1979-05-27", "[[1]]", '"1/n^9"', "0.5"]
@@ -59,7 +54,7 @@ def test_a_run_reopens_with_its_future_and_saves_as_the_same_file(saved_text, pa
     space=st.sampled_from(["", " ", "\t", "\n", "\x1f"]),
 )
 def test_any_text_and_any_number_come_back_exactly(path, comment, name, value, space):
-    world = World(parse_level(f"map = 'SG' # x{comment}", f"{name}.toml"))
+    world = loads(f"map = 'SG' # x{comment}", f"{name}.toml")
     events = [SetValue(0, "q", "Q", (0, 0), "up", value), Change(1, "alpha", f"1/n{space}")]
     run = Run(world, Settings(initial=value), None, events)
     save_run(run, path)
@@ -75,7 +70,7 @@ def test_the_most_events_that_a_run_can_hold_reopen(new_run, path):
 
 
 def test_a_file_cut_short_at_any_byte_is_refused(path):
-    world = World(parse_level('name = "café"\nmap = """\nS.\n.G\n"""\n[world]\nslip = 0.25\n', "a.toml"))
+    world = loads('name = "café"\nmap = """\nS.\n.G\n"""\n[world]\nslip = 0.25\n', "a.toml")
     save_run(Run(world, Settings(), None, [Drive(3, "up")]), path)
     data = path.read_bytes().rstrip()
     for length in range(len(data)):

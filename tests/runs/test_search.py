@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from runs.replaying import EVENTS, afresh, finish, use_engine
 
-from tui_dq.errors import InputError
+from tui_dq import InputError
 from tui_dq.runs import search
 from tui_dq.runs.search import Destination, NoMatchError, go_to, goals, run_until
 from tui_dq.text.searches import why_no_match

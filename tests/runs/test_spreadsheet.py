@@ -1,7 +1,7 @@
 import csv
 import threading
 
-from tui_dq.runs.run import Run
+from tui_dq import Run
 from tui_dq.runs.spreadsheet import tables_writer
 
 

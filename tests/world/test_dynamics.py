@@ -7,11 +7,10 @@ from statistics import NormalDist, fmean
 import numpy as np
 import pytest
 
+from tui_dq import loads
 from tui_dq.compilable import view
-from tui_dq.level.read import parse_level
 from tui_dq.mdp.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
 from tui_dq.mdp.dynamics import END, sample_transition, start_state
-from tui_dq.world.world import World
 
 OPEN = ".../.S./..."
 SAMPLES = 3000
@@ -19,7 +18,7 @@ SAMPLES = 3000
 
 def world_of(rows, *settings):
     drawn = rows.replace("/", "\n")
-    return World(parse_level("\n".join([f"map = '''{drawn}'''", *settings]), "a.toml"))
+    return loads("\n".join([f"map = '''{drawn}'''", *settings]), "a.toml")
 
 
 def tries(world, action, samples=SAMPLES):
