@@ -28,6 +28,7 @@ from tui_dq.app.room import check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.terminal import TerminalDriver
 from tui_dq.app.themes import THEMES, save_theme, saved_theme
+from tui_dq.errors import is_out_of_memory
 from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
@@ -171,8 +172,8 @@ class Application(App[None]):
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         threading.excepthook = lambda failure: self._crash(failure.exc_value)
         self.run()
-        if isinstance(self._error, MemoryError):
-            raise self._error
+        if is_out_of_memory(self._error):
+            raise MemoryError from self._error
         if self._error is not None:
             traceback.print_exception(self._error)
         if self._has_crashed:

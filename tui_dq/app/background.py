@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 from textual.dom import DOMNode
 from textual.worker import Worker
 
+from tui_dq.errors import OutOfMemory
 from tui_dq.threads import start_thread
 
 Result = TypeVar("Result")
@@ -18,4 +19,7 @@ def start_task(owner: DOMNode, work: Callable[[], Awaitable[None]]) -> Worker[No
 
 
 async def in_background(work: Callable[[], Result]) -> Result:
-    return await asyncio.wrap_future(start_thread(work))
+    try:
+        return await asyncio.wrap_future(start_thread(work))
+    except MemoryError:
+        raise OutOfMemory from None

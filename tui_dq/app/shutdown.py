@@ -89,8 +89,10 @@ class Shutdown:
             time.sleep(PATIENCE_SECONDS)
             if not answered.is_set() and self._loop.is_running():
                 self._interrupt()
-        _start(self._restore_terminal).join(PATIENCE_SECONDS)
-        os._exit(status)
+        try:
+            _start(self._restore_terminal).join(PATIENCE_SECONDS)
+        finally:
+            os._exit(status)
 
     def _interrupt(self) -> None:
         self._is_stuck = True

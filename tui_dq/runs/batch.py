@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.mdp.dynamics import Dynamics
 from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
-from tui_dq.threads import start_thread
+from tui_dq.threads import Pool, cores
 
 MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.
@@ -272,9 +272,10 @@ def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> N
 
 
 def advance_in_parallel(batches: Sequence[Batch], steps: int) -> None:
-    """Learners that have their own experience, each in a thread. Compiled kernels release the GIL."""
+    """Learners that have their own experience, on all cores. Compiled kernels release the GIL."""
     first, *others = batches
-    futures = [start_thread(partial(batch.advance, Request(steps))) for batch in others]
+    with closing(Pool(cores())) as pool:
+        futures = [pool.submit(partial(batch.advance, Request(steps))) for batch in others]
     try:
         first.advance(Request(steps))
     finally:

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -26,7 +26,7 @@ from tui_dq.solver import NoFiniteAnswer, Solution
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.sweep_result import SweepResult
 from tui_dq.text.notes import notes_on
-from tui_dq.threads import cores, start_thread
+from tui_dq.threads import Pool, cores
 
 Compile = Callable[[Sequence[Kernel]], None]
 
@@ -135,26 +135,24 @@ class Study:
         plan, solution, pending = comparison.plan, comparison.solution, self._pending
         sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
         extent, task_runs = Extent.of(plan.world, solution), plan.task_runs()
-        free_cores = threading.Semaphore(jobs)
         compile(kernels := [kernel_for(plan.world, learner, plan.is_shared) for learner in plan.learners])
         self.notes = notes_on(kernels)
 
-        def work(task: Task) -> list[TaskResult]:
-            with free_cores:
-                return task.run(self._cancelled)
-
-        while comparison.runs < plan.runs:
-            while len(pending) <= jobs and (runs := next(task_runs, None)):
-                tasks = [Task(plan, group, runs, sampling, extent) for group in plan.learner_groups]
-                pending.append([(task, start_thread(partial(work, task))) for task in tasks])
-            for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
-                future.result()
-            if self._cancelled.is_set():
-                return
-            with self.lock:
-                for task, future in pending.popleft():
-                    for learner, result in zip(task.learners, future.result(), strict=True):
-                        comparison.results[learner].add(result)
+        with closing(Pool(jobs)) as pool:
+            while comparison.runs < plan.runs:
+                while len(pending) <= jobs and (runs := next(task_runs, None)):
+                    tasks = [Task(plan, group, runs, sampling, extent) for group in plan.learner_groups]
+                    pending.append(
+                        [(task, pool.submit(partial(task.run, self._cancelled))) for task in tasks]
+                    )
+                for future in wait([future for _, future in pending[0]], return_when=FIRST_EXCEPTION).done:
+                    future.result()
+                if self._cancelled.is_set():
+                    return
+                with self.lock:
+                    for task, future in pending.popleft():
+                        for learner, result in zip(task.learners, future.result(), strict=True):
+                            comparison.results[learner].add(result)
 
 
 def compare(

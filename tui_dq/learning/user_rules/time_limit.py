@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from tui_dq.errors import InputError
 from tui_dq.learning.user_rules.origin import is_library
+from tui_dq.threads import start_or_refuse
 
 Result = TypeVar("Result")
 TICK_SECONDS = 0.1
@@ -42,7 +43,7 @@ def call_within(seconds: float, function: Callable[..., Result], *arguments: Any
                 _calls[thread] = _Call(seconds)
                 if _watchdog is None or not _watchdog.is_alive():
                     _watchdog = threading.Thread(target=_watch, daemon=True)
-                    _watchdog.start()
+                    start_or_refuse(_watchdog)
             return function(*arguments)
         finally:
             with _lock:
