@@ -1,10 +1,10 @@
 """Rule files as a user would write them: the template, with changes."""
 
-from pathlib import Path
+from click.testing import CliRunner
 
-import tui_dq.learning
+from tui_dq.commands import main
 
-TEMPLATE = (Path(tui_dq.learning.__file__).parent / "user_rules" / "template.py").read_text("utf-8")
+TEMPLATE = CliRunner().invoke(main, ["rule-template"], catch_exceptions=False).stdout
 VALUE_LINE = 12
 # On noisy-3x3 with seed 0, this goes out of range after some steps.
 FAILS_LATER = "other[best + 4 * (other[best] < -15)]"

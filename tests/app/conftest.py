@@ -1,4 +1,4 @@
-"""Spares the apps work that no test waits for."""
+"""Opens apps as the commands do, and spares them work that no test waits for."""
 
 import math
 from unittest.mock import patch
@@ -39,3 +39,20 @@ def little_compiling(request, monkeypatch):
 
     monkeypatch.setattr(Compiler, "compile", compile_usual)
     monkeypatch.setattr("tui_dq.runs.compiling.fill_cache", lambda kernels: None)
+
+
+@pytest.fixture
+def app_of(cli):
+    """The app that a command would open in a terminal, not yet started."""
+
+    def app(*arguments):
+        with (
+            patch("os.isatty", return_value=True),
+            patch("textual.app.App.run", autospec=True) as run,
+            patch("sys.setswitchinterval"),  # The command sets these two for the whole process.
+            patch("threading.excepthook"),
+        ):
+            cli.output(*arguments)
+        return run.call_args.args[0]
+
+    return app

@@ -7,7 +7,6 @@ import pytest
 from screens import playing, solving, using
 
 from tui_dq import read_run
-from tui_dq.app.application import Application
 from tui_dq.controller import jobs
 
 ODD_LEVEL = """
@@ -142,7 +141,17 @@ async def test_every_way_to_lose_interventions_asks_first():
         assert "seed 1" in user.lines[0] and "◈" not in user.timeline
 
 
-async def test_quitting_waits_for_a_save_that_works_and_the_file_reopens_the_same_screen(cli, monkeypatch):
+async def test_a_value_typed_at_a_checkpoint_is_there_after_going_back_and_on():
+    async with playing(at=640) as user:
+        await type_a_value(user)
+        await user.go(660)
+        expected = user.panel("maps")
+        await user.go(100)
+        await user.go(660)
+        assert user.panel("maps") == expected
+
+
+async def test_quitting_waits_for_a_save_that_works_and_the_file_reopens_the_same_screen(app_of):
     async with playing(at=20) as user:
         await user.press("d", "up", "escape")
         saved = user.text
@@ -152,16 +161,11 @@ async def test_quitting_waits_for_a_save_that_works_and_the_file_reopens_the_sam
         await user.answer("mine")
         assert user.app.return_code == 0
 
-    opened = []
-    monkeypatch.setattr("os.isatty", lambda _: True)
-    monkeypatch.setattr(Application, "run_to_exit", lambda app: opened.append(app))
-    cli.output("play", "mine.dqrun")
-    cli.output("play", "mine.dqrun", "--at", "7")
-    async with using(opened[0]) as user:
+    async with using(app_of("play", "mine.dqrun")) as user:
         await user.until(lambda: user.text == saved)
         await user.pilot.press("q")
         assert user.app.return_code == 0
-    async with using(opened[1]) as user:
+    async with using(app_of("play", "mine.dqrun", "--at", "7")) as user:
         await user.until(lambda: user.step == 7 and "◈" in user.timeline)
 
 

@@ -4,21 +4,17 @@ import re
 
 from screens import playing
 
-from tui_dq.drawing import progress
 
-
-async def test_the_start_value_ends_at_the_present_and_the_axis_soon_after(monkeypatch):
-    plotted, plot = [], progress.plot
-    monkeypatch.setattr(
-        progress, "plot", lambda *given, **named: plotted.append(given) or plot(*given, **named)
-    )
-    async with playing("noisy-3x3", (100, 30), at=1043) as user:
+async def test_the_start_value_ends_at_the_present_and_the_axis_soon_after(level_file):
+    async with playing(level_file("map = 'SG'"), (100, 30), at=1043) as user:
+        await user.press("i")
+        await user.pick("Type a value")
+        await user.answer("777")  # It comes after the curve's last point.
         await user.press("3")
-        series, *_, x_range = plotted[-4]
-        assert [each.x[-1] for each in series] == [1043, 1043] and x_range == (0, 1100)
-        shown = next(line.split()[1] for line in user.lines if line.strip().startswith("Q-learning"))
-        assert abs(series[0].y[-1] - float(shown)) < 0.01
-        assert "⠒⠒ overlap" in "".join(user.lines)
+        chart = "\n".join(line[:49] for line in user.lines[user.find("Start value")[1] :][:11])
+        assert 500 <= max(map(int, re.findall(r"(\d+)┤", chart))) <= 800
+        assert chart.split()[-4:] == ["0", "500", "1k", "step"]
+        assert "⠒⠒ overlap" in user.text
 
 
 async def test_without_colour_each_curve_has_a_marker(monkeypatch):

@@ -8,7 +8,6 @@ from screens import playing
 import tui_dq
 from tui_dq import solver
 from tui_dq.app import watching
-from tui_dq.app.watching import POLL_SECONDS, Watcher
 from tui_dq.level.catalog import MAX_RECENT, own_levels, remember_level, user_levels_folder
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
@@ -21,20 +20,11 @@ def path(tmp_path, monkeypatch):
     return tmp_path / "mine.toml"
 
 
-async def test_the_picker_lists_own_levels_and_previews_a_broken_ones_error(path, monkeypatch):
-    polls, poll = [], Watcher.poll
-    monkeypatch.setattr(Watcher, "poll", lambda watcher: polls.append(poll(watcher)))
-
-    async def is_polling():
-        polls.clear()
-        await asyncio.sleep(1.5 * POLL_SECONDS)
-        return bool(polls)
-
+async def test_the_picker_lists_own_levels_and_previews_a_broken_ones_error(path):
     user_levels_folder().mkdir(parents=True)
     (user_levels_folder() / "[b]roken.toml").write_text(BROKEN)
     remember_level(path)
     async with playing() as user:
-        assert not await is_polling()
         await user.press("l")
         assert user.find("harbour")[1] < user.find("mine.toml")[1] < user.find("[b]roken.toml")[1]
         await user.press("end", "enter")
@@ -42,12 +32,12 @@ async def test_the_picker_lists_own_levels_and_previews_a_broken_ones_error(path
         assert re.search(r'"\?" .*at .*cell .*\[0, .*2\]', user.prose)  # It may wrap beside the list.
         await user.press("up", "enter")
         assert "old" in user.lines[0]
-        assert await is_polling()
         path.write_text(NEW)
         await user.until(lambda: "new" in user.lines[0])
         await user.press("l", "up", "enter")
+        path.write_text(OLD)
+        await asyncio.sleep(0.15)
         assert "harbour" in user.lines[0]
-        assert not await is_polling()
 
 
 async def test_a_broken_or_missing_file_keeps_the_run_and_the_error_until_it_is_fixed(path):

@@ -4,10 +4,7 @@ import re
 
 import pytest
 from fitting import ALL_SIZES, LEVELS, assert_nothing_is_cut
-from screens import NUMBER, playing
-
-from tui_dq.app.application import Application
-from tui_dq.commands import play
+from screens import NUMBER, playing, using
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -61,17 +58,15 @@ async def test_figures_explain_themselves_on_a_click_and_in_turn():
         assert "This number" not in user.text
 
 
-def test_with_no_level_the_first_steps_move_and_only_q_looks_up_the_luck(cli, monkeypatch):
-    opened = []
-    monkeypatch.setattr(play, "require_terminal", lambda: None)
-    monkeypatch.setattr(Application, "__init__", lambda app, run, *_, **__: opened.append(run))
-    monkeypatch.setattr(Application, "run_to_exit", lambda app: None)
-    cli()
-    cli("play", "noisy-3x3")
-    bare, named = opened
-    steps = [bare.step_once() for _ in range(3)]
-    assert all(record.next != record.state for records in steps for record in records)
-    assert [record.looked_up for record in steps[-1]] == [10, 0] and named.settings.seed == 0
+async def test_with_no_level_the_first_steps_move_and_only_q_looks_up_the_luck(app_of):
+    async with using(app_of(), (80, 24)) as user:
+        await user.press("space", "space", "space")
+        await user.until(lambda: user.step == 3)
+        steps = user.run.recent
+        assert len(steps) == 3 and all(each.next != each.state for records in steps for each in records)
+        assert [record.looked_up for record in steps[-1]] == [10, 0]
+    async with using(app_of("play", "noisy-3x3")) as user:
+        await user.until("seed 0")
 
 
 async def test_the_curves_show_reward_per_step_until_an_episode_has_finished():
