@@ -119,6 +119,18 @@ async def test_interventions_are_offered_until_they_are_saved():
     assert Path("noisy-3x3-seed7.dqrun").exists() and not orphans("runs")
 
 
+async def test_the_newest_copy_is_offered_first():
+    async with playing(seed=7) as user:
+        await intervene(user)
+    async with reopening(seed=8) as user:
+        await user.pick("Not now")
+        await intervene(user)
+    async with reopening() as user:
+        await user.press("enter")
+        await user.until(lambda: user.step == 2)
+        assert "seed 8" in user.lines[0]
+
+
 @pytest.mark.parametrize("key", ["q", "n"])
 async def test_discarded_interventions_are_not_offered(key):
     async with playing() as user:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from runs.replaying import EVENTS, afresh, finish, lines_of
 
-from tui_dq import InputError
+from tui_dq import InputError, why
 from tui_dq.runs import checkpoints, search
 from tui_dq.runs.accounting import Accounting
 from tui_dq.runs.compiling import compile_here
@@ -107,6 +107,21 @@ def test_a_change_holds_from_its_step_on(new_run):
     for step, alphas in ((300, [0.1, 0.75]), (40, [0.1, 0.1]), (41, [0.1, 0.75])):
         run.go_to(step)
         assert [record.update.alpha for record in run.records] == alphas
+
+
+@pytest.mark.parametrize("step", [45, 1024], ids=["after asking why", "at a checkpoint"])
+@pytest.mark.parametrize("event", [SetValue(0, "q", "Q", (0, 1), "left", 77.0), Change(0, "alpha", "0.75")])
+def test_an_intervention_holds_after_going_back_before_it_and_on_again(new_run, step, event):
+    run = new_run("casino", learners="q")
+    run.go_to(step)
+    why(run, (0, 1), "left")
+    run.intervene(replace(event, step=step))
+    run.go_to(step + 20)
+    expected = run.tables(0).tolist()
+    for _ in range(2):  # The first time saves a new checkpoint, and the second time uses it.
+        run.go_to(10)
+        run.go_to(step + 20)
+        assert run.tables(0).tolist() == expected
 
 
 def test_intervening_in_the_past_replaces_the_future(new_run, fairground):

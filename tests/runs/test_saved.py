@@ -69,6 +69,23 @@ def test_the_most_events_that_a_run_can_hold_reopen(new_run, path):
     assert read_run(path)[0].events == events
 
 
+def test_a_rule_of_version_2_reopens_beside_one_of_version_1(new_run, path):
+    save_run(new_run("casino", learners="q,sarsa"), path)
+    assert [record.learner.label for record in read_run(path)[0].step_once()] == ["q", "sarsa"]
+
+
+def test_interventions_follow_a_rule_file_that_has_moved(cli, here):
+    (here / "old.py").write_text(cli.output("rule-template"), encoding="utf-8")
+    events = [SetValue(0, "old.py", "A", (0, 1), "left", 7.0), Change(0, "alpha", "0.75", "old.py")]
+    run = Run("casino", Settings(learners="q,old.py"), None, events)
+    run.go_to(30)
+    save_run(run, "run.dqrun")
+    (here / "old.py").rename("new.py")
+    reopened, step = read_run("run.dqrun", ["new.py"])
+    reopened.go_to(step)
+    assert reopened.tables(1).tolist() == run.tables(1).tolist()
+
+
 def test_a_file_cut_short_at_any_byte_is_refused(path):
     world = loads('name = "café"\nmap = """\nS.\n.G\n"""\n[world]\nslip = 0.25\n', "a.toml")
     save_run(Run(world, Settings(), None, [Drive(3, "up")]), path)

@@ -111,6 +111,14 @@ def test_going_to_an_episode_lands_on_its_first_update(new_run, fairground, monk
         assert run.step == 1 + episodes.index(episode)
 
 
+def test_a_search_backwards_finds_the_only_match_at_any_distance(new_run, level_file):
+    run = new_run(level_file("map = 'S.'\n[world]\nmax_steps = 40"), learners="q")
+    for step in range(41, 81):
+        run.go_to(step)
+        finish(run_until(run, search.episode_end(run), backwards=True))
+        assert run.step == 40
+
+
 @pytest.mark.parametrize(("drawing", "cause"), [("S.", "never end"), ("S.H", "not ended after 300")])
 def test_an_episode_that_never_comes_is_given_up(new_run, level_file, monkeypatch, drawing, cause):
     monkeypatch.setattr(search, "SEARCH_STEPS", 300)
