@@ -32,9 +32,11 @@ def start() -> None:
     _share_one_heap()
 
     from tui_dq.commands import main
+    from tui_dq.commands.termination import clean_termination
 
     try:
-        main(prog_name="tui-dq")
+        with clean_termination():
+            main(prog_name="tui-dq")
     except SystemExit as leaving:
         status = int(leaving.code or 0)
         raise

@@ -118,3 +118,18 @@ def test_ctrl_c_ends_every_process(cli, here):
         assert process.communicate(timeout=20)[1].strip() == b"Aborted!"
     assert process.returncode == 1
     assert_the_child_ends(here)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's children")
+@pytest.mark.parametrize(("name", "copies"), [("SIGTERM", 2), ("SIGHUP", 2), ("SIGTERM", 1)])
+def test_a_signal_leaves_no_process_and_no_folder(cli, here, name, copies):
+    files = [write(here, STARTS_A_CHILD + "while True: time.sleep(0.01)")] * copies
+    temporary, number = here / "temporary", signal.Signals[name]
+    temporary.mkdir()
+    with cli.process("check-rule", *files, "--jobs", 1, env={"TMPDIR": str(temporary)}) as process:
+        while process.poll() is None and not (here / "held").exists():
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert process.wait(timeout=20) == 128 + number
+    assert_the_child_ends(here)
+    assert not list(temporary.iterdir())
