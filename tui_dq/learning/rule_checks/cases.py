@@ -2,10 +2,11 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import permutations, product
+from enum import Enum, auto
+from functools import cache, cached_property, partial
+from itertools import islice, permutations, product
 from typing import Any
 
 import numpy as np
@@ -23,12 +24,29 @@ from tui_dq.mdp.dynamics import Dynamics
 Rows = tuple[tuple[float, ...], ...]  # by table and action
 
 RANDOM_ROWS, RANDOM_TIED_ROWS, MOST_ACTIONS = 300, 30, 6
+DECIMALS = (1, 2, 4, 6, 9, 12, 14)
+LARGE_POWERS = (1, 2, 3, 4, 5, 6, 9, 12, 20, 30, 100, 149)  # A lookup may not pass 1e150.
+SMALL_POWERS, GAP_POWERS = (-3, -6, -9, -13), (-2, -4, -6, -8, -10, -11)
+LONG_ROWS = (8, 12, 20, 50, 200)
+ROUNDING = 1e-12  # Arithmetic in another order may move a result by this share of the largest value.
 SMALL_VALUES = (0.0, 1.0, 2.0, 3.0)
 HERE, NEXT = range(2)  # the two states of a case
 # The fields of a `Case` that a rule reads from its `Transition`, under the same names.
 TRANSITION_INPUTS = (
     "here", "counts_here", "action", "reward", "previous", "counts", "next_action", "epsilon",
 )  # fmt: skip
+
+
+class Kind(Enum):
+    """What a case's rows try a rule on, plainest first."""
+
+    SIMPLE = auto()  # a few small whole numbers, none negative
+    NEGATIVE = auto()
+    FRACTIONS = auto()
+    NEAR_TIES = auto()
+    LARGE = auto()
+    NEAR_ZERO = auto()
+    MANY_ACTIONS = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +63,12 @@ class Case:
     counts: Rows
     next_action: int
     epsilon: float
+    kind: Kind = Kind.SIMPLE
+
+    @cached_property
+    def rounding(self) -> float:
+        """How far apart two numbers made from these rows can be by rounding alone."""
+        return _rounding(self.rows)
 
 
 class CaseError(RuleError):
@@ -61,7 +85,14 @@ class Probe:
 
     def __init__(self, learner: Learner, epsilon: float | None = None) -> None:
         self.learner, self.epsilon, self.algorithm = learner, epsilon, learner.algorithm()
+        self.reverses_coin = False
         self._answers: dict[Case, Lookup] = {}
+
+    def align_coin(self) -> "Probe":
+        """Which side of the coin means which table does not matter, so make 0 mean A if it means the last."""
+        cases = list(islice(untied_cases(self.learner.tables), self.learner.tables))
+        self.reverses_coin = all(self.ask(case).updated.index == len(cases) - 1 - case.coin for case in cases)
+        return self
 
     def answer(self, case: Case) -> Lookup:
         """The rule's first answer to this case."""
@@ -71,6 +102,8 @@ class Probe:
 
     def ask(self, case: Case, draws: int = 0) -> Lookup:
         """Call the rule afresh."""
+        if self.reverses_coin:
+            case = replace(case, coin=len(case.rows) - 1 - case.coin)
         mdp = _two_states(len(case.rows[0]))
         state = _blank(LearnerState)._replace(
             values=_flat(case.here, case.rows),
@@ -105,15 +138,24 @@ def _flat(*states: Rows) -> Flat:
 
 
 def untied_cases(tables: int) -> Iterator[Case]:
-    """Smallest first: few actions and small whole numbers. No table, mean or minimum has a tied argmax."""
+    """Whole numbers, smallest first. No table, mean or minimum has a tied argmax."""
     rng = random.Random(0)
     for rows, is_small in _untied_rows(tables, rng):
         if not _combine_to_a_tie(rows):
-            yield from _with_each_coin(case_around(rows, rng, is_small))
+            kind = Kind.NEGATIVE if min(map(min, rows)) < 0 else Kind.SIMPLE
+            yield from _with_each_coin(replace(case_around(rows, rng, is_small), kind=kind))
+
+
+def demanding_cases(tables: int) -> Iterator[Case]:
+    """Untied too, with many digits, magnitudes and actions. The plainest of each kind come first."""
+    rng = random.Random(2)
+    for kind, rows in _demanding_rows(tables, rng):
+        if not _combine_to_a_tie(rows):
+            yield from _with_each_coin(replace(case_around(rows, rng), kind=kind))
 
 
 def tied_cases(tables: int) -> Iterator[Case]:
-    """Smallest first. In each, some table has several best actions."""
+    """Smallest first. In each, some table or their mean has several best actions."""
     rng = random.Random(1)
     for number in range(RANDOM_TIED_ROWS):
         actions = 2 + (MOST_ACTIONS - 1) * number // RANDOM_TIED_ROWS
@@ -122,6 +164,10 @@ def tied_cases(tables: int) -> Iterator[Case]:
         for action in rng.sample(range(actions), 2):
             tied[action] = max(tied)
         yield from _with_each_coin(case_around(tuple(map(tuple, rows)), rng, is_small=True))
+        if tables > 1:  # The tables' mean ties too, though they differ on which of the two is better.
+            rows = [[4.0, 4.0, *row[2:]] for row in rows]
+            rows[0][0] = rows[1][1] = 5.0
+            yield from _with_each_coin(case_around(tuple(map(tuple, rows)), rng, is_small=True))
 
 
 def case_around(rows: Rows, rng: random.Random, is_small: bool = False) -> Case:
@@ -163,12 +209,52 @@ def _untied_rows(tables: int, rng: random.Random) -> Iterator[tuple[Rows, bool]]
             yield rows, True
     for number in range(RANDOM_ROWS):
         actions = 1 + MOST_ACTIONS * number // RANDOM_ROWS
-        scale = (1.0, 1.0, 0.001, 1000.0)[number % 4 if number > 100 else 0]
-        samples = (rng.sample(range(-9, 10), actions) for _ in range(tables))
-        yield tuple(tuple(scale * value for value in sample) for sample in samples), False
+        values = range(-9, 10) if number % 2 else range(10)
+        yield tuple(tuple(map(float, rng.sample(values, actions))) for _ in range(tables)), False
+
+
+def _demanding_rows(tables: int, rng: random.Random) -> Iterator[tuple[Kind, Rows]]:
+    def rows_of(kind: Kind, value: Callable[[int], float]) -> Iterator[tuple[Kind, Rows]]:
+        """Rows of one sign, with the best action first and last, and then rows of both signs."""
+        shapes = [[[sign * (table % 9 + 1)] for table in range(tables)] for sign in (1, -1)]
+        for digits, is_falling in product((range(1, 10), range(-9, 0)), (False, True)):
+            shapes.append([sorted(rng.sample(digits, 2), reverse=is_falling) for _ in range(tables)])
+        shapes.append([rng.sample(range(-9, 10), 4) for _ in range(tables)])
+        for shape in shapes:
+            yield kind, tuple(tuple(map(value, row)) for row in shape)
+
+    for decimals in DECIMALS:
+        yield from rows_of(Kind.FRACTIONS, partial(_sevenths, decimals))
+    for power in GAP_POWERS:
+        yield from rows_of(Kind.NEAR_TIES, partial(_scaled, 1, power))
+    for power in LARGE_POWERS:
+        yield from rows_of(Kind.LARGE, partial(_scaled, 0, power))
+    for power in SMALL_POWERS:
+        yield from rows_of(Kind.NEAR_ZERO, partial(_scaled, 0, power))
+    for actions in LONG_ROWS:
+        rising = tuple(tuple(float(table + action) for action in range(actions)) for table in range(tables))
+        yield Kind.MANY_ACTIONS, rising
+        yield Kind.MANY_ACTIONS, tuple(tuple(rng.sample(row, actions)) for row in rising)
+
+
+def _sevenths(decimals: int, digit: int) -> float:
+    return round(digit / 7, decimals)
+
+
+def _scaled(offset: float, power: int, digit: int) -> float:
+    return offset + float(f"{digit}e{power}")
+
+
+def _rounding(rows: Rows) -> float:
+    return ROUNDING * max(abs(value) for row in rows for value in row)
+
+
+def has_tie(values: Sequence[float], rounding: float) -> bool:
+    """Whether several are the highest, to within rounding."""
+    lowest = max(values) - rounding
+    return sum(value >= lowest for value in values) > 1
 
 
 def _combine_to_a_tie(rows: Rows) -> bool:
     columns = list(zip(*rows, strict=True))
-    combined = [round(math.fsum(each), 9) for each in columns], [min(each) for each in columns]
-    return any(row.count(max(row)) > 1 for row in combined)
+    return any(has_tie([combine(each) for each in columns], _rounding(rows)) for combine in (math.fsum, min))

@@ -3,27 +3,34 @@
 import dis
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
+
+import numpy as np
 
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rule_checks.cases import (
+    ROUNDING,
     TRANSITION_INPUTS,
     Case,
     CaseError,
+    Kind,
     Probe,
     case_around,
+    demanding_cases,
+    has_tie,
     tied_cases,
     untied_cases,
 )
-from tui_dq.learning.rule_checks.mistakes import MISTAKES
-from tui_dq.learning.rules import RULES, double_expected_sarsa, expected_sarsa
+from tui_dq.learning.rule_checks.mistakes import MISTAKES, READINGS, Formula, Mistake, Reading, Terms
+from tui_dq.learning.rules import RULES
 from tui_dq.mdp.draws import draws_at
 
 TIE_DRAWS, VARIATIONS, STATE_CASES = 40, 20, 100
+LEAST_DIFFERENCE = 2e-14  # Adding a reward of 100 and taking it away again can move a value by half of this.
 LASTING_WRITES = {"STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE"}
 
 
@@ -45,7 +52,9 @@ class Diagnosis:
     meant: Learner
     keeps_state: bool = False
     updates_tried: int = 0
-    behaves_as: Rule | None = None  # a built-in rule or one of MISTAKES, where no actions tie
+    behaves_as: Rule | None = None  # a known rule, on simple numbers where no actions tie
+    wrong_value: Mistake | None = None  # It returns this formula of that rule's lookup.
+    differs_on: Kind | None = None  # the plainest kind of case on which it is not that rule after all
     fixed_epsilon: float | None = None  # It behaves so only at this ε, whatever the learner's is.
     splits_ties_unevenly: bool = False  # It differs from that rule where actions tie in π.
     has_fixed_ties: bool = False
@@ -54,9 +63,29 @@ class Diagnosis:
     difference: Difference | None = None  # the smallest found, if both have the same number of tables
 
     @property
-    def built_in(self) -> Rule | None:
-        """The rule that it behaves as, if that is a built-in one."""
+    def reading(self) -> Reading | None:
+        return _reading_of(self.behaves_as)
+
+    @property
+    def nearest_built_in(self) -> Rule | None:
+        """The built-in rule that it behaves as on simple numbers, in any valid reading."""
+        if self.wrong_value:
+            return None
+        if self.reading:
+            return self.reading.built_in
         return self.behaves_as if self.behaves_as in RULES.values() else None
+
+    @property
+    def built_in(self) -> Rule | None:
+        """The built-in rule that it behaves as on all kinds of numbers."""
+        return None if self.differs_on else self.nearest_built_in
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """The classic ones that it makes. To behave as the rule meant is none."""
+        rules = [each for each in MISTAKES if each.made_by is self.behaves_as]
+        made = [] if self.behaves_as is self.meant.rule else rules
+        return [*made, self.wrong_value] if self.wrong_value else made
 
     @property
     def matches(self) -> bool:
@@ -64,25 +93,73 @@ class Diagnosis:
         return not self.keeps_state and self.learner.tables == self.meant.tables and self.difference is None
 
 
+class FormulaProbe(Probe):
+    """A known rule that returns a mistake's formula in place of its lookup."""
+
+    def __init__(
+        self, learner: Learner, mistake: Mistake, formula: Formula, gamma: float, alpha: float
+    ) -> None:
+        super().__init__(learner)
+        self.mistake, self._formula, self._gamma, self._alpha = mistake, formula, gamma, alpha
+
+    def ask(self, case: Case, draws: int = 0) -> Lookup:
+        lookup = super().ask(case, draws)
+        old = case.here[lookup.updated.index][case.action]
+        terms = Terms(lookup.value, case.reward, old, self._gamma, self._alpha)
+        return lookup._replace(value=self._formula(terms))
+
+
+@np.errstate(all="ignore")  # Where a made-up value overflows, the rule's answer shows it.
 def diagnose(learner: Learner, meant: Learner) -> Diagnosis:
     """This raises CaseError if either rule fails."""
     if keeps_state(learner):
         return Diagnosis(learner, meant, keeps_state=True)
-    probe, cases = Probe(learner), list(untied_cases(learner.tables))
-    answers = [probe.answer(case) for case in cases]
-    twin = _known_twin(probe, cases) or _twin_at_fixed_epsilon(probe, cases)
+    probe, whole = Probe(learner).align_coin(), list(untied_cases(learner.tables))
+    answers = {case: probe.answer(case) for case in whole}
+    simple = [case for case in whole if case.kind is Kind.SIMPLE]
+    twin = next((each for each in _candidates(probe) if not _first_difference(probe, each, simple)), None)
+    known = twin.learner.rule if twin else None
+    reading = _reading_of(known)
+    reference = Probe(
+        _with_rule(meant, reading.rule) if reading and reading.built_in is meant.rule else meant
+    )
+    # Demanding cases are tried only up to the first difference, since a rule of another kind may overflow.
+    demanding = list(demanding_cases(learner.tables))
+    if learner.tables == meant.tables:
+        reference.align_coin()
+        demanding = [case for case in demanding if _can_answer(reference, case)]
+    cases = [*whole, *demanding]
+    stray = _first_difference(probe, twin, cases) if twin else None
     return Diagnosis(
         learner,
         meant,
         updates_tried=len(cases),
-        behaves_as=twin.learner.rule if twin else None,
+        behaves_as=known,
+        wrong_value=twin.mistake if isinstance(twin, FormulaProbe) else None,
+        differs_on=stray.kind if stray else None,
         fixed_epsilon=twin.epsilon if twin else None,
         splits_ties_unevenly=bool(twin and _first_difference(probe, twin, _ties_for(twin, cases))),
         has_fixed_ties=_has_fixed_ties(probe),
         idle_tables=idle_tables(learner),
-        inconsistent=next((each for each in answers if not _is_close(each.value, evaluated(each))), None),
-        difference=_difference(probe, Probe(meant), cases) if learner.tables == meant.tables else None,
+        inconsistent=next(
+            (each for case, each in answers.items() if not _is_close(case, each.value, evaluated(each))), None
+        ),
+        difference=_difference(probe, reference, whole, demanding)
+        if learner.tables == meant.tables
+        else None,
     )
+
+
+def _reading_of(known: Rule | None) -> Reading | None:
+    return next((each for each in READINGS if each.rule is known), None)
+
+
+def _can_answer(probe: Probe, case: Case) -> bool:
+    try:
+        probe.answer(case)
+    except CaseError:
+        return False
+    return True
 
 
 def evaluated(lookup: Lookup) -> float:
@@ -107,7 +184,7 @@ def keeps_state(learner: Learner) -> bool:
     if not _could_keep_state(learner):  # Spare other rules the calls, since they may print.
         return False
     probe, cases = Probe(learner), list(islice(untied_cases(learner.tables), STATE_CASES))
-    return any(not _is_same(probe.answer(case), probe.ask(case)) for case in (*cases, *reversed(cases)))
+    return any(not _is_same(case, probe.answer(case), probe.ask(case)) for case in (*cases, *reversed(cases)))
 
 
 def _could_keep_state(learner: Learner) -> bool:
@@ -119,35 +196,25 @@ def _could_keep_state(learner: Learner) -> bool:
     return bool(frozen.unknown or operations & LASTING_WRITES)
 
 
-def _is_close(one: float, other: float) -> bool:
-    return math.isclose(one, other, abs_tol=1e-10)
+def _is_close(case: Case, one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=ROUNDING, abs_tol=max(case.rounding, LEAST_DIFFERENCE))
 
 
-def _is_same(one: Lookup, other: Lookup) -> bool:
-    """Whether two answers give the same update."""
-    return one.updated.index == other.updated.index and _is_close(one.value, other.value)
+def _is_same(case: Case, one: Lookup, other: Lookup) -> bool:
+    """Whether two answers to a case give the same update."""
+    return one.updated.index == other.updated.index and _is_close(case, one.value, other.value)
 
 
-def _broke_a_tie(lookup: Lookup) -> bool:
-    if isinstance(lookup.selected, Row):
-        return False
-    row, top = lookup.selector, lookup.selector.max()
-    return sum(_is_close(row.at(action), top) for action in range(len(row))) > 1
+def _broke_a_tie(case: Case, lookup: Lookup) -> bool:
+    return not isinstance(lookup.selected, Row) and has_tie(list(lookup.selector), case.rounding)
 
 
 def _first_difference(probe: Probe, reference: Probe, cases: Sequence[Case]) -> Case | None:
-    """The first case in which they update differently, other than by the luck of a tie.
-
-    Which side of the coin means which table does not matter.
-    """
-
-    def differs(case: Case, theirs: Lookup) -> bool:
-        return not _is_same(probe.answer(case), theirs) and not _broke_a_tie(theirs)
-
-    found = next((case for case in cases if differs(case, reference.answer(case))), None)
-    last = probe.learner.tables - 1
-    if found and any(differs(case, reference.ask(replace(case, coin=last - case.coin))) for case in cases):
-        return found
+    """The first case in which they update differently, other than by the luck of a tie."""
+    for case in cases:
+        theirs = reference.answer(case)
+        if not _is_same(case, probe.answer(case), theirs) and not _broke_a_tie(case, theirs):
+            return case
     return None
 
 
@@ -157,8 +224,10 @@ def _ties_for(reference: Probe, cases: Sequence[Case]) -> list[Case]:
     return list(tied_cases(reference.learner.tables)) if mixes else []
 
 
-def _difference(probe: Probe, meant: Probe, cases: Sequence[Case]) -> Difference | None:
-    case = _first_difference(probe, meant, [*cases, *_ties_for(meant, cases)])
+def _difference(
+    probe: Probe, meant: Probe, whole: Sequence[Case], demanding: Sequence[Case]
+) -> Difference | None:
+    case = _first_difference(probe, meant, [*whole, *_ties_for(meant, whole), *demanding])
     if case is None:
         return None
     rng = random.Random(0)
@@ -176,7 +245,7 @@ def _depends_on(name: str, probe: Probe, case: Case, others: Iterable[Case]) -> 
     varied = (replace(case, **{name: getattr(other, name)}) for other in others)
     try:
         return probe.learner.uses(name) and any(
-            not _is_same(probe.answer(case), probe.ask(each)) for each in varied
+            not _is_same(case, probe.answer(case), probe.ask(each)) for each in varied
         )
     except CaseError:
         return True
@@ -203,24 +272,28 @@ def _with_rule(learner: Learner, known: Rule) -> Learner:
     return replace(learner, rule=known, guarded=None, options=options)
 
 
-def _known_twin(probe: Probe, cases: Sequence[Case]) -> Probe | None:
-    """The first built-in rule or mistake that the learner cannot be told from."""
-    tables = probe.learner.tables
-    for known in (*RULES.values(), *MISTAKES):
-        if known.tables == tables or known.at_least.get("tables", math.inf) <= tables:
-            twin = Probe(_with_rule(probe.learner, known))
-            if _first_difference(probe, twin, cases) is None:
-                return twin
-    return None
+def _candidates(probe: Probe) -> Iterator[Probe]:
+    """All that the rule might be: a known rule, an expected one at a fixed ε, or one with a wrong formula."""
+    tables, readings = probe.learner.tables, [each.rule for each in READINGS]
+    wrong_rules = [each.made_by for each in MISTAKES if isinstance(each.made_by, Rule)]
+    known = [
+        _with_rule(probe.learner, each)
+        for each in (*RULES.values(), *readings, *wrong_rules)
+        if each.tables == tables or each.at_least.get("tables", math.inf) <= tables
+    ]
+    yield from map(Probe, known)
 
+    def value_on(row: tuple[float, ...], reward: float = 0.0) -> float:
+        case = case_around((row,) * tables, random.Random(0))
+        return probe.ask(replace(case, here=((0.0,) * len(row),) * tables, reward=reward)).value
 
-def _twin_at_fixed_epsilon(probe: Probe, cases: Sequence[Case]) -> Probe | None:
-    """Expected Sarsa or its double at one ε, if the learner cannot be told from that."""
-    known = {1: expected_sarsa, 2: double_expected_sarsa}.get(probe.learner.tables)
-    if known is None:
-        return None
-    # On rows of [1, 0], either rule looks up 1 − ε/2.
-    case = case_around(((1.0, 0.0),) * known.tables, random.Random(0))
-    epsilon = 2 * (1 - probe.ask(case).value)
-    twin = Probe(_with_rule(probe.learner, known), epsilon)
-    return twin if 0 < epsilon <= 1 and _first_difference(probe, twin, cases) is None else None
+    # On rows of [1, 0], an expected rule looks up 1 − ε/2.
+    if 0 < (epsilon := 2 * (1 - value_on((1.0, 0.0)))) <= 1:
+        yield from (Probe(each, epsilon) for each in known if each.uses("epsilon"))
+
+    # With one action, every rule looks up its value. The formula's weights then give its α and γ.
+    alpha = value_on((0.0,), reward=1.0)
+    if 0 < (gamma := value_on((1.0,)) / (alpha or 1)) <= 1 + ROUNDING:
+        for mistake, each in product(MISTAKES, known):
+            if not isinstance(mistake.made_by, Rule):
+                yield FormulaProbe(each, mistake, mistake.made_by, gamma, alpha)

@@ -1,5 +1,6 @@
 """Readies a user's rule to run: its answers are checked, its time is limited and its errors are located."""
 
+import dis
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -142,6 +143,35 @@ def _checked(lookup: Lookup, tables: Tables) -> Lookup:
     return Lookup(updated, lookup.selector, selected, lookup.evaluator, float(lookup.value))
 
 
+def _in_place_of_draws(rule: Rule, frozen: FrozenFunction) -> str:
+    """Advice for each purpose that the code shows signs of drawing for, or for all if it shows none."""
+    codes = [copy.__code__ for copy in frozen.copies.values()]
+    names = frozen.names.union(*(code.co_varnames for code in codes))
+    has_epsilon = any("eps" in name.lower() for name in names) or any(
+        isinstance(each, float) and 0.001 <= each < 0.5 for code in codes for each in code.co_consts
+    )
+    signs = {
+        "To break a tie, use row.argmax(), which does so at random.": bool(names & {"max", "amax"}),
+        "For a′, use transition.next_action: the action that the learner will really take.": has_epsilon,
+    }
+    if rule.tables > 1:
+        signs["To choose a table, use the coin that the rule is given."] = _ignores_coin(frozen.function)
+    return " ".join([advice for advice, is_shown in signs.items() if is_shown] or signs)
+
+
+def _ignores_coin(function: FunctionType) -> bool:
+    """Whether it never reads its second parameter, or assigns to it."""
+    coin = function.__code__.co_varnames[1:2]
+    uses = [
+        each.opname
+        for each in dis.get_instructions(function)
+        if each.opname.startswith(("LOAD_FAST", "LOAD_DEREF", "STORE_FAST", "STORE_DEREF"))
+        # From Python 3.13 on, one instruction may name two variables.
+        and set(coin) & set(each.argval if isinstance(each.argval, tuple) else [each.argval])
+    ]
+    return not uses or "STORE_FAST" in uses or "STORE_DEREF" in uses
+
+
 _guarded: dict[object, Guarded] = {}
 
 
@@ -149,7 +179,8 @@ def guarded(rule: Rule) -> Guarded:
     """The same object for as long as the rule's code, and all that it reads, stay the same."""
     frozen = FrozenFunction(rule.look_up)
     if "random" in frozen.names:
-        raise InputError("A rule cannot draw random numbers, or its run could not be replayed. Use the coin.")
+        advice = _in_place_of_draws(rule, frozen)
+        raise InputError(f"A rule cannot draw random numbers, or its run could not be replayed. {advice}")
     # The table below keeps the unknown objects alive, so their ids are never used again.
     identity = frozen.digest, *map(id, frozen.unknown)
     # Where the code stands matters to messages, though not to compiled code.

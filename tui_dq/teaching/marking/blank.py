@@ -1,10 +1,13 @@
 """A rule file with the rule left out, for a student to fill in."""
 
+from textwrap import fill
+
 from tui_dq.errors import InputError
 from tui_dq.learning.labels import parse_labels
+from tui_dq.learning.rule_checks.mistakes import READINGS
 from tui_dq.teaching.marking.mark import one_learner
 
-# All that differs between tasks is what the rule is given, so nothing here hints at an answer.
+# All that differs between tasks is what the rule is given, and any choice that its source leaves open.
 BLANK = '''\
 from tui_dq import Lookup, Tables, Transition, rule
 
@@ -14,7 +17,7 @@ def my_rule(
     tables: Tables, coin: int, transition: Transition{options}
 ) -> Lookup:
     """Write {title} here.
-
+{readings}
     To try it: tui-dq check-rule FILE --meant {meant}
     """
     # You are given these. A rule may need only some of them.
@@ -25,6 +28,9 @@ def my_rule(
     # tables has len(), .mean(), .minimum() and .mean_without(i).
     # A row has [action], + - * /, .max(), .min(), .argmax(), .argmin(),
     # .epsilon_greedy(epsilon), .expectation(chances) and .blend(row, share).
+    #
+    # Random draws are not allowed, so that a run can be replayed. The coin and
+    # .next_action are drawn for you, and .argmax() breaks ties at random.
     #
     # Return Lookup(updated=..., selector=..., selected=..., evaluator=..., value=...):
     #   updated     the row of the table that learns
@@ -47,5 +53,10 @@ def blank_rule_file(meant: str) -> str:
         declaration=f"tables={learner.tables}{acts_on}",
         options="".join(f", {name}: float = {value}" for name, value in learner.rule_options.items()),
         title=rule.title,
+        readings="".join(
+            f"\n{fill(each.sentence, 84, initial_indent='    ', subsequent_indent='    ')}\n"
+            for each in READINGS
+            if each.built_in is rule
+        ),
         meant=":".join([rule.name, *(f"{name}={value}" for name, value in learner.typed.options)]),
     )
