@@ -142,6 +142,15 @@ def test_a_rule_that_draws_is_told_what_to_use(check, meant, lines, advice):
             "the lookup made at the current",
         ),
         ("double-expected-sarsa", [POLICY, "value = mine.expectation(selected)"], "its own expectation"),
+        ("double-expected-sarsa", [POLICY.replace("mine", "other"), EXPECTATION], "expectation of the other"),
+        (
+            "double-sarsa",
+            ["selected = t.next_action", "value = mine[selected]"],
+            "a′ in the table that learns",
+        ),
+        ("double", [GREEDY, "value = t.here.mean().max()"], "the max taken at the current cell"),
+        ("double", [GREEDY, "value = t.here[1 - coin][selected]"], "the lookup made at the current cell"),
+        ("q", [GREEDY, "value = t.here[0][t.action]"], "the lookup made at the current cell"),
     ],
 )
 def test_a_mistake_is_named(check, meant, lines, name):

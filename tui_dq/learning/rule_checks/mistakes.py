@@ -110,6 +110,22 @@ def other_max_here(tables: Tables, coin: int, transition: Transition) -> Lookup:
 
 
 @rule(tables=2)
+def mean_max_here(tables: Tables, coin: int, transition: Transition) -> Lookup:
+    return _greedy(tables[coin], transition.here.mean(), transition.here.mean())
+
+
+@one_or_two_tables
+def evaluated_here(tables: Tables, coin: int, transition: Transition) -> Lookup:
+    return _greedy(tables[coin], tables[coin], _other(transition.here, coin))
+
+
+@one_or_two_tables
+def old_value(tables: Tables, coin: int, transition: Transition) -> Lookup:
+    mine = transition.here[coin]
+    return Lookup(tables[coin], mine, transition.action, mine, mine[transition.action])
+
+
+@rule(tables=2)
 def double_here(tables: Tables, coin: int, transition: Transition) -> Lookup:
     return _greedy(tables[coin], transition.here[coin], transition.here[1 - coin])
 
@@ -128,6 +144,17 @@ def expected_here(tables: Tables, coin: int, transition: Transition) -> Lookup:
 @rule(tables=2)
 def own_expectation(tables: Tables, coin: int, transition: Transition) -> Lookup:
     return _expected(tables[coin], tables[coin], tables[coin], transition.epsilon)
+
+
+@rule(tables=2)
+def expectation_of_the_other(tables: Tables, coin: int, transition: Transition) -> Lookup:
+    return _expected(tables[coin], tables[1 - coin], tables[1 - coin], transition.epsilon)
+
+
+@rule(tables=2)
+def own_next_action(tables: Tables, coin: int, transition: Transition) -> Lookup:
+    mine, taken = tables[coin], transition.next_action
+    return Lookup(mine, mine, taken, mine, mine[taken])
 
 
 @rule(tables=2)
@@ -177,16 +204,26 @@ MISTAKES = (
     ),
     *(
         Mistake(each, "the max taken at the current cell", USE_THE_NEXT_CELL)
-        for each in (own_max_here, other_max_here)
+        for each in (own_max_here, other_max_here, mean_max_here)
     ),
     *(
         Mistake(each, "the lookup made at the current cell", USE_THE_NEXT_CELL)
-        for each in (double_here, sarsa_here, expected_here)
+        for each in (double_here, evaluated_here, old_value, sarsa_here, expected_here)
     ),
     Mistake(
         own_expectation,
         "its own expectation",
         "The table that learns both weights the actions and evaluates them. The other should evaluate.",
+    ),
+    Mistake(
+        expectation_of_the_other,
+        "expectation of the other table",
+        "The other table both weights the actions and evaluates them, so the bias is back.",
+    ),
+    Mistake(
+        own_next_action,
+        "a′ in the table that learns",
+        "Each table looks up its own value of a′. The other table should evaluate it.",
     ),
     Mistake(
         lambda terms: terms.target,
