@@ -56,9 +56,15 @@ def test_a_huge_optimal_value_is_exact_and_the_policy_earns_it(cli, level_file, 
     assert {cell["policy"] for cell in answer["cells"][1:]} == {"left"}
 
 
-def test_a_policy_that_rounding_keeps_from_improving_is_not_called_optimal(cli, level_file):
-    # Policy iteration stalls at 1.01e16. With 120 digits it goes on to 4.19e16.
-    result = cli("solve", level_file(undiscounted("#S.......... #.#..#...... ......G.....", DRIFT.format(1))))
+def test_a_policy_improves_where_its_gains_are_below_the_rounding_of_its_values(cli, level_file):
+    # Plain policy iteration stalls at 1.01e16. With 120 digits it goes on to 4.19e16.
+    level = level_file(undiscounted("#S.......... #.#..#...... ......G.....", DRIFT.format(1)))
+    assert cli.json_lines("solve", level)[0]["start_value"] == pytest.approx(4.19e16, rel=2e-3)
+
+
+def test_a_policy_that_cannot_be_checked_is_not_called_optimal(cli, level_file):
+    rooms = "S.......#...#. #......#.G.... .............."
+    result = cli("solve", level_file(undiscounted(rooms, DRIFT.format(1).replace("0.01", "0.001"))))
     assert result.exit_code == 2
     assert "too many steps" in result.stderr
 
@@ -124,3 +130,28 @@ async def test_the_maps_show_no_number_for_a_cell_without_a_value(level_file):
         await user.press("v")
         await user.until("none")
         assert "nan" not in user.text
+
+
+def beside_a_field(rows, height, width=140):
+    """From 20,000 cells the solver searches in another order, and meets other policies on the way."""
+    return " ".join(row.ljust(width, "#") for row in [*rows.split(), "#", *["f" * width] * height])
+
+
+@pytest.mark.parametrize("height", [1, 150])
+@pytest.mark.parametrize("length", [8, 30])
+def test_a_field_that_no_start_leads_to_changes_no_value(level_file, length, height):
+    level = undiscounted(beside_a_field(corridor(length), height), DRIFT.format(1), "f = { reward = -1 }")
+    value = tui_dq.solve(tui_dq.load(level_file(level))).start_value
+    assert value == pytest.approx(steps_against_the_drift(length), rel=1e-11)
+
+
+def test_a_huge_reward_that_no_start_leads_to_changes_no_value(level_file):
+    level = undiscounted(corridor(100) + "#" + "f" * 10 + "G", DRIFT.format(1), "f = { reward = 1e100 }")
+    value = tui_dq.solve(tui_dq.load(level_file(level))).start_value
+    assert value == pytest.approx(steps_against_the_drift(100), rel=1e-11)
+
+
+def test_two_slow_corridors_are_each_worth_what_they_are_alone(level_file):
+    level = undiscounted(f"{corridor(8)}#{corridor(9)}", DRIFT.format(1))
+    mean = (steps_against_the_drift(8) + steps_against_the_drift(9)) / 2
+    assert tui_dq.solve(tui_dq.load(level_file(level))).start_value == pytest.approx(mean, rel=1e-11)

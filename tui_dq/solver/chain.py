@@ -86,7 +86,7 @@ def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
 def _by_elimination(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
     """The same, slowly, but with no subtraction of chances (Grassmann, Taksar and Heyman 1985)."""
     # A tiny chance of stopping at every step keeps each total finite.
-    cut = np.full(len(stops), max(np.abs(rewards).max(), 1) / LARGEST)
+    cut = np.maximum(np.abs(rewards), 1) / LARGEST
     terms = np.column_stack([rewards, np.abs(rewards), cut, stops + cut])
     totals = np.zeros((len(stops), 3))
     left = np.arange(len(stops))

@@ -37,6 +37,14 @@ class PolicyIteration:
     def q_sizes(self) -> Floats:
         return np.abs(self.rewards) + self._entry_discounts * self.model.mean_of_next(self.sizes)
 
+    def resume_with(self, entries: Indices) -> None:
+        """Switch to entries that are known to be better, and go on improving."""
+        before = self.policy.copy()
+        self.policy[self.model.node_of_entry[entries]] = entries
+        self._undo_endless(before)
+        self.values, self.sizes, self.too_slow = self._evaluate(self.policy)
+        self._improve()
+
     def _improve(self) -> None:
         # A policy that earns nothing gives the sweeps no order, so shortest paths come first.
         highest, settled = self.values, not self._is_ordered or bool(self.sizes.any())

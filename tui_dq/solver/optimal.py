@@ -6,7 +6,7 @@ from tui_dq.mdp.mdp import MDP
 from tui_dq.solver.chain import UNDERFLOW
 from tui_dq.solver.graphs import Indices, Mask, closed_loops, reaching
 from tui_dq.solver.iteration import PayingLoop, PolicyIteration
-from tui_dq.solver.long_episodes import check_long_episodes
+from tui_dq.solver.long_episodes import improve_long_episodes
 from tui_dq.solver.model import Model, model_of, without_rounding
 from tui_dq.solver.routes import MAX_COST, closed_subset, head_for, nodes_with, sure_to_end
 from tui_dq.solver.solution import NoFiniteAnswer, Solution
@@ -67,20 +67,20 @@ def solve(mdp: MDP, gamma: float) -> Solution:
 
 def _optimum(model: Model, gamma: float, can_stop: Mask, reachable: Mask) -> tuple[PolicyIteration, Mask]:
     """An optimal policy, and the nodes from which its episodes are very long."""
+    is_long = np.zeros(model.nodes, bool)
     try:
         if gamma == 1:
             _refuse_traps(model, ~reaching(model.all_steps, can_stop), reachable)
         best = PolicyIteration(model, gamma, model.rewards, _first_policy(model, can_stop))
+        # Reachable nodes come first, since the others may lead to them.
+        for among in (reachable, ~reachable) if gamma == 1 else ():
+            found, uncertain = improve_long_episodes(best, among)
+            for slow in (best.too_slow & among, uncertain):
+                if slow.any():
+                    raise NoValue(TOO_SLOW, slow, avoidable=bool(np.all(best.values[slow] < 0)))
+            is_long |= found
     except PayingLoop as loop:
         raise NoValue(PAYS, loop.nodes, avoidable=False) from None
-    if best.too_slow.any():
-        raise NoValue(TOO_SLOW, best.too_slow, avoidable=bool(np.all(best.values[best.too_slow] < 0)))
-    is_long = np.zeros(model.nodes, bool)
-    for among in (reachable, ~reachable) if gamma == 1 else ():
-        found, uncertain = check_long_episodes(best, among)
-        if uncertain.any():
-            raise NoValue(TOO_SLOW, uncertain, avoidable=bool(np.all(best.values[uncertain] < 0)))
-        is_long |= found
     return best, is_long
 
 
