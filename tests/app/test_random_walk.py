@@ -126,7 +126,7 @@ class Walker:
         button = self.random.choice([1, 1, 1, 3])
         for kind in kinds:
             if kind is not events.MouseUp:
-                x, y = map(self.random.randrange, self.app.size)
+                x, y = map(self.random.randrange, self.app.window_size)
             print(kind.__name__, x, y, button)
             self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
 
@@ -152,7 +152,7 @@ class Walker:
         moves += [self.drag, self.scroll, self.resize, self.change_files]
         if self.app.screen.is_modal:
             moves += [self.answer] * 8
-        is_cramped = self.app.size.width < 80 or self.app.size.height < 24
+        is_cramped = self.app.window_size.width < 80 or self.app.window_size.height < 24
         self.random.choice(moves + [self.resize] * 20 * is_cramped)()
         await self.look()
 

@@ -178,6 +178,18 @@ def test_no_color_sends_only_greys():
         assert colours and all(red == green == blue for red, green, blue in colours)
 
 
+def test_a_dialog_survives_a_window_of_a_few_columns_with_its_text():
+    with running(size=(120, 36)) as terminal:
+        terminal.sees("paused")
+        terminal.sees("step 1 ", after=" ")
+        terminal.sees("esc", after="g")
+        terminal.sees("1234", after="1234")
+        for size, words in [((5, 36), "5×36"), ((1, 1), ""), ((30, 5), "30×5"), ((120, 36), "1234")]:
+            terminal.resize(*size)
+            terminal.sees(words)
+        terminal.sees("step 1,234", after="\r")
+
+
 def test_a_small_terminal_is_asked_for_room_at_the_start_and_while_playing():
     with running(size=(60, 20)) as terminal:
         terminal.sees("It is 60×20")

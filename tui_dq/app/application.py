@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import RenderableType
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import BindingType
 from textual.events import Event, Paste
 from textual.reactive import Reactive
@@ -24,7 +24,7 @@ from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.leaving import leave_screens
 from tui_dq.app.playground.screen import DraftPlayground, Playground
-from tui_dq.app.room import check_terminal_size
+from tui_dq.app.room import RoomyApp, check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.terminal import TerminalDriver
 from tui_dq.app.themes import THEMES, save_theme, saved_theme
@@ -46,12 +46,11 @@ MOST_TIMER_THREADS = 1000
 ANYWHERE = "Anywhere"
 
 
-class Application(App[None]):
+class Application(RoomyApp):
     TITLE = "tui-dq"
     CSS = """
     ToastRack { dock: top; align: right top; margin-top: 1; }
     Toast { padding: 0 1; max-width: 80%; }
-    OptionList { min-width: 12; }  /* It crashes if it has no column to wrap its lines in. */
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("question_mark,f1", "help", "help", "Show the keys, and how to read the screen", ANYWHERE),
@@ -118,10 +117,6 @@ class Application(App[None]):
         if isinstance(event, Paste):  # A field would draw control characters, and the terminal obey them.
             event.text = HIDDEN.sub("\ufffd", event.text)
         await super().on_event(event)
-
-    def on_resize(self) -> None:
-        if self.screen_stack:
-            self.call_later(check_terminal_size, self)
 
     def on_edit_level(self, message: "EditLevel") -> None:
         from tui_dq.app.editor.screen import Editor
