@@ -8,8 +8,7 @@ import threading
 from contextlib import suppress
 
 from tui_dq.errors import OUT_OF_MEMORY, is_out_of_memory
-
-M_ARENA_MAX = -8  # from glibc's malloc.h
+from tui_dq.memory import share_one_heap
 
 
 def start() -> None:
@@ -29,7 +28,7 @@ def start() -> None:
     atexit.register(gc.freeze)
     # Nothing here multiplies dense matrices, so OpenBLAS's threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _share_one_heap()
+    share_one_heap()
 
     from tui_dq.commands import main
     from tui_dq.commands.termination import clean_termination
@@ -45,18 +44,6 @@ def start() -> None:
             raise
         sys.stderr.write(f"Error: {OUT_OF_MEMORY}\n")
         sys.exit(status := 2)
-
-
-def _share_one_heap() -> None:
-    """glibc reserves 64 MB of addresses for each thread's own heap, and `ulimit -v` counts them as used."""
-    if sys.platform == "linux":
-        import resource
-
-        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
-            import ctypes
-
-            with suppress(AttributeError):  # The C library is not glibc.
-                ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_dq import solver
 from tui_dq.controller.host import Host
+from tui_dq.errors import OUT_OF_MEMORY
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.run import Run
 from tui_dq.solver import NoFiniteAnswer, Solution
@@ -57,6 +58,8 @@ class ExactValues:
             return solver.solve(self.world, self.gamma)
         except NoFiniteAnswer as error:
             return str(error)
+        except MemoryError:
+            return OUT_OF_MEMORY
 
     def _take_solution(self, answer: Solution | str) -> None:
         if isinstance(answer, str):

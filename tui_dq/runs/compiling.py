@@ -21,6 +21,7 @@ from tui_dq.learning.attribution import Contribution, Weights
 from tui_dq.learning.leaders import LONG_ROW
 from tui_dq.learning.log import LogRow
 from tui_dq.level.read import parse_level
+from tui_dq.memory import is_limited
 from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
 from tui_dq.threads import cores
 from tui_dq.world.world import World
@@ -57,6 +58,8 @@ def _example_for(kernel: Kernel) -> tuple[Any, ...]:
 
 def compile_together(kernels: Sequence[Kernel]) -> None:
     """The first time, another process compiles half of them. Later ones share most of their code here."""
+    if is_limited():  # Each process has the limit to itself, and the compiler keeps what it takes.
+        fill_cache(kernels)
     is_first = "numba" not in sys.modules
     slow = _slow(kernels) if is_first and cores() > 1 else []
     if len(slow) > 1:

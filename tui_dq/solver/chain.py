@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 
 from tui_dq.mdp.ragged import row_numbers
+from tui_dq.memory import silent_c_streams
 from tui_dq.solver.graphs import Floats, Mask, Matrix
 from tui_dq.solver.model import ROUNDING, without_rounding
 
@@ -29,14 +30,8 @@ def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> R
     """What each node earns until it leaves the `live` nodes. Where nothing discounts, it must do so."""
     totals = np.zeros((3, len(live)))
     if rewards[live].any():
-        origins, number = row_numbers(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
-        kept = np.flatnonzero(live[origins] & live[steps.indices] & (origins != steps.indices))
-        origins, count = origins[kept], number[-1] + 1
-        first = np.searchsorted(number[origins], np.arange(count + 1)).astype(np.int32)
-        chances = steps.data[kept] * discounts[origins]
-        moves = csr_array((chances, number[steps.indices[kept]], first), shape=(count, count))
         stops = (1 - discounts + discounts * (steps @ ~live))[live]
-        totals[:, live] = _by_factoring(moves, stops, rewards[live])
+        totals[:, live] = _totals(_moves(steps, discounts, live), stops, rewards[live])
         totals[np.abs(totals) < UNDERFLOW] = 0
     values, sizes, cut_short = totals
     return Returns(values, sizes, cut_short > ROUNDING)
@@ -49,8 +44,29 @@ def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns
     return np.where(loops, np.where((signs == 0) & (sizes > 0), np.nan, signs), 0.0)
 
 
+def _moves(steps: Matrix, discounts: Floats, live: Mask) -> Matrix:
+    """The discounted chances of moving from each live node to each other one."""
+    origins, number = row_numbers(steps.indptr), np.cumsum(live, dtype=np.int32) - 1
+    kept = np.flatnonzero(live[origins] & live[steps.indices] & (origins != steps.indices))
+    origins, count = origins[kept], number[-1] + 1
+    first = np.searchsorted(number[origins], np.arange(count + 1)).astype(np.int32)
+    chances = steps.data[kept] * discounts[origins]
+    return csr_array((chances, number[steps.indices[kept]], first), shape=(count, count))
+
+
+def _totals(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
+    """The rows of `Returns`, from the chances of moving to each node and of stopping."""
+    try:
+        with silent_c_streams():
+            return _by_factoring(moves, stops, rewards)
+    except (RuntimeError, SystemError) as error:
+        # SuperLU reports some failed allocations in these words.
+        if "alloc" in str(error).lower() or "gstrf was called with invalid" in str(error):
+            raise MemoryError from error
+        raise
+
+
 def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
-    """The rows of `Returns` by LU, from the chances of moving to each node and of stopping."""
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
     diagonal = (stops + moves.sum(axis=1)) * (1 + ROUNDING) + MIN_PIVOT
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
@@ -64,6 +80,7 @@ def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
         panel_size=1,
         options={"SymmetricMode": True},
     )
+    del system
     values, sizes, stopped = factors.solve(np.array([rewards, np.abs(rewards), stops]).T).T
     origins = row_numbers(moves.indptr)
     for _ in range(REFINEMENTS):
