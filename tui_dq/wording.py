@@ -1,18 +1,23 @@
 """Puts users' text into messages safely, and suggests what they may have meant."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 LONGEST_QUOTE = 60
+# Characters that a terminal would obey, or that an SVG picture cannot hold.
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """Spell out, as escapes, whatever a terminal would obey or hide."""
-    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+    """Spell out, as escapes, the control characters. Joiners and direction marks are part of the text."""
+    return CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
 
 
 def quoted(text: str) -> str:
-    return f'"{printable(text[:LONGEST_QUOTE])}{"…" if len(text) > LONGEST_QUOTE else ""}"'
+    """For a word that was refused. Invisible characters are spelt out too, since one may be the cause."""
+    shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in text[:LONGEST_QUOTE])
+    return f'"{shown}{"…" if len(text) > LONGEST_QUOTE else ""}"'
 
 
 def is_visible(character: str) -> bool:

@@ -130,7 +130,7 @@ def test_a_lesson_given_as_a_level_points_to_learn(cli, here, command, name):
         (r'"""\tau_1 \times \nu \neq \rho, \beta"""', r"\tau_1 \times \nu \neq \rho, \beta"),
         (r'"\\tau and \\\tau"', r"\tau and \\tau"),
         (r"'\tau and \alpha'", r"\tau and \alpha"),
-        (r'"one\n\nnext\nnumber\ttoo"', "one\n\nnext\nnumber\ttoo"),
+        (r'"one\n\nnext\nnumber\t2"', "one\n\nnext\nnumber\t2"),
         (
             r'"Keys:\ne edits,\nu runs until,\ne.g. an ending"',
             "Keys:\ne edits,\nu runs until,\ne.g. an ending",

@@ -137,7 +137,7 @@ class RecordingApp(Application):
         if playground.problem or playground.controller.guide is None:
             raise InputError(f"Page {len(self.pages) + 1} cannot be drawn: {playground.problem}")
         await pilot.pause(0)
-        if missing := ROWS - self._words.region.y:
+        while missing := ROWS - self._words.region.y:
             await pilot.resize_terminal(COLUMNS, self.size.height + missing)
             playground.draw_frame()
             await pilot.pause(0)

@@ -8,7 +8,7 @@ from tui_dq.controller.snapshot import LessonPage
 from tui_dq.drawing.spacing import MARGIN
 from tui_dq.drawing.status import draw_bar
 from tui_dq.drawing.styles import Styles, style
-from tui_dq.drawing.text import Block, Line, padded, space, width_of, wrapped
+from tui_dq.drawing.text import Block, Line, cut, padded, space, width_of, wrapped
 
 FEWEST_LINES, WIDEST_TEXT = 4, 100
 BAR_LINES = 2  # the title and the keys
@@ -18,19 +18,27 @@ PICTURE_LINES = 13  # The words leave these for the status line and an update's 
 @dataclass(frozen=True)
 class Caption:
     page: LessonPage
+    first_line: int = 0  # of words that are taller than the screen
+
+    def hidden_lines(self, width: int, screen_height: int, styles: Styles) -> int:
+        return max(len(self._body(width, screen_height, styles)) - _most_lines(screen_height), 0)
 
     def draw(self, width: int, screen_height: int, styles: Styles) -> Block:
         """As many lines as the words need, but no fewer than most pages do, so that the screen stays put."""
-        inner = min(width - 2 * MARGIN, WIDEST_TEXT)
-        title = draw_bar(self.page.title, [], ["{} of {}".format(*self.page.place)], width, styles)
-        body = self._body(inner, screen_height - PICTURE_LINES - BAR_LINES, styles)
-        margin = space((width - inner) // 2, styles)
+        body, most = self._body(width, screen_height, styles), _most_lines(screen_height)
+        place = "{} of {}".format(*self.page.place)
+        if len(body) > most:
+            first = min(self.first_line, len(body) - most)
+            body, place = body[first : first + most], f"↑↓ scroll  {place}"
+        title = draw_bar(cut(self.page.title, width - len(place) - 5), [], [place], width, styles)
+        margin = space((width - _text_width(width)) // 2, styles)
         lines = ([margin, *line] for line in padded(body, max(len(body), FEWEST_LINES)))
         return [*title, *lines, self._keys(width, styles)]
 
-    def _body(self, width: int, room: int, styles: Styles) -> Block:
+    def _body(self, screen_width: int, screen_height: int, styles: Styles) -> Block:
         """Where room is short, paragraphs lose the blank lines between them, and then run on."""
-        page = self.page
+        page, width = self.page, _text_width(screen_width)
+        room = screen_height - PICTURE_LINES - BAR_LINES
         text = page.text or ("…" if page.guess is None else "")
         before, after = self._outcome(width, styles), self._choices(width, styles)
         parts = [before, *(wrapped(each, width, styles.text) for each in text.split("\n\n") if each), after]
@@ -69,3 +77,12 @@ class Caption:
         for name, words in hints.items():
             line += [Segment(f" {name}", key), Segment(f" {words} ", plain)]
         return [*line, Segment(" " * (width - width_of(line)), plain)]
+
+
+def _text_width(screen_width: int) -> int:
+    return min(screen_width - 2 * MARGIN, WIDEST_TEXT)
+
+
+def _most_lines(screen_height: int) -> int:
+    """All but the bars and the status line."""
+    return max(screen_height - BAR_LINES - 1, FEWEST_LINES)

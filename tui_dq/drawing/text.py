@@ -1,7 +1,8 @@
 """Lines of styled text. Text in a segment is never read as markup, so users' text is safe in them."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -14,6 +15,8 @@ from tui_dq.level.schema import OFFSETS
 
 Line = list[Segment]
 Block = list[Line]
+# Chinese and Japanese have no spaces. A line may break before an ideograph or kana.
+IDEOGRAPH_BREAK = re.compile(r"(?<=[^(“\uff08\u300c\u300e])(?=[\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff])")
 
 
 def value_text(as_text: Callable[[float], str], value: float) -> str:
@@ -75,14 +78,19 @@ def first_fit(width: int, choices: Iterable[Line]) -> Line:
 def wrapped(text: str, width: int, style: Style) -> Block:
     lines, used = [""], 0
     for whole in text.split():
-        for word in [whole] if cached_cell_len(whole) < width else chop_cells(whole, width):
-            if lines[-1] and used + 1 + cached_cell_len(word) > width:
+        for index, piece in enumerate(_unbreakable_pieces(whole, width)):
+            added = f" {piece}" if lines[-1] and index == 0 else piece
+            if lines[-1] and used + cached_cell_len(added) > width:
                 lines.append("")
-                used = 0
-            added = f" {word}" if lines[-1] else word
+                used, added = 0, piece
             lines[-1] += added
             used += cached_cell_len(added)
     return [[Segment(line, style)] for line in lines]
+
+
+def _unbreakable_pieces(word: str, width: int) -> Iterator[str]:
+    for piece in IDEOGRAPH_BREAK.split(word):
+        yield from [piece] if cached_cell_len(piece) < width else chop_cells(piece, width)
 
 
 def ruled(title: Line, width: int, styles: Styles, ending: str = "") -> Line:

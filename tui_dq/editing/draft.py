@@ -10,6 +10,8 @@ from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import is_bundled, remember_level, user_levels_folder
 from tui_dq.level.files import is_toml, read_text
+from tui_dq.level.foreign import python_error
+from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
 from tui_dq.saving import quoted_path, save_text
 
@@ -27,6 +29,8 @@ class Draft(UndoHistory):
     @classmethod
     def open(cls, path: Path | None) -> Self:
         """A draft of the file, or of a blank level if the file is missing or empty."""
+        if path and os.path.lexists(path) and python_error(path):
+            read_level(path)  # This refuses it, unless it is a level after all.
         name = path.name if path else UNTITLED
         text = read_text(path) if path and os.path.lexists(path) else None
         if text:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tui_dq.errors import InputError
+from tui_dq.wording import CONTROL
 
 MAX_LEARNERS = 64
 RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
@@ -25,7 +26,7 @@ def parse_labels(text: str) -> list[LearnerLabel]:
     texts = [each.strip() for each in re.split(r",(?!\s*[\w-]+\s*=)", text)]
     if not all(texts):
         raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
-    if not text.isprintable():
+    if CONTROL.search(text):
         raise InputError(f"The list of learners, {text!r}, holds a control character. Remove it.")
     if len(texts) > MAX_LEARNERS:
         raise InputError(f"There are {len(texts)} learners, and the limit is {MAX_LEARNERS}.")

@@ -17,10 +17,8 @@ from tui_dq.level.schema import (
     Tile,
 )
 from tui_dq.level.validation import label
-from tui_dq.wording import character_name, listed, quoted
+from tui_dq.wording import CONTROL, character_name, listed, quoted
 
-# Characters that a terminal would obey, or that an SVG picture cannot hold.
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 HIDDEN = re.compile(rf"(?![\t\r\n]){CONTROL.pattern}")
 REWARD_FORMS = (["mean", "sd"], ["low", "high"], ["values"], ["values", "weights"])
 

@@ -1,11 +1,13 @@
-"""Recognises other tools' maps, only to suggest the command that imports them."""
+"""Recognises other tools' maps, and Python, only to say what to do with them."""
 
 import os
 import re
+from contextlib import suppress
 from itertools import chain, count
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from tui_dq.level.files import is_toml
+from tui_dq.level.error import LevelError
+from tui_dq.level.files import is_toml, read_text
 from tui_dq.shell import command_line
 from tui_dq.wording import printable
 
@@ -17,6 +19,9 @@ PUNCTUATION = re.compile(r"""\A\W*\w+["']?\s*[=:]|b?["']|[\[\](),\ufeff]""")
 ANNOTATION = re.compile(r"[\x1b←]?\[[0-9;]{1,20}m|\((?:Left|Down|Right|Up)\)|\([SFHG]: [a-z ,]{1,60}\)")
 QUOTED_CELLS = re.compile(r"""("{3}|'{3}|["'])([SFHG.#*_\s]++)\1""")
 TEST_FILE_GRID = re.compile(r'^grid: *"{3}', re.MULTILINE)
+PYTHON_SUFFIXES = (".py", ".pyw", ".ipynb")
+PYTHON = re.compile(r'^(?:import \w|from [\w.]+ import |def \w+\()|"cell_type":', re.MULTILINE)
+RULE = re.compile(r"^@(?:\w+\.)?rule\b", re.MULTILINE)
 
 
 def format_of(text: str) -> str | None:
@@ -56,6 +61,25 @@ def import_advice(text: str, filename: str | None) -> str:
         return f" If this is a {name} map, save its rows as a file and run: {command}"
     command = command_line(["tui-dq", "import", name, filename, "-o", _unused_name(filename)])
     return f" If this is a {name} map, run: {printable(command)}"
+
+
+def python_error(path: Path, wanted: str = "a level") -> LevelError | None:
+    """The error for a file that failed to open, if it is a Python program or a notebook."""
+    text, filename = "", str(path)
+    with suppress(LevelError):  # A notebook with pictures is too large to read.
+        text = read_text(path)
+    is_named_so = path.suffix.lower() in PYTHON_SUFFIXES and os.path.isfile(path)  # noqa: PTH113
+    if not is_named_so and (is_toml(filename) or not PYTHON.search(text[:SAMPLE])):
+        return None
+    if RULE.search(text) and path.suffix == ".py":
+        command = command_line(["tui-dq", "play", "--learners", filename])
+        advice = f" It holds a rule, so run: {printable(command)}"
+    else:
+        advice = import_advice(text, filename) or (
+            " To use a world that it builds, call tui_dq from the program: see docs/python.md. "
+            'To convert a map in it, see "tui-dq import --help".'
+        )
+    return LevelError(f"This is Python, not {wanted}.{advice}", filename)
 
 
 def _unused_name(filename: str) -> str:

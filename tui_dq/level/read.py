@@ -20,7 +20,12 @@ MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
 
 
 def read_level(path: Path) -> Level:
-    return replace(parse_level(read_text(path), str(path), path.name), path=path.absolute())
+    try:
+        return replace(parse_level(read_text(path), str(path), path.name), path=path.absolute())
+    except LevelError as error:
+        from tui_dq.level.foreign import python_error
+
+        raise python_error(path) or error from None
 
 
 def parse_level(text: str, filename: str, bare_name: str = "") -> Level:

@@ -16,6 +16,7 @@ from tui_dq.mdp.mdp import MDP, NO_LIMIT, ActionNames
 from tui_dq.mdp.outcomes import OutcomeTable
 from tui_dq.mdp.ragged import offsets
 from tui_dq.mdp.rewards import RewardTable
+from tui_dq.wording import CONTROL
 
 TOLERANCE = 1e-6  # of a sum of chances, which may have been stored in single precision
 MAX_UNUSED_STATES = 10_000
@@ -173,7 +174,7 @@ def _equally_likely(chances: list[Any]) -> list[int]:
 def _action_names(names: Sequence[str] | None, counts: list[int]) -> ActionNames:
     most = max(counts)
     names = [str(action) for action in range(most)] if names is None else names
-    if not _is_list(names) or not all(isinstance(name, str) and name.isprintable() for name in names):
+    if not _is_list(names) or not all(isinstance(name, str) and not CONTROL.search(name) for name in names):
         raise InputError(f"action_names is {_shown(names)}. Give a list of names, in printable text.")
     if len(names) != most or len({name for name in names if name.strip()}) != most:
         raise InputError(f"action_names must have {most} different names, one for each action number.")

@@ -33,6 +33,7 @@ def panel_heights(content: Content, width: int, explanation: str | None) -> Heig
         standings = len(DRAWERS["standings"](content, inner, room))
         return heights | {"standings": standings if plan.has_gaps else standings + 1, "curves": None}
     cards_height = plan.grid.down * plan.form.height + min(plan.above_cards, 0)  # Long words come first.
+    cards_height = max(cards_height, 0)
     if content.subject == "update":
         return heights | {"updates": cards_height} | ({"maps": None} if room >= SHORTEST_MAPS else {})
     if content.subject is not None:

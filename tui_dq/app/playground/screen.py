@@ -168,7 +168,9 @@ class Playground(KeepsWork, HostScreen):
 
             drive(self, direction)
         else:
-            self.view.move_cursor(*OFFSETS[direction])
+            down, across = OFFSETS[direction]
+            if not (down and self.view.scroll_lesson(down)):
+                self.view.move_cursor(down, across)
             self.request_frame()
 
     def action_action(self, change: int) -> None:

@@ -44,6 +44,7 @@ class PlaygroundView(Backdrop):
     DEFAULT_CSS = """
     PlaygroundView { width: 1fr; height: 1fr; }
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
+    PlaygroundView #lesson { dock: bottom; }
     PlaygroundView #top { width: 1fr; height: 1fr; layout: horizontal; }
     PlaygroundView .inset { margin: 0 1; }
     PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
@@ -73,6 +74,7 @@ class PlaygroundView(Backdrop):
         self._wants_symbols: bool | None = None  # None leaves it to the screen's height
         self._card_page, self._chosen_table = 0, (0, 0)
         self._page_focus = NO_FOCUS
+        self._first_lesson_line = 0
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
         self._maps_raised = 0  # lines
@@ -89,7 +91,7 @@ class PlaygroundView(Backdrop):
             return None
         from tui_dq.drawing.lesson import Caption
 
-        return Caption(self.snapshot.lesson)
+        return Caption(self.snapshot.lesson, self._first_lesson_line)
 
     def compose(self) -> ComposeResult:
         panels = self._panels
@@ -180,12 +182,19 @@ class PlaygroundView(Backdrop):
     def _next_card_page(self) -> None:
         self._card_page += 1
 
+    def scroll_lesson(self, lines: int) -> bool:
+        """Says whether the page's words are too long for the screen, and so can be scrolled."""
+        caption, (width, height) = self.caption, self.app.size
+        hidden = caption.hidden_lines(width, height, styles_of(self.app)) if caption else 0
+        self._first_lesson_line = max(min(self._first_lesson_line + lines, hidden), 0)
+        return hidden > 0
+
     def show_page(self, page: "Page", entry: Entry | None) -> None:
         """Show what a lesson's page asks for."""
         self.tab, self.map_layer, self.detail = view_of(page)
         self._page_focus, self._figures.picked = LessonFocus.of(page), None
         self.cursor = None if page.cursor is None else (page.cursor[0], page.cursor[1])
-        self.action = entry.action if entry else None
+        self.action, self._first_lesson_line = entry.action if entry else None, 0
         self.turn_to(entry or Entry((page.learner or 1) - 1, 0, 0, 0))
 
     @property
@@ -279,7 +288,8 @@ class PlaygroundView(Backdrop):
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
             self._footer.display = self.caption is None
-            self._top.display = "exhibit" not in heights
+            has_top = not heights.keys().isdisjoint(("maps", "curves", "inspector", "split", "log"))
+            self._top.display = "exhibit" not in heights and (has_top or plan.above_cards > 0)
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
             self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone", update=restyles)
             self.set_class(plan.has_gaps, "-tall", update=restyles)

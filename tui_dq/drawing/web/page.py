@@ -82,12 +82,12 @@ def _section(page: RecordedPage, number: int, pictures: Pictures) -> str:
 
 
 def _paragraphs(text: str) -> str:
-    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line.strip())
+    return "".join(f'<p dir="auto">{escape(line)}</p>' for line in text.splitlines() if line.strip())
 
 
 def _question(question: RecordedQuestion) -> str:
     buttons = "".join(
-        f'<button type="button"><b>{number}</b><span>{escape(choice)}</span></button>'
+        f'<button type="button"><b>{number}</b><span dir="auto">{escape(choice)}</span></button>'
         for number, choice in enumerate(question.choices, 1)
     )
     right = f"“{escape(question.choices[question.right])}”"

@@ -1,5 +1,6 @@
 """Screens as SVG. Every character is placed in its own cell, so columns line up in any font."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
@@ -15,6 +16,8 @@ from tui_dq.drawing.web.shapes import HEIGHT, WIDTH, Shape, rectangle, shape_of
 
 BASELINE = 12
 JOINER = "\u200d"
+RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"  # Hebrew, Arabic and their neighbours
+RIGHT_TO_LEFT_PHRASE = re.compile(rf"({RIGHT_TO_LEFT}(?:[ \u200c-\u200f]{{1,2}}{RIGHT_TO_LEFT})*)")
 
 
 class Pictures:
@@ -49,7 +52,7 @@ def _draw_line(line: Line) -> str:
             backgrounds[background] += rectangle(0, 0, width, HEIGHT).path(column)
         if style.underline:
             paths["thin", colour] += Shape("thin", ((0, HEIGHT - 2, f"h{width}"),)).path(column)
-        for character in _characters(segment.text):
+        for character in _pieces(segment.text):
             cells = cell_len(character)
             if shape := shape_of(character):
                 paths[shape.kind, colour] += shape.path(column)
@@ -67,6 +70,12 @@ def _draw_line(line: Line) -> str:
 
 def _hex(colour: Color | None, default: str) -> str:
     return default if colour is None else colour.get_truecolor().hex
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """What is placed as one: a character, or a right-to-left phrase, which the browser orders and joins."""
+    for index, part in enumerate(RIGHT_TO_LEFT_PHRASE.split(text)):
+        yield from [part] if index % 2 else _characters(part)
 
 
 def _characters(text: str) -> Iterator[str]:

@@ -1,32 +1,35 @@
-"""Keeps TeX commands in a lesson's double-quoted strings from being read as TOML's escapes."""
+"""Keeps the backslashes in a lesson's double-quoted strings as typed, but for TOML's usual escapes."""
 
 import re
 
-from tui_dq.level.positions import tokens
+from tui_dq.level.error import LevelError
+from tui_dq.level.positions import line_at, tokens
 
-# No lesson can mean a backspace or a form feed. It can mean a tab or a line break, so of the commands that
-# begin like those, only the usual ones count. TOML refuses other letters, and the message says what to do.
-LIKE_WHITESPACE = (
-    *("tau", "text", "textbf", "textit", "tfrac", "theta", "tilde", "times", "to", "top"),
-    *("nabla", "ne", "neg", "neq", "notin", "nu"),
-    *("rangle", "rho", "right", "rightarrow"),
-)
-TEX_BACKSLASH = re.compile(rf"\\(?=[bf]|({'|'.join(LIKE_WHITESPACE)})(?![A-Za-z]))")
-ALSO_PROSE = ("ne", "nu")  # A line may well begin with "e.g.", or with the key e or u.
+# All else is doubled before tomllib sees it, so the escapes that TOML 1.1 adds change nothing.
+ESCAPE = r"n|[tr](?![a-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t]*[\r\n]"
+# Only its spelling tells \neq from a line break before a word. Saved lessons rely on these.
+TEX = re.compile(rf"\\(?!{ESCAPE})|\\(?=n(?:abla|eg|eq|otin)(?![A-Za-z]))")
+NE_OR_NU = re.compile(r"\\(?=n[eu](?![A-Za-z]|\.[a-z]))")
+WORD_WITH_N = re.compile(r"(?<=[\s$({=])\\n[a-z]+(?![a-z]|\.[a-z])")
 
 
-def with_tex_escaped(toml: str) -> str:
-    """The text with the backslash of each such command doubled. Its lines keep their numbers."""
-    offsets = [
-        token.start() + offset
-        for token in tokens(toml)  # A backslash that is doubled already is blanked in these.
-        if token[0].startswith('"')
-        for offset in _tex_backslashes(token[0])
-    ]
+def with_backslashes_kept(toml: str, filename: str) -> str:
+    """The text with each backslash that is no escape doubled. Its lines keep their numbers."""
+    offsets = []
+    for token in tokens(toml):  # In these, \\ and \" are blanked.
+        if not (string := token[0]).startswith('"'):
+            continue
+        kept = {each.start() for each in TEX.finditer(string)}
+        short = {each.start() for each in NE_OR_NU.finditer(string)}
+        if kept:
+            kept |= short
+        for word in WORD_WITH_N.finditer(string):
+            is_in_formula = string.count("$", 0, word.start()) % 2 and "$" in string[word.end() :]
+            if word.start() not in kept and (kept or is_in_formula or word.start() in short):
+                reason = (
+                    f"{word[0]} could be TeX, or a line break before a word. "
+                    f"Write \\{word[0]} for TeX, or put a space after the \\n."
+                )
+                raise LevelError(reason, filename, line_at(toml, token.start() + word.start()))
+        offsets += sorted(token.start() + offset for offset in kept)
     return "\\".join(toml[start:end] for start, end in zip([0, *offsets], [*offsets, None], strict=True))
-
-
-def _tex_backslashes(string: str) -> list[int]:
-    """Those that could be prose count only in a string that has other TeX."""
-    found = list(TEX_BACKSLASH.finditer(string))
-    return [each.start() for each in found] if any(each[1] not in ALSO_PROSE for each in found) else []

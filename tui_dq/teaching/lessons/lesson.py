@@ -10,7 +10,7 @@ from tui_dq.level.error import LevelError, SourceError
 from tui_dq.level.files import check_plain_text, read_text
 from tui_dq.level.positions import line_of
 from tui_dq.level.syntax import parse_toml
-from tui_dq.teaching.lessons.backslashes import with_tex_escaped
+from tui_dq.teaching.lessons.backslashes import with_backslashes_kept
 from tui_dq.teaching.lessons.mistaken_files import explain_as_lesson
 from tui_dq.teaching.lessons.page import ResolvedPage
 from tui_dq.teaching.lessons.page_checks import check_page
@@ -59,7 +59,7 @@ def read_lesson(path: Path) -> Lesson:
 def _parse_lesson(text: str, path: Path) -> Lesson:
     check_plain_text(text, str(path))
     try:
-        file = validate_lesson(parse_toml(with_tex_escaped(text), str(path)))
+        file = validate_lesson(parse_toml(with_backslashes_kept(text, str(path)), str(path)))
         return Lesson(_plain(file.title), _plain(file.about), _resolve_pages(file.pages, path.parent), path)
     except SourceError as fault:
         raise LevelError(fault.reason, str(path), line_of(text, fault.key)) from None

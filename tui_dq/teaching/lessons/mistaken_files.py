@@ -5,11 +5,13 @@ from pathlib import Path
 
 from tui_dq.level.error import LevelError
 from tui_dq.level.files import read_text
+from tui_dq.level.foreign import python_error
 from tui_dq.level.positions import line_of
 from tui_dq.level.read import read_level
 from tui_dq.level.syntax import NOT_A_SETTING, parse_toml
 from tui_dq.runs.loading import is_saved_run
 from tui_dq.shell import as_argument, command_line
+from tui_dq.teaching.lessons.backslashes import with_backslashes_kept
 from tui_dq.wording import printable
 
 
@@ -19,6 +21,8 @@ def explain_as_lesson(error: LevelError) -> LevelError:
     keys = _top_keys(path)
     if is_saved_run(path):
         return _mistaken(path, "a saved run, not a lesson", "format", "play")
+    if not keys and (python := python_error(path, "a lesson")):
+        return python
     if "pages" not in keys and ("map" in keys or _is_level(path)):
         return _mistaken(path, "a level, not a lesson", "map", "play")
     if "bare map" in error.reason or error.reason == NOT_A_SETTING:  # advice that suits only a level
@@ -38,7 +42,8 @@ def explain_as_level(error: LevelError) -> LevelError:
 
 def _top_keys(path: Path) -> set[str]:
     with suppress(LevelError):
-        return {key.lower() for key in parse_toml(read_text(path), str(path))}
+        text = with_backslashes_kept(read_text(path), str(path))
+        return {key.lower() for key in parse_toml(text, str(path))}
     return set()
 
 
