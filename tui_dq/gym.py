@@ -13,15 +13,14 @@ from tui_dq.mdp.draws import MAX_SEED, draws_at
 from tui_dq.mdp.dynamics import END, sample_transition, start_state
 from tui_dq.mdp.mdp import NO_LIMIT
 from tui_dq.runs.loading import WorldOrLevel, load
+from tui_dq.shell import install_advice
 from tui_dq.world.world import Cell
 
 try:
     import gymnasium
     from gymnasium.spaces import Discrete
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        'tui_dq.gym needs Gymnasium. In the project\'s folder, run: pip install ".[gym]"'
-    ) from error
+    raise ModuleNotFoundError(f"tui_dq.gym needs Gymnasium. {install_advice('gymnasium')}") from error
 
 AGENT = "@"
 

@@ -1,10 +1,13 @@
-"""Writes a command so that it can be pasted into the user's shell."""
+"""The user's shell: commands to paste into it, and the file names that it leaves unexpanded on Windows."""
 
+import glob
 import os
 import re
 import shlex
 import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
 
 # What cmd.exe and PowerShell both pass on unquoted. PowerShell splits a word such as -a.txt at its dot.
 PLAIN_ON_WINDOWS = re.compile(r"(?!-[^-\d].*[.:])[\w./\\:=+-]+")
@@ -25,6 +28,33 @@ def command_line(words: Iterable[str]) -> str:
 def as_argument(name: str) -> list[str]:
     """The words that give a command a name, which must not be taken for a flag."""
     return ["--", name] if name.startswith("-") else [name]
+
+
+def install_advice(package: str) -> str:
+    """How to add a package to the running environment. Those that uv and pipx make may have no pip."""
+    environment = Path(sys.prefix)
+    with_pip = command_line([sys.executable, "-m", "pip", "install", package])
+    if (environment / "pipx_metadata.json").exists():
+        return f"Run: {command_line(['pipx', 'inject', environment.name, package])}"
+    if find_spec("pip"):
+        return f"Run: {with_pip}"
+    settings = environment / "pyvenv.cfg"
+    if settings.exists() and b"uv" in settings.read_bytes().split():
+        return f"Run: {command_line(['uv', 'pip', 'install', '--python', sys.executable, package])}"
+    return f"Run: {command_line([sys.executable, '-m', 'ensurepip'])} and then: {with_pip}"
+
+
+def with_home(name: str) -> str:
+    """On Windows, where no shell does it, expand a leading ~."""
+    return os.path.expanduser(name) if sys.platform == "win32" else name  # noqa: PTH111 (Path would tidy it)
+
+
+def matching_files(name: str) -> list[str]:
+    """On Windows, where no shell does it, expand ~ and wildcards. A name with no match stays as it is."""
+    name = with_home(name)
+    if sys.platform != "win32" or os.path.lexists(name):
+        return [name]
+    return sorted(glob.glob(name, recursive=True)) or [name]  # noqa: PTH207 (the pattern may be absolute)
 
 
 def _for_cmd(word: str) -> str:

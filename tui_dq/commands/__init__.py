@@ -12,6 +12,7 @@ from tui_dq import __version__
 from tui_dq.commands.characters import ascii_option
 from tui_dq.commands.streams import output_errors, replace_closed_streams
 from tui_dq.errors import OUT_OF_MEMORY, InputError
+from tui_dq.shell import matching_files, with_home
 
 # Where each command is defined, in the order of the help.
 COMMANDS = {
@@ -28,6 +29,8 @@ COMMANDS = {
     "rule-template": "rules:rule_template",
     "check-rule": "rules:check_rule",
 }
+# By the names of the commands' parameters. Every `click.Path` is an output.
+INPUT_FILES, RULES_OR_FILES = ("level", "lesson", "file", "files", "rule_files"), ("learners", "meant")
 
 
 class BadInput(click.ClickException):
@@ -35,6 +38,11 @@ class BadInput(click.ClickException):
 
 
 class Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows Click would expand every argument, even a title in quotes.
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             with output_errors():
@@ -58,7 +66,10 @@ class Commands(click.Group):
         if args[0] not in COMMANDS and args[0][:1] != "-":
             self.commands = {name: _command(name) for name in COMMANDS}  # for Click to suggest one
             from tui_dq.level.catalog import bundled_levels
+            from tui_dq.level.foreign import python_error
 
+            if python := python_error(Path(args[0]), "a command"):
+                raise python
             if args[0] in bundled_levels() or Path(args[0]).is_file():
                 ctx.fail(f"{args[0]!r} is a level, not a command. Put play before it.")
         name, command, arguments = super().resolve_command(ctx, args)
@@ -77,8 +88,28 @@ class Commands(click.Group):
 def _command(name: str) -> click.Command:
     module, function = COMMANDS[name].split(":")
     command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
+    for parameter in command.params:
+        if parameter.name in INPUT_FILES:
+            parameter.callback = _expand_files
+        elif parameter.name in RULES_OR_FILES or isinstance(parameter.type, click.Path):
+            parameter.callback = _expand_home
     command.params.append(ascii_option())
     return command
+
+
+def _expand_files(_: click.Context, __: click.Parameter, given: str | tuple[str, ...] | None) -> object:
+    if given is None:
+        return None
+    if isinstance(given, tuple):
+        return tuple(file for name in given for file in matching_files(name))
+    file, *others = matching_files(given)
+    if others:
+        raise click.BadParameter(f"{given!r} matches {len(others) + 1} files. Name one.")
+    return file
+
+
+def _expand_home(_: click.Context, __: click.Parameter, given: str | Path | None) -> object:
+    return None if given is None else type(given)(with_home(str(given)))
 
 
 def _refuse_repeats(context: click.Context, arguments: list[str]) -> None:

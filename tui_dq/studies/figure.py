@@ -1,7 +1,6 @@
 """A comparison or a sweep as a figure for a slide or a paper. Only this module imports Matplotlib."""
 
 import io
-import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +15,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.runs.curves import Series
 from tui_dq.saving import check_not_input, write_bytes
-from tui_dq.shell import command_line
+from tui_dq.shell import command_line, install_advice
 from tui_dq.studies.charts import Chart
 from tui_dq.studies.panels import Names, charts_of
 from tui_dq.text.comparison import provenance_in_words
@@ -61,8 +60,7 @@ def check_figure(path: Path | None = None) -> None:
     try:
         import matplotlib  # noqa: F401
     except ImportError:
-        install = command_line([sys.executable, "-m", "pip", "install", "matplotlib"])
-        raise InputError(f"Figures need Matplotlib. Run: {install}") from None
+        raise InputError(f"Figures need Matplotlib. {install_advice('matplotlib')}") from None
 
 
 def draw_figure(
