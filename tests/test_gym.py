@@ -87,3 +87,38 @@ def test_gymnasiums_own_step_limit_and_generator_are_obeyed():
         return rollout(env)
 
     assert after_assigning(1, 3) == after_assigning(1, 9) != after_assigning(2, 3)
+
+
+SHORT = 'map = "S.G"\n[world]\nmax_steps = 5\n'
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({}, 5),
+        ({"max_episode_steps": 50}, 50),
+        ({"max_episode_steps": 3}, 3),
+        ({"max_episode_steps": -1}, None),
+        ({"max_steps": 9}, 9),
+        ({"max_steps": None}, None),
+        ({"max_steps": 9, "max_episode_steps": 7}, 7),
+        ({"max_steps": 9, "max_episode_steps": -1}, 9),
+    ],
+)
+def test_the_spec_gives_the_true_step_limit(options, limit):
+    def length(env, up=0):
+        env.reset(seed=0)
+        return next((step for step in range(1, 99) if np.all(env.step(up)[3])), None)
+
+    env = gymnasium.make("tui-dq/level-v0", level=tui_dq.loads(SHORT), **options)
+    for each in (env, gymnasium.make(env.spec), *(copier(env) for copier in COPIERS)):
+        assert each.spec.max_episode_steps == length(each) == limit
+    assert length(gymnasium.make(env.spec, max_episode_steps=60)) == 60
+    vector = gymnasium.make_vec("tui-dq/level-v0", 2, level=tui_dq.loads(SHORT), **options)
+    assert vector.envs[0].spec.max_episode_steps == length(vector, [0, 0]) == limit
+
+
+@pytest.mark.parametrize(("name", "options"), [("level", {"max_episode_steps": 50}), ("frozen-lake", {})])
+def test_a_limit_that_would_belie_the_spec_is_refused(name, options):
+    with pytest.raises(tui_dq.InputError, match="max_steps is 5"):
+        gymnasium.make(f"tui-dq/{name}-v0", max_steps=5, **options)

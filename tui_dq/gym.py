@@ -1,5 +1,6 @@
 """Levels as Gymnasium environments. Importing this registers them."""
 
+import sys
 from functools import partial
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.compilable import view
+from tui_dq.errors import InputError
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import read_level
 from tui_dq.mdp.draws import MAX_SEED, draws_at
@@ -18,6 +20,7 @@ from tui_dq.world.world import Cell
 
 try:
     import gymnasium
+    from gymnasium.envs.registration import EnvSpec
     from gymnasium.spaces import Discrete
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(f"tui_dq.gym needs Gymnasium. {install_advice('gymnasium')}") from error
@@ -32,6 +35,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     """
 
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (as Gymnasium has it)
+    _spec: EnvSpec | None = None
 
     def __init__(
         self,
@@ -53,6 +57,33 @@ class LevelEnv(gymnasium.Env[Any, Any]):
         self._stream = self._steps = self._steps_left = self._outcome = 0
         self._stream_source: np.random.Generator | None = None
         self._cells: dict[int, Cell] = {}  # by state, since the layout is slow to ask at every step
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        # `make` sets this just before it adds any TimeLimit, and tells an environment nothing of that limit.
+        caller = sys._getframe(1)
+        if spec is not None and caller.f_code is gymnasium.make.__code__:
+            self._agree_on_limit(spec, caller.f_locals["id"], caller.f_locals["max_episode_steps"])
+        self._spec = spec
+
+    def _agree_on_limit(self, spec: EnvSpec, made: str | EnvSpec, asked: int | None) -> None:
+        """Leave one step limit in force, and put it in the spec. `made` and `asked` were given to `make`."""
+        if asked is None:
+            asked = (made if isinstance(made, EnvSpec) else gymnasium.spec(spec.id)).max_episode_steps
+        is_given = spec.kwargs.get("max_steps", "level") != "level"
+        if asked is not None and not is_given:
+            self._max_steps = NO_LIMIT
+        if asked is not None and self._max_steps < asked:
+            raise InputError(
+                f"max_steps is {self._max_steps}, so episodes would stop short of max_episode_steps, which "
+                f"is {asked}. Give only max_episode_steps."
+            )
+        spec.max_episode_steps = None if self._max_steps == NO_LIMIT else self._max_steps
+        spec.kwargs["max_steps"] = None  # What is made from this spec takes its limit from there alone.
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_dynamics": None}  # Its views cannot be copied.

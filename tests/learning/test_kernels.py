@@ -105,7 +105,9 @@ def test_the_bits_agree_past_the_end_of_the_table_of_rates(new_run, bits_of, cou
     slow, fast = (new_run("noisy-3x3") for _ in range(2))
     for run in (slow, fast):
         for learner in range(2):
-            run.update_counts(learner)[:] = count
+            counts = run.update_counts(learner)
+            counts.flags.writeable = True  # No test could take so many steps.
+            counts[:] = count
     for _ in range(500):
         slow.step_once()
     compile_here(fast.kernels)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from runs.replaying import afresh, lines_of, use_engine
+from runs.replaying import afresh, fill, lines_of, use_engine
 
 import tui_dq
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
@@ -32,7 +32,7 @@ def filled(new_run, level_file):
 
     def start(learner, *rows, **settings):
         run = new_run(level_file(TWO_CELLS), learners=learner, **settings)
-        run.tables(0)[:] = np.transpose([[1.0, *row] for row in rows])
+        fill(run, 0, np.transpose([[1.0, *row] for row in rows]))
         return run
 
     return start
@@ -71,7 +71,7 @@ def test_the_policy_splits_a_tie_evenly(filled):
 
 def test_the_next_action_is_chosen_before_the_write(new_run, level_file):
     run = new_run(level_file(SELF_LOOP), learners="sarsa", epsilon=0, alpha=1, gamma=0.5)
-    run.tables(0)[:, 0] = [0, -0.5]
+    fill(run, 0, [0, -0.5])
     first = next_line(run)
     assert list(run.tables(0)[:, 0]) == [-1, -0.5]  # The write has made the other action the best.
     assert first["selected"] == next_line(run)["action"] == "act 1"
@@ -123,7 +123,8 @@ def test_the_next_action_explores_with_the_epsilon_of_the_coming_visit(cli, leve
 def test_double_expected_sarsa_without_exploring_looks_up_what_double_does(new_run, fairground):
     learners = "double,double-expected-sarsa:epsilon=0"
     run = new_run(fairground, learners=learners, experience="shared")
-    run.tables(0)[:] = run.tables(1)[:] = np.random.default_rng(0).normal(size=run.tables(0).shape)
+    for learner in range(2):
+        fill(run, learner, np.random.default_rng(0).normal(size=run.tables(0).shape))
     for _ in range(300):
         double, expected = run.step_once()
         assert double.looked_up == expected.looked_up

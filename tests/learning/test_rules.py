@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from runs.replaying import fill
 
 LEVEL = """
 map = "Sn"
@@ -20,7 +21,7 @@ def update(new_run, level_file):
 
     def step(learner, *rows):
         run = new_run(level_file(LEVEL), learners=learner)
-        run.tables(0)[:] = before = np.transpose([[1.0, *row] for row in rows])
+        fill(run, 0, before := np.transpose([[1.0, *row] for row in rows]))
         (record,) = run.step_once()
         return record, run.tables(0) - before
 

@@ -3,6 +3,9 @@
 from collections import Counter
 
 import pytest
+from runs.replaying import fill
+
+from tui_dq.runs.events import SetValue
 
 CORRIDOR = 'map = "{row}"\n[world]\nmoves = ["right"]\n{world}'
 
@@ -14,7 +17,7 @@ def assert_share(hits, total, chance):
 
 def test_ties_are_broken_evenly_and_apart_in_acting_and_selecting(new_run, level_file):
     run = new_run(level_file('map = "S"'), learners="q", epsilon=0, alpha=0)
-    run.tables(0)[:, 0] = [1, 0, 1, 0]
+    fill(run, 0, [1, 0, 1, 0])
     records = [run.step_once()[0] for _ in range(2000)]
     pairs = Counter((record.action, record.selected) for record in records)
     assert set(pairs) == {(acted, selected) for acted in ("up", "down") for selected in ("up", "down")}
@@ -24,7 +27,7 @@ def test_ties_are_broken_evenly_and_apart_in_acting_and_selecting(new_run, level
 
 def test_exploring_draws_evenly_among_all_actions_the_best_included(new_run, level_file):
     run = new_run(level_file('map = "S"'), learners="q", epsilon=1, alpha=0)
-    run.tables(0)[:, 0] = [1, 0, 0, 0]
+    fill(run, 0, [1, 0, 0, 0])
     actions = Counter(run.step_once()[0].action for _ in range(2000))
     for action in ("up", "right", "down", "left"):
         assert_share(actions[action], 2000, 1 / 4)
@@ -62,7 +65,7 @@ def test_a_slip_is_shown_and_the_intended_action_is_credited(new_run, level_file
     level = level_file('map = """\n...\n.S.\n...\n"""\n[world]\nslip = 1\nstep_reward = -1')
     run = new_run(level, learners="q", epsilon=0)
     centre = run.tables(0)[run.world.row(run.position(0)), 0]
-    centre[:] = [0, 0, 1, 0]
+    run.intervene(SetValue(0, "q", "Q", (1, 1), "down", 1.0))
     (record,) = run.step_once()
     assert record.action == "down"
     assert (record.slipped, record.next) in [("left", (1, 0)), ("right", (1, 2))]

@@ -1,5 +1,7 @@
 """What the tests of time travel share."""
 
+import numpy as np
+
 from tui_dq import Run
 from tui_dq.jit.kernels import Kernel
 from tui_dq.runs.compiling import compile_here
@@ -20,6 +22,16 @@ EVENTS = (
     Drive(255, "up"),
     ForceCoin(255, "A"),
 )
+
+
+def fill(run, learner, values):
+    """Type a value into each entry of each of a learner's tables."""
+    world, label, names = run.world, run.learners[learner].label, run.learners[learner].table_names
+    values = np.reshape(values, (world.entries, len(names)))
+    for state in range(world.states):
+        for action, row in zip(world.action_names(state), values[world.row(state)], strict=True):
+            for table, value in zip(names, row, strict=True):
+                run.intervene(SetValue(run.step, label, table, world.label(state), action, float(value)))
 
 
 def finish(slices):

@@ -12,6 +12,7 @@ from tui_dq.comparing.statistics import Moments
 from tui_dq.comparing.task import FINAL, TaskResult
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
+from tui_dq.read_only import read_only
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution, greedy_policy_values
 
@@ -53,7 +54,7 @@ class Results:
         count = (
             min(self.runs, self._plan.valued_runs) if name in ("policy_value", "never_ends") else self.runs
         )
-        return self._finals[name][:count]
+        return read_only(self._finals[name][:count])
 
     def spread(self, name: str) -> tuple[Floats, Floats]:
         """The band that holds the middle 80% of the first runs' curves."""
@@ -95,7 +96,7 @@ class ComparisonResults:
     @property
     def x(self) -> NDArray[np.int64]:
         """The steps or episodes at which the curves have points."""
-        return self.plan.x
+        return read_only(self.plan.x)
 
     @property
     def true_start_value(self) -> float | None:

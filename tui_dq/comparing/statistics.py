@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tui_dq.read_only import ReadOnlyArrays
 from tui_dq.runs.curves import Floats, Ratio
 
 CONFIDENCE = 0.95
@@ -64,7 +65,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Moments:
+class Moments(ReadOnlyArrays):
     """A curve pooled over runs: at each point, the sum of their numerators over that of their denominators.
 
     The standard error is the ratio estimator's (Cochran, Sampling Techniques, chapter 6). A run's weight is

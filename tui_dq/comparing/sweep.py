@@ -40,7 +40,11 @@ class Sweep:
 
     def __post_init__(self) -> None:
         self.varied = Parameter(replace(self.base, points=1), self.text)
-        self.parameter, self.values = self.varied.name, self.varied.values
+        self.parameter = self.varied.name
+
+    @property
+    def values(self) -> list[Value]:
+        return list(self.varied.values)
 
     def plan_at(self, value: Value) -> Plan:
         return self.varied.plan_at(value)

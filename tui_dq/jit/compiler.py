@@ -24,8 +24,15 @@ _SOURCES = [_PACKAGE / "compilable.py"] + [
 _ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 
+def is_disabled() -> bool:
+    """Whether the user has turned Numba off, as NUMBA_DISABLE_JIT=1 does."""
+    return bool(numba.config.DISABLE_JIT)
+
+
 def cache_for(function: Callable[..., Any], identity: object) -> CachedKernel | None:
     """Where this variant of a function is cached, if any folder can be written to."""
+    if is_disabled():
+        return None
     try:
         folder = Path(njit(cache=True)(function).stats.cache_path)
     except RuntimeError:

@@ -41,7 +41,7 @@ class Kernel(ABC):
     @property
     def refusal(self) -> str:
         """Why it could not be compiled, if it could not."""
-        return ""
+        return _refusals.get(self.identity, "")
 
     @property
     @abstractmethod
@@ -70,7 +70,11 @@ class Kernel(ABC):
 
     def compile(self, example: tuple[Any, ...]) -> None:
         """Compile for arguments like `example`, or load from the disk cache."""
+        from tui_dq.jit.compiler import is_disabled
+
         with _compiling:
+            if is_disabled():
+                _refusals[self.identity] = "NUMBA_DISABLE_JIT is set"
             if not self.is_settled:
                 self._compile(example)
 
@@ -118,7 +122,7 @@ class LearningKernel(Kernel):
 
     @property
     def refusal(self) -> str:
-        return _refusals.get(self.learner.guarded, "")
+        return super().refusal or _refusals.get(self.learner.guarded, "")
 
     def _compile(self, example: tuple[Any, ...]) -> None:
         guarded = self.learner.guarded

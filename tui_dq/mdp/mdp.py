@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
+from tui_dq.read_only import ReadOnlyArrays, read_only
 
 NO_LIMIT = 2**62
 Label = int | tuple[int, int]  # what users know a state by: its number, unless a subclass says otherwise
@@ -20,7 +21,7 @@ class ActionNames(NamedTuple):
     list_of_state: NDArray[np.intp]
 
 
-class MDP:
+class MDP(ReadOnlyArrays):
     """States and actions are numbered from 0. An *entry* numbers one action of one state."""
 
     def __init__(self, dynamics: Dynamics, reward_means: NDArray[np.float64], names: ActionNames) -> None:
@@ -29,6 +30,7 @@ class MDP:
         self.states, self.entries = len(self.first_entry) - 1, int(self.first_entry[-1])
         self.starts: NDArray[np.int32] = dynamics.members[: dynamics.first_member[START_GROUP + 1]]
         self.max_steps = None if dynamics.max_steps == NO_LIMIT else dynamics.max_steps
+        self.__post_init__()
 
     def row(self, state: int) -> slice:
         """Where a state's entries are."""
@@ -46,11 +48,11 @@ class MDP:
         return f"state {state}"
 
     def action_names(self, state: int) -> list[str]:
-        return self.names.lists[int(self.names.list_of_state[state])]
+        return list(self.names.lists[int(self.names.list_of_state[state])])
 
     @cached_property
-    def all_action_names(self) -> set[str]:
-        return {name for names in self.names.lists for name in names}
+    def all_action_names(self) -> frozenset[str]:
+        return frozenset(name for names in self.names.lists for name in names)
 
     def is_reward_random(self, outcome: int) -> bool:
         dynamics = self.dynamics
@@ -70,7 +72,7 @@ class MDP:
 
     @cached_property
     def state_of_entry(self) -> NDArray[np.intp]:
-        return np.repeat(np.arange(self.states), np.diff(self.first_entry))
+        return read_only(np.repeat(np.arange(self.states), np.diff(self.first_entry)))
 
     @cached_property
     def common_actions(self) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tui_dq.learning.learner import Learner
+from tui_dq.read_only import ReadOnlyArrays
 from tui_dq.runs.entry import Entry
 
 PARTS = ("luck", "selection", "initial", "typed", "rule")
@@ -29,7 +30,7 @@ class LuckyStep:
 
 
 @dataclass(frozen=True)
-class Account:
+class Account(ReadOnlyArrays):
     """The five parts add up to `value - true`."""
 
     entry: Entry

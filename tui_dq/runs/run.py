@@ -11,6 +11,7 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.metrics import Samples, Split, Totals
 from tui_dq.learning.state import Position
+from tui_dq.read_only import read_only
 from tui_dq.runs.batch import Batch, check_size, empty_samples, sampling_for
 from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.compiling import compile_here
@@ -90,7 +91,7 @@ class Run:
     @property
     def recent(self) -> Sequence[tuple[Record, ...]]:
         """The records of the latest steps, oldest first."""
-        return self._replay.recent
+        return tuple(self._replay.recent)
 
     @property
     def pace(self) -> Pace:
@@ -102,12 +103,12 @@ class Run:
         return [batch.kernel for batch in self._replay.batches]
 
     def tables(self, learner: int) -> Floats:
-        """A learner's values by entry and table: a live view, not a copy."""
-        return self._replay.batches[learner].values[0, :]
+        """A learner's values by entry and table: a read-only view, which changes as the run moves."""
+        return read_only(self._replay.batches[learner].values[0, :])
 
     def update_counts(self, learner: int) -> NDArray[np.int64]:
         counts: NDArray[np.int64] = self._replay.batches[learner].state.updates
-        return counts.reshape(self.world.entries, -1)
+        return read_only(counts.reshape(self.world.entries, -1))
 
     def position(self, learner: int) -> int:
         """The state that it is in."""

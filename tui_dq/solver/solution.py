@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from tui_dq.errors import InputError
 from tui_dq.mdp.mdp import MDP, Label
+from tui_dq.read_only import ReadOnlyArrays
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(ReadOnlyArrays):
     """Where no start leads, `q` and `values` are NaN if they are not finite, and `policy` is then 0."""
 
     gamma: float

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from tui_dq.level.schema import Direction, Level, Tile
 from tui_dq.mdp.ragged import offsets
+from tui_dq.read_only import ReadOnlyArrays
 from tui_dq.world.geometry import Geometry, Indices, slips_of
 
 Cell = tuple[int, int]
 NO_STATE = -1
 
 
-class Layout:
+class Layout(ReadOnlyArrays):
     """A *place* is `row * width + column`. States are the places that have actions, in reading order."""
 
     def __init__(self, level: Level) -> None:
@@ -44,6 +45,7 @@ class Layout:
         self.landings = np.repeat(self.places.astype(np.int32), outcomes)
         self.is_bump = np.zeros(len(self.landings), bool)
         self._land_moves()
+        self.__post_init__()
 
     def by_place(self, by_tile: list[Any]) -> NDArray[Any]:
         """Given a value for each of `tiles`, the value at each place."""

@@ -89,7 +89,7 @@ class World(MDP):
 
     @property
     def ways(self) -> list[Direction]:
-        return self.layout.ways
+        return list(self.layout.ways)
 
     def cell(self, state: int) -> Cell:
         return self.layout.cell(state)

@@ -1,6 +1,7 @@
 """Readies a user's rule to run: its answers are checked, its time is limited and its errors are located."""
 
 import dis
+import pickle
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
@@ -11,6 +12,7 @@ from tui_dq.compilable import compilable, number_or_row
 from tui_dq.errors import InputError
 from tui_dq.learning.rows import Computed, Lookup, Row, Table, Tables
 from tui_dq.learning.rule import Rule, RuleFunction
+from tui_dq.learning.user_rules.digest import Summary, nested_code, summary_of
 from tui_dq.learning.user_rules.frozen import FrozenFunction
 from tui_dq.learning.user_rules.origin import located
 from tui_dq.learning.user_rules.time_limit import call_within
@@ -48,15 +50,15 @@ class RuleError(InputError):
 class Guarded:
     """A user's rule with its checks. Python calls this object, and compiled code calls `checked`."""
 
-    rule: Rule
-    frozen: FrozenFunction
+    frozen: FrozenFunction  # the copy that Python runs
+    to_compile: FrozenFunction  # a copy that nothing can write to, so it stays as `identity` says
     checked: RuleFunction
     identity: object  # equal for two rules only if they compile to the same code
 
     @property
     def functions(self) -> list[FunctionType]:
         """All that the compiler must be told of."""
-        functions: list[Any] = [*self.frozen.copies.values(), self.checked]
+        functions: list[Any] = [*self.to_compile.copies.values(), self.checked]
         return functions
 
     @property
@@ -67,11 +69,18 @@ class Guarded:
     @property
     def obstacle(self) -> str:
         """Why it must not be compiled, if so."""
-        unchecked = sorted(self.frozen.names & UNCHECKED)
+        codes = (each for copy in self.frozen.copies.values() for each in nested_code(copy.__code__))
+        unchecked = sorted({name for code in codes for name in code.co_names} & UNCHECKED)
         return f"it uses `{unchecked[0]}`, which checks no index" if unchecked else ""
 
+    def __deepcopy__(self, memo: object) -> "Guarded":
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return guarded, (self.rule,)
+        """With the values as they were frozen, since the user's own may have changed."""
+        import cloudpickle
+
+        return _unpickled, (cloudpickle.dumps(self.frozen.function), self.frozen.summary)
 
     def __call__(self, tables: Tables, coin: int, *rest: Any) -> Lookup:
         function = self.frozen.function
@@ -177,22 +186,32 @@ _guarded: dict[object, Guarded] = {}
 
 def guarded(rule: Rule) -> Guarded:
     """The same object for as long as the rule's code, and all that it reads, stay the same."""
-    frozen = FrozenFunction(rule.look_up)
-    if "random" in frozen.names:
-        advice = _in_place_of_draws(rule, frozen)
+    summary = summary_of(rule.look_up)
+    if "random" in summary.names:
+        advice = _in_place_of_draws(rule, FrozenFunction(rule.look_up, summary))
         raise InputError(f"A rule cannot draw random numbers, or its run could not be replayed. {advice}")
-    # The table below keeps the unknown objects alive, so their ids are never used again.
-    identity = frozen.digest, *map(id, frozen.unknown)
+    return _guard(rule.look_up, summary)
+
+
+def _unpickled(function: bytes, summary: Summary) -> Guarded:
+    return _guard(pickle.loads(function), summary)
+
+
+def _guard(function: RuleFunction, summary: Summary) -> Guarded:
+    frozen = FrozenFunction(function, summary)
+    # The table below keeps the unknown objects alive, so the ids in a fingerprint are never used again.
+    identity = frozen.fingerprint, summary.digest
     # Where the code stands matters to messages, though not to compiled code.
     key = (
         identity,
         *((copy.__code__.co_filename, copy.__code__.co_firstlineno) for copy in frozen.copies.values()),
     )
     if key not in _guarded:
-        look_up = frozen.function
+        to_compile = FrozenFunction(frozen.function, summary, is_read_only=True)
+        look_up = to_compile.function
 
         def checked(tables: Tables, coin: int, *rest: Any) -> Lookup:
             return _checked(look_up(tables, coin, *rest), tables)
 
-        _guarded[key] = Guarded(rule, frozen, checked, identity)
+        _guarded[key] = Guarded(frozen, to_compile, checked, identity)
     return _guarded[key]
