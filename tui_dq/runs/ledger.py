@@ -60,8 +60,9 @@ class Ledger:
             compiled(arguments)
         else:
             pass_back(*arguments)
+        # Sums go one step at a time, latest first, so that they do not depend on where the log was cut.
         for name in ("luck", "selection", "rule"):
-            self._parts[name] += float(steps[name].sum())
+            self._parts[name] = float(np.append(self._parts[name], steps[name][::-1]).cumsum()[-1])
 
         def links(indices: NDArray[np.intp]) -> NDArray[Any]:
             rows, chosen = log[indices], steps[indices]
@@ -77,7 +78,7 @@ class Ledger:
 
         lucky = np.flatnonzero(steps["luck"])
         self._steps_with_luck += len(lucky)
-        np.add.at(self._luck_by_state, log["state"][lucky], steps["luck"][lucky])
+        np.add.at(self._luck_by_state, log["state"][lucky[::-1]], steps["luck"][lucky[::-1]])
         lucky = lucky[_largest(steps["luck"][lucky], MOST_STEPS)]
         lucks = np.concatenate([self._lucks, steps["luck"][lucky]])
         kept = _largest(lucks, MOST_STEPS)
