@@ -12,11 +12,13 @@ async def shrink_and_grow(user):
         await user.pilot.resize_terminal(*size)
         await user.until(lambda size=size: (len(user.lines[0]), len(user.lines)) == size)
     assert "It is 40×10" in user.prose
+    await user.pilot.resize_terminal(5, 24)
+    await user.settle()
     await user.pilot.resize_terminal(80, 24)
     await user.until(lambda: user.text == before)
 
 
-@pytest.mark.parametrize("keys", ["g", "g42", "Gtd", ("ctrl+s", "x")])
+@pytest.mark.parametrize("keys", ["g", "g42", "L", "Gtd", ("ctrl+s", "x")])
 async def test_a_dialog_over_the_playground_comes_back_as_it_was(keys):
     async with playing(size=(80, 24)) as user:
         await user.press("space", *keys)

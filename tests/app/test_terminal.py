@@ -184,7 +184,7 @@ def test_a_dialog_survives_a_window_of_a_few_columns_with_its_text():
         terminal.sees("step 1 ", after=" ")
         terminal.sees("esc", after="g")
         terminal.sees("1234", after="1234")
-        for size, words in [((5, 36), "5×36"), ((1, 1), ""), ((30, 5), "30×5"), ((120, 36), "1234")]:
+        for size, words in [((30, 5), "30×5"), ((5, 36), "5×36"), ((5, 20), "5×20"), ((120, 36), "1234")]:
             terminal.resize(*size)
             terminal.sees(words)
         terminal.sees("step 1,234", after="\r")

@@ -61,7 +61,8 @@ class NeedsRoom(ClosesOnce, ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield Static(id="request")
 
-    def on_mount(self) -> None:
+    def on_resize(self, event: Resize) -> None:
+        event.prevent_default()  # Textual would give this screen's size to those under it.
         self.show_size()
 
     def show_size(self) -> None:
