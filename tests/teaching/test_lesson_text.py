@@ -39,6 +39,8 @@ def test_the_web_page_keeps_right_to_left_words_whole(cli, here):
         (r"\epsilon \xi \alpha \upsilon \Upsilon \( a\,b \) \$", None),
         (r"x\neq y, \nabla \nu", None),
         (r"\tau is\nsmall, \ne.g. \"caf\u00e9\"\r\n\tOr \\nleq", r'\tau is small, e.g. "café" Or \nleq'),
+        (r"\tau is big, \nso for $1 \nor $2 press \ne.g. x", r"\tau is big, so for $1 or $2 press e.g. x"),
+        (r"Keys: \ne edits", "Keys: e edits"),
         ("one \\\n   two \\nthree", "one two three"),
     ],
 )
@@ -48,7 +50,7 @@ async def test_backslashes_stay_as_typed_but_for_tomls_usual_escapes(here, writt
         assert user.panel("lesson")[1].strip() == f"{shown or written} end"
 
 
-@pytest.mark.parametrize("written", [r"\tau \nleq 1", r"$a \ni b$", r"the rate \nu"])
+@pytest.mark.parametrize("written", [r"\alpha \nleq 1", r"$\pi \ni b$"])
 def test_what_could_be_a_line_break_or_tex_is_refused(cli, here, written):
     result = cli("learn", lesson(f'text = "{written}"'))
     assert result.exit_code == 2 and "lesson.toml:4: " in result.stderr and "line break" in result.stderr

@@ -10,6 +10,8 @@ ESCAPE = r"n|[tr](?![a-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t]*[\r\n]"
 # Only its spelling tells \neq from a line break before a word. Saved lessons rely on these.
 TEX = re.compile(rf"\\(?!{ESCAPE})|\\(?=n(?:abla|eg|eq|otin)(?![A-Za-z]))")
 NE_OR_NU = re.compile(r"\\(?=n[eu](?![A-Za-z]|\.[a-z]))")
+# Only a text with an escape that TOML lacks can be refused: any other may be that of a saved lesson.
+NOT_TOML = re.compile(r"\\(?![bfnrt\s]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 WORD_WITH_N = re.compile(r"(?<=[\s$({=])\\n[a-z]+(?![a-z]|\.[a-z])")
 
 
@@ -20,12 +22,10 @@ def with_backslashes_kept(toml: str, filename: str) -> str:
         if not (string := token[0]).startswith('"'):
             continue
         kept = {each.start() for each in TEX.finditer(string)}
-        short = {each.start() for each in NE_OR_NU.finditer(string)}
         if kept:
-            kept |= short
+            kept |= {each.start() for each in NE_OR_NU.finditer(string)}
         for word in WORD_WITH_N.finditer(string):
-            is_in_formula = string.count("$", 0, word.start()) % 2 and "$" in string[word.end() :]
-            if word.start() not in kept and (kept or is_in_formula or word.start() in short):
+            if word.start() not in kept and NOT_TOML.search(string):
                 reason = (
                     f"{word[0]} could be TeX, or a line break before a word. "
                     f"Write \\{word[0]} for TeX, or put a space after the \\n."
