@@ -85,7 +85,7 @@ def every_leader(tables, coin):
     return tui_dq.Lookup(tables[coin], tables[coin], best, lowest, (lowest[best] + lowest.max()) / 2)
 
 
-def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file, monkeypatch):
+def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file):
     events = [SetValue(step, "every_leader", "A", (0, 1), f"bet {step // 100}", 9.0) for step in (700, 1500)]
     fast = afresh(new_run(level_file(LONG_ROWS), learners=(every_leader,)), events)
     assert all(kernel.keeps_leaders for kernel in fast.kernels)
@@ -93,7 +93,6 @@ def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file, monkeypa
     assert all(kernel.function for kernel in fast.kernels)
     for step in (*range(70, 1500, 70), 4000, 900, 3000):  # The last steps of each jump are taken in Python.
         fast.go_to(step)
-    monkeypatch.setattr("tui_dq.learning.leaders.LONG_ROW", 1000)
     slow = afresh(fast)
     for _ in range(3000):
         slow.step_once()
