@@ -3,8 +3,6 @@ import signal
 
 import pytest
 
-from tui_dq.comparing import task
-
 
 @pytest.mark.parametrize(
     ("level", "flags", "words"),
@@ -33,8 +31,7 @@ def test_episodes_that_only_a_step_limit_ends_are_as_long_as_that(compare, refus
     assert "would take months" in refusal(level_file(level.format(10**15)), "--episodes 2")
 
 
-def test_a_learner_that_never_leaves_a_loop_is_stopped(refusal, level_file, monkeypatch):
-    monkeypatch.setattr(task, "LONGEST_EPISODE", 10_000)
+def test_a_learner_that_never_leaves_a_loop_is_stopped(refusal, level_file):
     level = level_file("map = 'SH'\n[world]\nstep_reward = 1")
     assert "may never end it" in refusal(level, "--runs 2 --episodes 50 --epsilon 0")
 

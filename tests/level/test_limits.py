@@ -1,6 +1,5 @@
 import pytest
 
-from tui_dq.level import syntax
 from tui_dq.level.error import LevelError
 from tui_dq.level.read import parse_level, read_level
 from tui_dq.level.schema import MAX_FILE_BYTES
@@ -69,8 +68,6 @@ def test_what_would_exhaust_memory_is_refused_in_a_short_message(line, words):
     assert len(str(caught.value)) < 250
 
 
-def test_keys_and_values_are_counted(monkeypatch):
-    monkeypatch.setattr(syntax, "MAX_KEYS_AND_VALUES", 6)
-    assert parse_level("map = 'S'\nname = 'x'\nabout = 'y'", "a.toml").name == "x"
-    with pytest.raises(LevelError, match="more than 6 keys and values"):
-        parse_level("map = 'S'\nname = 'x'\nabout = 'y'\n[world]", "a.toml")
+def test_keys_and_values_are_counted():
+    with pytest.raises(LevelError, match="more than 400,000 keys and values"):
+        parse_level(f"map = 'S'\na = {[1] * 400_000}", "a.toml")
