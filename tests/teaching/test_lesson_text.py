@@ -35,7 +35,7 @@ def test_the_web_page_keeps_right_to_left_words_whole(cli, here):
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
-        (r"\tanh \textrm \rm \rvert", None),
+        (r"\tanh \textrm \rm \rvert \rVert", None),
         (r"\epsilon \xi \alpha \upsilon \Upsilon \( a\,b \) \$", None),
         (r"x\neq y, \nabla \nu", None),
         (r"\tau is\nsmall, \ne.g. \"caf\u00e9\"\r\n\tOr \\nleq", r'\tau is small, e.g. "café" Or \nleq'),

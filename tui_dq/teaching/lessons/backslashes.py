@@ -6,7 +6,7 @@ from tui_dq.level.error import LevelError
 from tui_dq.level.positions import line_at, tokens
 
 # All else is doubled before tomllib sees it, so the escapes that TOML 1.1 adds change nothing.
-ESCAPE = r"n|[tr](?![a-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t]*[\r\n]"
+ESCAPE = r"n|t(?![a-z])|r(?![A-Za-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t]*[\r\n]"
 # Only its spelling tells \neq from a line break before a word. Saved lessons rely on these.
 TEX = re.compile(rf"\\(?!{ESCAPE})|\\(?=n(?:abla|eg|eq|otin)(?![A-Za-z]))")
 NE_OR_NU = re.compile(r"\\(?=n[eu](?![A-Za-z]|\.[a-z]))")
