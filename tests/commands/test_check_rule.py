@@ -107,7 +107,20 @@ def test_a_fixed_epsilon_is_named(check, meant):
 
 def test_a_policy_that_favours_one_of_a_tie_is_named(check):
     output = check(mixing("t.epsilon", "np.eye(len(mine))[np.argmax(mine)]"), "double-expected-sarsa")
-    assert "do not share the greedy chance evenly" in output and "smallest update" in output
+    assert "do not share the greedy chance evenly" in output and "as meant" in output
+
+
+def test_a_policy_that_gives_each_of_a_tie_the_whole_greedy_chance_does_not_match(check):
+    chances = "t.epsilon / len(mine) + (1 - t.epsilon) * (np.array(mine) == mine.max())"
+    output = check(["selected = mine.argmax()", f"value = ({chances}) @ other"], "double-expected-sarsa")
+    assert "smallest update" in output
+
+
+def test_a_max_used_as_an_action_is_named(cli, here):
+    result = cli(
+        "check-rule", write(here, with_transition("selected = mine.max()", "value = other[selected]"))
+    )
+    assert "max() gives a value, and argmax() its action" in result.stderr
 
 
 def test_a_value_that_is_not_the_evaluators_is_named(check):

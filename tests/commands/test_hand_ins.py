@@ -168,7 +168,7 @@ def test_both_readings_of_exercise_6_13_match(cli, here, check):
     assert "as meant" not in check("double", ON_THE_MEAN, EXPECTATION)
     assert "a fixed ε" in check(meant, ON_THE_MEAN.replace("t.epsilon", "0.1"), EXPECTATION)
     first = "selected = t.epsilon / len(mine) + (1 - t.epsilon) * mine.one_hot(np.argmax(mine + other))"
-    assert "as meant" not in check(meant, first, EXPECTATION)
+    assert "do not share the greedy chance evenly" in check(meant, first, EXPECTATION)
 
 
 def test_the_blank_says_what_is_allowed(cli):

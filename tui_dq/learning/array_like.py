@@ -34,6 +34,10 @@ class ArrayLike:
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, WHOLE_NUMBER):
             return self.checked_at(int(index))
+        if isinstance(index, float):
+            raise IndexError(
+                f"{index:g} is a value, not an index. max() gives a value, and argmax() its action"
+            )
         return np.asarray(self)[index]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

@@ -35,7 +35,9 @@ class Tables(ArrayLike):
 
     def checked_at(self, index: int) -> "Table":
         if not 0 <= index < self.count:
-            raise IndexError("there is no table with that number")
+            raise IndexError(
+                "there is no table with that number. They count from 0, so the other of two is 1 - coin"
+            )
         return Table(self, index)
 
     def value(self, table: int, action: int) -> float:

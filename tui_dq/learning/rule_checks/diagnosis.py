@@ -224,10 +224,21 @@ def _ties_for(reference: Probe, cases: Sequence[Case]) -> list[Case]:
     return list(tied_cases(reference.learner.tables)) if mixes else []
 
 
+def _only_splits_a_tie(probe: Probe, meant: Probe, case: Case) -> bool:
+    """Whether its value is that of an ε-greedy policy that shares the greedy chance in some other way."""
+    ours, theirs = probe.answer(case), meant.answer(case)
+    selector, evaluator = np.asarray(theirs.selector), np.asarray(theirs.evaluator)
+    tied = evaluator[selector == selector.max()]
+    low, high = (theirs.value + (1 - case.epsilon) * (end - tied.mean()) for end in (tied.min(), tied.max()))
+    is_between = _is_close(case, ours.value, min(max(ours.value, low), high))
+    return is_between and ours.updated.index == theirs.updated.index
+
+
 def _difference(
     probe: Probe, meant: Probe, whole: Sequence[Case], demanding: Sequence[Case]
 ) -> Difference | None:
-    case = _first_difference(probe, meant, [*whole, *_ties_for(meant, whole), *demanding])
+    tied = [case for case in _ties_for(meant, whole) if not _only_splits_a_tie(probe, meant, case)]
+    case = _first_difference(probe, meant, [*whole, *tied, *demanding])
     if case is None:
         return None
     rng = random.Random(0)
