@@ -23,7 +23,7 @@ def assert_panels_fit(user):
 async def test_nothing_is_cut(level, sizes):
     async with playing(level, ALL_SIZES[0], at=200) as user:
         for keys, ready, pages in (
-            ("y", "Why is", "hy"),
+            ("y", "Why is", "lhy"),
             ("e", "seeds", "h"),
             ("c", "Untrained", "23451"),
         ):
@@ -36,5 +36,6 @@ async def test_nothing_is_cut(level, sizes):
                 await user.pilot.resize_terminal(*size)
                 for page in pages:
                     await user.press(page)
+                    await user.until(lambda: "reading" not in user.lines[0])
                     assert_panels_fit(user)
             await user.press("escape")

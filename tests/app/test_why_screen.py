@@ -29,7 +29,9 @@ async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
         assert "Where the luck fell" in user.text
         shares = re.findall(r"^ *\d+ +(?:Q\S+ \w+|others) +([-+][\d.]+)", user.text, re.MULTILINE)
         assert sum(map(float, shares)) == pytest.approx(17.72)
-        await user.press("down", "l", "down")
+        assert not links(user)
+        await user.press("down", "l")
+        await ask(user, "down")
         asked, chain = user.text, links(user)
         assert chain[0] == (37, "Q(2,1)") and chain[-1][1] == "Q(2,2)"
         await user.press("enter")
@@ -37,24 +39,33 @@ async def test_why_shows_the_account_and_each_step_and_link_can_be_visited():
         assert user.step == chain[1][0] and f"Cell {chain[1][1][1:]}" in user.text
         await ask(user, "backspace")
         assert user.text == asked
+        await user.press("y")
         await user.pick("43  Q(2,2) left")
         await user.rest()
         assert user.step == 43
 
 
 @pytest.mark.parametrize(("size", "at"), [((120, 36), 500), ((200, 55), 3)])
-async def test_a_wide_screen_adds_the_chosen_update_and_the_history(size, at):
+async def test_each_page_answers_one_question(size, at):
+    titles = "Why is", "Luckiest steps", "Chain from", "History of", "The update at"
     async with playing(size=size, at=at) as user:
-        await ask(user, "y")
-        assert [user.text.count(words) for words in ("Q selects", "Where the luck fell", "History of")] == [
-            1
-        ] * 3
+        for key, expected in (
+            ("y", ["Why is", "Luckiest steps"]),
+            ("l", ["Chain from", "The update at"]),
+            ("l", ["Why is", "Luckiest steps"]),
+            ("h", ["History of", "The update at"]),
+        ):
+            await ask(user, key)
+            assert [title for title in titles if title in user.text] == expected
+        await user.pick("+19.50")
+        await user.rest()
+        assert user.step == {3: 2, 500: 41}[at]
 
 
 async def test_a_world_without_luck_shows_the_history_under_the_account():
     async with playing("cliff", size=(80, 24), at=300) as user:
         await ask(user, "y")
-        assert "The largest part is the first values" in user.prose and "History" in user.text
+        assert "The largest part is the initial values" in user.prose and "History" in user.text
         assert "luck" not in user.text.lower()
 
 
@@ -99,7 +110,7 @@ async def test_why_shows_the_history_until_the_solution_arrives():
         await ask(user, "y")
         assert "still being solved" in user.text and "History" in user.text
         await finish()
-        await user.until("Luck, good or bad")
+        await user.until("Luckiest steps")
 
 
 async def test_why_says_when_there_are_no_true_values():
@@ -117,7 +128,7 @@ async def test_a_solution_that_arrives_behind_the_history_does_not_spoil_coming_
         await finish()
         await user.pilot.press("escape")
         await ask(user, "backspace")
-        assert user.step == 3000 and re.search(r"History of(?s:.*) true -?\d", user.text)
+        assert user.step == 3000 and "when the truth is" in user.text
 
 
 @pytest.mark.parametrize("step", [300, 301, 302])

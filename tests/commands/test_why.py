@@ -2,6 +2,7 @@
 
 import random
 import re
+from decimal import Decimal
 
 import pytest
 from rule_files import looking_up, write
@@ -13,7 +14,7 @@ from tui_dq.runs.events import Drive, SetValue
 NAMES = {
     "luck in rewards and moves": "luck",
     "missing the best action": "selection",
-    "the first values": "initial",
+    "the initial values": "initial",
     "values typed in": "typed",
     "what the rule added": "rule",
 }
@@ -35,13 +36,13 @@ def test_json_has_the_parts_and_the_luckiest_steps(cli):
 
 def test_the_words_add_up_and_put_the_other_learner_beside(cli):
     text = cli.output("why", *NOISY, "--at", 500)
-    assert "Why is Q(2,0) right worth 15.51, when the truth is 0.36? It is 15.15 too high." in text
+    assert text.startswith("Why is Q(2,0) right worth 15.51, when the truth is 0.36? It is 15.15 too high.")
     rows = [re.findall(r"-?\d+\.\d+", line) for line in text.splitlines() if re.match(f"{PART}|in all", line)]
     assert [len(row) for row in rows] == [2] * 4
     for *parts, total in zip(*rows, strict=True):
         assert sum(map(float, parts)) == pytest.approx(float(total))
     shares = re.findall(r"[-+]\d+\.\d+$", text, re.MULTILINE)
-    assert len(shares) == 11 and sum(map(float, shares)) == pytest.approx(22.07)
+    assert len(shares) == 9 and sum(map(float, shares)) == pytest.approx(22.07)
     assert "Chain from step 41" in text
 
 
@@ -52,7 +53,7 @@ def test_the_words_add_up_and_put_the_other_learner_beside(cli):
             "frozen-lake --at 3000 --cell 2,0 --action up",
             "The largest part is missing the best action (-0.35)",
         ),
-        ("cliff --at 300 --cell 3,0 --action down", "The largest part is the first values (+14.00)"),
+        ("cliff --at 300 --cell 3,0 --action down", "The largest part is the initial values (+14.00)"),
         ("cliff --at 0 --cell 3,0 --action down --learner double --table b", "never been updated"),
     ],
 )
@@ -101,7 +102,7 @@ def check_words(account, has_chance):
     printed = {
         NAMES[name]: figure for name, figure in (row.strip().rsplit("  ", 1) for row in map(_tight, rows))
     }
-    unit = 10.0 ** -len(printed["initial"].partition(".")[2])
+    unit = 10.0 ** min(Decimal(figure).as_tuple().exponent for figure in printed.values())
     parts = {name: float(printed.get(name, 0)) for name in account.parts}
     assert parts == pytest.approx(account.parts, abs=unit)
     error = 0.0
@@ -164,7 +165,7 @@ def test_every_sentence_follows_from_its_numbers(tmp_path):
 
 
 def test_a_value_that_is_right_has_no_error_to_explain():
-    run = tui_dq.Run("lure", tui_dq.Settings(learners="q"))
+    run = tui_dq.Run("lure", tui_dq.Settings(learners="q", alpha=1))
     run.go_to(3000)
     assert check_words(tui_dq.why(run, (3, 0), "right"), has_chance=False) == "right"
 
@@ -177,7 +178,7 @@ def test_parts_that_cancel_are_named():
     run.step_once()
     account = tui_dq.why(run, (0, 0), "right")
     assert check_words(account, has_chance=False) == "cancel"
-    assert "the first values (-0.50) against values typed in (+0.50)" in account.sentence
+    assert "the initial values (-0.50) against values typed in (+0.50)" in account.sentence
 
 
 def test_a_rule_that_never_explores_is_not_excused_for_exploring(cli):
@@ -188,5 +189,60 @@ def test_a_rule_that_never_explores_is_not_excused_for_exploring(cli):
 
 
 def test_no_table_of_zeros_follows_no_error(cli):
-    text = cli.output("why", "lure", "--at", 3000, "--cell", "3,0", "--action", "right")
-    assert text.rstrip().endswith("There is no error to explain.")
+    text = cli.output("why", "lure", "--alpha", 1, "--at", 3000, "--cell", "3,0", "--action", "right")
+    assert "There is no error to explain." in text and not re.search(PART, text)
+
+
+def asked(level, step, cell, action, **settings):
+    run = tui_dq.Run(tui_dq.loads(level, "level.toml"), tui_dq.Settings(learners="q", **settings))
+    run.go_to(step)
+    return tui_dq.why(run, cell, action)
+
+
+def casino(unit=1, shift=0):
+    left, right = '{ name = "left", to = "B" }', f'{{ name = "right", to = "end", reward = {shift} }}'
+    bet = f'name = "bet", count = 10, to = "end", reward = {{ mean = {shift - 0.1 * unit}, sd = {unit} }}'
+    level = f'map = "SB"\n[tiles]\nS = {{ actions = [{left}, {right}] }}\nB = {{ actions = [{{ {bet} }}] }}'
+    return asked(level, 200, (0, 0), "left", gamma=1, initial=shift)
+
+
+@pytest.mark.parametrize(("unit", "shift"), [(1e-8, 0), (1e-200, 0), (1e12, 0), (1, 5), (1e-4, 5), (1, 1e9)])
+def test_an_account_reads_the_same_in_any_units(unit, shift):
+    plain, scaled = casino(), casino(unit, shift)
+    figure = r"[-+]?\d[\d.]*(?:e[-+]\d+)?"
+    assert re.sub(figure, "", scaled.sentence) == re.sub(figure, "", plain.sentence)
+    error = re.search(rf"It is ({figure}) too high", str(scaled))[1]
+    parts = [row.split()[-1] for row in str(scaled).splitlines()[2:]]
+    assert float(error) / unit == pytest.approx(plain.error, rel=0.1)
+    assert sum(map(float, parts)) / float(error) == pytest.approx(1)
+    assert max(map(len, [error, *parts])) < 11
+
+
+def test_a_small_error_on_a_huge_value_is_an_error():
+    assert "too high.\nThe largest part is luck" in str(casino(2, 1e12))
+
+
+def test_a_tiny_truth_that_no_reward_has_reached_is_an_error():
+    text = str(asked(f'map = "S{"." * 30}G"', 3000, (0, 0), "right", gamma=0.6))
+    assert "worth 0, when the truth is 2.2e-7? It is 2.2e-7 too low.\nNo reward has reached it." in text
+
+
+def test_a_value_that_a_reward_reached_and_left_is_not_called_unreached():
+    bet = '{ name = "bet", to = "end", reward = { values = [0, 1] } }'
+    level = f'map = "S"\n[tiles]\nS = {{ actions = [{bet}] }}'
+    accounts = [asked(level, step, (0, 0), "bet", alpha=1) for step in range(1, 12)]
+    values = [account.value for account in accounts]
+    assert 0 in values[values.index(1) :]
+    for step, account in enumerate(accounts, 1):
+        assert ("No reward" in account.sentence) == (1 not in values[:step])
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e12])
+@pytest.mark.parametrize("last", [0.7, -0.3])
+def test_rounding_is_no_error(unit, last):
+    tiles = [
+        f'{tile} = {{ actions = [{{ name = "on", to = "{to}", reward = {reward * unit} }}] }}'
+        for tile, to, reward in (("S", "A", 0.1), ("A", "B", 0.2), ("B", "end", last))
+    ]
+    account = asked("\n".join(['map = "SAB"', "[tiles]", *tiles]), 3000, (0, 0), "on", alpha=0.1, gamma=1)
+    assert account.error != 0 and account.sentence == "There is no error to explain."

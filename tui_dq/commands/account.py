@@ -20,7 +20,7 @@ from tui_dq.text.searches import destination_in_words
 
 LONG_SECONDS = 0.3
 WIDEST, PIPED_WIDTH = 130, 100
-LISTED_STEPS = 10
+LISTED_STEPS, LISTED_LINKS = 8, 4
 
 
 def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> list[Account]:
@@ -60,22 +60,17 @@ def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
     out, account = console(), accounts[0]
     styles, width = Styles(PLAIN), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
-    blocks = [[*wrapped(where, width, styles.dim), *draw_answer(account, width, styles)]]
-    across = columns_that_fit(width)
+    blocks = [draw_answer(account, width, styles)]
+    across = columns_that_fit(accounts, width)
     if has_parts(accounts):
         for first in range(0, len(accounts), across):
             blocks.append(draw_parts(accounts, slice(first, first + across), width, styles))
     if account.steps:
-        lucky, shown = account.steps[0], range(min(len(account.steps), LISTED_STEPS))
-        steps_title = "Luckiest steps, good or bad, and their shares of the luck"
-        chain_title = (
-            f"Chain from step {lucky.step:,}: each update looked up the entry that the one above wrote"
-        )
-        blocks += [
-            [*wrapped(steps_title, width, styles.bold), *draw_steps(run, account, shown, styles)],
-            [
-                *wrapped(chain_title, width, styles.bold),
-                *draw_chain(run, lucky, range(len(lucky.chain)), styles),
-            ],
-        ]
-    print_blocks(out, blocks)
+        lucky = account.steps[0]
+        steps = draw_steps(run, account, range(len(account.steps))[:LISTED_STEPS], styles)
+        chain = draw_chain(run, lucky, range(len(lucky.chain))[:LISTED_LINKS], styles)
+        blocks.append([*wrapped("Luckiest steps, good or bad", width, styles.bold), *steps])
+        if len(lucky.chain) > 1:
+            title = f"Chain from step {lucky.step:,}: each update looked up the one above"
+            blocks.append([*wrapped(title, width, styles.bold), *chain])
+    print_blocks(out, [*blocks, wrapped(where, width, styles.dim)])

@@ -7,7 +7,7 @@ from rich.segment import Segment
 
 from tui_dq.drawing.bars import draw_signed_bar
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, fit, right, space, wrapped
+from tui_dq.drawing.text import Block, fit, padded, right, space, wrapped
 from tui_dq.formatting import counted
 from tui_dq.runs.account import Account, LuckyStep
 from tui_dq.runs.run import Run
@@ -18,25 +18,38 @@ from tui_dq.text.names import full_names
 GAP = 2
 NAMES_WIDTH = max(map(len, PART_NAMES.values()))
 NARROWEST_COLUMN, WIDEST_COLUMN = 22, 90
-NARROWEST_BARS = 8
+IN_TABLE = len(" in table Q")
 
 
-def draw_answer(account: Account, width: int, styles: Styles) -> Block:
-    return [*wrapped(question(account), width, styles.bold), *wrapped(sentence(account), width, styles.text)]
+def draw_answer(account: Account, width: int, styles: Styles, gap: int = 0) -> Block:
+    text = question(account)
+    lines = [text] if cell_len(text) <= width else text.replace("? It is", "?\nIt is").splitlines()
+    asked = [row for line in lines for row in wrapped(line, width, styles.bold)]
+    return padded(asked, len(asked) + gap) + wrapped(sentence(account), width, styles.text)
 
 
-def columns_that_fit(width: int) -> int:
-    return max((width - NAMES_WIDTH) // (NARROWEST_COLUMN + GAP), 1)
+def columns_that_fit(accounts: Sequence[Account], width: int) -> int:
+    narrowest = max(NARROWEST_COLUMN, _figure_width(_figures(accounts)) + IN_TABLE)
+    return max((width - NAMES_WIDTH) // (narrowest + GAP), 1)
+
+
+def _figures(accounts: Sequence[Account]) -> list[Figures]:
+    return [Figures.of(account, Figures.of(accounts[0]).decimals) for account in accounts]
+
+
+def _figure_width(everyone: Sequence[Figures]) -> int:
+    return max(
+        len(each.signed(size)) for each in everyone for size in (each.value, each.error, *each.parts.values())
+    )
 
 
 def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: Styles) -> Block:
     """A column of signed bars for each account that is shown. All have one scale, and the first's digits."""
-    decimals, names = Figures.of(accounts[0]).decimals, parts_shown(accounts)
-    everyone = [Figures.of(account, decimals) for account in accounts]
+    everyone, names = _figures(accounts), parts_shown(accounts)
     sizes = [0.0, *(size for each in everyone for size in (each.error, *each.parts.values()))]
-    figure_width = max(len(everyone[0].signed(size)) for size in sizes)
-    room = (width - NAMES_WIDTH) // min(len(accounts), columns_that_fit(width)) - GAP
-    room = max(min(room, WIDEST_COLUMN), figure_width + 1 + NARROWEST_BARS)
+    figure_width = _figure_width(everyone)
+    room = (width - NAMES_WIDTH) // min(len(accounts), columns_that_fit(accounts, width)) - GAP
+    room = max(min(room, WIDEST_COLUMN), figure_width + IN_TABLE)
     learner_names = full_names([each.learner for each in accounts])
     titles = [
         wrapped(name, room, styles.learner(each.entry.learner, bold=True))
@@ -61,16 +74,16 @@ def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: St
 
 def draw_steps(run: Run, account: Account, shown: range, styles: Styles) -> Block:
     """Column names, some of the luckiest steps, and all the others summed."""
-    decimals = max(Figures.of(account).decimals, decimals_for(abs(account.steps[0].luck)))
-    rows = [
-        [f"{each.step:,}", each.chain[0].entry.name(run), fixed(each.luck, decimals, with_sign=True)]
-        for each in account.steps
-    ]
+    figures = Figures.of(account)
+    decimals = max(figures.decimals, decimals_for(abs(account.steps[0].luck)))
+    lucks = [round(each.luck, decimals) for each in account.steps]
+    in_all = figures.parts["luck"] if decimals == figures.decimals else account.luck
     others = account.steps_with_luck - len(shown)
-    figures = Figures.of(account, decimals)
-    rest = figures.parts["luck"] - sum(round(account.steps[index].luck, decimals) for index in shown)
-    last = ["", counted(others, "other"), figures.signed(rest)]
-    names, *lines, summed = _aligned([["step", "wrote", "added"], *rows, last], styles)
+    rows = [[f"{each.step:,}", each.chain[0].entry.name(run)] for each in account.steps]
+    rows.append(["", counted(others, "other")])
+    for row, luck in zip(rows, [*lucks, in_all - sum(lucks[index] for index in shown)], strict=True):
+        row.append(fixed(luck, decimals, with_sign=True))
+    names, *lines, summed = _aligned([["step", "wrote", "added"], *rows], styles)
     return [names, *(lines[index] for index in shown), *([summed] if others else [])]
 
 

@@ -1,4 +1,4 @@
-"""An exact account of a value's error: luck, selection, first values, typed values and the rule's own."""
+"""An exact account of a value's error: luck, selection, initial values, typed values and the rule's."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -38,12 +38,13 @@ class Account(ReadOnlyArrays):
     learner: Learner
     updates: int  # how many have written the entry
     was_typed: bool  # whether a value has been typed into it
+    was_reached: bool  # whether a reward has weight in it, or any of its targets was other than 0
     step: int
     value: float
     true: float
     luck: float  # in rewards and moves
     selection: float  # the true cost of looking up actions that are not the best
-    initial: float  # what is left of the first values' errors
+    initial: float  # what is left of the initial values' errors
     typed: float  # the same, of values typed in
     rule: float  # what a user's rule added to its evaluator's values
     steps: list[LuckyStep]  # those with the largest luck by size, largest first

@@ -33,6 +33,7 @@ class Ledger:
             raise InputError("No start leads to this cell, and it has no finite true value to compare with.")
         self._name, self._was_typed = entry.name(run), bool(entry.typed(run, run.step))
         self._updates = int(run.update_counts(entry.learner)[entry.index(run.world), entry.table])
+        self._was_reached = False
         self._true_q, self._true_values = np.nan_to_num(solution.q), np.nan_to_num(solution.values)
         size = run.world.entries * self._learner.tables
         self._weights = Weights(np.zeros(size), np.zeros(size), np.zeros(size, np.int64))
@@ -63,13 +64,15 @@ class Ledger:
         # Sums go one step at a time, latest first, so that they do not depend on where the log was cut.
         for name in ("luck", "selection", "rule"):
             self._parts[name] = float(np.append(self._parts[name], steps[name][::-1]).cumsum()[-1])
+        written = (first_entry[log["state"]] + log["action"]) * learner.tables + log["updated"]
+        own_targets = log["target"][written == self._position(self.entry)]
+        self._was_reached |= bool(own_targets.any() or log["reward"][steps["share"] != 0].any())
 
         def links(indices: NDArray[np.intp]) -> NDArray[Any]:
-            rows, chosen = log[indices], steps[indices]
-            written = (first_entry[rows["state"]] + rows["action"]) * learner.tables + rows["updated"]
+            chosen = steps[indices]
             fields = (
                 first_step + indices,
-                written,
+                written[indices],
                 chosen["next_link"],
                 chosen["share"],
                 chosen["chain_weight"],
@@ -112,6 +115,7 @@ class Ledger:
             self._learner,
             self._updates,
             self._was_typed,
+            self._was_reached,
             step,
             self._value,
             self._true,

@@ -10,7 +10,7 @@ from tui_dq.wording import listed
 PART_NAMES = {
     "luck": "luck in rewards and moves",
     "selection": "missing the best action",
-    "initial": "the first values",
+    "initial": "the initial values",
     "typed": "values typed in",
     "rule": "what the rule added",
 }
@@ -30,10 +30,12 @@ def question(account: Account) -> str:
 def sentence(account: Account) -> str:
     figures = Figures.of(account)
     if not account.updates:
-        held = "the value typed into it" if account.was_typed else "its first value"
+        held = "the value typed into it" if account.was_typed else "its initial value"
         ending = "" if figures.error else " There is no error to explain."
         return f"It has never been updated, so it still holds {held}.{ending}"
     text, named = _from_parts(figures, _chooser(account))
+    if figures.error and not (account.value or account.was_reached):
+        text = f"No reward has reached it. {text}"
     if "selection" in named and account.learner.is_on_policy and account.learner.epsilon.first > 0:
         return f"{text} {ON_POLICY}"
     return text
@@ -87,7 +89,7 @@ def _meaning(name: str, part: float, chooser: str) -> str:
 
 
 def parts_shown(accounts: Sequence[Account]) -> list[str]:
-    """Selection and the first values, and any other part that one of these accounts has."""
+    """Selection and the initial values, and any other part that one of these accounts has."""
     present = {"selection", "initial"} | {
         name for each in accounts for name, part in each.parts.items() if part
     }

@@ -2,27 +2,31 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.message import Message
 from textual.worker import Worker
 
 from tui_dq.app.background import in_background, start_task
-from tui_dq.app.explain import page
 from tui_dq.app.explain.inquiry import Inquiry
-from tui_dq.app.explain.page import EntryQuestion, ListedUpdate, chosen_update, listed_updates, lists_luck
-from tui_dq.app.explain.update_list import UpdateList
+from tui_dq.app.explain.page import (
+    EntryQuestion,
+    ListedUpdate,
+    Page,
+    chosen_update,
+    draw_page,
+    listed_updates,
+    lists_luck,
+)
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.legend import definition
-from tui_dq.app.page import TALL_HEIGHT, PageScreen
+from tui_dq.app.page import PageScreen
 from tui_dq.app.panel import Panel
 from tui_dq.controller.exact import ExactValues
 from tui_dq.drawing.spacing import clamp
@@ -40,39 +44,18 @@ from tui_dq.text.names import short_names
 
 SOLVING = "The true values are still being solved. Until then, here is the history."
 UNSOLVED = "With no true values there is no error to account for, so here is the history."
-LARGE_WIDTH, LARGE_HEIGHT = 160, 48  # with room for the map or the plot between the lists and the card
 POLL_SECONDS = 0.1
 WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
-Part = Callable[[Inquiry, EntryQuestion, int, int, Styles], Block]
 
 
 class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
     """It may hand back an update to go to, with the question to ask again on coming back."""
 
-    DEFAULT_CSS = """
-    ExplainScreen #account { margin-bottom: 1; }
-    ExplainScreen #terms { height: 1; }
-    ExplainScreen #lower { display: none; margin-top: 1; }
-    ExplainScreen.-tall #lower { display: block; }
-    ExplainScreen.-tall #upper { min-height: 12; }
-    ExplainScreen.-tall.-no-luck #upper { height: 14; }
-    ExplainScreen #luck { width: 40%; margin-right: 3; }
-    ExplainScreen #wide { display: none; margin-right: 3; }
-    ExplainScreen.-large #wide { display: block; }
-    ExplainScreen.-large #beside { width: 60; }
-    ExplainScreen.-large #upper { height: 22; }
-    ExplainScreen.-large.-no-luck #lower { display: none; }
-    ExplainScreen.-large.-no-luck #upper {
-        height: 1fr; layout: grid; grid-size: 2 2; grid-columns: 63 1fr; grid-rows: 15 1fr;
-    }
-    ExplainScreen.-large.-no-luck #wide { row-span: 2; margin: 0; }
-    ExplainScreen.-large #luck, ExplainScreen.-no-luck #luck { display: none; }
-    """
     LEGEND: ClassVar[dict[str, str]] = {
         "the truth": "The entry's exact value, Q*. The parts add up to the value less the truth",
         "luck": definition("luck"),
         "missing the best action": "The true cost of looking up actions that are not the best",
-        "the first values": "What is left of the error that the table began with",
+        "the initial values": "What is left of the error that the table began with",
         "added": "How much of one step's luck is still in the value",
         "chain": "The updates that carried that luck here. Each looked up the one above",
         "weight": "The share that an update's target has in the value now",
@@ -82,7 +65,7 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back to the playground"),
         key("enter", "jump", "go there", "Go to the chosen update. Backspace there comes back here"),
-        key("l", "links", "links", "Choose among the links of the step's chain, or among the steps again"),
+        key("l", "links", "chain", "Show the updates that carried the step's luck here, or go back"),
         key("y", "account", "why", "Split the value's error into its parts"),
         key("h", "history", "history", "Plot the value, and list the updates that moved it most"),
         key("tab", "table", "table", "Ask about the same entry in the next table"),
@@ -102,36 +85,11 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
         self._worker: Worker[None] | None = None
         self._is_compiling = False
         self._status, self._footer = Panel("status", self._draw_status), KeyFooter()
-        self._account = Panel(
-            "account", lambda width, _, styles: page.draw_account(self._inquiry, width, styles)
-        )
-        self._terms = Panel("terms", page.draw_terms)
-        self._chain = UpdateList(
-            "chain",
-            lambda height, styles: page.list_chain(self._inquiry, self._question, height, styles),
-            lambda: (self._question.link, True),
-        )
-
-    def _panel(self, id: str, part: Part) -> Panel:
-        return Panel(id, lambda *room: part(self._inquiry, self._question, *room))
+        self._page = Page([])
 
     def compose(self) -> ComposeResult:
         yield self._status
-        with Vertical(id="body"):
-            yield self._account.add_class("fitted")
-            with Horizontal(id="upper"):
-                yield UpdateList(
-                    "steps",
-                    lambda height, styles: page.list_steps(self._inquiry, self._question, height, styles),
-                    lambda: (self._question.line, self._question.link is None),
-                )
-                yield self._chain
-                yield self._panel("wide", self._draw_map_or_history)
-                yield self._panel("beside", self._draw_beside)
-            yield self._terms
-            with Horizontal(id="lower"):
-                yield self._panel("luck", page.draw_luck)
-                yield self._panel("history", page.draw_history)
+        yield Vertical(Panel("page", self._draw_page), id="body")
         yield self._footer
 
     def on_mount(self) -> None:
@@ -139,20 +97,20 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
         if self._inquiry.problem == SOLVING:
             self.set_interval(POLL_SECONDS, self._check_for_solution)
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width >= LARGE_WIDTH and event.size.height >= LARGE_HEIGHT, "-large")
-
-    def on_update_list_picked(self, message: UpdateList.Picked) -> None:
-        if message.source is self._chain:
-            self._question = replace(self._question, link=message.index)
-        else:
-            self._question = replace(self._question, line=message.index, link=None)
-        self.action_jump()
+    def on_panel_clicked(self, click: Panel.Clicked) -> None:
+        page, question = self._page, self._question
+        if click.panel.id == "page" and click.x in page.columns and click.y in page.rows:
+            index = page.shown[page.rows.index(click.y)]
+            self._question = question.choosing(index)
+            self.action_jump()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        shows_account = self._question.shows_account
-        applies = {"account": not shows_account, "history": shows_account}
-        return (applies | {"links": lists_luck(self._inquiry, self._question)}).get(action, True)
+        question = self._question
+        return {
+            "account": not question.shows_account or question.link is not None,
+            "history": question.shows_account,
+            "links": lists_luck(self._inquiry, question),
+        }.get(action, True)
 
     def _inquire(self, entry: Entry) -> Inquiry:
         problem = self._exact.problem
@@ -208,19 +166,17 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
             yield from inquiry.work_out_accounts()
         if not lists_luck(inquiry, question):
             yield from inquiry.read_history()
-        if update := chosen_update(inquiry, question):
+        has_card = question.link is not None or not question.shows_account
+        if has_card and (update := chosen_update(inquiry, question)):
             yield from inquiry.fetch_record(update.step)
-        yield from inquiry.read_history()
 
     def on_explain_screen_progressed(self) -> None:
-        inquiry, question = self._inquiry, self._question
-        self._account.display = question.shows_account
-        self._chain.display = self._terms.display = lists_luck(inquiry, question)
-        self.set_class(not lists_luck(inquiry, question), "-no-luck")
-        for row in self.query(Horizontal):
-            row.visible = bool(inquiry.accounts or inquiry.problem or not question.shows_account)
         self.redraw()
         self._footer.renew()
+
+    def _draw_page(self, width: int, height: int, styles: Styles) -> Block:
+        self._page = draw_page(self._inquiry, self._question, width, height, styles)
+        return self._page.block
 
     def _draw_status(self, width: int, height: int, styles: Styles) -> Block:
         run, entry = self._run, self._question.entry
@@ -231,21 +187,6 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
         extras = [f"reading… {self._inquiry.share_done:.0%}"] if self._worker else []
         return draw_bar(run.world.level.name, facts, extras, width, styles)
 
-    def _draw_beside(
-        self, inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles
-    ) -> Block:
-        """The chosen update; or, with no room below the lists, the map or the plot that would be there."""
-        # Not by the class -tall, which Textual may set after the first drawing.
-        part = page.draw_update if self.app.size.height >= TALL_HEIGHT else self._draw_map_or_history
-        return part(inquiry, question, width, height, styles)
-
-    @staticmethod
-    def _draw_map_or_history(
-        inquiry: Inquiry, question: EntryQuestion, width: int, height: int, styles: Styles
-    ) -> Block:
-        part = page.draw_luck if lists_luck(inquiry, question) else page.draw_history
-        return part(inquiry, question, width, height, styles)
-
     def action_jump(self) -> None:
         if update := chosen_update(self._inquiry, self._question):
             self._stop()
@@ -253,18 +194,15 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
 
     def action_line(self, change: int) -> None:
         question = self._question
-        if (last := len(listed_updates(self._inquiry, question)) - 1) < 0:
-            return
-        if question.link is None:
-            self._show(replace(question, line=clamp(question.line + change, 0, last)))
-        else:
-            self._show(replace(question, link=clamp(question.link + change, 0, last)))
+        if count := len(listed_updates(self._inquiry, question)):
+            self._show(question.choosing(clamp(question.chosen + change, 0, count - 1)))
 
     def action_links(self) -> None:
         self._show(replace(self._question, link=0 if self._question.link is None else None))
 
     def action_account(self) -> None:
-        self._show(EntryQuestion(self._question.entry, shows_account=True))
+        line = self._question.line if self._question.shows_account else 0
+        self._show(EntryQuestion(self._question.entry, shows_account=True, line=line))
 
     def action_history(self) -> None:
         self._show(EntryQuestion(self._question.entry, shows_account=False))
