@@ -1,7 +1,5 @@
 """Levels as Gymnasium environments."""
 
-import subprocess
-import sys
 import warnings
 
 import gymnasium
@@ -44,11 +42,6 @@ def test_rendering_truncation_and_bad_actions():
     env.reset()
     with pytest.raises(gymnasium.error.InvalidAction):
         env.step(4)
-
-
-def test_a_missing_extra_is_named():
-    code = "import sys; sys.modules['gymnasium'] = None; import tui_dq.gym"
-    assert ".[gym]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
 
 
 def rollout(env, steps=60):

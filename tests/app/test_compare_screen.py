@@ -26,38 +26,36 @@ async def test_c_gives_the_commands_verdict_and_every_page_fits(size, cli):
         text = await compared(user)
         assert "1,000 runs of 300 episodes" in text
         assert result["verdict"][0] in text
-        await user.until(lambda: "working" not in user.text)
-        assert re.search(r"Reward per episode +n/a +\S+ +\S+ +Double Q +Double Q", user.text)
+        assert re.search(r"Reward per episode +-0\.050 +\S+ +\S+ +\+0\.026±0\.001 +Double Q", user.text)
         assert "Wrong first action" in user.text and "best 5%" in user.text and "Start value" not in user.text
         seen = user.text
         for _ in range(8):
             await user.press("right")
             seen += user.text
-        await user.press("i")
-        text = " ".join(user.text.split())
-        gaps = re.findall(r"double less q: (\S+)\)", " ".join(result["verdict"]))
-        assert len(gaps) == 4 and all(gap in text for gap in gaps)
-        assert f"Reward per episode {gaps[2]} Double Q is ahead" in text and "double" not in text
-        assert "Best α for reward" in text
+        await user.press("4")
+        await user.until("Each at the α that did best")
+        assert re.search(r"Error against Q\* .* Q-learning", user.text)
         for page in ("All charts", "Table", "Bias map"):
             await user.pick(page)
             seen += user.text
         titles = ["Start value", "Return per episode", "Steps per episode", "Signed bias", "Error against Q*"]
-        titles += ["Final policy's value", "each run", "Mean signed bias", "Policies that may never end"]
+        titles += ["Final policy", "each run", "Mean signed bias", "Policies that may never end"]
         assert all(title in seen for title in titles) and "…" not in seen
 
 
-async def test_tuning_fills_in_its_column_and_moves_nothing(monkeypatch):
+async def test_the_first_page_does_not_change_when_tuning_ends(monkeypatch):
     gate, tune = threading.Event(), tuning.tune
     monkeypatch.setattr(tuning, "tune", lambda *arguments: gate.wait() and tune(*arguments))
     async with playing("casino", (80, 24)) as user:
         await user.press("c")
         await compared(user)
-        before, (column, row) = user.lines, user.find("working…")
+        before = user.lines
+        await user.press("4")
+        assert "Trying each learner" in user.text
         gate.set()
-        await user.until(lambda: "working" not in user.text)
-        assert user.lines[:row] == before[:row]
-        assert [line[:column] for line in user.lines] == [line[:column] for line in before]
+        await user.until("Each at the α that did best")
+        await user.press("1")
+        assert user.lines == before
 
 
 @pytest.mark.usefixtures("untuned")
@@ -66,7 +64,7 @@ async def test_a_long_verdict_scrolls():
     async with playing("casino", (80, 24), learners=learners) as user:
         await user.press("c")
         await compared(user)
-        assert "the ranking on reward" in user.prose
+        assert "earned more than" in user.prose
         await user.press("pagedown")
         assert "Untrained" in user.text and "After 300 episodes" not in user.text
 
@@ -106,18 +104,17 @@ async def test_a_sweep_shows_where_the_second_table_starts_to_pay():
         await user.press("c", "o", *"100", "enter", "w", *["right"] * 4, "down", *"0,2", "enter")
         await user.until("each value of reward noise")
         text = await compared(user)
-        assert "Q-learning is ahead at 0; Double Q is ahead at 2" in text
+        assert "2 Double Q Double Q" in text
         await user.press("left", "left")
         assert "Lead in reward" in user.text
 
 
 @pytest.mark.usefixtures("untuned")
-async def test_with_one_learner_the_intervals_say_why_there_are_none():
+async def test_one_learner_gets_its_figures_and_no_gaps():
     async with playing("casino", learners="q") as user:
         await user.press("c")
         await compared(user)
-        await user.press("i")
-        assert "With one learner" in user.text and "Untrained" not in user.text
+        assert "With one learner" in user.text and "Untrained" in user.text and "Gap" not in user.text
 
 
 async def test_episodes_that_never_end_are_refused_on_the_screen():

@@ -36,7 +36,7 @@ async def test_draw_undo_save_reopen_and_play(tmp_path):
         await user.press("right", "right", "b", "space", *["down"] * 4, "right", "space")
         await user.press("2", "f", "space", "u")
         await user.until("over 200 seeds")
-        assert "Final policy's value" in user.text
+        assert "Final policy" in user.text
         await user.press("ctrl+s")
         assert " saved" in user.lines[0]
     level = read_level(path)
@@ -185,7 +185,7 @@ async def test_it_says_where_q_learning_overestimates_and_marks_it():
     async with editing(bundled_levels()["noisy-3x3"], (80, 24)) as user:
         await user.until("over 200 seeds")
         assert "overestimates 8 cells (h marks them), most of all (2,0)" in user.prose
-        assert "Final policy's value" in user.text
+        assert "Final policy" in user.text
         before = "".join(user.panel("canvas")).count("+")
         await user.press("h")
         assert "".join(user.panel("canvas")).count("+") == before + 8 and "cell (2,0)" in user.lines[0]

@@ -30,7 +30,7 @@ async def test_nothing_is_cut(level, sizes):
             await user.press(keys)
             if keys == "c":
                 await user.press("o", *"20", "down", *"30", "enter")
-                await user.until(lambda: "Untrained" in user.text and "working" not in user.text)
+                await user.until(lambda: "Untrained" in user.text)
             await user.until(ready)
             for size in sizes:
                 await user.pilot.resize_terminal(*size)

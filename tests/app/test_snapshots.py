@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 from screens import SIZES, playing
 
-from tui_dq.text.scoreboard import WORKING
-
 FOLDER = Path(__file__).parent / "snapshots"
 
 
@@ -18,7 +16,6 @@ def pressing(*keys):
 async def compare(user):
     await user.press("c")
     await user.until(lambda: "runs of" in user.lines[0] and not user.app.screen.is_comparing)
-    await user.until(lambda: "best α" in user.text and WORKING not in user.text)
 
 
 async def why(user):

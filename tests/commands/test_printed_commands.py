@@ -39,7 +39,7 @@ def printed_on_windows(cli, here, monkeypatch):
         flags = ("--runs", 1, "--steps", 5, "--learners", "q,double", "--alpha", "1/n^0.8")
         with monkeypatch.context() as patch:
             patch.setattr("tui_dq.shell.sys", SimpleNamespace(platform="win32"))
-            return cli.output("compare", level, *flags)
+            return cli.output("compare", level, "--intervals", *flags)
 
     return printed
 

@@ -23,9 +23,11 @@ def test_each_runs_row_has_its_seed_and_the_rows_average_to_the_json(cli, tmp_pa
     assert [(row["learner"], int(row["seed"])) for row in rows] == [
         (label, seed) for label in ("q", "double") for seed in range(5, 11)
     ]
-    for measure in ("start_error", "table_error", "earned", "policy_worth"):
+    for measure in ("start_error", "table_error", "policy_worth"):
         mean = np.mean([float(row[measure]) for row in rows[6:]])
         assert mean == pytest.approx(report["final"]["double"][measure]["mean"])
+    paid = np.mean([float(row["earned"]) for row in rows[6:]])
+    assert paid == pytest.approx(np.mean(report["learners"]["double"]["return_per_episode"]["mean"]))
     alone = tui_dq.compare("casino", Settings(learners="double", seed=10), runs=1, episodes=20).records()[0]
     assert {name: str(value) for name, value in alone.items()}.items() <= rows[-1].items()
 

@@ -19,9 +19,7 @@ def test_on_casino_q_goes_left_for_long_and_the_second_table_pays_off(compare):
         curve = report["learners"][learner]["wrong_first_action"]
         for episode, percent in zip((1, 10, 25, 50, 100, 300), percents, strict=True):
             assert agrees(curve, episode - 1, percent / 100, 0.005), (learner, episode)
-    won = winners(report)
-    assert won.pop("start_error") is None  # The untrained table's start value is already the true one.
-    assert set(won.values()) == {"double"}
+    assert set(winners(report).values()) == {"double"}
     assert report["verdict"][0] == (
         "After 300 episodes, over 4,000 seeds at α = 0.1, "
         "Double Q-learning earned more and ended with a better policy."
@@ -42,9 +40,8 @@ def test_on_noisy_3x3_one_table_overestimates_and_two_earn_more(compare, alpha, 
         assert agrees(report["learners"][learner]["start_value"], -1, start_value, 0.05), learner
         assert agrees(report["learners"][learner]["reward_per_step"], -1, reward, 0.005), learner
     assert report["true_start_value"] == pytest.approx(0.36266, abs=1e-5)
-    assert winners(report)["earned"] == "double"
-    assert winners(report)["start_error"] is None  # Both are further from the truth than the untrained table.
-    assert f"at α = {alpha}, the ranking on reward" in report["verdict"][0]
+    assert winners(report)["earned"] == winners(report)["start_error"] == "double"
+    assert f"at α = {alpha}, Double Q-learning " in report["verdict"][0]
     assert report["ranking"][-1] == ["q"]
     assert "inverse" in report["verdict"][4].lower() and "earned more" in report["verdict"][4]
 
@@ -54,7 +51,6 @@ def test_on_jackpot_the_second_table_gives_up_too_soon(compare):
     for learner, goes_left in {"q": 0.57, "double": 0.13}.items():
         assert agrees(report["learners"][learner]["wrong_first_action"], -1, 1 - goes_left, 0.005)
     assert winners(report)["earned"] == winners(report)["policy_worth"] == "q"
-    assert "double" not in winners(report).values()
     assert report["verdict"][0].endswith(", Q-learning earned more and ended with a better policy.")
     assert "underestimated by Double Q-learning (-0.0" in report["verdict"][1]
 
@@ -92,22 +88,3 @@ def test_the_sarsa_family_on_the_cliff_and_the_casino(
         assert agrees(returns, point, reference, returns["se"][point] / math.sqrt(5))
     casino = compare("casino", f"--runs 1000 --episodes 25 --learners {learner}")
     assert agrees(casino["learners"][learner]["wrong_first_action"], -1, percent_left / 100, 0.005)
-
-
-@pytest.mark.parametrize(
-    ("steps", "words"),
-    [
-        (5, "). It was at least as far off before any learning."),
-        (2000, ". For Q-learning it was at least as far off before any learning."),
-    ],
-)
-def test_an_error_that_the_first_values_had_is_not_put_down_to_learning(cli, steps, words):
-    [report] = cli.json_lines("compare", "cliff", "--steps", steps, "--runs", 50)
-    assert report["verdict"][1].endswith(words)
-
-
-def test_that_is_not_said_where_the_scoreboard_shows_a_larger_error_than_untrained(cli):
-    """Q-learning's mean is nearer the truth than 0 is, but its runs lie far to either side."""
-    [report] = cli.json_lines("compare", "noisy-3x3", "--alpha", 0.01)
-    said = " ".join(report["verdict"])
-    assert "underestimated by Q-learning" in said and "before any learning" not in said

@@ -17,7 +17,7 @@ def test_ticks_are_round_and_evenly_spaced_and_names_follow_the_curves(cli):
     assert re.search(r"0 +5 +10 +15 .* 40 episode", text)
     names = re.findall(r"Q-learning|Double Q|true 0.00", "\n".join(rows))
     assert names[0] == "Q-learning" and len(names) == 3
-    assert text.index("Untrained") < text.index("┤") < text.index("Seeds, by reward")
+    assert text.index("After 40 episodes") < text.index("┤") < text.index("Untrained")
 
 
 def test_a_curve_that_leaves_the_scale_is_marked(cli):
@@ -25,11 +25,8 @@ def test_a_curve_that_leaves_the_scale_is_marked(cli):
     assert "zoomed in" in text and "▾" in rows[-1]
 
 
-def test_the_scoreboard_says_which_way_is_better_and_why_reward_has_no_winner(cli):
+def test_a_chart_says_what_it_measures_and_which_curves_it_hides(cli):
     text, _ = chart(cli, "casino", "start_value", "--episodes", 40, "--alpha", 0)
-    titles = ["Higher is better", "Reward per episode", "Lower is better", "Error against Q*"]
-    assert sorted(titles, key=text.index) == titles
-    assert re.search(r"Reward per episode +n/a .* no real gain in policy or Q", text)
     assert "Start value: the highest Q at the start" in text
     assert "Q-learning and Double Q overlap at this scale." in text
 

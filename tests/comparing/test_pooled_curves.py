@@ -49,7 +49,7 @@ def test_reward_per_step_over_episodes_401_to_500_of_the_cliff(compare):
 
 
 def test_the_return_replaces_a_flat_reward_per_step(cli):
-    printed = cli.output("compare", "windy", "--runs", 4, "--steps", 3000)
+    printed = cli.output("compare", "windy", "--runs", 4, "--steps", 3000, "--chart=all")
     assert "Return per episode" in printed and "Steps per episode" in printed
     assert "Reward per step ─" not in printed and "Reward per step:" not in printed
 
@@ -78,7 +78,7 @@ def test_a_figure_joins_the_points_that_have_a_value():
     returns = comparison["q"].curves["return_per_episode"].mean
     known = ~np.isnan(returns)
     assert 1 < known.sum() < len(returns)
-    (axes,) = (each for each in comparison.figure().axes if each.get_title("left") == "Return per episode")
+    (axes,) = comparison.figure(chart="return_per_episode").axes
     assert axes.lines[0].get_ydata().tolist() == returns[known].tolist()
 
 
@@ -87,6 +87,6 @@ def test_the_first_episodes_do_not_flatten_the_cliffs_returns(cli):
     (axes,) = (each for each in figure.axes if each.get_title("left") == "Return per episode")
     returns, (bottom, top) = axes.lines[0].get_ydata(), axes.get_ylim()
     assert returns[0] < -1000 < -400 < bottom < returns[30:].min() < returns.max() < top
-    assert "zoomed in" in [text.get_text() for text in axes.texts]
+    assert axes.get_title("right") == "zoomed in"
     assert "Early points reach -" in axes.texts[-1].get_text()
     assert "zoomed in" in cli.output("compare", "cliff", "--runs", 100)

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -53,15 +54,18 @@ def test_every_sweep_has_usual_values(compare, fairground, parameter):
 
 
 def test_a_sweep_shows_where_the_second_table_starts_to_pay(compare):
-    verdict = compare("casino", "--sweep actions=8,1,4")["verdict"]
-    assert verdict[2] == "Reward: q is ahead at 1; double is ahead at 4 and 8."
+    _, _, titles, *rows = compare("casino", "--sweep actions=8,1,4")["verdict"]
+    assert titles.split()[:2] == ["actions", "episode"]
+    assert [row.split()[:2] for row in rows] == [["1", "Q-learning"], ["4", "Double"], ["8", "Double"]]
 
 
-def test_with_three_learners_each_answer_names_its_pair(compare):
-    verdict = compare("casino", "--runs 3 --sweep alpha=0.1 --learners q,double,inverse")["verdict"]
-    assert [line.split(": ")[1] for line in verdict[1:]] == ["double against q"] * 3 + [
-        "inverse against q"
-    ] * 3
+def test_each_later_learner_has_a_grid_against_the_first():
+    settings = tui_dq.Settings(learners="q,double,q:epsilon=1")
+    _, first, second = re.split(
+        r":\n|\n\n", tui_dq.sweep("casino", "alpha", [0.1], settings, runs=50).verdict
+    )
+    assert re.match(r"Double Q .*\n.*\n0\.1 +Double Q", first)
+    assert re.match(r"q:epsilon=1 .*\n.*\n0\.1 +Q-learning", second) and "against Q-learning" in second
 
 
 def test_csv_rows_record_the_swept_setting_as_it_was_run(cli):
@@ -145,15 +149,9 @@ def test_schedules_follow_the_constants_on_a_labelled_axis():
 
 def test_a_sweep_says_where_nothing_was_learned():
     verdict = tui_dq.sweep("casino", "alpha", [0, 0.1], runs=200).verdict
-    assert "Reward: neither can learn at 0; double is ahead at 0.1." in verdict
-
-
-def test_a_sweep_gives_the_scoreboards_reason_for_no_winner():
-    verdict = tui_dq.sweep("jackpot", "initial", [0], runs=200).verdict
-    assert "Over the whole table, neither beats the untrained table at 0." in verdict
+    assert "At 0, Q-learning and Double Q hardly moved" in verdict and re.search(r"\n0\.1 +Double Q", verdict)
 
 
 def test_a_sweep_does_not_judge_an_on_policy_rules_estimates():
     settings = tui_dq.Settings(learners="q,sarsa")
-    verdict = tui_dq.sweep("casino", "alpha", [0.1], settings, runs=20).verdict
-    assert "Estimates: not judged, since an on-policy rule does not aim at Q*." in verdict
+    assert re.search(r"n/a +n/a$", tui_dq.sweep("casino", "alpha", [0.1], settings, runs=20).verdict)

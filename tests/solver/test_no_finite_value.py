@@ -38,7 +38,7 @@ def test_a_value_too_large_to_compute_is_refused(cli, level_file, length, reward
 
 def test_compare_has_no_q_star_where_it_is_too_large(cli, level_file):
     level = level_file(undiscounted(corridor(151), DRIFT.format(1)))
-    assert "no finite answer" in cli("compare", level, "--runs", 2, "--steps", 20, "--jobs", 1).output
+    assert "no finite Q*" in cli("compare", level, "--runs", 2, "--steps", 20, "--jobs", 1).output
 
 
 @pytest.mark.parametrize("length", [20, 100])

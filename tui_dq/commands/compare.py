@@ -1,4 +1,5 @@
 import io
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import tui_dq
 from tui_dq.commands.files import OUTPUT, STANDARD_OUTPUT, check_outputs, write_output
 from tui_dq.commands.options import json_option, print_notes, run_options, settings_from
 from tui_dq.errors import InputError
+from tui_dq.shell import as_argument, command_line
 
 COUNT = click.IntRange(min=1)
 
@@ -32,16 +34,16 @@ COUNT = click.IntRange(min=1)
     "--spread", is_flag=True, help="Shade the middle 80% of the runs, not the 95% interval of the mean."
 )
 @click.option("--tune", is_flag=True, help="Also compare the learners at each one's best step size.")
-@click.option("--intervals", is_flag=True, help="Print each gap with its 95% interval, under the verdict.")
+@click.option(
+    "--intervals", is_flag=True, help="Also print every result with its 95% interval, and notable seeds."
+)
 @json_option
 @click.option("--csv", type=OUTPUT, metavar="FILE", help="Write tidy CSV; to standard output if FILE is -.")
 @click.option(
     "--runs-csv", type=OUTPUT, metavar="FILE", help="Write each run's final results, as --csv does."
 )
 @click.option("--figure", type=OUTPUT, metavar="FILE", help="Save an .svg, .png or .pdf figure.")
-@click.option(
-    "--chart", multiple=True, metavar="NAME,...", help="Draw only these charts, such as wrong_first_action."
-)
+@click.option("--chart", multiple=True, metavar="NAME,...", help="Draw these charts, such as bias, or all.")
 @click.option("--title", metavar="TEXT", help="The title of the charts.  [default: the verdict, in a figure]")
 @run_options
 def compare(
@@ -72,7 +74,7 @@ def compare(
     from tui_dq.studies import report
     from tui_dq.studies.csv_report import write_csv, write_runs_csv
     from tui_dq.studies.figure import check_figure, draw_figure
-    from tui_dq.studies.panels import chart_names, charts_of
+    from tui_dq.studies.panels import chart_names
     from tui_dq.studies.study import Study
     from tui_dq.studies.sweep_report import sweep_as_dict
 
@@ -90,7 +92,7 @@ def compare(
         check_figure(figure)
 
     study = Study(plan, sweep, tune=tune)
-    chart_names(study.result, chart)
+    picked = chart_names(study.result, chart)
     if study.sweep and runs_csv is not None:
         study.sweep.check_keeps_runs()
     comparison.run_with_progress(study, jobs)
@@ -106,5 +108,11 @@ def compare(
         print_json(sweep_as_dict(result) if isinstance(result, Sweep) else report.comparison_as_dict(result))
     elif not printed:
         comparison.print_result(
-            result, charts_of(result, chart, spread), title, spread, level, flags, intervals
+            result, picked, title, spread, intervals, partial(_play_command, level, flags)
         )
+
+
+def _play_command(level: str, flags: dict[str, Any], seed: int, step: int) -> str:
+    given = flags | {"seed": seed, "at": step}
+    words = [f"--{name}={value}" for name, value in given.items() if value is not None]
+    return command_line(["tui-dq", "play", *words, *as_argument(level)])

@@ -40,7 +40,7 @@ _RUN_OPTIONS = [
         "--epsilon", metavar="RATE", help="Chance of exploring, in the same forms.  [default: the level's]"
     ),
     click.option(
-        "--initial", type=float, metavar="V", help="Every entry's first value.  [default: the level's]"
+        "--initial", type=float, metavar="V", help="Every entry's initial value.  [default: the level's]"
     ),
 ]
 

@@ -1,80 +1,160 @@
-"""The numbers that a run is judged by."""
+"""The numbers that a run is judged by. To add one, write its `Measure` and list it in `MEASURES`."""
 
-from enum import Enum
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
+from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults, Results
+from tui_dq.comparing.statistics import ROUNDING
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.curves import Floats
 
-ROUNDING = 1e-9
+ByRun = Callable[[ComparisonResults, Results], Floats]
 
 
-class Measure(Enum):
-    START_ERROR = "start_error"
-    TABLE_ERROR = "table_error"
-    EARNED = "earned"
-    POLICY_VALUE = "policy_worth"
-    RETURN = "return_per_episode"
+@dataclass(frozen=True)
+class Measure:
+    """A number for each run, with its words and its baselines. A baseline is NaN where it is not known."""
 
-    @property
-    def is_error(self) -> bool:
-        return self in (Measure.START_ERROR, Measure.TABLE_ERROR)
+    name: str  # in JSON and CSV, and for --chart
+    title: str  # {axis} stands for "step" or "episode"
+    meaning: str
+    question: str  # which of the JSON's three sentences it belongs to
+    win: str  # what the learner that is ahead did
+    sign: int  # 1 where more is better
+    of: ByRun
+    untrained: Callable[[ComparisonResults, Learner], float]
+    best: Callable[[ComparisonResults], float] = lambda comparison: math.nan
+    is_error: bool = False  # against Q*
+    without_luck: ByRun | None = None  # has the mean of `of` and less noise, and so is judged in its place
 
-    @property
-    def is_reward(self) -> bool:
-        return self in (Measure.EARNED, Measure.RETURN)
+    def __reduce__(self) -> tuple[Callable[[str], "Measure"], tuple[str]]:
+        return measure_named, (self.name,)
 
-    @property
-    def sign(self) -> int:
-        """1 where more is better."""
-        return -1 if self.is_error else 1
+    def title_in(self, plan: Plan) -> str:
+        return self.title.format(axis=plan.horizon.axis)
 
     def applies_to(self, learner: Learner) -> bool:
         """An on-policy rule does not aim at Q*, so its distance from Q* is no error."""
         return not (self.is_error and learner.is_on_policy)
 
-    def of(self, comparison: ComparisonResults, results: Results) -> Floats:
-        """This measure for each of a learner's runs."""
-        if self is Measure.EARNED:
-            return results.final("earned")
-        if self is Measure.POLICY_VALUE:
-            return results.final("policy_value")
-        if self is Measure.RETURN:
-            total, episodes = results.final("earned") * results.final("steps"), results.final("episodes")
-            return total / np.where(episodes > 0, episodes, np.nan)
-        truth = comparison.true_start_value or 0.0
-        is_start = self is Measure.START_ERROR
-        errors = np.abs(results.final("start_value") - truth) if is_start else results.final("error")
-        return np.where(errors <= ROUNDING * abs(truth), 0.0, errors)
+    def judged(self, comparison: ComparisonResults, results: Results) -> Floats:
+        """The values that means, gaps and wins are worked out from."""
+        return (self.without_luck or self.of)(comparison, results)
+
+
+def _final(name: str) -> ByRun:
+    return lambda comparison, results: results.final(name)
+
+
+def _final_error(name: str) -> ByRun:
+    return lambda comparison, results: comparison.without_rounding(results.final(name))
+
+
+def _per_episode(name: str) -> ByRun:
+    """From a reward per step."""
+
+    def by_run(comparison: ComparisonResults, results: Results) -> Floats:
+        episodes = results.final("episodes")
+        return results.final(name) * results.final("steps") / np.where(episodes > 0, episodes, np.nan)
+
+    return by_run
+
+
+START_ERROR = Measure(
+    name="start_error",
+    title="Error at the start",
+    meaning="how far the highest Q there is from its true value",
+    question="Estimates",
+    win="valued the start more accurately",
+    sign=-1,
+    of=_final_error("start_error"),
+    untrained=lambda comparison, learner: comparison.distances(learner).start_error,
+    best=lambda comparison: 0.0,
+    is_error=True,
+)
+TABLE_ERROR = Measure(
+    name="table_error",
+    title="Error against Q*",
+    meaning="the whole table's distance from the true values",
+    question="Estimates",
+    win="came closer to Q*",
+    sign=-1,
+    of=_final_error("error"),
+    untrained=lambda comparison, learner: comparison.distances(learner).table_error,
+    best=lambda comparison: 0.0,
+    is_error=True,
+)
+EARNED = Measure(
+    name="earned",
+    title="Reward per {axis}",
+    meaning="earned while learning",
+    question="Reward",
+    win="earned more",
+    sign=1,
+    of=_final("earned"),
+    without_luck=_final("expected"),
+    untrained=lambda comparison, learner: comparison.untrained_reward(comparison.plan.horizon.axis),
+)
+POLICY_VALUE = Measure(
+    name="policy_worth",
+    title="Final policy",
+    meaning="the return of acting greedily on the final table",
+    question="Final policy",
+    win="ended with a better policy",
+    sign=1,
+    of=_final("policy_value"),
+    untrained=lambda comparison, learner: comparison.untrained_policy_value,
+    best=lambda comparison: comparison.solution.start_value if comparison.solution else math.nan,
+)
+RETURN = Measure(
+    name="return_per_episode",
+    title="Reward per episode",
+    meaning="earned while learning",
+    question="Reward",
+    win="earned more per episode",
+    sign=1,
+    of=_per_episode("earned"),
+    without_luck=_per_episode("expected"),
+    untrained=lambda comparison, learner: comparison.untrained_reward("episode"),
+)
+MEASURES = (START_ERROR, TABLE_ERROR, EARNED, POLICY_VALUE, RETURN)  # in the order of the CSV's columns
+
+
+def measure_named(name: str) -> Measure:
+    return next(measure for measure in MEASURES if measure.name == name)
 
 
 def measures_of(comparison: ComparisonResults) -> list[Measure]:
-    """The measures that apply. The errors need Q*.
+    """Those that apply. The errors need Q*, and return is only for where every step pays alike."""
+    plan, results = comparison.plan, comparison.results
+    rewards = np.concatenate([each.final("expected") for each in results])
+    has_return = (
+        plan.horizon.axis == "step"
+        and plan.world.has_endings
+        and all(each.final("episodes").all() for each in results)
+        and rewards.any()
+        and np.allclose(rewards, rewards[0], rtol=ROUNDING, atol=0)
+    )
+    return [
+        measure
+        for measure in MEASURES
+        if (comparison.solution or not measure.is_error) and (has_return or measure is not RETURN)
+    ]
 
-    Return is added where every step pays alike, if every run has finished an episode.
-    """
-    measures = [Measure.START_ERROR, Measure.TABLE_ERROR] if comparison.solution else []
-    measures += [Measure.EARNED, Measure.POLICY_VALUE]
-    plan, earned = comparison.plan, np.concatenate([each.final("earned") for each in comparison.results])
-    is_flat = earned.any() and np.allclose(earned, earned[0], rtol=1e-9, atol=0)
-    has_episodes = plan.world.has_endings and all(each.final("episodes").all() for each in comparison.results)
-    if is_flat and plan.horizon.axis == "step" and has_episodes and len(earned) > 1:
-        measures.append(Measure.RETURN)
-    return measures
 
-
-def finite(values: Floats) -> Floats:
-    return values[np.isfinite(values)]
+def in_shown_order(measures: Iterable[Measure]) -> list[Measure]:
+    """Reward comes first and errors last. Return stands in for a reward per step that cannot differ."""
+    shown = list(measures)
+    if RETURN in shown:
+        shown = [RETURN if each is EARNED else each for each in shown if each is not RETURN]
+    return sorted(shown, key=lambda measure: measure.is_error)
 
 
 def notable_runs(comparison: ComparisonResults, results: Results, measure: Measure) -> dict[str, int]:
     """Which run is the best, the median and the worst."""
     ranked = np.argsort(-measure.sign * measure.of(comparison, results), kind="stable").tolist()
     return {"best": ranked[0], "median": ranked[len(ranked) // 2], "worst": ranked[-1]}
-
-
-def seed_and_step(comparison: ComparisonResults, results: Results, run: int) -> tuple[int, int]:
-    """A run's seed, and the step at which it ended."""
-    return comparison.plan.settings.seed + run, int(results.final("steps")[run])

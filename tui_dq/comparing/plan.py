@@ -1,7 +1,7 @@
 """What a comparison is asked to do, checked and cut into tasks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -12,6 +12,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.metrics import Samples
+from tui_dq.level.rates import Rate
 from tui_dq.level.schema import Level
 from tui_dq.mdp.draws import MAX_SEED
 from tui_dq.runs.batch import check_size
@@ -27,6 +28,7 @@ BATCH_BYTES = 2**25
 BYTES_PER_STEP = 512  # Setting up this much of a run's tables takes about as long as a step.
 MAX_WORKING_BYTES = 2**31
 STEPS_PER_EPISODE = 20  # only a guess, to size tasks by
+UNTRAINED_STEPS = 300_000  # enough for two or three digits of the untrained reward
 FEW_STATES, VALUED_STATES, FEWEST_VALUED = 500, 300_000, 30
 
 
@@ -60,6 +62,7 @@ class Plan:
     runs: int = DEFAULT_RUNS
     points: int = DEFAULT_POINTS
     learners: Sequence[Learner] = ()  # those of the settings, if they have been parsed already
+    values_policies: bool = True
 
     def __post_init__(self) -> None:
         if not self.learners:
@@ -116,10 +119,20 @@ class Plan:
     @property
     def valued_runs(self) -> int:
         """How many runs have their final policy valued, which on a large level takes longer than learning."""
+        if not self.values_policies:
+            return 0
         states = self.world.states
         return (
             self.runs if states <= FEW_STATES else min(self.runs, max(VALUED_STATES // states, FEWEST_VALUED))
         )
+
+    def untrained(self) -> "Plan":
+        """A few of these runs with α = 0, which show what is earned without learning."""
+        runs = min(self.runs, max(UNTRAINED_STEPS // self._run_work, 1))
+        learners = [replace(self.learners[index], alpha=Rate(0.0)) for index in self.learner_groups[0]]
+        longest = 10 * UNTRAINED_STEPS // (1 if self.horizon.axis == "step" else self.world.max_steps or 1)
+        horizon = replace(self.horizon, length=min(self.horizon.length, max(longest, 1)))
+        return replace(self, horizon=horizon, runs=runs, points=1, learners=learners, values_policies=False)
 
     def task_runs(self) -> Iterator[range]:
         """The runs of each task: few at first, for a quick look. They never depend on the number of jobs."""
@@ -153,7 +166,11 @@ class Plan:
         return 2 * 8 * len(Samples._fields) * len(self.x) * len(self._largest_group)
 
     @cached_property
-    def _max_task_runs(self) -> int:
+    def _run_work(self) -> int:
+        """Roughly, in steps."""
         steps = self.horizon.length * (STEPS_PER_EPISODE if self.horizon.axis == "episode" else 1)
-        work = steps + self._table_bytes // BYTES_PER_STEP
-        return max(1, min(MAX_TASK_RUNS, TASK_STEPS // work, BATCH_BYTES // self._sample_bytes))
+        return steps + self._table_bytes // BYTES_PER_STEP
+
+    @cached_property
+    def _max_task_runs(self) -> int:
+        return max(1, min(MAX_TASK_RUNS, TASK_STEPS // self._run_work, BATCH_BYTES // self._sample_bytes))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.comparing.measures import Measure, measures_of
+from tui_dq.comparing.measures import MEASURES, RETURN, measures_of
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults
 
@@ -17,16 +17,17 @@ Columns = dict[str, NDArray[Any]]  # A column is short where later runs have no 
 def run_columns(comparison: ComparisonResults) -> list[Columns]:
     """For each learner, an array of each result by run."""
     plan, measured = comparison.plan, measures_of(comparison)
-    measures: list[Measure] = [measure for measure in Measure if measure is not Measure.RETURN]
+    measures = list(MEASURES)
     # Whether return is judged may differ between a sweep's values, whose columns must be the same.
     if plan.horizon.axis == "step" and plan.world.has_endings:
-        measures.append(Measure.RETURN)
-        measured.append(Measure.RETURN)
+        measured.append(RETURN)
+    else:
+        measures.remove(RETURN)
     return [
         {
             "start_value": results.final("start_value"),
             **{
-                measure.value: measure.of(comparison, results) if measure in measured else np.zeros(0)
+                measure.name: measure.of(comparison, results) if measure in measured else np.zeros(0)
                 for measure in measures
             },
             "policy_never_ending": results.final("never_ends"),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -9,15 +10,21 @@ from tui_dq.read_only import ReadOnlyArrays
 from tui_dq.runs.curves import Floats, Ratio
 
 CONFIDENCE = 0.95
+ROUNDING = 1e-11  # Numbers that differ by this share of their size differ only by rounding.
 # A sum with random signs has tails at most this many times a normal's (Bentkus and Dzindzalieva, 2015).
 SIGN_FLIP_FACTOR = 3.18
 
 
+@cache
 def t_quantile(count: int) -> float:
     """How many standard errors a 95% interval spans on each side: Student's t."""
     from scipy.special import stdtrit
 
     return float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
+
+
+def finite(values: Floats) -> Floats:
+    return values[np.isfinite(values)]
 
 
 def median(values: Floats) -> float:

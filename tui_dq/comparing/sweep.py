@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from tui_dq.comparing.judgement import Judgement, judge
-from tui_dq.comparing.measures import Measure, finite, measures_of
-from tui_dq.comparing.paired import PairedComparison
+from tui_dq.comparing.measures import Measure
 from tui_dq.comparing.parameter import Parameter, Value
 from tui_dq.comparing.plan import MAX_LEARNER_RUNS, Plan
 from tui_dq.comparing.records import Columns, run_columns, run_records
@@ -23,11 +22,14 @@ class SweepPoint:
 
     value: Value
     true_start_value: float | None
-    means: dict[Measure, list[Estimate]]  # by learner
-    differences: dict[Measure, list[Estimate]]  # by learner after the first, less the first; NaN if infinite
     judgement: Judgement  # the same as that of a single comparison at this value
     not_finite: dict[Measure, int]  # how many runs, of all the learners, each mean leaves out
     runs: list[Columns]  # by learner; empty if the sweep is too large to keep them
+
+    def difference(self, measure: Measure, learner: int) -> Estimate:
+        """A learner less the first. It is NaN for the first, and where some values are infinite."""
+        gap = self.judgement.standings[measure].gaps.get((learner, 0))
+        return gap.difference if gap and not gap.by_rank else Estimate(np.nan, np.nan)
 
 
 @dataclass
@@ -70,19 +72,12 @@ class Sweep:
     def add(self, comparison: ComparisonResults) -> None:
         """Keep a summary of the comparison at the next value."""
         judgement = judge(comparison)
-        paired = judgement.against_first
-        means, differences, not_finite = {}, {}, {}
-        for measure in measures_of(comparison):
-            by_learner = [measure.of(comparison, each) for each in comparison.results]
-            not_finite[measure] = int((~np.isfinite(by_learner)).sum())
-            means[measure] = [Estimate.of(finite(each)) for each in by_learner]
-            differences[measure] = [_difference(each[measure]) for each in paired]
+        not_finite = {
+            measure: sum(
+                int((~np.isfinite(measure.of(comparison, each))).sum()) for each in comparison.results
+            )
+            for measure in judgement.standings
+        }
         value = self.values[len(self.points)]
         runs = run_columns(comparison) if self.base.runs <= self._most_runs_kept else []
-        self.points.append(
-            SweepPoint(value, comparison.true_start_value, means, differences, judgement, not_finite, runs)
-        )
-
-
-def _difference(pair: PairedComparison) -> Estimate:
-    return Estimate(np.nan, np.nan) if pair.by_rank else pair.difference
+        self.points.append(SweepPoint(value, comparison.true_start_value, judgement, not_finite, runs))

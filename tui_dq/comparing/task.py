@@ -7,18 +7,31 @@ import numpy as np
 
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.statistics import Moments
-from tui_dq.compilable import with_each
+from tui_dq.compilable import dtype_of, with_each
 from tui_dq.errors import InputError
 from tui_dq.learning.metrics import Samples, Sampling
 from tui_dq.runs.batch import Batch, advance_together, empty_samples
 from tui_dq.runs.curves import Extent, Floats, curves_of, root_mean_square
-from tui_dq.solver import greedy_policy_values
+from tui_dq.solver import greedy_policy_values, mean_rewards
 
-# What is kept of each run. `earned` is for each step or episode, whichever the horizon counts.
-FINAL = np.dtype(
-    [(name, np.float64) for name in ("start_value", "error", "earned", "policy_value", "steps", "episodes")]
-    + [("never_ends", np.bool_)]
-)
+
+class Final:
+    """What is kept of each run."""
+
+    start_value: float
+    start_error: float  # the mean over the starts of each one's error, by size
+    error: float
+    earned: float  # for each step or episode, whichever the horizon counts
+    expected: float  # likewise, had each action paid its mean reward
+    steps: float
+    episodes: float
+    policy_value: float
+    never_ends: bool
+    movement: float  # the root mean square of the values less the initial one
+
+
+FINAL = dtype_of(Final)
+ONLY_IF_VALUED = ("policy_value", "never_ends", "movement")
 KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
 SLICE_READS = 2**23  # how many action values are read between checks for a cancel
 SLOWDOWN = 1000  # how many times slower an interpreted rule is
@@ -114,14 +127,20 @@ class Task:
 
     def _finals(self, batch: Batch, runs: range) -> np.ndarray:
         plan, positions, last = self._plan, batch.positions, Samples(*(each[:, -1] for each in batch.samples))
-        finals = np.zeros(len(runs), FINAL)
+        world, finals = plan.world, np.zeros(len(runs), FINAL)
         finals["start_value"] = last.start_value
         finals["error"] = root_mean_square(last.squared_error, self._extent) if self._extent else np.nan
+        finals["start_error"] = np.abs(batch.metrics.bias_by_state[:, world.starts]).mean(axis=1)
         finals["earned"] = last.earned / plan.horizon.length
+        counts = batch.state.updates.reshape(len(runs), world.entries, -1)
+        finals["expected"] = np.einsum("ret,e->r", counts, mean_rewards(world)) / plan.horizon.length
         finals["steps"], finals["episodes"] = positions["steps"], positions["episodes"]
         if valued := max(min(plan.valued_runs - runs[0], len(runs)), 0):
             values = batch.learner.acting_values(batch.values[:valued])
-            policies = greedy_policy_values(plan.world, plan.gamma, values)
+            policies = greedy_policy_values(world, plan.gamma, values)
             finals["policy_value"][:valued] = policies.start_value
             finals["never_ends"][:valued] = policies.never_ends
+            values -= batch.learner.initial
+            entries = self._extent.entries if self._extent else world.entries
+            finals["movement"][:valued] = np.sqrt(np.einsum("re,re->r", values, values) / entries)
         return finals

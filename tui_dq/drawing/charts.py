@@ -6,7 +6,11 @@ from collections.abc import Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
+from tui_dq.comparing.judgement import TIE, UNCLEAR
+from tui_dq.comparing.plan import Plan
+from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.tuning import Tuning
 from tui_dq.drawing.axes import count_label
 from tui_dq.drawing.plot import draw_title, plot
 from tui_dq.drawing.styles import Styles
@@ -14,26 +18,20 @@ from tui_dq.drawing.text import (
     Block,
     beside,
     padded,
-    right,
     ruled,
-    side_by_side,
-    space,
     width_of,
     wrapped,
 )
 from tui_dq.formatting import round_number
 from tui_dq.studies.charts import Chart
-from tui_dq.studies.comparison import Comparison
 from tui_dq.text.captions import overlap_captions
 from tui_dq.text.comparison import Table, summary
 from tui_dq.text.names import short_names
-from tui_dq.text.scoreboard import COLUMN_GAP, LOWER, NOT_JUDGED, WORKING, scoreboard
-from tui_dq.text.sweep import sweep_answers, sweep_headline, sweep_summary
-from tui_dq.text.tuning import tuning_notes
-from tui_dq.text.verdict import QUESTIONS, Verdict
+from tui_dq.text.scoreboard import MOST_IN_PAIRS, NOT_JUDGED, Scoreboard, scoreboard, tuned_scoreboard
+from tui_dq.text.sweep import sweep_summary
+from tui_dq.text.verdict import Verdict, tuned_headline
 
-GAP, NARROWEST_OUTCOME = 3, 20
-INDENT = max(map(len, QUESTIONS)) + 2
+GAP = 3
 
 
 def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, styles: Styles) -> Block:
@@ -107,7 +105,7 @@ def draw_table(table: Table, styles: Styles, names: Sequence[str] = ()) -> Block
     ]
 
 
-def draw_summary(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
+def draw_summary(result: ComparisonResults | Sweep, width: int, styles: Styles) -> Block:
     """The final results, with their spread over the runs if there is room."""
     if isinstance(result, Sweep):
         return _in_sections(sweep_summary(result), 2, short_names(result.base.learners), width, styles)
@@ -145,66 +143,35 @@ def _in_sections(table: Table, fixed: int, names: Sequence[str], width: int, sty
     ]
 
 
-def draw_verdict(result: Comparison | Sweep, width: int, styles: Styles) -> Block:
-    """The sentence, the scoreboard and its notes."""
-    if isinstance(result, Sweep):
-        return wrapped(sweep_headline(result), width, styles.bold) + _answers(
-            sweep_answers(result, short_names(result.base.learners)), width, styles
-        )
-    verdict = Verdict(result)
-    return [
-        *wrapped(verdict.headline, width, styles.bold),
-        *draw_scoreboard(result, verdict, width, styles),
-        *draw_verdict_notes(result, verdict, width, styles),
-    ]
-
-
-def draw_verdict_notes(comparison: Comparison, verdict: Verdict, width: int, styles: Styles) -> Block:
-    tuned = tuning_notes(comparison.plan, comparison.tuning) if comparison.tuning else []
-    return [line for note in (*verdict.notes, *tuned) for line in wrapped(note, width, styles.text)]
-
-
-def draw_intervals(verdict: Verdict, width: int, styles: Styles) -> list[Block]:
-    """A block for each learner after the first."""
-    names, blocks = short_names(verdict.comparison.plan.learners), []
-    for later in range(1, len(names)):
-        table = verdict.gaps(later, names)
-        block = wrapped(f"{names[later]} less {names[0]}, with 95% intervals", width, styles.bold)
-        figures = draw_table(_aligned_at_margins([row[:2] for row in table], 1), styles)
-        indent = width_of(figures[0])
-        for line, (*_, outcome) in zip(figures, table, strict=True):
-            style = styles.bold if line is figures[0] else styles.text
-            words = wrapped(outcome, max(width - indent, NARROWEST_OUTCOME), style)
-            block += side_by_side([line], indent, words, styles)
-        blocks.append(block)
-    return blocks
-
-
-def draw_scoreboard(
-    comparison: Comparison, verdict: Verdict, width: int, styles: Styles, will_tune: bool = False
-) -> Block:
-    """Each learner's name is in its colour, and figures are aligned on the right."""
-    board = scoreboard(comparison, verdict.judgement, comparison.tuning, will_tune, width)
-    names = short_names(comparison.plan.learners)
-    colours = {name: styles.learner(index, bold=True) for index, name in enumerate(names)}
-    has_rows = len(names) > 2  # one for each learner, whose name follows its place
-    title_rows = 2 if has_rows else 1
+def draw_scoreboard(board: Scoreboard, width: int, styles: Styles) -> Block:
+    """Each learner's name is in its colour, and what names no winner is dim."""
+    named = {name: styles.learner(index, bold=True) for index, name in enumerate(board.names)}
+    named |= dict.fromkeys((TIE, UNCLEAR, NOT_JUDGED), styles.dim)
     block: Block = []
-    for row, cells in enumerate(board):
-        line = []
-        for column, cell in enumerate(cells):
-            name = cell[3:].strip() if has_rows and column == 0 else cell.strip()
-            is_figure = not has_rows and 0 < column <= len(names) + 1
-            plain = styles.dim if row < title_rows or name in (WORKING, LOWER, NOT_JUDGED) else styles.text
-            text = right(name, cell_len(cell)) if is_figure else cell
-            line += [Segment(text, colours.get(name, plain)), space(COLUMN_GAP, styles)]
-        block.append(line[:-1])
+    for table in board.tables:
+        for row, cells in enumerate(table):
+            plain = styles.dim if row < board.title_rows else styles.text
+            block.append([Segment(cell, named.get(cell.strip(), plain)) for cell in cells])
+        block.append([])
+    return block[:-1] + draw_footnotes([board.key], width, styles)
+
+
+def draw_footnotes(notes: Sequence[str], width: int, styles: Styles) -> Block:
+    return wrapped(text, width, styles.dim) if (text := " ".join(notes).strip()) else []
+
+
+def draw_tuning(plan: Plan, tuning: Tuning, width: int, styles: Styles) -> Block:
+    board = draw_scoreboard(tuned_scoreboard(plan, tuning, width), width, styles)
+    return [*wrapped(tuned_headline(plan, tuning), width, styles.bold), [], *board]
+
+
+def draw_details(verdict: Verdict, width: int, styles: Styles) -> Block:
+    """The final results, the start's bias, and any gaps that the scoreboard has no room for."""
+    comparison = verdict.comparison
+    block = draw_summary(comparison, width, styles)
+    if verdict.bias:
+        block += [[], *wrapped(verdict.bias, width, styles.text)]
+    if len(comparison.results) > MOST_IN_PAIRS:
+        gaps = scoreboard(comparison, verdict.judgement, width, in_pairs=True)
+        block += [[], *draw_scoreboard(gaps, width, styles)]
     return block
-
-
-def _answers(answers: list[tuple[str, str]], width: int, styles: Styles) -> Block:
-    return [
-        [space(INDENT, styles) if number else Segment(question.ljust(INDENT), styles.bold), *line]
-        for question, text in answers
-        for number, line in enumerate(wrapped(text, width - INDENT, styles.text))
-    ]

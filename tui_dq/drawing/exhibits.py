@@ -1,6 +1,7 @@
 """What a lesson's page shows in place of the playground: the world, an account, or many seeds."""
 
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.judgement import judge
+from tui_dq.comparing.measures import POLICY_VALUE
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.controller.snapshot import LessonPage
 from tui_dq.drawing.account import draw_parts, draw_steps
@@ -17,8 +18,8 @@ from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.sweep_charts import sweep_charts
 from tui_dq.text.account import question
 from tui_dq.text.names import short_names
+from tui_dq.text.scoreboard import scoreboard
 from tui_dq.text.titles import bands_in_words
-from tui_dq.text.verdict import Verdict
 
 WIDE_SCREEN, SHORTEST_CHART, MOST_LUCKY_STEPS = 150, 7, 8
 SHORTEST_WORLD, ROOMY_CHART = 9, 14
@@ -65,7 +66,7 @@ def draw_many_seeds(page: LessonPage, width: int, height: int, styles: Styles) -
         result = study.result
         charts = sweep_charts(result)[:1] if isinstance(result, Sweep) else _charts(result, page.charts)
         if isinstance(result, Comparison) and "scoreboard" in page.charts:
-            board = draw_scoreboard(result, Verdict(result), width, styles)
+            board = draw_scoreboard(scoreboard(result, judge(result), width), width, styles)
     if board and (not charts or height - len(board) < SHORTEST_CHART):
         return _in_the_middle(board, width, height, styles)
     below = _in_the_middle(board, width, 0, styles)
@@ -81,7 +82,7 @@ def _charts(comparison: Comparison, names: tuple[str, ...]) -> list[Chart]:
     """The final policies stand in where the level has none of the curves that were asked for."""
     charts = [curve_chart(comparison, name) for name in names if name in comparison.results[0].curves]
     if "policy_worth" in names or not (charts or "scoreboard" in names):
-        charts.append(spread_chart(comparison, Measure.POLICY_VALUE))
+        charts.append(spread_chart(comparison, POLICY_VALUE))
     return charts
 
 

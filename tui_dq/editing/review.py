@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tui_dq import solver
-from tui_dq.comparing.overestimates import overestimated_states
+from tui_dq.comparing.judgement import overestimated_states
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.editing.advice import Advice, Problem, advise
 from tui_dq.editing.sketch import Sketch

@@ -12,6 +12,8 @@ __all__ = [
     "Solution",
     "ending_chances",
     "greedy_policy_values",
+    "initial_td_errors",
+    "mean_rewards",
     "reachable",
     "solve",
 ]
@@ -39,6 +41,21 @@ def ending_chances(world: MDP) -> dict[str, float]:
     from tui_dq.solver import endings
 
     return endings.ending_chances(world)
+
+
+def mean_rewards(world: MDP) -> NDArray[np.float64]:
+    """By entry."""
+    from tui_dq.solver.model import model_of
+
+    return model_of(world).rewards[: world.entries]
+
+
+def initial_td_errors(world: MDP, gamma: float, initial: float) -> NDArray[np.float64]:
+    """By entry, the mean TD error of a table that holds this value everywhere."""
+    from tui_dq.solver.model import model_of
+
+    goes_on = model_of(world).mean_of_outcomes(~world.is_ending())[: world.entries]
+    return mean_rewards(world) + (gamma * goes_on - 1) * initial
 
 
 def reachable(world: MDP) -> NDArray[np.bool_]:

@@ -4,24 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure, finite, measures_of
+from tui_dq.comparing.measures import Measure, in_shown_order, measures_of
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.statistics import finite
 from tui_dq.formatting import number
 from tui_dq.runs.curves import EPISODE_CURVES, ZOOM, Floats, Series, reward_curve, zoomed_range
 from tui_dq.text.captions import episode_captions, run_captions
-from tui_dq.text.meanings import CURVE_MEANINGS, LEAD_MEANING, MEASURE_MEANINGS
 from tui_dq.text.names import short_names
-from tui_dq.text.titles import CURVE_TITLES, measure_title, why_empty
+from tui_dq.text.titles import CURVE_MEANINGS, CURVE_TITLES, why_empty
 
 OUTLIERS = 5  # the percentage of a learner's runs, at each end, that may be left off a chart
 MOST_POINTS = 1000  # on a chart of each run
-LEADS = {
-    Measure.START_ERROR: "Lead at the start",
-    Measure.TABLE_ERROR: "Lead in estimates",
-    Measure.EARNED: "Lead in reward",
-    Measure.POLICY_VALUE: "Lead in policy",
-    Measure.RETURN: "Lead in return",
-}
 NO_SOLUTION = "There is no finite Q* to measure this against."
 
 
@@ -122,47 +115,27 @@ def curve_charts(comparison: ComparisonResults, spread: bool = False) -> list[Ch
     return [curve_chart(comparison, name, spread) for name in dict.fromkeys(names)]
 
 
-def overview_charts(comparison: ComparisonResults, spread: bool = False) -> list[Chart]:
-    """The curves, then the value of each run's final policy."""
-    return [*curve_charts(comparison, spread), spread_chart(comparison, Measure.POLICY_VALUE)]
+def each_run_charts(comparison: ComparisonResults) -> list[Chart]:
+    return [spread_chart(comparison, measure) for measure in in_shown_order(measures_of(comparison))]
 
 
 def spread_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
     """Every run's final result, sorted from the lowest. A mean hides whether all runs are alike."""
     plan = comparison.plan
     chart = Chart(
-        measure_title(measure, plan),
+        measure.title_in(plan),
         "each run",
         "% of runs, sorted",
         (0, 100),
         [],
         names=tuple(short_names(plan.learners)),
-        meaning=MEASURE_MEANINGS[measure],
+        meaning=measure.meaning,
     )
     if measure not in measures_of(comparison):
         return replace(chart, why_empty=NO_SOLUTION)
-    truth = {Measure.POLICY_VALUE: comparison.true_start_value, Measure.EARNED: None}.get(measure, 0.0)
+    truth = None if np.isnan(best := measure.best(comparison)) else best
     chart = replace(chart, truth=truth, truth_name="no error" if measure.is_error else "best")
-    return _with_sorted_runs(
-        chart, comparison, [measure.of(comparison, each) for each in comparison.results], truth
-    )
-
-
-def seed_lead_chart(comparison: ComparisonResults, measure: Measure) -> Chart:
-    """Each later learner's lead over the first on every seed, sorted from the lowest."""
-    names = tuple(short_names(comparison.plan.learners))
-    first, *others = (measure.of(comparison, each) for each in comparison.results)
-    with np.errstate(invalid="ignore"):  # Two infinite values have no difference.
-        leads = [measure.sign * (each - first) for each in others]
-    chart = Chart(LEADS[measure], f"over {names[0]}", "% of seeds, sorted", (0, 100), [], 0.0, names=names)
-    chart = _with_sorted_runs(chart, comparison, [np.zeros(len(first)), *leads], 0.0)
-    return replace(chart, series=chart.series[1:], truth_name="no lead", meaning=LEAD_MEANING)
-
-
-def _with_sorted_runs(
-    chart: Chart, comparison: ComparisonResults, values: list[Floats], truth: float | None
-) -> Chart:
-    by_learner = [np.sort(each) for each in values]
+    by_learner = [np.sort(measure.of(comparison, each)) for each in comparison.results]
     low, high = _range_without_outliers(by_learner, truth)
     series = []
     for learner, ranked in enumerate(by_learner):

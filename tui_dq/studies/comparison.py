@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from tui_dq.comparing.records import run_columns, run_records
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import counted
 from tui_dq.studies.figure import draw_figure
 from tui_dq.studies.panels import Names
-from tui_dq.text.scoreboard import as_lines, scoreboard
-from tui_dq.text.tuning import tuning_notes
-from tui_dq.text.verdict import Verdict
+from tui_dq.text.scoreboard import scoreboard, tuned_scoreboard
+from tui_dq.text.verdict import Verdict, tuned_headline
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Comparison(ComparisonResults):
     """A comparison's results, with their verdict and figure."""
 
+    tuning: Tuning | None = None  # each learner at its best step size, if that was asked for
     is_tuning = False
 
     def __repr__(self) -> str:
@@ -38,11 +39,12 @@ class Comparison(ComparisonResults):
 
     @property
     def verdict(self) -> str:
-        """One sentence, the scoreboard and its notes."""
+        """One sentence, the scoreboard and its notes; and after tuning, a second sentence and scoreboard."""
         verdict = Verdict(self)
-        board = as_lines(scoreboard(self, verdict.judgement, self.tuning))
-        tuned = tuning_notes(self.plan, self.tuning) if self.tuning else []
-        return "\n".join([verdict.headline, "", *board, "", *verdict.notes, *tuned]).rstrip()
+        parts = [verdict.headline, scoreboard(self, verdict.judgement), "\n".join(verdict.notes)]
+        if self.tuning:
+            parts += [tuned_headline(self.plan, self.tuning), tuned_scoreboard(self.plan, self.tuning)]
+        return "\n\n".join(filter(None, map(str, parts)))
 
     def records(self) -> list[dict[str, Any]]:
         """Each run's final results, for each learner and seed."""
@@ -56,5 +58,5 @@ class Comparison(ComparisonResults):
         chart: Names = None,
         title: str | None = None,
     ) -> "Figure":
-        """The charts as a Matplotlib figure, saved too if there is a path."""
+        """The level's chart, or those named, as a Matplotlib figure, saved too if there is a path."""
         return draw_figure(self, None if path is None else Path(path), spread, chart, title)

@@ -39,7 +39,7 @@ DASHES = ("-", (0, (6, 1.5)), (0, (3, 1, 1, 1)), (0, (2.5, 1.5)), (0, (8, 1, 1, 
 MARKERS = "os^DvPX*<>h"  # One more than the colours, so that no two of 64 learners have both alike.
 FEW_POINTS, MARKERS_ON_A_CURVE = 20, 5
 HEADLINE_PER_INCH = 22  # characters, in about three lines; a longer verdict would crowd out the charts
-SLIDE, PANEL = (13.33, 7.5), (4.4, 3.3)  # in inches
+WIDEST, PANEL = 13.33, (4.4, 3.3)  # in inches
 STYLE: dict[Any, Any] = {
     "font.size": 12,
     "axes.spines.top": False,
@@ -70,7 +70,7 @@ def draw_figure(
     chart: Names = None,
     title: str | None = None,
 ) -> "Figure":
-    """The usual charts at 16:9, or the picked ones at their own size. It is saved if there is a path."""
+    """The picked charts, or else the first. It is saved if there is a path."""
     check_figure(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -79,7 +79,7 @@ def draw_figure(
     charts = charts_of(result, chart, spread)
     rows = -(-len(charts) // (3 if len(charts) <= 6 else 4))
     columns = -(-len(charts) // rows)
-    width, height = (min(PANEL[0] * columns + 2.6, SLIDE[0]), PANEL[1] * rows + 2) if chart else SLIDE
+    width, height = min(PANEL[0] * columns + 2.6, WIDEST), PANEL[1] * rows + 2
     title = f"{plan.world.name}: {_headline(result, width)}" if title is None else str(title)
     with rc_context(STYLE):
         figure = Figure(figsize=(width, height), layout="constrained")
@@ -92,7 +92,7 @@ def draw_figure(
         _add_legend(figure, plan, charts, _note(result, plan, charts, spread))
         if path is not None:
             check_not_input(path, input_files(plan))
-            figure.savefig(image := io.BytesIO(), format=path.suffix[1:].lower(), dpi=300 if chart else 150)
+            figure.savefig(image := io.BytesIO(), format=path.suffix[1:].lower(), dpi=300)
             write_bytes(path, image.getvalue())
     return figure
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tui_dq.comparing.baseline import untrained
-from tui_dq.comparing.measures import Measure, finite, measures_of, notable_runs
+from tui_dq.comparing.judgement import Standing
+from tui_dq.comparing.measures import Measure, notable_runs
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.provenance import provenance
 from tui_dq.comparing.results import ComparisonResults, Results
@@ -27,10 +27,10 @@ def heading(plan: Plan) -> dict[str, Any]:
 
 def comparison_as_dict(comparison: Comparison) -> dict[str, Any]:
     plan, verdict = comparison.plan, Verdict(comparison)
-    judgement, labels = verdict.judgement, verdict.judgement.labels
+    judgement, labels = verdict.judgement, [learner.label for learner in plan.learners]
     missing = [None] * len(plan.x)
     learners, finals = {}, {}
-    for results in comparison.results:
+    for index, results in enumerate(comparison.results):
         learners[results.learner.label] = {
             name: {
                 part: getattr(results.curves[name], part).tolist() if name in results.curves else missing
@@ -39,18 +39,22 @@ def comparison_as_dict(comparison: Comparison) -> dict[str, Any]:
             for name in CURVE_TITLES
         }
         finals[results.learner.label] = {
-            **{measure.value: _final(comparison, results, measure) for measure in measures_of(comparison)},
-            "has_learned": judgement.has_learned[labels.index(results.learner.label)],
+            **{
+                measure.name: asdict(standing.means[index])
+                | _seeds_and_baseline(comparison, results, measure)
+                for measure, standing in judgement.standings.items()
+            },
+            "has_learned": judgement.has_learned[index],
             "policies_valued": len(results.final("never_ends")),
             "policies_never_ending": int(results.final("never_ends").sum()),
             **_bias_by_place(comparison, results),
         }
     differences = {
-        label: {
-            measure.value: asdict(pair.difference) | {"by_rank": pair.by_rank, "winner": pair.winner}
-            for measure, pair in paired.items()
+        labels[later]: {
+            measure.name: _difference(standing, later, labels)
+            for measure, standing in judgement.standings.items()
         }
-        for label, paired in zip(labels[1:], judgement.against_first, strict=True)
+        for later in range(1, len(labels))
     }
     report = heading(plan) | {
         "x": plan.x.tolist(),
@@ -64,36 +68,40 @@ def comparison_as_dict(comparison: Comparison) -> dict[str, Any]:
     if comparison.tuning:
         report["tuned"] = {
             labels[later]: {
-                each.value: _tuned(tuned, later, labels) for each, tuned in comparison.tuning.items()
+                each.name: _tuned(tuned, later, labels) for each, tuned in comparison.tuning.items()
             }
             for later in range(1, len(labels))
         }
     return report
 
 
-def _tuned(tuned: Tuned, later: int, labels: list[str]) -> dict[str, Any]:
-    """A later learner against the first, each at its best step size."""
-    pair = [index for index in (0, later) if index in tuned.alphas]
-    gap = tuned.gaps.get((later, 0))
-    winners = [labels[ours] for ours, theirs in ((0, later), (later, 0)) if (ours, theirs) in tuned.wins]
+def _difference(standing: Standing, later: int, labels: list[str]) -> dict[str, Any]:
+    """A later learner against the first."""
+    gap, winner = standing.gaps.get((later, 0)), standing.winner(later, 0)
+    outcome = standing.outcome(later, 0)
     return {
-        "winner": winners[0] if winners else None,
-        "alpha": {labels[index]: str(tuned.alphas[index]) for index in pair},
-        "at_edge": [labels[index] for index in pair if index in tuned.at_edge],
-        "final": {labels[index]: asdict(Estimate.of(finite(tuned.values[index]))) for index in pair},
         **asdict(gap.difference if gap else Estimate(np.nan, np.nan)),
         "by_rank": gap is not None and gap.by_rank,
+        "winner": None if winner is None else labels[winner],
+        "outcome": outcome if winner is None else "ahead",
     }
 
 
-def _final(comparison: ComparisonResults, results: Results, measure: Measure) -> dict[str, Any]:
-    seeds = {
-        word: comparison.plan.settings.seed + run
-        for word, run in notable_runs(comparison, results, measure).items()
+def _tuned(tuned: Tuned, later: int, labels: list[str]) -> dict[str, Any]:
+    """The same, with each at its best step size."""
+    pair = [index for index in (0, later) if index in tuned.alphas]
+    return _difference(tuned.standing, later, labels) | {
+        "alpha": {labels[index]: str(tuned.alphas[index]) for index in pair},
+        "at_edge": [labels[index] for index in pair if index in tuned.at_edge],
+        "final": {labels[index]: asdict(tuned.standing.means[index]) for index in pair},
     }
-    return asdict(Estimate.of(finite(measure.of(comparison, results)))) | {
-        "seeds": seeds,
-        "untrained": untrained(comparison, results.learner, measure),
+
+
+def _seeds_and_baseline(comparison: ComparisonResults, results: Results, measure: Measure) -> dict[str, Any]:
+    runs = notable_runs(comparison, results, measure)
+    return {
+        "seeds": {word: comparison.plan.settings.seed + run for word, run in runs.items()},
+        "untrained": measure.untrained(comparison, results.learner),
     }
 
 

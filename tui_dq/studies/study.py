@@ -29,6 +29,7 @@ from tui_dq.text.notes import notes_on
 from tui_dq.threads import Pool, cores
 
 Compile = Callable[[Sequence[Kernel]], None]
+Pending = deque[list[tuple[Task, Future[list[TaskResult]]]]]  # the tasks under way, by their runs
 
 
 class _Cancelled(Exception):
@@ -52,7 +53,7 @@ class Study:
         self._tune = tune
         self.lock = threading.Lock()  # Hold it to read results while the study runs.
         self.comparison = Comparison(plan, solution, "")
-        self._pending: deque[list[tuple[Task, Future[list[TaskResult]]]]] = deque()
+        self._pending: Pending = deque()
         self.notes: list[str] = []  # on the user's own rules
         self._cancelled = threading.Event()
 
@@ -89,38 +90,50 @@ class Study:
         try:
             for plan in map(self.sweep.plan_at, self.sweep.values) if self.sweep else [self.plan]:
                 comparison = self._prepare(plan)
-                _ = comparison.untrained_policy_value  # Solved here, so that no redraw waits for it.
+                its_jobs = min(jobs or cores(), plan.most_jobs())
+                compile(kernels := [kernel_for(plan.world, each, plan.is_shared) for each in plan.learners])
+                self.notes = notes_on(kernels)
+                self._measure_untrained(comparison, its_jobs)
                 with self.lock:
                     self.comparison = comparison
-                self._run_tasks(comparison, min(jobs or cores(), plan.most_jobs()), compile)
+                self._run_tasks(comparison, its_jobs, self._pending)
                 if self._cancelled.is_set():
                     return
                 if self.sweep:
                     with self.lock:
                         self.sweep.add(comparison)
             if self._tune:
-                self._run_tuning(jobs or cores(), compile)
+                self._run_tuning(jobs or cores())
         finally:
             self.cancel()
 
-    def _run_tuning(self, jobs: int, compile: Compile) -> None:
+    def _measure_untrained(self, comparison: Comparison, jobs: int) -> None:
+        """Work out the baselines here, so that no redraw waits for them."""
+        _ = comparison.untrained_policy_value, comparison.distances(comparison.plan.learners[0])
+        if comparison.exact_untrained_return is None:
+            untrained = Comparison(comparison.plan.untrained(), comparison.solution, "")
+            with suppress(InputError):  # If a user's rule fails, the real runs say where.
+                self._run_tasks(untrained, jobs, deque())
+                comparison.untrained = untrained.results[0]
+
+    def _run_tuning(self, jobs: int) -> None:
         comparison = self.comparison
 
         def run_plan(plan: Plan) -> Comparison:
             candidates = Comparison(plan, comparison.solution, comparison.why_unsolved)
-            self._run_tasks(candidates, min(jobs, plan.most_jobs()), compile)
+            self._run_tasks(candidates, min(jobs, plan.most_jobs()), deque())
             if self._cancelled.is_set():
                 raise _Cancelled
             return candidates
 
-        notes, found = self.notes, None
+        found = None
         comparison.is_tuning = True
         try:
             with suppress(_Cancelled):
                 found = tuning.tune(comparison, run_plan)
         finally:
             with self.lock:
-                comparison.tuning, comparison.is_tuning, self.notes = found, False, notes
+                comparison.tuning, comparison.is_tuning = found, False
 
     def _prepare(self, plan: Plan) -> Comparison:
         _check_episodes_end(plan)
@@ -131,13 +144,10 @@ class Study:
         except NoFiniteAnswer as error:
             return Comparison(plan, None, str(error))
 
-    def _run_tasks(self, comparison: Comparison, jobs: int, compile: Compile) -> None:
-        plan, solution, pending = comparison.plan, comparison.solution, self._pending
+    def _run_tasks(self, comparison: Comparison, jobs: int, pending: Pending) -> None:
+        plan, solution = comparison.plan, comparison.solution
         sampling = sampling_for(plan.world, solution, plan.x, by_episode=plan.horizon.axis == "episode")
         extent, task_runs = Extent.of(plan.world, solution), plan.task_runs()
-        compile(kernels := [kernel_for(plan.world, learner, plan.is_shared) for learner in plan.learners])
-        self.notes = notes_on(kernels)
-
         with closing(Pool(jobs)) as pool:
             while comparison.runs < plan.runs:
                 while len(pending) <= jobs and (runs := next(task_runs, None)):

@@ -7,7 +7,7 @@ from tui_dq.comparing.sweep import Sweep
 from tui_dq.studies.figure import draw_figure
 from tui_dq.studies.panels import Names
 from tui_dq.studies.sweep_report import sweep_rows
-from tui_dq.text.sweep import sweep_sentences
+from tui_dq.text.sweep import sweep_verdict
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,8 +21,8 @@ class SweepResult(Sweep):
 
     @property
     def verdict(self) -> str:
-        """Sentences that say at which values each learner is ahead."""
-        return "\n".join(sweep_sentences(self))
+        """A grid of who is ahead, by value and measure."""
+        return sweep_verdict(self)
 
     def rows(self) -> list[dict[str, Any]]:
         """The `rows` of the JSON: a mean for each value, measure and learner."""
@@ -35,5 +35,5 @@ class SweepResult(Sweep):
     def figure(
         self, path: str | Path | None = None, *, chart: Names = None, title: str | None = None
     ) -> "Figure":
-        """The charts as a Matplotlib figure, saved too if there is a path."""
+        """The first chart, or those named, as a Matplotlib figure, saved too if there is a path."""
         return draw_figure(self, None if path is None else Path(path), chart=chart, title=title)

@@ -5,10 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure, finite
+from tui_dq.comparing.measures import POLICY_VALUE, Measure
 from tui_dq.comparing.parameter import value_text
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.statistics import finite
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted, number, round_number
 from tui_dq.runs.curves import Floats, Series
@@ -75,7 +76,9 @@ def episode_captions(
 def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, ...]:
     """For a chart of a measure's means, or of the leads in it, against the swept value."""
     sentences = []
-    if missing := [value_text(point.value) for point in sweep.points if measure not in point.means]:
+    if missing := [
+        value_text(point.value) for point in sweep.points if measure not in point.judgement.standings
+    ]:
         sentences.append(f"{'No finite Q*' if measure.is_error else 'Not measured'} at {listed(missing)}.")
     if not all(map(measure.applies_to, sweep.base.learners)):
         sentences.append("On-policy rules do not aim at Q*.")
@@ -85,7 +88,7 @@ def sweep_captions(sweep: Sweep, measure: Measure, is_lead: bool) -> tuple[str, 
             if is_lead
             else f"Left out: {counted(runs, 'run')} with no finite value."
         )
-    if measure is Measure.POLICY_VALUE:
+    if measure is POLICY_VALUE:
         sentences += _only_valued(sweep.base.valued_runs, sweep.base.runs)
     return _captions(sentences)
 

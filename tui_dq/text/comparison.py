@@ -3,16 +3,15 @@
 import numpy as np
 
 from tui_dq import __version__
-from tui_dq.comparing.measures import finite, measures_of
+from tui_dq.comparing.measures import in_shown_order, measures_of
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.provenance import provenance
 from tui_dq.comparing.results import SPREAD, ComparisonResults
-from tui_dq.comparing.statistics import Estimate
+from tui_dq.comparing.statistics import Estimate, finite
 from tui_dq.formatting import number
 from tui_dq.shell import command_line
 from tui_dq.text.intervals import with_margin
 from tui_dq.text.names import short_names
-from tui_dq.text.titles import measure_title
 
 Table = list[list[str]]
 
@@ -34,10 +33,10 @@ def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
     results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
     table = [words("Mean ± 95% interval", short_names(comparison.plan.learners), "middle 80% of runs")]
     table.append(row("Start value", [each.final("start_value") for each in results]))
-    for measure in measures_of(comparison):
-        values = [measure.of(comparison, each) for each in results]
-        title = measure_title(measure, comparison.plan, finite_only=not np.isfinite(values).all())
-        table.append(row(title, values))
+    for measure in in_shown_order(measures_of(comparison)):
+        values = [measure.judged(comparison, each) for each in results]
+        title = measure.title_in(comparison.plan)
+        table.append(row(title if np.isfinite(values).all() else f"{title}, if finite", values))
     endless = [each.final("never_ends") for each in results]
     table.append(
         words("Policies that may never end", [f"{int(each.sum()):,} of {len(each):,}" for each in endless])

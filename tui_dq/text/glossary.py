@@ -96,7 +96,7 @@ SECTIONS = {
             "and B, the book's Q1 and Q2.",
         ),
         Term("entry", "Q(S, A)", "One number in a table: the guess for one action in one cell."),
-        Term("first value", "initial value", "What every entry holds before any learning."),
+        Term("initial value", "", "What every entry holds before any learning."),
         Term(
             "max, argmax",
             "",
@@ -262,7 +262,9 @@ SECTIONS = {
         ),
     ),
     "Runs": (
-        Term("run", "", "Learners taking steps in one level with one seed, starting from the first values."),
+        Term(
+            "run", "", "Learners taking steps in one level with one seed, starting from the initial values."
+        ),
         Term(
             "seed",
             "",
@@ -292,8 +294,7 @@ SECTIONS = {
         Term(
             "untrained",
             "",
-            "A table as it is before the first update. On a scoreboard, both worse means that neither "
-            "learner did as well as that.",
+            "A table as it is before the first update. Acting on it is acting at random.",
         ),
         Term(
             "95% interval",

@@ -2,8 +2,7 @@
 
 import math
 
-from tui_dq.comparing.measures import ROUNDING
-from tui_dq.comparing.statistics import Estimate
+from tui_dq.comparing.statistics import ROUNDING, Estimate
 from tui_dq.formatting import number
 
 

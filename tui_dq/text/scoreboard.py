@@ -1,189 +1,229 @@
-"""The verdict's scoreboard, as rows of cells that fit a width."""
+"""The tables of a verdict, as rows of cells that fit a width."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from tui_dq.comparing import baseline
-from tui_dq.comparing.judgement import Judgement, Standing
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.judgement import TIE, UNCLEAR, Gap, Judgement, Standing
+from tui_dq.comparing.measures import Measure, in_shown_order
+from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import ComparisonResults
-from tui_dq.comparing.statistics import median
+from tui_dq.comparing.statistics import Estimate
 from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import policy_value
-from tui_dq.runs.curves import Floats
 from tui_dq.text.comparison import Table
+from tui_dq.text.intervals import with_margin
 from tui_dq.text.names import short_names
-from tui_dq.text.titles import measure_title
+from tui_dq.text.verdict import without_alphas
 
-COLUMN_GAP = 2
-NOT_JUDGED, WORKING = "n/a", "working…"
-NARROWEST, MOST_DECIMALS = 9, 6
-WIDTH_FOR_LONG_TITLE, WIDTH_FOR_LONG_REASON = 108, 97
-BOTH_WORSE = "both worse than untrained", "both worse"
-NO_GAIN = "no real gain on untrained", "no big gain"
-NO_LEARNING = "no real gain in policy or Q", "no winner"  # Reward has no untrained figure to gain on.
-HIGHER, LOWER = "Higher is better", "Lower is better"
-AHEAD_MEANS = "Ahead: clearly beats the other, seed by seed, and has improved on Untrained."
+NOT_JUDGED = "n/a"
+MOST_IN_PAIRS = 4  # More learners get a row each, and no gaps.
+NARROWEST_NAME, MOST_DECIMALS, LARGEST_IN_FULL = 9, 6, 1e6
+AHEAD, BEHIND, EDGE = "✓", "✗", "†"
+MARKS = {TIE: "=", UNCLEAR: "?"}
 
 
-def shown_measures(judgement: Judgement) -> list[Measure]:
-    """In the order of the scoreboard. Return stands in for a reward per step that cannot differ."""
-    reward = Measure.RETURN if Measure.RETURN in judgement.standings else Measure.EARNED
-    order = (reward, Measure.POLICY_VALUE, Measure.TABLE_ERROR, Measure.START_ERROR)
-    return [measure for measure in order if measure in judgement.standings]
+@dataclass(frozen=True)
+class _Score:
+    """What is shown of one measure."""
+
+    title: str
+    standing: Standing
+    untrained: str  # empty if they were tuned
+    figures: list[str]  # by learner
+    gaps: dict[int, str]  # by later learner, from the first
+    alphas: list[str]  # by learner, if they were tuned
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    """Its tables have padded cells, and each has `title_rows` rows of titles."""
+
+    tables: list[Table]
+    names: list[str]
+    title_rows: int = 1
+    key: str = ""  # to its marks
+
+    def __str__(self) -> str:
+        tables = ["\n".join("".join(row).rstrip() for row in table) for table in self.tables]
+        return "\n".join(["\n\n".join(tables), self.key]).rstrip()
 
 
 def scoreboard(
-    comparison: ComparisonResults,
-    judgement: Judgement,
-    tuning: Tuning | None = None,
-    is_tuning: bool = False,
-    width: int = 80,
-) -> Table:
-    """Two learners have a column each, and more have a row each. Every cell of a column is equally wide."""
-    names = short_names(comparison.plan.learners)
-    if len(names) > 2:
-        return _fitted(_by_learner(comparison, judgement, names), width, [0])
-    table = [[HIGHER, "Untrained", *names]]
-    for measure in shown_measures(judgement):
-        table.append(_figures(comparison, measure, judgement.standings[measure]))
-    if len(names) == 2:
-        table[0].append("Ahead")
-        for row, measure in zip(table[1:], shown_measures(judgement), strict=True):
-            standing = judgement.standings[measure]
-            ahead = _ahead(standing, names)
-            if ahead == "neither" and not standing.improved:
-                long, short = _why_neither(comparison, measure)
-                ahead = long if width >= WIDTH_FOR_LONG_REASON else short
-            row.append(ahead)
-        if tuning or is_tuning:
-            # The column is as wide as either name from the start, so that filling it in moves nothing.
-            title = "At each one's best α" if width >= WIDTH_FOR_LONG_TITLE else "At best α"
-            table[0].append(title.ljust(max(map(cell_len, names))))
-            for row, measure in zip(table[1:], shown_measures(judgement), strict=True):
-                if measure is Measure.START_ERROR:
-                    row.append("")
-                else:
-                    row.append(_ahead(tuning[measure], names) if tuning else WORKING)
-    if errors := sum(measure.is_error for measure in shown_measures(judgement)):
-        table.insert(-errors, [LOWER, *[""] * (len(table[0]) - 1)])
-    return _fitted(table, width, list(range(2, len(table[0]))))
+    comparison: ComparisonResults, judgement: Judgement, width: int = 80, in_pairs: bool = False
+) -> Scoreboard:
+    """With `in_pairs`, every gap is shown however many learners there are."""
+    plan = comparison.plan
+    scores = [
+        _score(plan, measure, standing, [measure.untrained(comparison, each) for each in plan.learners], [])
+        for measure, standing in judgement.shown.items()
+    ]
+    return _laid_out(scores, short_names(plan.learners), width, in_pairs, [])
 
 
-def as_lines(table: Table) -> list[str]:
-    return [(" " * COLUMN_GAP).join(row).rstrip() for row in table]
+def tuned_scoreboard(plan: Plan, tuning: Tuning, width: int = 80) -> Scoreboard:
+    scores, shown = [], [tuning[measure] for measure in in_shown_order(tuning)]
+    for measure, tuned in zip(in_shown_order(tuning), shown, strict=True):
+        alphas = [""] * len(plan.learners)
+        for index, alpha in tuned.alphas.items():
+            marks = [
+                EDGE if index in tuned.at_edge else "",
+                MARKS[UNCLEAR] if tuned.is_unclear[index] else "",
+            ]
+            alphas[index] = "".join([str(alpha), *marks])
+        scores.append(_score(plan, measure, tuned.standing, [], alphas))
+    keys = []
+    if any(any(tuned.is_unclear.values()) for tuned in shown):
+        keys.append(f"α{MARKS[UNCLEAR]} Another that was tried may be as good.")
+    if any(tuned.at_edge for tuned in shown):
+        keys.append(f"α{EDGE} One beyond those tried may be better.")
+    return _laid_out(scores, short_names(without_alphas(plan.learners)), width, False, keys)
 
 
-def typical_values(by_learner: list[Floats]) -> tuple[list[float], bool]:
-    """Each learner's mean; or, if any run's value is not finite, its median, and then True."""
-    if all(np.isfinite(values).all() for values in by_learner):
-        return [float(values.mean()) for values in by_learner], False
-    return [median(values) for values in by_learner], True
-
-
-def _figures(comparison: ComparisonResults, measure: Measure, standing: Standing) -> list[str]:
-    """The measure's title, its value untrained, and each learner's."""
-    values, are_medians = typical_values([measure.of(comparison, each) for each in comparison.results])
-    largest = max((abs(each) for each in values if 0 < abs(each) < math.inf), default=1.0)
-    decimals = min(max(2 - math.floor(math.log10(largest)), 2), MOST_DECIMALS)
-
-    def text(value: float) -> str:
-        """The whole row has the decimals that give the largest result three digits."""
-        value = float(f"{value:.12g}")  # Or a mean of equal values could round differently from each of them.
-        if largest < 1e3 <= abs(value) < 1e5:
-            return f"{value:,.0f}"
-        if abs(value) < 1e5 and largest >= 10**-MOST_DECIMALS:
-            return f"{round(value, decimals) + 0.0:.{decimals}f}"
-        return policy_value(value)
-
-    before = {baseline.untrained(comparison, learner, measure) for learner in comparison.plan.learners}
-    untrained = "varies"
-    if len(before) == 1:
-        value = before.pop()
-        untrained = NOT_JUDGED if value is None else text(value)
-    cells = [text(each) if index in standing.judged else NOT_JUDGED for index, each in enumerate(values)]
-    is_median_policy = are_medians and measure is Measure.POLICY_VALUE
-    title = "Median final policy" if is_median_policy else measure_title(measure, comparison.plan)
-    return [title, untrained, *cells]
-
-
-def _ahead(standing: Standing, names: list[str]) -> str:
-    if len(standing.judged) < 2:
-        return NOT_JUDGED
-    winner = standing.winner(0, 1)
-    return standing.why_no_winner(0, 1) if winner is None else names[winner]
-
-
-def _why_neither(comparison: ComparisonResults, measure: Measure) -> tuple[str, str]:
-    """In full, and briefly."""
-    if measure.is_reward:
-        return NO_LEARNING
-    return BOTH_WORSE if _are_all_worse(comparison, measure) else NO_GAIN
-
-
-def _are_all_worse(comparison: ComparisonResults, measure: Measure) -> bool:
-    """Whether every learner's figure is worse than its untrained one."""
-    values, _ = typical_values([measure.of(comparison, each) for each in comparison.results])
-    befores = (baseline.untrained(comparison, learner, measure) for learner in comparison.plan.learners)
-    return all(
-        before is not None
-        and measure.sign * value < measure.sign * before
-        and not math.isclose(value, before)
-        for value, before in zip(values, befores, strict=True)
+def _score(
+    plan: Plan, measure: Measure, standing: Standing, untrained: list[float], alphas: list[str]
+) -> _Score:
+    title, decimals = measure.title_in(plan), _decimals(standing, untrained)
+    before = {_figure(value, decimals) for value in untrained}
+    return _Score(
+        title=f"Median {title.lower()}" if standing.are_medians else title,
+        standing=standing,
+        untrained="varies" if len(before) > 1 else "".join(before),
+        figures=[
+            _figure(standing.figures.get(each, math.nan), decimals) for each in range(len(plan.learners))
+        ],
+        gaps={later: _gap(gap, decimals) for (later, first), gap in standing.gaps.items() if first == 0},
+        alphas=alphas,
     )
 
 
-def _by_learner(comparison: ComparisonResults, judgement: Judgement, names: list[str]) -> Table:
-    """In the order of the ranking, with each learner's place in a measure after its value."""
-    columns = [["(place in brackets)", "   Untrained", *names]]
-    for place, group in _places(judgement.ranking):
-        for index in group:
-            columns[0][index + 2] = f"{place}{'=' if len(group) > 1 else ''}".ljust(3) + names[index]
-    for measure in shown_measures(judgement):
-        standing = judgement.standings[measure]
-        column = _figures(comparison, measure, standing)
-        for place, group in _places(standing.ranking) if standing.has_winner else ():
-            for index in group:
-                column[index + 2] += f" ({place})"
-        columns.append(column)
-    titles, untrained, *rows = (list(row) for row in zip(*columns, strict=True))
-    # Each title takes two lines, which leaves room for the learners' names.
-    upper, lower = zip(*(_halves(title) for title in titles), strict=True)
-    return [
-        list(upper),
-        list(lower),
-        *(rows[each] for group in judgement.ranking for each in group),
-        untrained,
-    ]
+def _decimals(standing: Standing, untrained: list[float]) -> int | None:
+    """Enough for two or three digits of the largest figure, and two of every win. None means exponents."""
+    figures = [*standing.figures.values(), *(value / 100 for value in untrained)]
+    largest = max((abs(each) for each in figures if 0 < abs(each) < math.inf), default=1.0)
+    wins = [standing.gaps[pair] for pair in standing.wins]
+    sizes = [largest / 30, *(abs(gap.difference.mean) / 10 for gap in wins if not gap.by_rank)]
+    decimals = max(2 if largest < 1000 else 0, *(-math.floor(math.log10(size)) for size in sizes))
+    return decimals if decimals <= MOST_DECIMALS and largest < LARGEST_IN_FULL else None
+
+
+def _figure(value: float, decimals: int | None) -> str:
+    if math.isnan(value):
+        return NOT_JUDGED
+    if decimals is None or abs(value) >= LARGEST_IN_FULL:
+        return policy_value(value)
+    value = float(f"{value:.12g}")  # Or a mean of equal values could round differently from each of them.
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}"
+
+
+def _gap(gap: Gap, decimals: int | None) -> str:
+    """With the decimals of its figures. The margin is rounded up, so that it never looks like none."""
+    mean, margin, unit = gap.difference.mean, gap.difference.margin, ""
+    if gap.by_rank:
+        mean, margin, unit, decimals = 100 * mean, 100 * margin, "%", 1
+    if decimals is None or not abs(mean) + margin < LARGEST_IN_FULL:
+        return ("+" if mean > 0 else "") + with_margin(Estimate(mean, margin)) + unit
+    margin = math.ceil(round(margin * 10**decimals, 6)) / 10**decimals
+    sign = "+" if round(mean, decimals) > 0 else ""
+    return f"{sign}{round(mean, decimals) + 0.0:,.{decimals}f}±{margin:,.{decimals}f}{unit}"
+
+
+def _laid_out(
+    scores: list[_Score], names: list[str], width: int, in_pairs: bool, keys: list[str]
+) -> Scoreboard:
+    if len(names) > MOST_IN_PAIRS and not in_pairs:
+        marks = f"{AHEAD} ahead, {BEHIND} behind, {MARKS[TIE]} tie, {MARKS[UNCLEAR]} unclear."
+        key = " ".join([f"Against {names[0]}: {marks}", *keys])
+        return Scoreboard([aligned(_by_learner(scores, names), width, names)], names, 2, key)
+    pairs = [[0, later] for later in range(1, len(names))] or [[0]]
+    rows = [row for pair in pairs for row in _by_measure(scores, pair, names)]
+    if not scores[0].untrained or _width(rows, 1) > width:  # Whole names matter more than this column.
+        rows = [[title, *rest] for title, _, *rest in rows]
+    rows = aligned(rows, width, names)
+    height = len(rows) // len(pairs)
+    return Scoreboard(
+        [rows[top : top + height] for top in range(0, len(rows), height)], names, 1, " ".join(keys)
+    )
+
+
+def _by_measure(scores: list[_Score], learners: list[int], names: list[str]) -> Table:
+    """A later learner against the first, or one alone."""
+    is_pair = len(learners) == 2
+    table = [["", "Untrained", *(names[index] for index in learners), "Gap ± 95%", "Ahead"]]
+    for score in scores:
+        outcome = score.standing.outcome(*learners) if is_pair else None
+        gap = "" if outcome is None else score.gaps[learners[1]]
+        figures = [score.figures[index] for index in learners]
+        table.append([score.title, score.untrained, *figures, gap, outcome_name(outcome, names)])
+        if score.alphas:
+            table.append(["  at α", "", *(score.alphas[index] for index in learners), "", ""])
+    return table if is_pair else [row[:-2] for row in table]
+
+
+def outcome_name(outcome: int | str | None, names: Sequence[str]) -> str:
+    return names[outcome] if isinstance(outcome, int) else outcome or NOT_JUDGED
+
+
+def _by_learner(scores: list[_Score], names: list[str]) -> Table:
+    """A row for each learner, whose figures are marked with their outcomes against the first."""
+    table = title_rows(("", ""), [score.title for score in scores])
+    if scores[0].untrained:
+        table.append(["Untrained", *(f"{score.untrained}  " for score in scores)])
+    for index, name in enumerate(names):
+        marks = {None: " ", index: AHEAD, 0: BEHIND} | MARKS
+        outcomes = [score.standing.outcome(index, 0) if index else None for score in scores]
+        table.append(
+            [
+                name,
+                *(
+                    f"{score.figures[index]} {marks[each]}"
+                    for score, each in zip(scores, outcomes, strict=True)
+                ),
+            ]
+        )
+        if scores[0].alphas:
+            table.append(["  at α", *(f"{score.alphas[index]}  " for score in scores)])
+    return table
+
+
+def title_rows(corner: tuple[str, str], titles: Sequence[str]) -> Table:
+    """Each title takes two rows, which keeps the columns narrow."""
+    return [list(row) for row in zip(corner, *map(_halves, titles), strict=True)]
 
 
 def _halves(title: str) -> tuple[str, str]:
     words = title.split()
-    middle = min(
-        range(1, len(words)), key=lambda at: abs(len("".join(words[:at])) - len("".join(words[at:])))
-    )
-    return " ".join(words[:middle]), " ".join(words[middle:])
+    splits = [(" ".join(words[:count]), " ".join(words[count:])) for count in range(len(words))]
+    return min(splits, key=lambda halves: max(map(len, halves)))
 
 
-def _places(ranking: list[list[int]]) -> list[tuple[int, list[int]]]:
-    return [(1 + sum(map(len, ranking[:index])), group) for index, group in enumerate(ranking)]
-
-
-def _fitted(table: Table, width: int, name_columns: list[int]) -> Table:
-    """Only the columns that hold names are narrowed, and never so far as to cut a number."""
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    while sum(widths) + COLUMN_GAP * (len(widths) - 1) > width:
-        widest = max(name_columns, key=widths.__getitem__)
-        if widths[widest] <= NARROWEST:
+def aligned(table: Table, width: int, names: Sequence[str]) -> Table:
+    """Figures stand on the right of their columns. To fit, the columns close up, and then names are cut."""
+    longest = max(map(cell_len, names))
+    for gap, room in [(3, longest), (2, longest), *((1, each) for each in range(longest, 0, -1))]:
+        cells = [[_cut(text, room) if text in names else text for text in row] for row in table]
+        if _width(cells, gap) <= width or (gap == 1 and room <= NARROWEST_NAME):
             break
-        widths[widest] -= 1
-    return [[_cell(text, size) for text, size in zip(row, widths, strict=True)] for row in table]
+    widths = _column_widths(cells)
+    is_left = [index == 0 or title == "Ahead" for index, title in enumerate(table[0])]
+
+    def padded(text: str, column: int) -> str:
+        before, spare = " " * gap if column else "", " " * (widths[column] - cell_len(text))
+        return before + (text + spare if is_left[column] else spare + text)
+
+    return [[padded(text, column) for column, text in enumerate(row)] for row in cells]
 
 
-def _cell(text: str, width: int) -> str:
+def _column_widths(table: Table) -> list[int]:
+    return [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+
+
+def _width(table: Table, gap: int) -> int:
+    return sum(_column_widths(table)) + gap * (len(table[0]) - 1)
+
+
+def _cut(name: str, width: int) -> str:
     """Labels often differ only in their last option, so it is the middle of a long one that goes."""
-    if cell_len(text) > width:
-        text = f"{text[: (width - 1) // 2]}…{text[-(width // 2) :]}"
-    return set_cell_size(text, width)
+    return f"{name[: (width - 1) // 2]}…{name[-(width // 2) :]}" if cell_len(name) > width else name

@@ -1,29 +1,18 @@
-"""A sweep's verdict and its table of results."""
-
-from collections.abc import Sequence
+"""A sweep's verdict, which is a grid of values against measures, and its table of results."""
 
 import numpy as np
 
-from tui_dq.comparing.judgement import Judgement
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.measures import MEASURES, Measure
 from tui_dq.comparing.parameter import OPTION, value_text
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.formatting import counted
 from tui_dq.text.comparison import Table
-from tui_dq.text.finding import HARM, nothing_learned
 from tui_dq.text.intervals import with_margin
 from tui_dq.text.names import short_names
-from tui_dq.text.scoreboard import shown_measures
-from tui_dq.text.titles import measure_title
-from tui_dq.text.verdict import ON_POLICY, QUESTIONS
+from tui_dq.text.scoreboard import Scoreboard, aligned, outcome_name, title_rows
 from tui_dq.wording import listed
 
-PARAMETER_NAMES = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "noise": "reward noise ×", "beta": "β"}
-OPENINGS = {
-    Measure.START_ERROR: "At the start, ",
-    Measure.TABLE_ERROR: "Over the whole table, ",
-    Measure.RETURN: "Per episode, ",
-}
+PARAMETER_NAMES = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "noise": "reward noise", "beta": "β"}
 
 
 def parameter_name(sweep: Sweep) -> str:
@@ -32,69 +21,54 @@ def parameter_name(sweep: Sweep) -> str:
 
 def measure_titles(sweep: Sweep) -> dict[Measure, str]:
     """The title of each measure that some point of the sweep has."""
-    return {
-        measure: measure_title(
-            measure, sweep.base, any(each.not_finite.get(measure) for each in sweep.points)
-        )
-        for point in sweep.points
-        for measure in point.means
-    }
+    titles = {}
+    for measure in MEASURES:
+        points = [point for point in sweep.points if measure in point.judgement.standings]
+        if points:
+            is_partial = any(point.not_finite[measure] for point in points)
+            titles[measure] = measure.title_in(sweep.base) + (", if finite" if is_partial else "")
+    return titles
 
 
 def sweep_headline(sweep: Sweep) -> str:
-    seeds, ending = counted(sweep.base.runs, "seed"), ":" if len(sweep.base.learners) > 1 else "."
-    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}{ending}"
+    seeds = counted(sweep.base.runs, "seed")
+    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}:"
 
 
-def sweep_answers(sweep: Sweep, names: Sequence[str]) -> list[tuple[str, str]]:
-    """For each later learner and each question, at which values it or the first learner is ahead."""
-    first, *others = names
-    answers = []
-    for later, name in enumerate(others, 1):
-        pair = f"{name} against {first}: " if len(others) > 1 else ""
-        for question, measures in QUESTIONS.items():
-            sentences = [
-                f"{OPENINGS.get(measure, '')}{outcomes}."
-                for measure in measures
-                if (outcomes := _outcomes(sweep, later, measure, names))
-            ]
-            if not all(measures[0].applies_to(sweep.base.learners[index]) for index in (0, later)):
-                sentences = [f"{ON_POLICY}."]
-            if sentences:
-                answers.append((question, pair + " ".join(sentences)))
-    return answers
+def sweep_grid(sweep: Sweep, width: int = 80) -> Scoreboard:
+    """A grid for each later learner, against the first."""
+    names, tables = short_names(sweep.base.learners), []
+    shown = {measure for point in sweep.points for measure in point.judgement.shown}
+    # Return stands in for reward only at some values, so both may have a column.
+    measures = sorted((each for each in MEASURES if each in shown), key=_place_in_grid)
+    for later in range(1, len(names)):
+        corner = names[later] if len(names) > 2 else "Ahead, by", parameter_name(sweep)
+        table = title_rows(corner, [each.title_in(sweep.base) for each in measures])
+        for point in sweep.points:
+            standings = point.judgement.standings
+            outcomes = [standings[each].outcome(later, 0) if each in standings else None for each in measures]
+            table.append([value_text(point.value), *(outcome_name(each, names) for each in outcomes)])
+        tables.append(aligned(table, width, names))
+    keys = [f"Each grid sets one learner against {names[0]}."] if len(names) > 2 else []
+    idle: dict[str, list[str]] = {}
+    for index, name in enumerate(names):
+        if values := [
+            value_text(each.value) for each in sweep.points if not each.judgement.has_learned[index]
+        ]:
+            idle.setdefault(listed(values, "and"), []).append(name)
+    for where, who in idle.items():
+        keys.append(
+            f"At {where}, {listed(who, 'and')} hardly moved from the initial values, and won nothing."
+        )
+    return Scoreboard(tables, names, 2, " ".join(keys) if tables else "")
 
 
-def _outcomes(sweep: Sweep, later: int, measure: Measure, names: Sequence[str]) -> str:
-    """Each outcome in this measure, with the values that have it."""
-    where: dict[str, list[str]] = {}
-    for point in sweep.points:
-        if measure in shown_measures(point.judgement):
-            outcome = _outcome(point.judgement, later, measure, names)
-            where.setdefault(outcome, []).append(value_text(point.value))
-    return "; ".join(f"{outcome} at {listed(values, 'and')}" for outcome, values in where.items())
+def _place_in_grid(measure: Measure) -> tuple[bool, bool]:
+    return measure.is_error, measure.question != "Reward"
 
 
-def _outcome(judgement: Judgement, later: int, measure: Measure, names: Sequence[str]) -> str:
-    standing = judgement.standings[measure]
-    if (winner := standing.winner(0, later)) is not None:
-        return f"{names[winner]} is ahead"
-    if judgement.is_harmed(0, later, measure) or judgement.is_harmed(later, 0, measure):
-        return HARM
-    if not (judgement.has_learned[0] or judgement.has_learned[later]):
-        return nothing_learned(judgement, [0, later], names)
-    reason = standing.why_no_winner(0, later)
-    if reason != "neither":
-        return reason
-    if {0, later} & set(standing.improved):
-        return "the one ahead does not beat the untrained table"
-    return "neither beats the untrained table"
-
-
-def sweep_sentences(sweep: Sweep) -> list[str]:
-    """For JSON and Python, where learners go by their labels."""
-    answers = sweep_answers(sweep, [learner.label for learner in sweep.base.learners])
-    return [sweep_headline(sweep), *(f"{question}: {text}" for question, text in answers)]
+def sweep_verdict(sweep: Sweep) -> str:
+    return f"{sweep_headline(sweep)}\n{sweep_grid(sweep)}".rstrip()
 
 
 def sweep_summary(sweep: Sweep) -> Table:
@@ -102,8 +76,9 @@ def sweep_summary(sweep: Sweep) -> Table:
     titles = measure_titles(sweep)
     table = [[parameter_name(sweep), "learner", *titles.values()]]
     for point in sweep.points:
+        standings = point.judgement.standings
         for index, name in enumerate(short_names(sweep.base.learners)):
-            means = [point.means[measure][index] if measure in point.means else None for measure in titles]
+            means = [standings[each].means[index] if each in standings else None for each in titles]
             cells = [with_margin(mean) if mean and np.isfinite(mean.mean) else "none" for mean in means]
             table.append([value_text(point.value), name, *cells])
     return table

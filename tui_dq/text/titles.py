@@ -1,9 +1,7 @@
-"""The names of curves, measures and bands, as charts and tables show them."""
+"""The names of curves and bands, as charts and tables show them."""
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure
-from tui_dq.comparing.plan import Plan
 from tui_dq.runs.curves import EPISODE_CURVES, Series
 
 CURVE_TITLES = {
@@ -15,6 +13,15 @@ CURVE_TITLES = {
     "bias": "Signed bias",
     "error": "Error against Q*",
 }
+CURVE_MEANINGS = {
+    "start_value": "the highest Q at the start",
+    "reward_per_step": "earned while learning",
+    "return_per_episode": "an episode's total reward",
+    "steps_per_episode": "how long an episode lasts",
+    "wrong_first_action": "% of episodes that begin with one",
+    "bias": "highest Q less the true value",
+    "error": "distance from the true values",
+}
 
 
 def why_empty(curve: str, series: list[Series]) -> str:
@@ -22,17 +29,6 @@ def why_empty(curve: str, series: list[Series]) -> str:
     if curve in EPISODE_CURVES and all(np.isnan(each.y).all() for each in series):
         return "No episode has finished."
     return ""
-
-
-def measure_title(measure: Measure, plan: Plan, finite_only: bool = False) -> str:
-    title = {
-        Measure.START_ERROR: "Error at the start",
-        Measure.TABLE_ERROR: "Error against Q*",
-        Measure.EARNED: f"Reward per {plan.horizon.axis}",
-        Measure.POLICY_VALUE: "Final policy's value",
-        Measure.RETURN: "Reward per episode",
-    }[measure]
-    return f"{title}, if finite" if finite_only else title
 
 
 def bands_in_words(spread: bool) -> str:

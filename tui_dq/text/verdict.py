@@ -1,180 +1,233 @@
-"""The judgement in words: one sentence, the notes under the scoreboard, and the intervals."""
+"""A comparison's judgement in words: the sentence, and the notes that explain its scoreboard."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 
-import numpy as np
-
-from tui_dq.comparing import baseline
-from tui_dq.comparing.judgement import judge
-from tui_dq.comparing.measures import Measure
+from tui_dq.comparing.judgement import TIE, UNCLEAR, Standing, judge, ranked, start_bias
+from tui_dq.comparing.measures import MEASURES, POLICY_VALUE, Measure, in_shown_order
+from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.results import ComparisonResults
+from tui_dq.comparing.tuning import Tuning
 from tui_dq.formatting import counted, number, signed
-from tui_dq.text.comparison import Table
-from tui_dq.text.finding import NO_DIFFERENCE, Finding
+from tui_dq.learning.learner import Learner
 from tui_dq.text.intervals import with_margin
 from tui_dq.text.names import full_names
-from tui_dq.text.scoreboard import NOT_JUDGED, shown_measures, typical_values
-from tui_dq.text.titles import measure_title
 from tui_dq.wording import listed
 
-QUESTIONS = {
-    "Estimates": (Measure.START_ERROR, Measure.TABLE_ERROR),
-    "Reward": (Measure.EARNED, Measure.RETURN),
-    "Final policy": (Measure.POLICY_VALUE,),
-}
 ONE_LEARNER = "With one learner there is no verdict. Add another to compare it with."
-ON_POLICY = "not judged, since an on-policy rule does not aim at Q*"
-ROUNDING = 1e-9  # of a mean over seeds
-MEDIANS = "So medians are shown: a few bad runs can pull a mean far lower."
+NO_Q_STAR = "Errors are not judged, since there is no finite Q*."
+SHARED = "Reward cannot differ: experience is shared, so only the first learner acts."
+VISITS_TO_TRY = 100  # of each entry, on average
+MOST_NAMED = 3
 
 
 class Verdict:
-    """The words for a comparison's judgement."""
-
     def __init__(self, comparison: ComparisonResults) -> None:
         self.comparison, self.judgement = comparison, judge(comparison)
         self._plan, self._names = comparison.plan, full_names(comparison.plan.learners)
-        self._finding = Finding(comparison, self.judgement)
+        self._everyone = range(len(self._names))
 
     @property
     def headline(self) -> str:
-        """The finding; and then, if tuning changes it, how."""
-        if len(self._names) == 1:
-            return ONE_LEARNER
-        return f"{self._finding.sentence(range(len(self._names)))} {self._finding.at_best_alpha()}".rstrip()
+        return self._headline(self._everyone) if len(self._names) > 1 else ONE_LEARNER
 
     @property
     def notes(self) -> list[str]:
-        """What the scoreboard cannot show."""
-        comparison = self.comparison
-        notes = [self._bias(range(len(self._names)))] if any(self.judgement.has_learned) else []
-        notes.append(self._worse_policies())
-        if comparison.solution is None:
-            notes.append("Estimates cannot be judged, since there is no finite Q*.")
-        elif on_policy := [index for index, each in enumerate(self._plan.learners) if each.is_on_policy]:
-            notes.append(f"On-policy, so not judged against Q*: {self._listed(on_policy)}.")
-        if self._plan.settings.experience == "shared":
-            notes.append("Reward cannot differ: experience is shared, so only the first learner acts.")
-        typical, are_medians = typical_values([each.final("policy_value") for each in comparison.results])
-        if are_medians and (endless := self._endless(range(len(self._names)))):
-            notes.append(f"{endless} {MEDIANS}" if np.isfinite(typical).all() else endless)
-        notes.append(self._valued())
-        return [note for note in notes if note]
+        """What a reader needs to know to read this scoreboard. Mostly there is nothing."""
+        notes = [self._unjudged(self._everyone), SHARED if self._plan.is_shared else "", self._valued()]
+        if self.judgement.standings[POLICY_VALUE].are_medians:
+            notes.append(
+                f"{self._endless(self._everyone)} The policies' gap is the share of seeds won less lost."
+            )
+        return [note.strip() for note in notes if note]
+
+    @property
+    def bias(self) -> str:
+        return self._bias(self._everyone)
 
     @property
     def sentences(self) -> list[str]:
-        """Four for each later learner: a headline, at first the whole verdict's, and three answers."""
+        """For JSON, four for each later learner: a headline, and an answer to each question."""
         sentences = []
-        for later in range(1, len(self._names)):
-            sentences.append(self.headline if later == 1 else self._finding.sentence([0, later]))
-            sentences += [f"{question}: {text}" for question, text in self._answers(later)]
+        for later in self._everyone[1:]:
+            pair = [0, later]
+            sentences.append(self._headline(self._everyone if later == 1 else pair))
+            notes = {
+                "Estimates": [self._unjudged(pair), self._bias(pair)],
+                "Reward": [SHARED if self._plan.is_shared else ""],
+                "Final policy": [self._endless(pair), self._valued()],
+            }
+            for question, its_notes in notes.items():
+                gaps = [self._gap(each, later) for each in MEASURES if each.question == question]
+                sentences.append(" ".join(filter(None, [f"{question}:", *gaps, *its_notes])))
         return sentences
 
-    def gaps(self, later: int, names: Sequence[str]) -> Table:
-        """A row for each measure: a later learner's gap from the first, its interval, and the outcome."""
-        table = [["", "Gap", "Outcome"]]
-        for measure in shown_measures(self.judgement):
-            standing, title = self.judgement.standings[measure], measure_title(measure, self._plan)
-            if not {0, later} <= set(standing.judged):
-                table.append([title, NOT_JUDGED, ON_POLICY])
-                continue
-            gap, outcome = standing.gaps[later, 0], self._outcome(later, measure, names)
-            if gap.by_rank:
-                outcome += " (the gap is the share of seeds won less lost)"
-            table.append([title, with_margin(gap.difference), outcome])
-        return table
+    def _headline(self, learners: Sequence[int]) -> str:
+        alpha, *others = {str(self._plan.learners[index].alpha) for index in learners}
+        opening = f"After {self._plan.horizon}, over {counted(self.comparison.runs, 'seed')}"
+        if not others:
+            opening += f" at α = {alpha}"
+        idle = [index for index in learners if not self.judgement.has_learned[index]]
+        if len(idle) == len(learners):
+            return f"{opening}, {self._nothing_learned(learners)}."
+        sentence = f"{opening}, {finding(self.judgement.shown, learners, self._names)}."
+        return f"{sentence} {_wins_nothing(idle, self._names)}." if idle else sentence
 
-    def _answers(self, later: int) -> list[tuple[str, str]]:
-        """Each question, with a later learner's gap from the first and its 95% interval."""
-        answers = []
-        for question, measures in QUESTIONS.items():
-            parts = [self._gap(later, each) for each in measures if each in self.judgement.standings]
-            if question == "Estimates":
-                parts = parts or ["They cannot be judged, since there is no finite Q*."]
-                parts.append(self._bias([0, later]))
-            elif question == "Final policy":
-                parts += [self._endless([0, later]), self._valued()]
-            elif self._plan.settings.experience == "shared":
-                parts.append("Experience is shared, so only the first learner acts.")
-            answers.append((question, " ".join(part for part in parts if part)))
-        return answers
+    def _nothing_learned(self, learners: Sequence[int]) -> str:
+        its_learners = [self._plan.learners[index] for index in learners]
+        if all(self.comparison.distances(each).table_error == 0 for each in its_learners):
+            return "there is nothing to learn: the initial values are already Q*"
+        nobody = "neither" if len(learners) == 2 else "none"
+        if not any(each.alpha.first for each in its_learners):
+            return f"{nobody} can learn"
+        return f"{nobody} has learned yet: try {_longer_horizon(self._plan)}"
 
-    def _worse_policies(self) -> str:
-        runs = []
-        for index, results in enumerate(self.comparison.results):
-            if self.judgement.has_worse_policy[index]:
-                count = int(baseline.is_worse(self.comparison, results, Measure.POLICY_VALUE).sum())
-                runs.append(f"{counted(count, 'run')} of {self._names[index]}")
-        return f"Learning left the policy worse than untrained in {listed(runs, 'and')}." if runs else ""
-
-    def _gap(self, later: int, measure: Measure) -> str:
-        standing, labels = self.judgement.standings[measure], self.judgement.labels
-        title = measure_title(measure, self._plan)
-        if not {0, later} <= set(standing.judged):
-            return f"{title}: {ON_POLICY}."
-        gap, what = standing.gaps[later, 0], f"{labels[later]} less {labels[0]}"
+    def _gap(self, measure: Measure, later: int) -> str:
+        standing = self.judgement.standings.get(measure)
+        if standing is None or (outcome := standing.outcome(later, 0)) is None:
+            return ""
+        labels, gap = [each.label for each in self._plan.learners], standing.gaps[later, 0]
+        word = f"{labels[outcome]} is ahead" if isinstance(outcome, int) else outcome
+        what = f"{labels[later]} less {labels[0]}"
         if gap.by_rank:
             what = f"share of seeds that {labels[later]} won less lost"
-        return f"{title}: {self._outcome(later, measure, labels)} ({what}: {with_margin(gap.difference)})."
+        return f"{measure.title_in(self._plan)}: {word} ({what}: {with_margin(gap.difference)})."
 
-    def _outcome(self, later: int, measure: Measure, names: Sequence[str]) -> str:
-        standing = self.judgement.standings[measure]
-        gap, winner = standing.gaps[later, 0], standing.winner(0, later)
-        if winner is not None:
-            return f"{names[winner]} is ahead"
-        if gap.p_value > self.judgement.significance:
-            return NO_DIFFERENCE
-        if gap.is_mixed:
-            return "mixed, as the one ahead on more seeds does worse in its median or its worst runs"
-        if gap.lead == 0:
-            return "too small to matter"
-        return f"no win, as {names[later if gap.lead > 0 else 0]} does not improve on the untrained table"
+    def _unjudged(self, learners: Sequence[int]) -> str:
+        if self.comparison.solution is None:
+            return NO_Q_STAR
+        on_policy = [index for index in learners if self._plan.learners[index].is_on_policy]
+        return f"On-policy, so not judged against Q*: {_named(on_policy, self._names)}." if on_policy else ""
 
     def _bias(self, learners: Sequence[int]) -> str:
-        truth = self.comparison.true_start_value
-        if truth is None:
-            return ""
-        biases = [each.final("start_value").mean() - truth for each in self.comparison.results]
+        biases = {index: start_bias(self.comparison, self.comparison.results[index]) for index in learners}
         parts = []
         for sign, verb in ((1, "overestimated"), (-1, "underestimated")):
             who = [
-                f"{self._names[index]} ({signed(biases[index])})"
-                for index in learners
-                if self.judgement.bias_signs[index] == sign
+                f"{self._names[index]} ({signed(bias)})" for index, bias in biases.items() if sign * bias > 0
             ]
             if who:
                 parts.append(f"{verb} by {listed(who, 'and')}")
-        if not parts:
-            return ""
-        sentence = f"The start, worth {number(truth)}, is {' and '.join(parts)}."
-        # An error that the first values already had must not read as the work of learning.
-        # The distance is the scoreboard's, in which runs that are too high and too low do not cancel.
-        distances = [Measure.START_ERROR.of(self.comparison, each).mean() for each in self.comparison.results]
-        signs = self.judgement.bias_signs
-        biased = [index for index in learners if signs[index]]
-        inherited = [
-            index
-            for index in biased
-            if signs[index] * (self._plan.learners[index].initial - truth) >= distances[index] - ROUNDING
-        ]
-        if not inherited:
-            return sentence
-        opening = "It was" if inherited == biased else f"For {self._listed(inherited)} it was"
-        return f"{sentence} {opening} at least as far off before any learning."
+        truth = self.comparison.true_start_value
+        return (
+            f"The start, worth {number(truth)}, is {' and '.join(parts)}."
+            if parts and truth is not None
+            else ""
+        )
 
     def _endless(self, learners: Sequence[int]) -> str:
         counts = {index: int(self.comparison.results[index].final("never_ends").sum()) for index in learners}
         runs = [
             f"{counted(count, 'run')} of {self._names[index]}" for index, count in counts.items() if count
         ]
-        if not runs or not self._plan.world.has_endings:
-            return ""
-        return f"In {listed(runs, 'and')}, the final policy can loop for ever."
+        if len(runs) > MOST_NAMED:
+            runs = [counted(sum(counts.values()), "run")]
+        return f"In {listed(runs, 'and')}, the final policy can loop for ever." if runs else ""
 
     def _valued(self) -> str:
         if self._plan.valued_runs >= self.comparison.runs:
             return ""
         return f"Final policies are those of the first {self._plan.valued_runs:,} seeds."
 
-    def _listed(self, learners: Sequence[int]) -> str:
-        return listed((self._names[index] for index in learners), "and")
+
+def finding(standings: Mapping[Measure, Standing], learners: Sequence[int], names: Sequence[str]) -> str:
+    """Who won what. Estimates are a means to an end, so they come in only if nothing else has a winner."""
+    describe = _pair_finding if len(learners) == 2 else _group_finding
+    aims = {measure: standing for measure, standing in standings.items() if not measure.is_error}
+    if found := describe(aims, learners, names):
+        return found
+    if found := describe(standings, learners, names):
+        return f"there is no winner in reward or policy, but {found}"
+    if not any(standing.has_enough_seeds for standing in standings.values()):
+        return "there is no clear winner: so few seeds cannot show one"
+    outcomes = {each.outcome(*pair) for each in standings.values() for pair in combinations(learners, 2)}
+    if UNCLEAR not in outcomes:
+        return f"{_named(learners, names)} tie"
+    return (
+        f"there is no clear winner {'between' if len(learners) == 2 else 'among'} {_named(learners, names)}"
+    )
+
+
+def _pair_finding(standings: Mapping[Measure, Standing], pair: Sequence[int], names: Sequence[str]) -> str:
+    won: dict[int, list[str]] = {}
+    for measure, standing in standings.items():
+        if (winner := standing.winner(*pair)) is not None:
+            how = " on more seeds" if standing.gaps[pair[0], pair[1]].by_rank else ""
+            won.setdefault(winner, []).append(measure.win + how)
+    return ", while ".join(f"{names[winner]} {listed(what, 'and')}" for winner, what in won.items())
+
+
+def _group_finding(
+    standings: Mapping[Measure, Standing], learners: Sequence[int], names: Sequence[str]
+) -> str:
+    """In the first measure that has a winner: the unbeaten learners that beat the most others."""
+    for measure, standing in standings.items():
+        beaten = {
+            leader: [other for other in learners if (leader, other) in standing.wins]
+            for leader in ranked(learners, standing.wins)[0]
+        }
+        if losers := max(beaten.values(), key=len):
+            leaders = [leader for leader in beaten if beaten[leader] == losers]
+            are_the_rest = len(losers) > 1 and len(leaders) + len(losers) == len(learners)
+            others = "the others" if are_the_rest else _named(losers, names)
+            found = f"{listed((names[index] for index in leaders), 'and')} {measure.win} than {others}"
+            if len(leaders) == 1:
+                return found
+            are_tied = all(standing.outcome(*pair) == TIE for pair in combinations(leaders, 2))
+            return f"{found}; between them it is {'a tie' if are_tied else UNCLEAR}"
+    return ""
+
+
+def _named(learners: Sequence[int], names: Sequence[str]) -> str:
+    if len(learners) > MOST_NAMED:
+        return f"{len(learners)} learners"
+    return listed((names[index] for index in learners), "and")
+
+
+def _wins_nothing(idle: Sequence[int], names: Sequence[str]) -> str:
+    if len(idle) == 1:
+        return f"{names[idle[0]]} has hardly moved from its initial values, so it wins nothing"
+    return f"{_named(idle, names)} have hardly moved from their initial values, so they win nothing"
+
+
+def _longer_horizon(plan: Plan) -> Horizon:
+    """Ten times as long, and no shorter than the level's own or than a large level needs."""
+    axis, own = plan.horizon.axis, Horizon.of(plan.world)
+    lengths = [10 * plan.horizon.length]
+    if own.axis == axis:
+        lengths.append(own.length)
+    if axis == "step":
+        lengths.append(int(float(f"{VISITS_TO_TRY * plan.world.entries:.0e}")))
+    return Horizon(axis, max(lengths))
+
+
+def without_alphas(learners: Sequence[Learner]) -> list[Learner]:
+    """Labelled as if none had set its own α, which tuning replaces. Those left alike are numbered."""
+    options = [tuple(each for each in learner.typed.options if each[0] != "alpha") for learner in learners]
+    texts = [
+        ":".join([learner.name, *map("=".join, its_options)])
+        for learner, its_options in zip(learners, options, strict=True)
+    ]
+    return [
+        replace(
+            learner,
+            typed=replace(
+                learner.typed, text=text if texts.count(text) == 1 else f"{text} ({place})", options=its
+            ),
+        )
+        for place, (learner, text, its) in enumerate(zip(learners, texts, options, strict=True), 1)
+    ]
+
+
+def tuned_headline(plan: Plan, tuning: Tuning) -> str:
+    names = full_names(without_alphas(plan.learners))
+    opening = f"Each at the α that did best on other seeds, over {counted(plan.runs, 'fresh seed')}"
+    if len(names) == 1:
+        return f"{opening}:"
+    shown = {measure: tuning[measure] for measure in in_shown_order(tuning)}
+    found = finding({measure: tuned.standing for measure, tuned in shown.items()}, range(len(names)), names)
+    idle = {index for tuned in shown.values() for index, has in tuned.has_learned.items() if not has}
+    return f"{opening}, {found}." + (
+        f" At some of these, {_wins_nothing(sorted(idle), names)} there." if idle else ""
+    )

@@ -3,7 +3,7 @@
 from tui_dq.app.dialogs.form import Field, Form, whole_number
 from tui_dq.app.dialogs.menu import Menu
 from tui_dq.app.dialogs.settings import settings_fields, settings_from
-from tui_dq.comparing.measures import Measure, measures_of, notable_runs, seed_and_step
+from tui_dq.comparing.measures import TABLE_ERROR, in_shown_order, measures_of, notable_runs
 from tui_dq.comparing.parameter import parameter_names
 from tui_dq.comparing.plan import Horizon, Plan
 from tui_dq.comparing.sweep import Sweep
@@ -11,7 +11,6 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import policy_value
 from tui_dq.studies.comparison import Comparison
 from tui_dq.text.names import short_names
-from tui_dq.text.titles import measure_title
 
 
 class PlanForm(Form[Plan]):
@@ -85,17 +84,14 @@ class SweepForm(Form[str]):
 def seed_menu(comparison: Comparison) -> Menu[tuple[int, int]]:
     """Its answer is a seed, and the step at which that run ended."""
     rows, answers = [], []
-    for measure in sorted(
-        set(measures_of(comparison)) - {Measure.TABLE_ERROR},
-        key=lambda each: (each is not Measure.EARNED, each.value),
-    ):
+    for measure in in_shown_order(each for each in measures_of(comparison) if each is not TABLE_ERROR):
         for name, results in zip(short_names(comparison.plan.learners), comparison.results, strict=True):
             for word, run in notable_runs(comparison, results, measure).items():
-                answers.append(seed_and_step(comparison, results, run))
+                answers.append(results.seed_and_step(run))
                 value = float(measure.of(comparison, results)[run])
                 rows.append(
                     [
-                        measure_title(measure, comparison.plan),
+                        measure.title_in(comparison.plan),
                         name,
                         word,
                         f"seed {answers[-1][0]}",

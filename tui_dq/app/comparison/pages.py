@@ -2,31 +2,32 @@
 
 from enum import Enum
 
-from tui_dq.comparing.measures import Measure, measures_of
+from tui_dq.comparing.measures import in_shown_order
 from tui_dq.comparing.sweep import Sweep
+from tui_dq.comparing.tuning import why_not_tunable
 from tui_dq.drawing import charts
 from tui_dq.drawing.maps.bias import draw_bias_maps
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, wrapped
-from tui_dq.studies.charts import Chart, curve_chart, curve_charts, seed_lead_chart, spread_chart
+from tui_dq.drawing.text import Block, padded, wrapped
+from tui_dq.studies.charts import Chart, curve_chart, curve_charts, each_run_charts
 from tui_dq.studies.comparison import Comparison
 from tui_dq.studies.study import Study
-from tui_dq.studies.sweep_charts import sweep_charts
-from tui_dq.text.scoreboard import AHEAD_MEANS, shown_measures
+from tui_dq.studies.sweep_charts import sweep_charts, trial_chart
+from tui_dq.text.scoreboard import scoreboard
+from tui_dq.text.sweep import sweep_grid, sweep_headline
 from tui_dq.text.titles import bands_in_words
-from tui_dq.text.verdict import ONE_LEARNER, Verdict
+from tui_dq.text.verdict import Verdict
 from tui_dq.world.world import Cell
 
 CHART_WIDTH, CHART_HEIGHT, SHORTEST_CHART, WIDEST_TEXT = 56, 17, 7, 150
 BIAS_MEANS = "Each cell: its highest Q less its true value. Above 0 is an overestimate."
-SPREAD_MEASURES = (Measure.START_ERROR, Measure.EARNED, Measure.POLICY_VALUE)
 
 
 class ReportPage(Enum):
     RESULT = "Result"
     CHARTS = "All charts"
     TABLE = "Table"
-    INTERVALS = "Intervals"
+    TUNING = "Best α"
     BIAS = "Bias map"
 
 
@@ -46,9 +47,9 @@ def _as_many_as_fit(every: list[Chart], width: int, height: int, styles: Styles)
 class Report:
     """A study, and what the user has turned to in it."""
 
-    def __init__(self, study: Study, will_tune: bool, spread: bool) -> None:
-        self.study, self.will_tune, self.spread = study, will_tune, spread
-        self.problem = ""
+    def __init__(self, study: Study, spread: bool) -> None:
+        self.study, self.spread = study, spread
+        self.problem = self.tuning_problem = ""
         self.chart = 0
         self.middle: Cell | None = None  # of a bias map that is too large to show whole
         self._verdict: tuple[int, Verdict] | None = None
@@ -75,26 +76,23 @@ class Report:
     def sentence(self, width: int, height: int, styles: Styles) -> Block:
         result, width = self.study.result, min(width, WIDEST_TEXT)
         if isinstance(result, Sweep):
-            return charts.draw_verdict(result, width, styles)
+            return wrapped(sweep_headline(result), width, styles.bold)
         return wrapped(self._judged(result).headline, width, styles.bold)
 
     def one_chart(self, width: int, height: int, styles: Styles) -> Block:
         every = self._charts()
-        return charts.draw_charts([every[self.chart % len(every)]], 1, width, height, styles)
+        chart = every[self.chart % len(every)]
+        has_bands = any(series.low is not None for series in chart.series)
+        legend = charts.draw_legend(self._bands, width, styles) if has_bands else []
+        return padded(charts.draw_charts([chart], 1, width, height - 1, styles), height - 1) + legend
 
     def scoreboard(self, width: int, height: int, styles: Styles) -> Block:
-        result = self.study.result
+        result, width = self.study.result, min(width, WIDEST_TEXT)
         if isinstance(result, Sweep):
-            return []
-        board = charts.draw_scoreboard(result, self._judged(result), width, styles, self.will_tune)
-        return board + wrapped(AHEAD_MEANS, width, styles.dim) if len(result.results) == 2 else board
-
-    def notes(self, width: int, height: int, styles: Styles) -> Block:
-        """The notes on tuning are on the intervals' page instead, so that nothing here moves when it ends."""
-        result = self.study.result
-        notes = [] if isinstance(result, Sweep) else self._judged(result).notes
-        bands = f"Bands are {self._bands}."
-        return wrapped(" ".join([*notes, bands]), min(width, WIDEST_TEXT), styles.dim)
+            return charts.draw_scoreboard(sweep_grid(result, width), width, styles)
+        verdict = self._judged(result)
+        board = charts.draw_scoreboard(scoreboard(result, verdict.judgement, width), width, styles)
+        return board + charts.draw_footnotes(verdict.notes, width, styles)
 
     def all_charts(self, width: int, page_height: int, styles: Styles) -> Block:
         """Whole rows of charts fill the first page."""
@@ -106,35 +104,29 @@ class Report:
         return charts.draw_legend(self._bands, width, styles) + (grid[:-1] if len(every) > across else grid)
 
     def table(self, width: int, height: int, styles: Styles) -> Block:
-        return charts.draw_summary(self.study.result, width, styles)
+        result = self.study.result
+        if isinstance(result, Sweep):
+            return charts.draw_summary(result, width, styles)
+        return charts.draw_details(self._judged(result), width, styles)
 
     def each_run(self, width: int, height: int, styles: Styles) -> Block:
         """Below the table: the runs that its means are taken over."""
         result = self.study.result
-        if isinstance(result, Sweep):
-            return _as_many_as_fit(sweep_charts(result), width, height, styles)
-        every = [spread_chart(result, each) for each in shown_measures(self._judged(result).judgement)]
+        every = sweep_charts(result) if isinstance(result, Sweep) else each_run_charts(result)
         return _as_many_as_fit(every, width, height, styles)
 
-    def each_lead(self, width: int, height: int, styles: Styles) -> Block:
-        """Below the intervals: the seeds that the gaps are taken over, where every learner is judged."""
-        result = self.study.comparison
-        learners = result.plan.learners
-        every = [
-            seed_lead_chart(result, each)
-            for each in shown_measures(self._judged(result).judgement)
-            if len(learners) > 1 and all(map(each.applies_to, learners))
-        ]
-        return _as_many_as_fit(every, width, height, styles)
+    def tuning(self, width: int, height: int, styles: Styles) -> Block:
+        plan, tuning, width = self.study.plan, self.study.comparison.tuning, min(width, WIDEST_TEXT)
+        if tuning:
+            return charts.draw_tuning(plan, tuning, width, styles)
+        waiting = "Trying each learner at other step sizes. This takes a few times as long as the comparison."
+        return wrapped(why_not_tunable(plan) or self.tuning_problem or waiting, width, styles.dim)
 
-    def intervals(self, width: int, height: int, styles: Styles) -> Block:
-        result, width = self.study.comparison, min(width, WIDEST_TEXT)
-        verdict = self._judged(result)
-        blocks = [
-            *(charts.draw_intervals(verdict, width, styles) or [wrapped(ONE_LEARNER, width, styles.bold)]),
-            charts.draw_verdict_notes(result, verdict, width, styles),
-        ]
-        return [line for block in blocks if block for line in (*block, [])][:-1]
+    def trial(self, width: int, height: int, styles: Styles) -> Block:
+        """Below the tuned scoreboard: the reward at each step size that was tried."""
+        tuning = self.study.comparison.tuning or {}
+        every = [trial_chart(self.study.plan, each, tuning[each]) for each in in_shown_order(tuning)]
+        return _as_many_as_fit(every[:1], width, height, styles)
 
     def bias_maps(self, width: int, height: int, styles: Styles) -> Block:
         """The maps; and in any room that they leave, what they mean and their mean over time."""
@@ -162,5 +154,4 @@ class Report:
         result = self.study.result
         if isinstance(result, Sweep):
             return sweep_charts(result)
-        each_run = [spread_chart(result, each) for each in measures_of(result) if each in SPREAD_MEASURES]
-        return curve_charts(result, self.spread) + each_run
+        return curve_charts(result, self.spread) + each_run_charts(result)

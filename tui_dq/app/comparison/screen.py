@@ -20,6 +20,7 @@ from tui_dq.app.keys import key
 from tui_dq.app.legend import definition
 from tui_dq.app.page import ChoiceBar, Choices, PageScreen
 from tui_dq.app.panel import Panel
+from tui_dq.comparing.measures import MEASURES, RETURN
 from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.tuning import why_not_tunable
 from tui_dq.drawing.status import draw_bar, settings_in_brief
@@ -41,8 +42,8 @@ Part = Callable[[Report, int, int, Styles], Block]
 
 def _report_on(plan: Plan, sweep: str | None, solution: Solution | None, spread: bool = False) -> Report:
     """Tuning follows the verdict wherever it can."""
-    tune = sweep is None and len(plan.learners) > 1 and not why_not_tunable(plan)
-    return Report(Study(plan, sweep, solution, tune), tune, spread)
+    tune = sweep is None and not why_not_tunable(plan)
+    return Report(Study(plan, sweep, solution, tune), spread)
 
 
 class CompareScreen(PageScreen[tuple[Settings, int] | None]):
@@ -50,13 +51,11 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
 
     DEFAULT_CSS = """
     CompareScreen #chart { min-height: 9; margin: 1 0; }
-    CompareScreen #each-run, CompareScreen #each-lead { margin-top: 1; }
-    CompareScreen.-tall #each-run, CompareScreen.-tall #each-lead { margin: 1 0; }
-    CompareScreen.-medium #scoreboard { margin-bottom: 1; }
-    CompareScreen #charts, CompareScreen #intervals { margin-right: 1; }
+    CompareScreen #each-run, CompareScreen #trial { margin-top: 1; }
+    CompareScreen.-tall #each-run, CompareScreen.-tall #trial { margin: 1 0; }
+    CompareScreen.-medium #scoreboard, CompareScreen.-tall #scoreboard { margin-bottom: 1; }
+    CompareScreen #charts, CompareScreen #tuning { margin-right: 1; }
     CompareScreen.-short #chart { margin: 0 0 1 0; }
-    CompareScreen #verdict-notes { margin: 1 0; }
-    CompareScreen.-short #verdict-notes, CompareScreen.-medium #verdict-notes { display: none; }
     CompareScreen #BIAS { height: 1fr; }
     """
     LEGEND: ClassVar[dict[str, str]] = {
@@ -65,15 +64,16 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         "no colour": "Where the curves of two learners meet",
         "dashes": "The true value, or the best that can be done",
         "sorted": "Each run's final result (up), from the lowest run to the highest (across)",
-        "Untrained": f"{definition('untrained')}, so it has earned no reward",
-        "Final policy": definition("policy's value"),
-        "Error against Q*": definition("error against Q*"),
-        "Error at the start": "How far the highest Q at the start is from its true value, either way",
-        "Ahead": "Better than the other by more than chance, and has improved on Untrained",
-        "both worse": "Both figures are worse than Untrained, so neither is ahead",
-        "neither": "The better one has not improved on Untrained",
-        "unclear, tie": "The gap may be chance or too small to matter; in a tie it is surely too small",
-        "At best α": "Who is ahead on fresh seeds when each has its best step size. Page 4 has the figures",
+        **{
+            each.title.format(axis="step"): each.meaning[0].upper() + each.meaning[1:]
+            for each in MEASURES
+            if each is not RETURN
+        },
+        "Untrained": definition("untrained"),
+        "Gap": "The later learner less the first, seed by seed, with its 95% interval",
+        "a name": "That learner is ahead, by more than chance and by enough to matter",
+        "tie": "The whole interval is too small to matter",
+        "unclear": "The gap may be chance, or too small to matter",
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "back", "Go back, and cancel any runs that are left"),
@@ -83,7 +83,6 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         key("d", "spread", "spread", "Shade the middle 80% of the runs, or the 95% interval of the mean"),
         key("v,space,tab", "next_page", "page", "Show the next page, or press its digit", show=False),
         *(Binding(str(index + 1), f"page({index})") for index in range(len(ReportPage))),
-        key("i", "intervals", "intervals", "Show each gap with its 95% interval, or the result", show=False),
         key("left", "move(0, -1)", "move", "Show another chart, or scroll a page or a map", show=False),
         key("right", "move(0, 1)", "move"),
         key("up", "move(-1, 0)", "move"),
@@ -129,15 +128,14 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
                 yield panel("sentence", Report.sentence)
                 yield panel("chart", Report.one_chart, is_fitted=False)
                 yield panel("scoreboard", Report.scoreboard)
-                yield panel("verdict-notes", Report.notes)
             with VerticalScroll(id=ReportPage.CHARTS.name, can_focus=False):
                 yield panel("charts", all_charts)
             with VerticalScroll(id=ReportPage.TABLE.name, can_focus=False):
                 yield panel("table", Report.table)
                 yield panel("each-run", Report.each_run, is_fitted=False)
-            with VerticalScroll(id=ReportPage.INTERVALS.name, can_focus=False):
-                yield panel("intervals", Report.intervals)
-                yield panel("each-lead", Report.each_lead, is_fitted=False)
+            with VerticalScroll(id=ReportPage.TUNING.name, can_focus=False):
+                yield panel("tuning", Report.tuning)
+                yield panel("trial", Report.trial, is_fitted=False)
             yield panel(ReportPage.BIAS.name, Report.bias_maps, is_fitted=False)
         yield ChoiceBar("pages", self._page_choices)
         yield KeyFooter()
@@ -179,14 +177,13 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
         study, report = message.study, self._report
         if study is not self.study:
             return
-        notes = list(study.notes)
         if message.problem and study.sweep is None and study.comparison.runs == study.plan.runs:
-            notes.append(f"Tuning stopped. {message.problem}")
+            report.tuning_problem = f"Tuning stopped. {message.problem}"
         else:
             report.problem = message.problem
-        for note in notes:
+        for note in study.notes:
             self.notify(note, severity="warning", markup=False, timeout=10)
-        self.is_comparing = report.will_tune = False
+        self.is_comparing = False
         self._poller.pause()
         self._show(self._page)
 
@@ -228,10 +225,6 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     def action_next_page(self) -> None:
         pages = self._report.pages
         self.action_page((pages.index(self._page) + 1) % len(pages))
-
-    def action_intervals(self) -> None:
-        page = ReportPage.TABLE if self.study.sweep else ReportPage.INTERVALS
-        self._show(ReportPage.RESULT if self._page is page else page)
 
     def action_spread(self) -> None:
         self._report.spread = not self._report.spread

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.app.page import Choices
-from tui_dq.drawing.charts import draw_charts, draw_scoreboard, draw_verdict_notes
+from tui_dq.drawing.charts import draw_charts, draw_footnotes, draw_scoreboard
 from tui_dq.drawing.maps.tiles import caption_of, look_of
 from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
@@ -33,6 +33,7 @@ from tui_dq.formatting import number, percent, place, signed
 from tui_dq.studies.charts import curve_charts
 from tui_dq.text.names import short_names
 from tui_dq.text.rewards import reward_in_brief
+from tui_dq.text.scoreboard import scoreboard
 from tui_dq.world.world import World
 
 DIGITS = "1234567890"
@@ -156,11 +157,11 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
     block = [_title(names, room, styles), *wrapped(verdict.headline, room, styles.bold)]
     if review.overestimates:
         block += wrapped(_overestimates_in_words(review.overestimates, names), room, styles.text)
-    board = draw_scoreboard(comparison, verdict, room, styles)
+    board = draw_scoreboard(scoreboard(comparison, verdict.judgement, room), room, styles)
     # Its first rows are those of reward and policy, which matter most.
-    notes = draw_verdict_notes(comparison, verdict, room, styles)
+    notes = draw_footnotes(verdict.notes, room, styles)
     choices: list[Block] = [
-        [[], *board, [], *notes],
+        [[], *board, *notes],
         [[], *board],
         board,
         board[:3],

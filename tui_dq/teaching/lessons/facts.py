@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tui_dq.comparing.measures import Measure, finite
+from tui_dq.comparing.measures import EARNED, POLICY_VALUE, START_ERROR
 from tui_dq.comparing.results import Results
+from tui_dq.comparing.statistics import finite
 from tui_dq.errors import InputError
 from tui_dq.formatting import factor, number, percent, place, signed
 from tui_dq.runs.account import Account
@@ -58,7 +59,7 @@ def _optimal_share(comparison: Comparison, results: Results) -> str:
     """Of the runs whose final greedy policy earns as much as the best does."""
     if comparison.solution is None:
         return NONE
-    values = Measure.POLICY_VALUE.of(comparison, results)
+    values = POLICY_VALUE.of(comparison, results)
     return percent(float(np.isclose(values, comparison.solution.start_value).mean()))
 
 
@@ -112,8 +113,8 @@ OF_A_COMPARISON: dict[str, Callable[[Comparison], str]] = {
 OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
     "mean_start": lambda _, results: _mean(results.final("start_value")),
     "mean_error": lambda _, results: _mean(results.final("error")),
-    "mean_earned": lambda comparison, results: _mean(Measure.EARNED.of(comparison, results)),
-    "mean_worth": lambda comparison, results: _mean(Measure.POLICY_VALUE.of(comparison, results)),
+    "mean_earned": lambda comparison, results: _mean(EARNED.of(comparison, results)),
+    "mean_worth": lambda comparison, results: _mean(POLICY_VALUE.of(comparison, results)),
     "optimal": _optimal_share,
     "wrong": lambda _, results: _wrong(results, lambda shares: shares[-1]),
     "most_wrong": lambda _, results: _wrong(results, np.max),
@@ -194,5 +195,5 @@ def _of_study(study: Study, name: str, learner: int) -> str:
         return OF_A_COMPARISON[name](study.comparison)
     if study.sweep is None:
         return OF_MANY_SEEDS[name](study.comparison, study.comparison.results[learner])
-    means = study.sweep.points[OF_A_SWEEP[name]].means.get(Measure.START_ERROR)
-    return number(means[learner].mean) if means else NONE
+    standing = study.sweep.points[OF_A_SWEEP[name]].judgement.standings.get(START_ERROR)
+    return number(standing.means[learner].mean) if standing else NONE
