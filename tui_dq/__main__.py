@@ -17,7 +17,9 @@ def start() -> None:
     @atexit.register  # first, so that it runs last
     def leave_threads_behind() -> None:
         # If Python shuts down while a thread is inside SciPy's SuperLU, it prints an error and exits 120.
-        if status is not None and threading.active_count() > 1 and "scipy.sparse.linalg" in sys.modules:
+        # A thread that is loading a kernel is likewise inside LLVM, which must not be torn down under it.
+        uses_native_code = "scipy.sparse.linalg" in sys.modules or "numba" in sys.modules
+        if status is not None and threading.active_count() > 1 and uses_native_code:
             with suppress(OSError):
                 sys.stdout.flush()
             os._exit(status)

@@ -38,7 +38,7 @@ def little_compiling(request, monkeypatch):
             compile_run(compiler, run)
 
     monkeypatch.setattr(Compiler, "compile", compile_usual)
-    monkeypatch.setattr("tui_dq.runs.compiling.fill_cache", lambda kernels: None)
+    monkeypatch.setattr("tui_dq.runs.compiling.MOST_PROCESSES", 0)
 
 
 @pytest.fixture

@@ -1,7 +1,12 @@
-"""Compiles kernels, in this process or in others, since Numba would hold up this one's keys for seconds."""
+"""Compiles kernels: `compile_here` for a caller that waits, and `compile_aside` for a background thread.
+
+Numba holds the GIL for seconds as it compiles. Another process can compile into the disk cache instead, from
+which loading is quick.
+"""
 
 import atexit
 import gc
+import importlib
 import os
 import pickle
 import subprocess
@@ -35,6 +40,35 @@ _filling: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)  # b
 
 
 def compile_here(kernels: Sequence[Kernel]) -> None:
+    """Compile the kernels, or load them from the disk cache, as soon as possible."""
+    if is_limited():  # Each process has its own `ulimit -v`, and Numba never frees the memory that it takes.
+        _fill_cache(kernels)
+    # After the first kernel, others reuse most of its compiled code, so a second process would gain nothing.
+    is_first = "numba" not in sys.modules
+    slow = _slow(kernels) if is_first and cores() > 1 else []
+    if len(slow) > 1:
+        with _compiling_process(slow[1::2]):
+            _load_or_compile(slow[::2])
+    _load_or_compile(kernels)
+
+
+def compile_aside(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
+    """Compile the kernels in other processes and load them, so that this one's other threads keep running.
+
+    If urgent, any that cannot be cached are compiled here. If not, they are skipped, and one process works
+    at low priority.
+    """
+    if all(kernel.is_settled for kernel in kernels):
+        return
+    # A pass of the garbage collector over Numba's many objects would delay a keypress by 50 ms.
+    with without_collection():
+        importlib.import_module("tui_dq.jit.compiler")
+    _fill_cache(kernels, is_urgent)
+    with without_collection():
+        _load_or_compile([kernel for kernel in kernels if is_urgent or kernel.is_cached()])
+
+
+def _load_or_compile(kernels: Sequence[Kernel]) -> None:
     for kernel in kernels:
         if not kernel.is_settled:
             kernel.compile(_example_for(kernel))
@@ -56,36 +90,8 @@ def _example_for(kernel: Kernel) -> tuple[Any, ...]:
     return log, NO_SHARES, 0, 1.0, 1, world.first_entry, floats, floats, weights, contributions
 
 
-def compile_together(kernels: Sequence[Kernel]) -> None:
-    """The first time, another process compiles half of them. Later ones share most of their code here."""
-    if is_limited():  # Each process has the limit to itself, and the compiler keeps what it takes.
-        fill_cache(kernels)
-    is_first = "numba" not in sys.modules
-    slow = _slow(kernels) if is_first and cores() > 1 else []
-    if len(slow) > 1:
-        with _compiling_process(slow[1::2]):
-            compile_here(slow[::2])
-    compile_here(kernels)
-
-
-def compile_aside(kernels: Sequence[Kernel]) -> None:
-    """Have other processes fill the disk cache, then load from it. Call this from a thread."""
-    if all(kernel.is_settled for kernel in kernels):
-        return
-    # A pass of the garbage collector over Numba's many objects would hold a key up for 50 ms.
-    with without_collection():
-        fill_cache(kernels)
-        compile_here(kernels)
-
-
-def load_cached(kernels: Sequence[Kernel]) -> None:
-    """Load those that are in the disk cache, and compile none."""
-    with without_collection():
-        compile_here([kernel for kernel in kernels if not kernel.is_settled and kernel.is_cached()])
-
-
-def fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
-    """Have other processes compile what the disk cache lacks and can hold. Unless urgent, only one does."""
+def _fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
+    """Have other processes compile what the disk cache lacks, and wait for them."""
     with ExitStack() as stack:
         # Threads that lock in one order cannot deadlock.
         for identity in sorted({kernel.identity for kernel in kernels}, key=repr):
@@ -97,13 +103,13 @@ def fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
 
 
 def _slow(kernels: Sequence[Kernel]) -> list[Kernel]:
-    """Each one that the disk cache could hold, but does not."""
+    """The distinct kernels that the disk cache could hold, but does not."""
     return list({kernel.identity: kernel for kernel in kernels if kernel.would_be_slow()}.values())
 
 
 @contextmanager
 def _compiling_process(kernels: list[Kernel], is_urgent: bool = True) -> Iterator[None]:
-    """It runs during the block, whose end waits for it. If it fails, `compile_here` does the work later."""
+    """Compile in another process during the block, and wait for it. If it fails, they are left uncached."""
     process = _start_process(is_urgent)
     atexit.register(process.kill)
     try:
@@ -132,5 +138,5 @@ def _start_process(is_urgent: bool) -> subprocess.Popen[bytes]:
 
 if __name__ == "__main__":
     gc.disable()  # It would find little, and slow the compiler.
-    compile_here(pickle.load(sys.stdin.buffer))
+    _load_or_compile(pickle.load(sys.stdin.buffer))
     os._exit(0)  # The files are written, and someone is waiting.

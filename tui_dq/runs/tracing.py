@@ -12,7 +12,7 @@ from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.level.read import parse_level
 from tui_dq.runs.batch import NO_SHARES, Batch, sampling_for
-from tui_dq.runs.compiling import fill_cache, load_cached
+from tui_dq.runs.compiling import compile_aside, compile_here
 from tui_dq.runs.curves import RUN_POINTS
 from tui_dq.runs.record import Record, columns_of
 from tui_dq.runs.row_names import name_of
@@ -44,11 +44,11 @@ def _until_compiled(run: Run, last: int) -> Iterator[Iterator[Struct]]:
     while run.step < FIRST_STEPS:
         yield from _recorded(run, last)
     if last > WORTH_FILLING_CACHE and any(kernel.would_be_slow() for kernel in run.kernels):
-        filling = start_thread(partial(fill_cache, run.kernels))
+        filling = start_thread(partial(compile_aside, run.kernels))
         while run.step < last and not filling.done():
             yield from _recorded(run, last)
     if run.step < last:
-        load_cached(run.kernels)
+        compile_here([kernel for kernel in run.kernels if kernel.is_cached()])
 
 
 def _recorded(run: Run, last: int) -> Iterator[Iterator[Struct]]:

@@ -18,7 +18,7 @@ from tui_dq.comparing.task import Task, TaskResult
 from tui_dq.errors import InputError
 from tui_dq.jit.kernels import Kernel
 from tui_dq.runs.batch import kernel_for, sampling_for
-from tui_dq.runs.compiling import compile_together
+from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.curves import Extent
 from tui_dq.runs.loading import WorldOrLevel, load
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
@@ -83,7 +83,7 @@ class Study:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, jobs: int | None = None, compile: Compile = compile_together) -> None:
+    def run(self, jobs: int | None = None, compile: Compile = compile_here) -> None:
         """Results are gathered in the order of their seeds, so they do not depend on `jobs`."""
         if jobs is not None and (jobs := whole_number("jobs", jobs)) < 1:
             raise InputError(f"The number of jobs is {jobs}. It must be at least 1.")

@@ -8,7 +8,7 @@ from tui_dq.controller.host import Host
 from tui_dq.garbage import without_collection
 from tui_dq.jit.kernels import BACKWARD_PASS, Kernel
 from tui_dq.runs.batch import kernel_for
-from tui_dq.runs.compiling import fill_cache, load_cached
+from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
 
 
@@ -44,10 +44,8 @@ class Precompiler:
 
 
 def _prepare(groups: Sequence[Sequence[Kernel]]) -> None:
-    # A pass of the garbage collector over these imports' many objects would hold a key up.
+    # A pass of the garbage collector over this import's many objects would hold a key up.
     with without_collection():
         importlib.import_module("tui_dq.app.comparison.screen")
-        importlib.import_module("tui_dq.jit.compiler")
     for kernels in groups:
-        fill_cache(kernels, is_urgent=False)
-        load_cached(kernels)
+        compile_aside(kernels, is_urgent=False)
