@@ -8,7 +8,7 @@ import platformdirs
 import pytest
 from screens import editing, playing
 
-from tui_dq.editing.recovery import orphaned_drafts
+from tui_dq.editing.draft import orphaned_drafts
 from tui_dq.level.read import read_level
 
 TEXT = "# mine\nmap = 'S..G'\n"

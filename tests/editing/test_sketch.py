@@ -7,10 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from tui_dq.editing import history
-from tui_dq.editing.history import UndoHistory
-from tui_dq.editing.palette import with_tile
-from tui_dq.editing.shapes import Tool, flood, shape
+from tui_dq.editing import draft
+from tui_dq.editing.brush import Tool, flood, shape, with_tile
+from tui_dq.editing.draft import UndoHistory
 from tui_dq.editing.sketch import Sketch
 from tui_dq.level.catalog import bundled_levels
 from tui_dq.level.read import parse_level
@@ -103,7 +102,7 @@ def undo_all(steps):
 
 
 def test_undo_forgets_the_oldest_steps_of_a_huge_map_but_keeps_many_small_ones(monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 2**21)
+    monkeypatch.setattr(draft, "MOST_BYTES", 2**21)
     steps = UndoHistory(Sketch.of("\n".join(["." * 512] * 512), False))
     for column in range(20):
         steps.change(steps.present.painted([(row, column) for row in range(512)], "#"))

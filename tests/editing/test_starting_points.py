@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tui_dq import loads, solve
-from tui_dq.editing.advice import advise
-from tui_dq.editing.presets import PRESETS
+from tui_dq.editing.brush import PRESETS
 from tui_dq.editing.random_level import random_level
+from tui_dq.editing.review import advise
 from tui_dq.solver import ending_chances
 
 

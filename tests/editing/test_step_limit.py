@@ -3,7 +3,7 @@
 import pytest
 
 import tui_dq
-from tui_dq.editing.advice import advise
+from tui_dq.editing.review import advise
 from tui_dq.solver import endings
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import tui_dq
 from tui_dq.compilable import view
-from tui_dq.editing.advice import advise
 from tui_dq.editing.form_fields import action_fields, with_answers
+from tui_dq.editing.review import advise
 from tui_dq.editing.sketch import Sketch
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import END, sample_transition

@@ -1,16 +1,168 @@
-"""The editor's cursor, selected tool and selected tile, and the strokes that they paint on a draft."""
+"""Painting on a draft: the palette of tiles, the drawing tools, and the brush that holds one of each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
 from tui_dq.editing.draft import Draft
-from tui_dq.editing.palette import Swatch, palette_of, with_tile
-from tui_dq.editing.shapes import Tool, flood, shape
 from tui_dq.editing.sketch import FLOOR, Sketch
+from tui_dq.editing.toml_keys import changed, tiles_in, value_at
 from tui_dq.errors import InputError
+from tui_dq.formatting import counted, percent
+from tui_dq.level.schema import BUILT_IN_TILES, Tile, deviation, expected
+from tui_dq.level.tiles import parse_tiles
+from tui_dq.text.rewards import reward_in_brief
 from tui_dq.world.world import Cell
 
 FIRST_TILE = "~"
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`tile` is an entry for [tiles], and `needs` holds the other entries that it names."""
+
+    character: str
+    tile: dict[str, Any]
+    needs: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+PRESETS = {
+    "noisy floor": Preset("~", {"reward": {"mean": -0.2, "sd": 3}}),
+    "casino": Preset(
+        "B", {"actions": [{"name": "bet", "count": 10, "reward": {"mean": -0.1, "sd": 1}, "to": "end"}]}
+    ),
+    "ice": Preset("*", {"slip": 0.5}),
+    "cliff": Preset("C", {"reward": -100, "to": "S"}),
+    "wind": Preset("^", {"wind": "up"}),
+    "portal": Preset("O", {"to": "o"}, {"o": {}}),
+}
+
+
+PRESET_TILES = {
+    character: entry
+    for preset in PRESETS.values()
+    for character, entry in {preset.character: preset.tile, **preset.needs}.items()
+}
+NEEDS = {preset.character: preset.needs for preset in PRESETS.values()}
+
+
+class Swatch(NamedTuple):
+    character: str
+    name: str
+    tile: Tile
+
+
+@lru_cache(maxsize=2)
+def palette_of(settings: str) -> tuple[Swatch, ...]:
+    """The tiles on offer, in order. A preset keeps its position after it is added to the level."""
+    tiles, presets = tiles_in(settings), parse_tiles(PRESET_TILES)
+    order = [*(character for character in tiles if character not in PRESET_TILES), *PRESET_TILES]
+    tiles = presets | tiles
+    targets = {tile.to for tile in tiles.values()}
+    return tuple(Swatch(each, _name(each, tiles[each], each in targets), tiles[each]) for each in order)
+
+
+def _name(character: str, tile: Tile, is_target: bool) -> str:
+    reward = expected(tile.reward or 0.0)
+    names = {
+        "wall": tile.wall,
+        "start": tile.start,
+        "goal" if reward > 0 or character == "G" else "hole" if reward < 0 else "ending": tile.end,
+        "cliff" if reward < 0 else "portal": tile.to,
+        "casino" if any(deviation(each.reward or 0.0) for each in tile.actions) else "actions": tile.actions,
+        "wind": tile.wind,
+        "noisy floor": deviation(tile.reward or 0.0),
+        "ice": tile.slip,
+        "way out": is_target and character not in BUILT_IN_TILES,
+    }
+    return next((name for name, applies in names.items() if applies), "floor")
+
+
+def tile_in_words(tile: Tile) -> str:
+    parts = []
+    if tile.wall:
+        parts.append("cannot be entered")
+    if tile.start:
+        parts.append("episodes begin here")
+    if tile.reward is not None:
+        parts.append(f"pays {reward_in_brief(tile.reward)}")
+    if tile.end:
+        parts.append("ends the episode")
+    if tile.to:
+        parts.append(f"sends the agent to {tile.to}")
+    if tile.slip is not None:
+        parts.append(f"{percent(tile.slip)} of moves slip")
+    if tile.wind:
+        gusts = " or ".join(map(str, dict.fromkeys(tile.gusts)))
+        parts.append(f"pushes {tile.wind} by {gusts}")
+    if tile.actions:
+        rewards = dict.fromkeys(reward_in_brief(each.reward) for each in tile.actions if each.reward)
+        count = counted(sum(each.count for each in tile.actions), "action")
+        some = "" if all(each.reward for each in tile.actions) or not rewards else ", some"
+        parts.append(f"{count}{some} paying {', '.join(rewards) or 'nothing special'}")
+    return ", ".join(parts) or "pays the step reward"
+
+
+def with_tile(sketch: Sketch, character: str, like: str | None = None) -> Sketch:
+    """Make sure that the level defines a ready-made tile and those it needs, or a new one `like` it."""
+    if character in tiles_in(sketch.settings):
+        return sketch
+    wanted = {character: PRESET_TILES.get(like or character, {}), **NEEDS.get(like or character, {})}
+    missing = {name: entry for name, entry in wanted.items() if value_at(sketch, ("tiles", name)) is None}
+    return changed(sketch, ("tiles",), missing)
+
+
+class Tool(Enum):
+    PEN = "draw"
+    LINE = "line"
+    RECTANGLE = "rectangle"
+    BOX = "box"
+    FILL = "fill"
+
+    @property
+    def has_two_ends(self) -> bool:
+        return self in (Tool.LINE, Tool.RECTANGLE, Tool.BOX)
+
+
+def shape(tool: Tool, first: Cell, last: Cell) -> list[Cell]:
+    """What a stroke of any tool but the fill covers."""
+    (top, bottom), (left, right) = (sorted(pair) for pair in zip(first, last, strict=True))
+    rows, columns = range(top, bottom + 1), range(left, right + 1)
+    if tool is Tool.BOX:
+        return list(product(rows, columns))
+    if tool is Tool.RECTANGLE:
+        return [*product((top, bottom), columns), *product(rows, (left, right))]
+    steps = max(bottom - top, right - left, 1)
+    down, across = (last[0] - first[0]) / steps, (last[1] - first[1]) / steps
+    return [(first[0] + round(down * step), first[1] + round(across * step)) for step in range(steps + 1)]
+
+
+def flood(sketch: Sketch, cell: Cell) -> Iterator[Cell]:
+    """The connected cells that have the same character as this one, by scanline flood fill."""
+    alike = sketch.at(cell)
+    if not alike:
+        yield cell
+        return
+    open_cells = [bytearray(map(alike.__eq__, row.cells)) for row in sketch.rows]
+    seeds = [cell]
+    while seeds:
+        row, column = seeds.pop()
+        line = open_cells[row]
+        if not line[column]:
+            continue
+        left, right = line.rfind(0, 0, column) + 1, (line + b"\0").find(0, column)
+        line[left:right] = bytes(right - left)
+        yield from product([row], range(left, right))
+        for beside in {max(row - 1, 0), min(row + 1, sketch.height - 1)}:
+            found = open_cells[beside].find(1, left, right)
+            while found >= 0:
+                seeds.append((beside, found))
+                gap = open_cells[beside].find(0, found, right)
+                found = gap if gap < 0 else open_cells[beside].find(1, gap, right)
 
 
 class Brush:

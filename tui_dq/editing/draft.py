@@ -1,11 +1,17 @@
-"""The level being edited, and the file that it came from."""
+"""The level being edited, with its undo history, its file and its recovery copy."""
 
+import json
 import os
+import sys
+import threading
+import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from tui_dq.editing.history import UndoHistory
+import msgspec
+
 from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.catalog import is_bundled, remember_level, user_levels_folder
@@ -13,13 +19,67 @@ from tui_dq.level.files import is_toml, read_text
 from tui_dq.level.foreign import python_error
 from tui_dq.level.read import read_level
 from tui_dq.level.schema import Level
+from tui_dq.recovery import Orphan, RecoveryCopy, orphans
 from tui_dq.saving import quoted_path, save_text
 
+MOST_BYTES = 32 * 2**20
+ROW_BYTES = 200  # what a row takes in memory, apart from its cells and gaps
 UNTITLED = "untitled.toml"
 BLANK_MAP = ".......\n.......\nS.....G\n.......\n.......\n"
+DRAFTS = "drafts"
+
+
+def _own_bytes(sketch: Sketch, neighbour: Sketch) -> int:
+    """The bytes of a sketch that it does not share with the next version."""
+    shared = {*map(id, neighbour.rows), id(neighbour.head), id(neighbour.tail), id(neighbour.literal)}
+    parts = [part for part in (sketch.head, sketch.tail, sketch.literal) if id(part) not in shared]
+    rows = [row for row in sketch.rows if id(row) not in shared]
+    return sum(map(sys.getsizeof, (sketch.rows, *parts))) + sum(
+        ROW_BYTES + sys.getsizeof(row.cells) + sys.getsizeof(row.gaps) for row in rows
+    )
+
+
+class UndoHistory:
+    """Undo and redo. The oldest versions are forgotten once they take more than MOST_BYTES."""
+
+    def __init__(self, present: Sketch) -> None:
+        self.present = present
+        self._past: deque[tuple[Sketch, int]] = deque()
+        self._future: list[Sketch] = []
+        self._bytes = 0
+        self._stroke: object = None
+
+    def change(self, sketch: Sketch, stroke: object = None) -> None:
+        """Changes in a row that name the same `stroke` are undone as one."""
+        if sketch != self.present:
+            if stroke is not None and stroke is self._stroke:
+                self.undo()
+            self._advance(sketch)
+            self._future.clear()
+            self._stroke = stroke
+
+    def undo(self) -> None:
+        if not self._past:
+            return
+        self._future.append(self.present)
+        self.present, size = self._past.pop()
+        self._bytes, self._stroke = self._bytes - size, None
+
+    def redo(self) -> None:
+        if self._future:
+            self._advance(self._future.pop())
+
+    def _advance(self, sketch: Sketch) -> None:
+        size = _own_bytes(self.present, sketch)
+        self._past.append((self.present, size))
+        self.present, self._bytes = sketch, self._bytes + size
+        while self._bytes > MOST_BYTES and len(self._past) > 1:
+            self._bytes -= self._past.popleft()[1]
 
 
 class Draft(UndoHistory):
+    """A level's text as it is being edited, and what is known of the file that it came from."""
+
     def __init__(self, text: str, name: str = UNTITLED, path: Path | None = None) -> None:
         super().__init__(Sketch.of(text, is_toml(name)))
         self._name, self.path = name, path
@@ -103,3 +163,72 @@ class Draft(UndoHistory):
         self._name, self.path = path.name, path
         self.saved_text = self.on_disk = self.text
         remember_level(path)
+
+
+def _real_path(path: Path | None) -> str | None:
+    return os.path.realpath(path) if path else None
+
+
+class DraftCopy(msgspec.Struct, frozen=True):
+    """What a recovery copy holds."""
+
+    name: str
+    path: str | None
+    text: str
+    saved_text: str
+    on_disk: str | None
+    time: float
+
+    @classmethod
+    def of(cls, draft: Draft) -> Self:
+        return cls(
+            draft.name, _real_path(draft.path), draft.text, draft.saved_text, draft.on_disk, time.time()
+        )
+
+    def as_json(self) -> str:
+        return json.dumps(msgspec.to_builtins(self))
+
+    def draft(self) -> Draft:
+        """The recovered draft. It holds the file's earlier text, so a later change on disk is noticed."""
+        path = Path(self.path) if self.path else None
+        draft = Draft(self.saved_text, path.name if path else self.name, path)
+        draft.on_disk = self.on_disk
+        draft.change(Sketch.of(self.text, is_toml(self.name)))
+        return draft
+
+
+def orphaned_drafts(path: Path | None) -> dict[Orphan, DraftCopy]:
+    """The drafts that no editor has open, newest first: those of this file, or with no file all of them."""
+    copies = {}
+    for orphan in orphans(DRAFTS):
+        with suppress(ValueError, msgspec.ValidationError):
+            copy = msgspec.convert(json.loads(orphan.text), DraftCopy)
+            if path is None or copy.path == _real_path(path):
+                copies[orphan] = copy
+    return dict(sorted(copies.items(), key=lambda item: -item[1].time))
+
+
+class DraftAutosave:
+    """Keeps a copy of a draft for as long as it is unsaved. Any thread may call it."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.copy = draft, RecoveryCopy(DRAFTS)
+        self._lock = threading.Lock()
+
+    def update(self) -> None:
+        with self._lock:
+            if self.draft.is_unsaved:
+                self.copy.write(DraftCopy.of(self.draft).as_json())
+            else:
+                self.copy.discard()
+
+    def close(self, is_abandoned: bool) -> None:
+        """Stop autosaving. A copy of unsaved work stays on disk, unless the user abandoned it."""
+        try:
+            if not is_abandoned:
+                self.update()
+        finally:
+            with self._lock:
+                if is_abandoned:
+                    self.copy.discard()
+                self.copy.close()

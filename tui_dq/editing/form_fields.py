@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from tui_dq.editing.settings import changed, value_at
 from tui_dq.editing.sketch import Sketch
+from tui_dq.editing.toml_keys import changed, value_at
 from tui_dq.errors import InputError
 from tui_dq.level.checks import check_name, check_reward
 from tui_dq.level.error import Key, SourceError

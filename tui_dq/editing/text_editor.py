@@ -1,19 +1,121 @@
-"""Finds and runs the user's own text editor."""
+"""Hands a draft to the user's own text editor, which may save it long after its command has returned."""
 
+import json
 import os
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 
+import msgspec
+
+from tui_dq.editing.draft import DRAFTS, Draft, DraftCopy
+from tui_dq.editing.sketch import Sketch
 from tui_dq.errors import InputError
+from tui_dq.level.files import is_toml, read_text
+from tui_dq.recovery import RecoveryCopy, orphans
+from tui_dq.saving import save_text
 
+TEMPORARY_FILES = "temporary-files"
 DEFAULT_EDITORS = ("notepad",) if sys.platform == "win32" else ("editor", "nano", "vi")
 KEYBOARD_SIGNALS = ("SIGINT", "SIGQUIT", "SIGBREAK")
+
+
+class TemporaryFile(msgspec.Struct, frozen=True):
+    """A temporary file's path, and the draft as it was when the two were last in sync."""
+
+    path: str
+    draft: DraftCopy
+
+    def remove(self) -> None:
+        """Delete the file, unless it is unreadable. Text that the draft lacks becomes a recovery copy."""
+        path = Path(self.path)
+        with suppress(InputError, OSError):
+            if path.exists() and (text := read_text(path)) != self.draft.text:
+                with closing(RecoveryCopy(DRAFTS)) as copy:
+                    copy.write(msgspec.structs.replace(self.draft, text=text, time=time.time()).as_json())
+            path.unlink(missing_ok=True)
+            path.parent.rmdir()
+
+
+def remove_orphaned_temporary_files() -> None:
+    """Remove the temporary files of editors that were killed."""
+    for orphan in orphans(TEMPORARY_FILES):
+        with suppress(ValueError, msgspec.ValidationError):
+            msgspec.convert(json.loads(orphan.text), TemporaryFile).remove()
+        orphan.discard()
+
+
+class ExternalFile:
+    """The file that the text editor opens: the draft's own if it is saved, or else a temporary copy."""
+
+    def __init__(self, draft: Draft, unsafe: str) -> None:
+        """The name that is handed over has none of the characters in `unsafe`."""
+        self._draft, self._record = draft, RecoveryCopy(TEMPORARY_FILES)
+        self._temporary: TemporaryFile | None = None
+        self._seen = draft.text  # what the file held when it was last looked at
+        own = draft.own_path.absolute() if draft.own_path else None
+        if own and draft.on_disk == draft.text and set(unsafe).isdisjoint(str(own)):
+            self.path, self._is_temporary = own, False
+        else:
+            name = "".join("_" if character in unsafe else character for character in draft.name)
+            try:
+                self.path, self._is_temporary = Path(mkdtemp(prefix="tui-dq-")) / name, True
+            except OSError as error:
+                raise InputError(f"Cannot make a temporary folder: {error.strerror}.") from None
+            save_text(self.path, draft.text)
+        self._mark_in_sync()
+
+    @property
+    def is_out_of_date(self) -> bool:
+        """Whether the draft has changed since it and the file were last in sync."""
+        return self._draft.text != self._synced_text
+
+    @property
+    def _is_own(self) -> bool:
+        return self._draft.path is not None and self._draft.path.absolute() == self.path
+
+    def changed_text(self) -> str | None:
+        """The file's text, if someone else has changed it since `load` or `ignore`."""
+        if not self.path.exists() or (text := read_text(self.path)) == self._seen:
+            return None
+        if self._is_own and text == self._draft.on_disk:
+            self._seen = text
+            return None
+        return text
+
+    def load(self, text: str) -> None:
+        """Replace the draft with the file's text, as a change that can be undone."""
+        if self._is_own:
+            self._draft.saved_text = self._draft.on_disk = text
+        self._draft.change(Sketch.of(text, is_toml(self.path.name)))
+        self._seen = text
+        self._mark_in_sync()
+
+    def ignore(self, text: str) -> None:
+        """Keep the draft. If this text overwrote its file, it counts as unsaved, and saving asks first."""
+        self._seen = text
+        if self._is_own:
+            self._draft.saved_text = text
+
+    def close(self) -> None:
+        if self._temporary:
+            self._temporary.remove()
+        self._record.discard()
+        self._record.close()
+
+    def _mark_in_sync(self) -> None:
+        self._synced_text = self._draft.text
+        if self._is_temporary:
+            self._temporary = TemporaryFile(str(self.path), DraftCopy.of(self._draft))
+            with suppress(InputError):  # The user is told when the draft's own copy fails.
+                self._record.write(json.dumps(msgspec.to_builtins(self._temporary)))
 
 
 def editor_command() -> list[str]:

@@ -4,8 +4,8 @@ from textual.binding import Binding, BindingType
 
 from tui_dq.app.editor.panels import DIGITS
 from tui_dq.app.keys import key
+from tui_dq.editing.brush import Tool
 from tui_dq.editing.review import ERROR, OVERESTIMATE, WARNING
-from tui_dq.editing.shapes import Tool
 
 PAINT, SET, TRY, FILE = "Paint", "Change the rules", "Try it", "Files"
 WAYS = ("up", "down", "left", "right")

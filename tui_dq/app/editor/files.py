@@ -12,10 +12,9 @@ from tui_dq.app.dialogs.save import ask_path, path_field, path_from
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.editor.forms import size_fields, size_from
 from tui_dq.app.recovery import MOST_OFFERED, Offer, offer_copies
-from tui_dq.editing.draft import Draft
-from tui_dq.editing.external_file import remove_orphaned_temporary_files
+from tui_dq.editing.draft import Draft, DraftCopy, orphaned_drafts
 from tui_dq.editing.random_level import random_level
-from tui_dq.editing.recovery import DraftCopy, orphaned_drafts
+from tui_dq.editing.text_editor import remove_orphaned_temporary_files
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
 from tui_dq.saving import quoted_path

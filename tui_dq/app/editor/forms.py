@@ -8,6 +8,7 @@ from textual.widgets import Input, Static
 from tui_dq.app.dialogs.form import Field, Form, Prompt, whole_number
 from tui_dq.app.dialogs.menu import ask, choose
 from tui_dq.app.editor.draft_screen import DraftScreen
+from tui_dq.editing.brush import PRESETS, with_tile
 from tui_dq.editing.form_fields import (
     KeyField,
     action_fields,
@@ -17,10 +18,8 @@ from tui_dq.editing.form_fields import (
     with_answers,
     without_action,
 )
-from tui_dq.editing.palette import with_tile
-from tui_dq.editing.presets import PRESETS
-from tui_dq.editing.settings import tiles_in
 from tui_dq.editing.sketch import FLOOR, Sketch
+from tui_dq.editing.toml_keys import tiles_in
 from tui_dq.errors import InputError
 from tui_dq.level.schema import MAX_SIDE
 from tui_dq.wording import is_visible, quoted

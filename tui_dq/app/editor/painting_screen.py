@@ -7,7 +7,7 @@ from textual import events
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.page import ChoiceBar
-from tui_dq.editing.shapes import Tool
+from tui_dq.editing.brush import Tool
 from tui_dq.level.schema import OFFSETS, Direction
 
 

@@ -1,10 +1,11 @@
-"""What surrounds the drawing: the tools, the palette, the notes and the live result."""
+"""What surrounds the canvas: the tools, the palette, the notes, the comparison and the level's text."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.widgets import TextArea
 
 from tui_dq.app.page import Choices
 from tui_dq.drawing.charts import draw_charts, draw_footnotes, draw_scoreboard
@@ -24,12 +25,12 @@ from tui_dq.drawing.text import (
     width_of,
     wrapped,
 )
-from tui_dq.editing.brush import Brush
-from tui_dq.editing.palette import Swatch, tile_in_words
+from tui_dq.editing.brush import Brush, Swatch, Tool, tile_in_words
 from tui_dq.editing.review import Overestimate, Review
-from tui_dq.editing.settings import tiles_in
-from tui_dq.editing.shapes import Tool
+from tui_dq.editing.sketch import BOM, Sketch
+from tui_dq.editing.toml_keys import tiles_in
 from tui_dq.formatting import number, percent, place, signed
+from tui_dq.level.checks import HIDDEN
 from tui_dq.studies.charts import curve_charts
 from tui_dq.text.names import short_names
 from tui_dq.text.rewards import reward_in_brief
@@ -172,3 +173,40 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
         return block
     chart = draw_charts(curve_charts(comparison)[:1], 1, width - room - GAP, height, styles)
     return side_by_side(block, room + GAP, chart, styles)
+
+
+def _shown(sketch: Sketch) -> str:
+    return HIDDEN.sub("\ufffd", sketch.text.removeprefix(BOM))
+
+
+class LevelText(TextArea):
+    DEFAULT_CSS = """
+    LevelText, LevelText:focus {
+        width: 1fr; height: 1fr; padding: 0; background: $background; scrollbar-size: 1 1;
+        border: round $foreground 30%; border-title-style: bold; border-subtitle-color: $text-muted;
+    }
+    LevelText:focus { border: round $foreground; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__(soft_wrap=False, show_line_numbers=True, id="source")
+        self.border_title, self.border_subtitle = "Text", "esc closes"
+        self.display = self.can_focus = False
+        self._sketch: Sketch | None = None
+        self._text = ""
+
+    def follow(self, sketch: Sketch) -> None:
+        """Show a change that was made somewhere else."""
+        if sketch is not self._sketch:
+            location, self._sketch = self.cursor_location, sketch
+            self.load_text(_shown(sketch))
+            self._text = self.text
+            self.move_cursor(location)
+
+    def typed(self) -> Sketch | None:
+        """The sketch that typing has made, if it has changed anything."""
+        if self._sketch is None or self.text == self._text:
+            return None
+        self._text, old = self.text, self._sketch
+        self._sketch = Sketch.of(old.bom + self._text, old.is_toml)
+        return self._sketch

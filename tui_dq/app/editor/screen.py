@@ -12,7 +12,7 @@ from textual.containers import Horizontal, Vertical
 from tui_dq.app.editor import bindings, files, forms, panels
 from tui_dq.app.editor.canvas import Canvas
 from tui_dq.app.editor.painting_screen import PaintingScreen
-from tui_dq.app.editor.source import LevelText
+from tui_dq.app.editor.panels import LevelText
 from tui_dq.app.editor.text_editor import open_in_text_editor
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.leaving import KeepsWork, leave_screens

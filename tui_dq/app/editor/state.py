@@ -4,10 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui_dq.editing.brush import Brush
-from tui_dq.editing.draft import Draft
-from tui_dq.editing.external_file import ExternalFile
-from tui_dq.editing.recovery import DraftAutosave
+from tui_dq.editing.draft import Draft, DraftAutosave
 from tui_dq.editing.review import Review
+from tui_dq.editing.text_editor import ExternalFile
 from tui_dq.errors import InputError
 from tui_dq.recovery import Orphan
 from tui_dq.runs.settings import Settings

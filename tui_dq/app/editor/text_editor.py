@@ -11,8 +11,7 @@ from tui_dq.app.background import start_task
 from tui_dq.app.dialogs.menu import choose
 from tui_dq.app.editor.draft_screen import DraftScreen
 from tui_dq.app.errors import show_errors
-from tui_dq.editing.external_file import ExternalFile
-from tui_dq.editing.text_editor import editor_command, run_editor, unsafe_characters
+from tui_dq.editing.text_editor import ExternalFile, editor_command, run_editor, unsafe_characters
 from tui_dq.errors import InputError
 
 POLL_SECONDS = 0.2

@@ -1,21 +1,22 @@
-"""Reads and changes a sketch's keys, and leaves its comments and layout as they are."""
+"""Reads and changes the keys of a sketch's TOML, and leaves its comments and layout as they are."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable
 
-from tui_dq.editing.arrays import ArrayText
-from tui_dq.editing.comments import with_comments_of
 from tui_dq.editing.sketch import BOM, Sketch
 from tui_dq.errors import InputError
 from tui_dq.level.error import Key, LevelError, SourceError
-from tui_dq.level.positions import NEWLINE
+from tui_dq.level.positions import NEWLINE, tokens
 from tui_dq.level.schema import BUILT_IN_TILES, Tile
 from tui_dq.level.syntax import parse_toml
 from tui_dq.level.tiles import parse_tiles
@@ -73,7 +74,7 @@ def changed(sketch: Sketch, key: Key, changes: Changes) -> Sketch:
     try:
         document = tomlkit.parse(settings)
         _change(document, key, 0, changes)
-        text = with_comments_of(settings, tomlkit.dumps(document))
+        text = _with_comments_of(settings, tomlkit.dumps(document))
         is_faithful = _meaning(tomllib.loads(text)) == _meaning(document.unwrap())
     except (TOMLKitError, tomllib.TOMLDecodeError):
         is_faithful = False
@@ -180,3 +181,105 @@ def _written(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_written, value))}]"
     return str(tomlkit.item(value).as_string())
+
+
+@dataclass
+class Item:
+    text: str
+    above: list[str] = field(default_factory=list)  # comments on lines of their own
+    beside: str = ""
+
+
+class ArrayText:
+    """Changes the items of an array's text. tomlkit's own changes drop or misplace commas and comments."""
+
+    def __init__(self, source: str) -> None:
+        self._opening, self._closing = Item("["), Item("]")
+        self._items: list[Item] = []
+        self._indents: list[str] = []  # of each line after the first
+        last_on_line: Item | None = self._opening
+        above: list[str] = []
+        inside, depth, start = source[1:-1], 0, 0
+        for token in tokens(inside):
+            text = inside[token.start() : token.end()]
+            if depth == 0 and token.lastgroup == "newline":
+                last_on_line = None
+                self._indents.append(text[len(text.rstrip(" \t")) :])
+            elif depth == 0 and token.lastgroup == "comment":
+                if last_on_line:
+                    last_on_line.beside = text
+                else:
+                    above.append(text)
+            elif text != ",":
+                if depth == 0:
+                    start = token.start()
+                depth += (text in ("[", "{")) - (text in ("]", "}"))
+                if depth == 0:
+                    last_on_line, above = Item(inside[start : token.end()], above), []
+                    self._items.append(last_on_line)
+        self._closing.above = above
+
+    def rewritten(self, items: list[tuple[int | None, str | None]]) -> str:
+        """Each item is the index of the old one whose comments it takes, and its text if that is new.
+
+        An array of several lines gets one for each item. The comments of items that go stay in place.
+        """
+        kept, loose = {index for index, _ in items}, []
+        old = {}
+        for number, item in enumerate([*self._items, self._closing]):
+            loose += item.above
+            if number in kept or item is self._closing:
+                old[number], loose = replace(item, above=loose), []
+            elif item.beside:
+                loose.append(item.beside)
+        new = [Item("") if index is None else old[index] for index, _ in items]
+        new = [replace(item, text=text or item.text) for item, (_, text) in zip(new, items, strict=True)]
+        if not self._indents:
+            return f"[{', '.join(item.text for item in new)}]"
+        indent = max(self._indents, key=len)
+        lines = [f"[  {self._opening.beside}".rstrip()]
+        for item in new:
+            lines += [indent + line for line in (*item.above, f"{item.text},  {item.beside}".rstrip())]
+        lines += [indent + comment for comment in old[len(self._items)].above]
+        return "\n".join([*lines, self._indents[-1] + "]"])
+
+
+class TomlToken(NamedTuple):
+    kind: str | None
+    text: str
+    start: int
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """`new`, with each comment that only `old` has on a line of its own, near where it was."""
+    before, after = _tokens(old), _tokens(new)
+    missing = _comments(before) - _comments(after)
+    if not missing:
+        return new
+    matcher = SequenceMatcher(None, [each.text for each in before], [each.text for each in after])
+    additions = []
+    for kind, start, end, place, _ in matcher.get_opcodes():
+        for comment in before[start:end] if kind != "equal" else ():
+            if missing[comment.text]:
+                missing[comment.text] -= 1
+                additions.append((_line_start(after, place), comment.text))
+    for offset, text in reversed(additions):
+        new = f"{new[:offset]}{text}\n{new[offset:]}"
+    return new
+
+
+def _tokens(text: str) -> list[TomlToken]:
+    return [
+        TomlToken(each.lastgroup, text[each.start() : each.end()].rstrip(" \t"), each.start())
+        for each in tokens(text)
+    ]
+
+
+def _comments(found: list[TomlToken]) -> Counter[str]:
+    return Counter(each.text for each in found if each.kind == "comment")
+
+
+def _line_start(found: list[TomlToken], index: int) -> int:
+    """The offset of the line that a token is on or, for a newline, begins. It is never inside a string."""
+    newlines = (each for each in found[index::-1] if each.kind == "newline")
+    return next((each.start + len(each.text) for each in newlines), 0)
