@@ -62,7 +62,7 @@ def test_a_sweep_shows_where_the_second_table_starts_to_pay(compare):
 def test_each_later_learner_has_a_grid_against_the_first():
     settings = tui_dq.Settings(learners="q,double,q:epsilon=1")
     _, first, second = re.split(
-        r":\n|\n\n", tui_dq.sweep("casino", "alpha", [0.1], settings, runs=50).verdict
+        r"α\.\n|\n\n", tui_dq.sweep("casino", "alpha", [0.1], settings, runs=50).verdict
     )
     assert re.match(r"Double Q .*\n.*\n0\.1 +Double Q", first)
     assert re.match(r"q:epsilon=1 .*\n.*\n0\.1 +Q-learning", second) and "against Q-learning" in second
@@ -149,7 +149,9 @@ def test_schedules_follow_the_constants_on_a_labelled_axis():
 
 def test_a_sweep_says_where_nothing_was_learned():
     verdict = tui_dq.sweep("casino", "alpha", [0, 0.1], runs=200).verdict
-    assert "At 0, Q-learning and Double Q hardly moved" in verdict and re.search(r"\n0\.1 +Double Q", verdict)
+    assert "At α = 0, Q-learning and Double Q hardly moved" in verdict and re.search(
+        r"\n0\.1 +Double Q", verdict
+    )
 
 
 def test_a_sweep_does_not_judge_an_on_policy_rules_estimates():

@@ -233,7 +233,7 @@ def test_the_scoreboard_fits_80_columns(count):
     assert all(f"0.{index}5" in board for index in range(count))
 
 
-@pytest.mark.parametrize("count", [1, 2, 4, 13, 34])
+@pytest.mark.parametrize("count", [1, 2, 3, 13, 34])
 @pytest.mark.parametrize("sweep", [[], ["--sweep=gamma=0.5,0.9,1"]])
 def test_the_command_prints_40_lines_at_most(cli, count, sweep):
     learners = ",".join(f"q:initial={index}" for index in range(count))
@@ -311,10 +311,16 @@ def test_one_learner_gets_curves_and_no_verdict(cli, compare):
 def test_two_leaders_that_no_gap_parts_are_not_said_to_tie(compare):
     report = compare("casino", "--runs 30 --learners double,q,double:coin=alternate")
     assert report["ranking"] == [["double", "double:coin=alternate"], ["q"]]
-    assert report["verdict"][0].endswith(
-        "Double Q-learning and double:coin=alternate earned more than Q-learning; between them it is unclear."
-    )
+    leaders = "Double Q-learning and double:coin=alternate"
+    assert f"{leaders} earned more than Q-learning (between them it is unclear)" in report["verdict"][0]
     assert len(report["verdict"]) == 8
+
+
+@pytest.mark.usefixtures("general_kernels")
+def test_among_three_the_sentence_names_the_winners_of_both_reward_and_policy(compare):
+    assert compare("cliff", "--runs 50 --points 1 --learners q,double,sarsa")["verdict"][0].endswith(
+        "Sarsa earned more than the others; Q-learning ended with a better policy than the others."
+    )
 
 
 def test_shared_experience_cannot_differ_in_reward(compare):

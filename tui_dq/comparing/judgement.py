@@ -26,7 +26,7 @@ from tui_dq.runs.curves import Floats
 # The chance of any false winner is 5%: half at the given step sizes, and half at the best ones.
 FALSE_WINNER_CHANCE = 0.05 / 2
 SMALLEST_SHARE = 0.01  # of the distance that a measure's figures span, or of the seeds
-SMALLEST_SHARE_OF_A_REWARD = 1e-4
+SMALLEST_SHARE_OF_A_REWARD = 2e-5
 LEAST_PROGRESS = 0.05  # of the way from the untrained table to Q*
 LEAST_MOVEMENT = 0.001  # likewise, for a table whose policy has made that progress
 TIE, UNCLEAR = "tie", "unclear"

@@ -99,7 +99,7 @@ def draw_figure(
 
 def _headline(result: ComparisonResults | Sweep, inches: float) -> str:
     if isinstance(result, Sweep):
-        return sweep_headline(result).rstrip(":")
+        return sweep_headline(result)
     if len(result.results) > 1 and len(headline := Verdict(result).headline) <= HEADLINE_PER_INCH * inches:
         return headline
     return f"{counted(result.runs, 'run')} of {result.plan.horizon}"

@@ -15,7 +15,7 @@ PART_NAMES = {
     "rule": "what the rule added",
 }
 WORTH_NAMING = 0.25  # of the largest part
-ON_POLICY = "This rule aims to count its own exploring. Selection holds both that and any greedy mistakes."
+ON_POLICY = "This rule aims to count its own exploring. That counts here as missing the best action."
 
 
 def question(account: Account) -> str:

@@ -19,7 +19,7 @@ from tui_dq.text.names import short_names
 from tui_dq.text.verdict import without_alphas
 
 NOT_JUDGED = "n/a"
-MOST_IN_PAIRS = 4  # More learners get a row each, and no gaps.
+MOST_IN_PAIRS = 3  # More learners get a row each, and no gaps.
 NARROWEST_NAME, MOST_DECIMALS, LARGEST_IN_FULL = 9, 6, 1e6
 AHEAD, BEHIND, EDGE = "✓", "✗", "†"
 MARKS = {TIE: "=", UNCLEAR: "?"}

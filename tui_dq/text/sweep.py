@@ -32,7 +32,7 @@ def measure_titles(sweep: Sweep) -> dict[Measure, str]:
 
 def sweep_headline(sweep: Sweep) -> str:
     seeds = counted(sweep.base.runs, "seed")
-    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}:"
+    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}."
 
 
 def sweep_grid(sweep: Sweep, width: int = 80) -> Scoreboard:
@@ -58,7 +58,7 @@ def sweep_grid(sweep: Sweep, width: int = 80) -> Scoreboard:
             idle.setdefault(listed(values, "and"), []).append(name)
     for where, who in idle.items():
         keys.append(
-            f"At {where}, {listed(who, 'and')} hardly moved from the initial values, and won nothing."
+            f"At {parameter_name(sweep)} = {where}, {listed(who, 'and')} hardly moved, and so won nothing."
         )
     return Scoreboard(tables, names, 2, " ".join(keys) if tables else "")
 

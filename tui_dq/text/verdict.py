@@ -37,9 +37,7 @@ class Verdict:
         """What a reader needs to know to read this scoreboard. Mostly there is nothing."""
         notes = [self._unjudged(self._everyone), SHARED if self._plan.is_shared else "", self._valued()]
         if self.judgement.standings[POLICY_VALUE].are_medians:
-            notes.append(
-                f"{self._endless(self._everyone)} The policies' gap is the share of seeds won less lost."
-            )
+            notes.append(f"{self._endless(self._everyone)} A gap in % is the seeds won minus the seeds lost.")
         return [note.strip() for note in notes if note]
 
     @property
@@ -92,7 +90,8 @@ class Verdict:
         what = f"{labels[later]} less {labels[0]}"
         if gap.by_rank:
             what = f"share of seeds that {labels[later]} won less lost"
-        return f"{measure.title_in(self._plan)}: {word} ({what}: {with_margin(gap.difference)})."
+        title = "" if measure.title == measure.question else f"{measure.title_in(self._plan)}: "
+        return f"{title}{word} ({what}: {with_margin(gap.difference)})."
 
     def _unjudged(self, learners: Sequence[int]) -> str:
         if self.comparison.solution is None:
@@ -161,7 +160,8 @@ def _pair_finding(standings: Mapping[Measure, Standing], pair: Sequence[int], na
 def _group_finding(
     standings: Mapping[Measure, Standing], learners: Sequence[int], names: Sequence[str]
 ) -> str:
-    """In the first measure that has a winner: the unbeaten learners that beat the most others."""
+    """For each measure that has a winner: the unbeaten learners that beat the most others."""
+    won: dict[tuple[str, str, str], list[str]] = {}
     for measure, standing in standings.items():
         beaten = {
             leader: [other for other in learners if (leader, other) in standing.wins]
@@ -170,13 +170,16 @@ def _group_finding(
         if losers := max(beaten.values(), key=len):
             leaders = [leader for leader in beaten if beaten[leader] == losers]
             are_the_rest = len(losers) > 1 and len(leaders) + len(losers) == len(learners)
-            others = "the others" if are_the_rest else _named(losers, names)
-            found = f"{listed((names[index] for index in leaders), 'and')} {measure.win} than {others}"
-            if len(leaders) == 1:
-                return found
-            are_tied = all(standing.outcome(*pair) == TIE for pair in combinations(leaders, 2))
-            return f"{found}; between them it is {'a tie' if are_tied else UNCLEAR}"
-    return ""
+            between = ""
+            if len(leaders) > 1:
+                are_tied = all(standing.outcome(*pair) == TIE for pair in combinations(leaders, 2))
+                between = f" (between them it is {'a tie' if are_tied else UNCLEAR})"
+            who = _named(leaders, names), "the others" if are_the_rest else _named(losers, names), between
+            won.setdefault(who, []).append(measure.win)
+    return "; ".join(
+        f"{winners} {listed(what, 'and')} than {others}{between}"
+        for (winners, others, between), what in won.items()
+    )
 
 
 def _named(learners: Sequence[int], names: Sequence[str]) -> str:
