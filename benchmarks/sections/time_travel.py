@@ -51,7 +51,6 @@ def far_in_a_run(folder: Path) -> Iterator[Row]:
 
 
 def large_level(folder: Path) -> Iterator[Row]:
-    """The learners write every value of the field, and few of the random level."""
     for name, level in (
         ("field", generated_level(folder, 512)),
         ("random level", drawn_level(folder, 512, 512)),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
 from tui_dq import InputError
-from tui_dq.runs import checkpoints, packing, replay, search
+from tui_dq.runs import checkpoints, replay, search
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.replay import RECORDED
 
@@ -155,10 +155,8 @@ def test_a_jump_of_many_slices_leaves_a_cheap_way_back(new_run, monkeypatch, ori
     assert run.distance_to(2950) < 200
 
 
-@pytest.mark.parametrize("packs", [False, True])
-def test_checkpoints_stay_within_their_budget(new_run, monkeypatch, packs):
+def test_checkpoints_stay_within_their_budget(new_run, monkeypatch):
     monkeypatch.setattr(checkpoints, "BUDGET_BYTES", 500_000)
-    monkeypatch.setattr(packing, "SMALL_BYTES", 1000 if packs else 10**9)
     run, held = new_run("harbour"), []
     compile_here(run.kernels)
     only_arrays = [tracemalloc.DomainFilter(True, np.lib.tracemalloc_domain)]
@@ -175,35 +173,10 @@ def test_checkpoints_stay_within_their_budget(new_run, monkeypatch, packs):
     assert 250_000 < max(held) <= 500_000
 
 
-def test_a_level_of_which_little_is_visited_keeps_more_checkpoints(new_run, monkeypatch, level_file):
-    """Unpacked, not one would fit."""
-    monkeypatch.setattr(checkpoints, "BUDGET_BYTES", 2_000_000)
-    field = "\n".join(["SG" + "." * 98, *["#" * 100, "." * 100] * 99])
-    run = new_run(level_file(f"map = '''\n{field}\n'''"))
-    run.go_to(1_000_000)
-    assert max(run.distance_to(step) for step in range(0, 1_000_000, 10_000)) < 300_000
-
-
-def test_threads_and_packed_checkpoints_change_no_bit(new_run, bits_of, fairground, straight, monkeypatch):
-    monkeypatch.setattr(packing, "SMALL_BYTES", 0)
+def test_threads_change_no_bit(new_run, bits_of, fairground, straight, monkeypatch):
     monkeypatch.setattr(replay, "WORTH_THREADS", 1)
     run = new_run(fairground, experience="own")
     compile_here(run.kernels)
     for step in (600, 100, 650, 40, 599):
         run.go_to(step)
         assert bits_of(run) == straight("own")[0][step]
-
-
-@settings(derandomize=True, deadline=None)
-@given(
-    dtype=st.sampled_from([np.float64, np.int64, np.int32]),
-    commonest=st.sampled_from([0, -0.0, 7, -1]),
-    others=st.lists(st.sampled_from([0.0, -0.0, 1, 255, 256, 70_000, -3]), min_size=1),
-    every=st.sampled_from([1, 2, 5, 1000]),
-)
-def test_packing_keeps_every_bit(dtype, commonest, others, every):
-    array = np.full((1, 20_000), commonest, dtype)
-    array[0, ::every] = np.resize(others, len(array[0, ::every]))
-    packed, unpacked = packing.Packed(array), np.ones_like(array)
-    packed.unpack_into(unpacked)
-    assert unpacked.tobytes() == array.tobytes()

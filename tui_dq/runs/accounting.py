@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import isqrt
 
 import numpy as np
 
@@ -47,9 +46,9 @@ class Accounting:
                 self._typed.setdefault(event.step, []).append(event)
 
     def work(self) -> Slices[list[Account]]:
-        """It yields after each moment's work, so that it can be watched and given up."""
+        """Work out the accounts, yielding often so that the caller can show progress or cancel."""
         for begin, end in self._stretches():
-            yield from self._go_back_to(begin)
+            yield from seek(self._fork, begin, moves_bookmark=False)
             pieces = []
             for stop in sorted({end, *(step for step in self._typed if begin < step < end)}):
                 while (first := self._fork.step) < stop:
@@ -76,19 +75,8 @@ class Accounting:
         return [ledger.close(self._step) for ledger in self._ledgers]
 
     def _stretches(self) -> list[tuple[int, int]]:
-        """Latest first. Steps can only be replayed forwards, so each stretch's log is held whole."""
+        """Ranges of steps, latest first. Each is replayed forwards into a log, which is read backwards."""
         return list(pairwise([*range(0, self._step, self._stretch_steps), self._step]))[::-1]
-
-    def _go_back_to(self, step: int) -> Slices[None]:
-        """Where checkpoints are far apart, several stretches are reached from one bookmark between them."""
-        fork, checkpoints = self._fork, self._fork.checkpoints
-        # The geometric mean makes the steps to the bookmarks and those from them about equal, and fewest.
-        stretches_per_bookmark = max(isqrt(checkpoints.spacing // self._stretch_steps), 1)
-        marked = step - step % (stretches_per_bookmark * self._stretch_steps)
-        if checkpoints.latest(step)[0] < marked < step:
-            yield from seek(fork, marked, moves_bookmark=False)
-            fork.bookmark()
-        yield from seek(fork, step, moves_bookmark=False)
 
     def _take_typed(self, step: int) -> None:
         for event in reversed(self._typed.get(step, ())):
@@ -105,12 +93,12 @@ def _most_looked_up(mdp: MDP, learner: Learner) -> int:
 
 
 def kernels_for(run: Run) -> list[Kernel]:
-    """Those that make a run's accounts fast."""
+    """The kernels that a run's accounts use."""
     return [*run.kernels, BACKWARD_PASS]
 
 
 def accounts_of(run: Run, entries: Sequence[Entry], solution: Solution) -> list[Account]:
-    """All the work at once, compiled if the run is long."""
+    """Work out the entries' accounts without yielding, compiling first if the run is long."""
     if run.step > WORTH_COMPILING:
         compile_here(kernels_for(run))
     work = Accounting(run, entries, solution).work()

@@ -1,13 +1,12 @@
-"""Copies of the learners' states at some past steps, within a fixed budget."""
+"""Copies of the learners' states at some past steps, within a memory budget."""
 
 from collections.abc import Sequence
 
 from tui_dq.runs.batch import Batch
-from tui_dq.runs.packing import Packed
 
 BUDGET_BYTES = 200 * 2**20
 MOST = 512
-BYTES_PER_STEP = 32  # Packing this much takes less time than a step, which bounds what checkpoints cost.
+BYTES_PER_STEP = 32  # Copying this much takes less time than a step, so checkpoints add little to a run.
 
 
 class Checkpoint:
@@ -15,21 +14,21 @@ class Checkpoint:
 
     def __init__(self, batches: Sequence[Batch]) -> None:
         self.episodes = [batch.first.state.position.episodes for batch in batches]
-        self._packed = [Packed(array) for batch in batches for array in batch.arrays]
-        self.nbytes = sum(each.nbytes for each in self._packed)
+        self._copies = [array.copy() for batch in batches for array in batch.arrays]
 
     def restore(self, batches: Sequence[Batch]) -> None:
         arrays = [array for batch in batches for array in batch.arrays]
-        for packed, array in zip(self._packed, arrays, strict=True):
-            packed.unpack_into(array)
+        for array, copy in zip(arrays, self._copies, strict=True):
+            array[:] = copy
 
 
 class Checkpoints:
-    """Evenly spaced checkpoints, thinned as the run grows, and one bookmark close behind the present."""
+    """Evenly spaced checkpoints, thinned as the run grows, and one more, the bookmark, at any step."""
 
-    def __init__(self, unpacked_bytes: int) -> None:
-        self._room = MOST  # for checkpoints as large as the largest yet, besides the bookmark
-        self.spacing = 1 << max(5, (unpacked_bytes // BYTES_PER_STEP).bit_length())
+    def __init__(self, bytes_each: int) -> None:
+        # How many fit besides the bookmark. It is -1 if not even the bookmark fits.
+        self._room = min(MOST, BUDGET_BYTES // bytes_each - 1)
+        self.spacing = 1 << max(5, (bytes_each // BYTES_PER_STEP).bit_length())
         self._saved: dict[int, Checkpoint] = {}
         self._bookmark: dict[int, Checkpoint] = {}
 
@@ -49,13 +48,12 @@ class Checkpoints:
             self.thin_for(step)
             if step % self.spacing == 0:
                 self._saved[step] = Checkpoint(batches)
-                self._make_room_for(self._saved[step])
 
     def bookmark(self, step: int, batches: Sequence[Batch]) -> None:
+        """Keep a copy at this step, in place of the last bookmark."""
         if self._room >= 0 and step > 0 and self.latest(step)[0] != step:
             self._bookmark.clear()  # first, so that two are never held
             self._bookmark[step] = Checkpoint(batches)
-            self._make_room_for(self._bookmark[step])
 
     def latest(self, step: int) -> tuple[int, Checkpoint | None]:
         """The last checkpoint at or before a step. Step 0 needs none."""
@@ -75,11 +73,3 @@ class Checkpoints:
     def forget_from(self, step: int) -> None:
         self._saved = {at: saved for at, saved in self._saved.items() if at < step}
         self._bookmark = {at: saved for at, saved in self._bookmark.items() if at < step}
-
-    def _make_room_for(self, checkpoint: Checkpoint) -> None:
-        """Checkpoints grow as more of the tables is written, and then fewer fit."""
-        if (room := BUDGET_BYTES // checkpoint.nbytes - 1) < self._room:
-            self._room = room
-            self.thin_for(max(self._saved, default=0))
-            if room < 0:
-                self._bookmark.clear()

@@ -21,9 +21,8 @@ from tui_dq.runs.record import Record
 from tui_dq.world.world import World
 
 RECORDED = 16  # After any jump, this many of the latest steps have records.
-RUN_UP = 128  # The bookmark is left this far behind a jump's end, so that stepping back is cheap.
-RUN_UPS_PER_GAP = 1024  # Or further, where checkpoints are so far apart that passing it means a wait.
-WORTH_THREADS = 2**16  # steps. Only compiled learners take so many in one slice.
+BOOKMARK_LAG = 128  # The bookmark is left this many steps before a jump's end, to make stepping back cheap.
+WORTH_THREADS = 2**16  # From this many steps in one slice, each learner is replayed on its own core.
 
 
 class Replay:
@@ -83,7 +82,7 @@ class Replay:
         return self.recent[-1]
 
     def approach(self, step: int, budget: int | None = None) -> None:
-        """Go towards a step, by about `budget` steps at most, or for a moment."""
+        """Move towards a step, taking about `budget` steps at most. The default is one time slice's worth."""
         kept = [records for records in self.recent if records[0].step <= step]
         has_records = len(kept) >= min(step, RECORDED) and (not kept or kept[-1][0].step == step)
         goes_on = self.step < step and len(self.recent) + step - self.step >= min(step, RECORDED)
@@ -100,9 +99,8 @@ class Replay:
         budget = budget or self.pace.steps
         if (goes_back := self.step > step) or self.checkpoints.latest(step)[0] > self.step:
             self._restore(step)
-        run_up = max(RUN_UP, min(step, self.checkpoints.spacing) // RUN_UPS_PER_GAP)
-        if moves_bookmark and step - self.step > 2 * run_up + (0 if goes_back else budget):
-            self._bookmark_due = step - run_up
+        if moves_bookmark and step - self.step > 2 * BOOKMARK_LAG + (0 if goes_back else budget):
+            self._bookmark_due = step - BOOKMARK_LAG
         end = min(step, self.step + budget)
         self.checkpoints.thin_for(end)  # Not `step`: a far jump that is given up must not thin them.
         if self.step < self._bookmark_due <= end:
@@ -164,7 +162,7 @@ class Replay:
             self._restore(step)
 
     def _stretches(self, steps: int) -> Iterator[int]:
-        """The lengths to take these steps in: up to each event or checkpoint, and a forced step by itself."""
+        """Split the steps into lengths that end at each event and checkpoint. A forced step stands alone."""
         end, began = self.step + steps, time.perf_counter()
         while self.step < end:
             upcoming = bisect_right(self._event_steps, self.step)

@@ -80,7 +80,7 @@ class Run:
 
     @property
     def moment(self) -> object:
-        """Equal for two runs in one world only when their tables are."""
+        """A cache key: two runs in one world with equal keys have equal tables."""
         return self.settings, self.first_learners, self.step, self.events
 
     @property
@@ -99,7 +99,7 @@ class Run:
 
     @property
     def kernels(self) -> list[LearningKernel]:
-        """Those that make this run fast."""
+        """The kernel that each learner steps with, once it is compiled."""
         return [batch.kernel for batch in self._replay.batches]
 
     def tables(self, learner: int) -> Floats:
@@ -111,7 +111,7 @@ class Run:
         return read_only(counts.reshape(self.world.entries, -1))
 
     def position(self, learner: int) -> int:
-        """The state that it is in."""
+        """The state that a learner is in."""
         return self._position(learner).state
 
     def episodes(self, learner: int) -> int:
@@ -172,12 +172,12 @@ class Run:
             self.approach(step)
 
     def approach(self, step: int, budget: int | None = None) -> None:
-        """Go towards a step, by about `budget` steps at most, or for a moment."""
+        """Move towards a step, taking about `budget` steps at most. The default is one time slice's worth."""
         self._furthest = self.furthest
         self._replay.approach(step, budget)
 
     def refill_records(self) -> None:
-        """After a move was given up half way, take the few steps that give the latest ones records."""
+        """After a cancelled jump, take a few more steps, so that the latest steps have records."""
         while not self._replay.is_at(self.step):
             self.step_once()
 
