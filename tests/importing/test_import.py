@@ -97,7 +97,7 @@ def test_a_lake_is_read_however_it_was_pasted(text):
         ("frozenlake", "SFF\nF F\nFFG", 2, "A space is not a cell"),
         ("frozenlake", "\n", 1, "empty"),
         ("frozenlake", "FF\nFG", 1, "no start"),
-        ("frozenlake", '["SF",\n"FG"', 2, "not closed"),
+        ("frozenlake", '["SF",\n"FG"', 1, "never closed"),
         ("frozenlake", '["SF"]\n["FG"]', 2, "second map"),
         ("frozenlake", '[\n__import__("os")]', 2, "does not belong"),
         ("frozenlake", "S.\n*G", 1, "tui-dq import mushroomrl"),
