@@ -13,7 +13,7 @@ from tui_dq.editing.sketch import FLOOR, Sketch
 from tui_dq.editing.toml_keys import changed, tiles_in, value_at
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted, percent
-from tui_dq.level.schema import BUILT_IN_TILES, Tile, deviation, expected
+from tui_dq.level.schema import BUILT_IN_TILES, OFFSETS, Direction, Tile, deviation, expected
 from tui_dq.level.tiles import parse_tiles
 from tui_dq.text.rewards import reward_in_brief
 from tui_dq.world.world import Cell
@@ -23,7 +23,7 @@ FIRST_TILE = "~"
 
 @dataclass(frozen=True)
 class Preset:
-    """`tile` is an entry for [tiles], and `needs` holds the other entries that it names."""
+    """A ready-made tile. `tile` is its entry for [tiles], and `needs` holds the entries that it names."""
 
     character: str
     tile: dict[str, Any]
@@ -51,6 +51,8 @@ NEEDS = {preset.character: preset.needs for preset in PRESETS.values()}
 
 
 class Swatch(NamedTuple):
+    """One entry of the palette."""
+
     character: str
     name: str
     tile: Tile
@@ -129,7 +131,7 @@ class Tool(Enum):
 
 
 def shape(tool: Tool, first: Cell, last: Cell) -> list[Cell]:
-    """What a stroke of any tool but the fill covers."""
+    """The cells that a stroke from `first` to `last` covers, for any tool but the fill."""
     (top, bottom), (left, right) = (sorted(pair) for pair in zip(first, last, strict=True))
     rows, columns = range(top, bottom + 1), range(left, right + 1)
     if tool is Tool.BOX:
@@ -166,6 +168,8 @@ def flood(sketch: Sketch, cell: Cell) -> Iterator[Cell]:
 
 
 class Brush:
+    """The cursor, the selected tool and the selected tile. It paints on the draft."""
+
     def __init__(self, draft: Draft) -> None:
         self._draft, self.character, self.tool = draft, FIRST_TILE, Tool.PEN
         self.cursor: Cell = (0, 0)
@@ -185,7 +189,12 @@ class Brush:
         return self.palette[self.index]
 
     def pick(self, index: int) -> None:
-        self.character = self.palette[index].character
+        if index < len(self.palette):
+            self.character = self.palette[index].character
+
+    def pick_under_cursor(self) -> None:
+        if self._draft.present.rows:
+            self.character = self._draft.present.at(self.cursor)
 
     def select_tool(self, tool: Tool) -> None:
         self.tool, self.anchor = tool, self.anchor if tool.has_two_ends else None
@@ -193,6 +202,13 @@ class Brush:
     def move_to(self, cell: Cell) -> None:
         sketch = self._draft.present
         self.cursor = max(min(cell[0], sketch.height - 1), 0), max(min(cell[1], sketch.width - 1), 0)
+
+    def move(self, direction: Direction, cells: int) -> None:
+        self.move_to(self._beside(direction, cells))
+
+    def _beside(self, direction: Direction, cells: int) -> Cell:
+        (row, column), (down, across) = self.cursor, OFFSETS[direction]
+        return row + down * cells, column + across * cells
 
     def stay_on_map(self) -> None:
         """Move the cursor back onto the map, which a change may have shrunk."""
@@ -219,12 +235,12 @@ class Brush:
         if self._draft.present.rows and (erases or self.tool is Tool.PEN):
             self._paint(shape(Tool.PEN, before, self.cursor), FLOOR if erases else self.swatch.character)
 
-    def draw_to(self, cell: Cell) -> None:
-        """Move the cursor, painting with the pen or stretching the current shape."""
+    def draw(self, direction: Direction) -> None:
+        """Move the cursor one cell, painting with the pen or stretching the current shape."""
         if self.tool.has_two_ends and self.anchor is None:
             self.press()
         self._stroke = object()
-        self.drag_to(cell)
+        self.drag_to(self._beside(direction, 1))
 
     def preview(self, rows: range) -> Sketch:
         """These rows, as they would be if the shape under way ended at the cursor."""

@@ -50,7 +50,7 @@ class UndoHistory:
         self._stroke: object = None
 
     def change(self, sketch: Sketch, stroke: object = None) -> None:
-        """Changes in a row that name the same `stroke` are undone as one."""
+        """Make `sketch` the present version. Consecutive changes of one `stroke` are undone together."""
         if sketch != self.present:
             if stroke is not None and stroke is self._stroke:
                 self.undo()
@@ -212,13 +212,13 @@ class DraftAutosave:
     """Keeps a copy of a draft for as long as it is unsaved. Any thread may call it."""
 
     def __init__(self, draft: Draft) -> None:
-        self.draft, self.copy = draft, RecoveryCopy(DRAFTS)
+        self._draft, self.copy = draft, RecoveryCopy(DRAFTS)
         self._lock = threading.Lock()
 
     def update(self) -> None:
         with self._lock:
-            if self.draft.is_unsaved:
-                self.copy.write(DraftCopy.of(self.draft).as_json())
+            if self._draft.is_unsaved:
+                self.copy.write(DraftCopy.of(self._draft).as_json())
             else:
                 self.copy.discard()
 

@@ -1,10 +1,13 @@
 """The fields of the editor's forms, one for each key of a level, and the parsing of what is typed in them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from types import UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from msgspec import NODEFAULT, structs
 
 from tui_dq.editing.sketch import Sketch
 from tui_dq.editing.toml_keys import changed, value_at
@@ -15,9 +18,12 @@ from tui_dq.level.rates import parse_rate
 from tui_dq.level.schema import (
     BUILT_IN_TILES,
     OFFSETS,
+    Action,
     CompareSection,
-    CurveName,
+    Document,
     LearningSection,
+    RandomReward,
+    Section,
     Tile,
     WorldSection,
     deviation,
@@ -31,7 +37,7 @@ from tui_dq.wording import printable, quoted
 REWARD_HINT = "5 is fixed; 0 +- 2 is normal; -1 to 3 is uniform; 0, 10 picks evenly; 0:9, 10:1 by weight."
 # A destination may be any character, even a comma or a colon.
 WEIGHT = re.compile(r"\s*(\w+|\S)\s*(?:[:=]([^,:=]+))?(?:,|$)")
-NO, YES, NONE = "no", "yes", "none"
+NO, YES = "no", "yes"
 
 
 def read_number(text: str) -> float:
@@ -89,9 +95,9 @@ def _read_words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _read_strength(text: str) -> Any:
-    strengths = list(map(read_number, _read_words(text)))
-    return strengths[0] if len(strengths) == 1 else strengths
+def _read_numbers(text: str) -> Any:
+    numbers = list(map(read_number, _read_words(text)))
+    return numbers[0] if len(numbers) == 1 else numbers
 
 
 def as_typed(value: Any) -> str:
@@ -111,7 +117,7 @@ def as_typed(value: Any) -> str:
             return as_typed(values)
         case dict():
             return as_typed([f"{name}:{as_typed(weight)}" for name, weight in value.items()])
-        case list():
+        case list() | tuple():
             return ", ".join(map(as_typed, value))
     return printable(" ".join(str(value).split()))
 
@@ -120,13 +126,13 @@ def as_typed(value: Any) -> str:
 class KeyField:
     """The field for one key. An answer that is blank, or is the `default` choice, removes the key."""
 
+    table: Key
     name: str
     label: str
     hint: str
-    read: Callable[[str], Any] = str
-    default: str = ""
-    choices: tuple[str, ...] = ()
-    table: Key = ()
+    read: Callable[[str], Any]
+    default: str
+    choices: tuple[str, ...]
 
     def current(self, sketch: Sketch) -> str:
         text = as_typed(value_at(sketch, (*self.table, self.name)))
@@ -141,84 +147,116 @@ class KeyField:
             raise InputError(f"{self.label}: {error}") from None
 
 
-def _under(table: Key, *fields: KeyField) -> list[KeyField]:
-    return [replace(field, table=table) for field in fields]
+class Words(NamedTuple):
+    """What a form says of a key. The rest of its field follows from the key's type and default."""
+
+    label: str
+    hint: str
+    unset: str = ""  # what leaving the key out means, where its default is None
 
 
-def _reward(name: str, label: str, when: str, default: str) -> KeyField:
-    return KeyField(name, label, f"{when} {REWARD_HINT}", read_reward, default)
+# For each table of a level, its keys in the order of the form.
+WORDS: dict[type[Section], dict[str, Words]] = {
+    Document: {
+        "name": Words("Name", "Shown in the picker and the status line.", "the file's name"),
+        "about": Words("About", "A sentence or two on what to watch for."),
+    },
+    WorldSection: {
+        "moves": Words("Moves", f"Any of {', '.join(OFFSETS)}."),
+        "slip": Words("Slip", "The chance, from 0 to 1, that a move goes wrong."),
+        "slip_to": Words("Slip to", "A slip goes at a right angle, nowhere, or by any other move."),
+        "step_reward": Words("Step reward", "Paid where nothing else sets a reward."),
+        "bump_reward": Words("Bump reward", "Paid instead when a wall or edge blocks a move.", "not set"),
+        "max_steps": Words("Most steps", "Cuts an episode short after this many.", "no limit"),
+    },
+    LearningSection: {
+        name: Words(*words)
+        for name, words in LABELS_AND_HINTS.items()
+        if name in LearningSection.__struct_fields__
+    },
+    CompareSection: {
+        "steps": Words("Compare steps", "The length of a comparison's runs, in steps.", "10000"),
+        "episodes": Words("  or episodes", "Or their length in episodes."),
+        "chart": Words("First chart", "The curve that a comparison shows first.", "usual"),
+    },
+    Tile: {
+        "reward": Words("Reward", "Paid for landing here.", "the step reward"),
+        "end": Words("End", "Landing here ends the episode."),
+        "start": Words("Start", "Episodes begin here."),
+        "wall": Words("Wall", "It cannot be entered."),
+        "to": Words("Sends to", "Landing here sends the agent to this character's cell.", "nowhere"),
+        "slip": Words("Slip", "The chance that a move from here goes wrong.", "the world's"),
+        "wind": Words("Wind", "It pushes after a move from here.", "none"),
+        "wind_strength": Words(
+            "Wind strength", "How many cells it pushes. A list such as 0, 1, 2 means one of them, evenly."
+        ),
+    },
+    Action: {
+        "name": Words("Name", "Such as bet. A tile's own actions replace the moves there."),
+        "to": Words("Leads to", "end, stay, or a character of the map. a:9, S:1 picks by weight."),
+        "reward": Words("Reward", "Paid for taking it.", "the step reward"),
+        "count": Words("Copies", "More than one gives bet 1, bet 2 and so on."),
+    },
+}
 
 
-ABOUT = [
-    KeyField("name", "Name", "Shown in the picker and the status line.", default="the file's name"),
-    KeyField("about", "About", "A sentence or two on what to watch for."),
-]
-WORLD = _under(
-    ("world",),
-    KeyField("moves", "Moves", f"Any of {', '.join(OFFSETS)}.", _read_words, "up, right, down, left"),
-    KeyField("slip", "Slip", "The chance, from 0 to 1, that a move goes wrong.", read_number, "0"),
-    KeyField(
-        "slip_to",
-        "Slip to",
-        "A slip goes at a right angle, nowhere, or by any other move.",
-        default="sides",
-        choices=("sides", "stay", "any"),
-    ),
-    _reward("step_reward", "Step reward", "Paid where nothing else sets a reward.", "0"),
-    _reward("bump_reward", "Bump reward", "Paid instead when a wall or edge blocks a move.", "not set"),
-    KeyField("max_steps", "Most steps", "Cuts an episode short after this many.", read_number, "no limit"),
-)
-LEARNING = _under(
-    ("learning",),
-    KeyField("alpha", *LABELS_AND_HINTS["alpha"], _read_rate, "0.1"),
-    KeyField("epsilon", *LABELS_AND_HINTS["epsilon"], _read_rate, "0.1"),
-    KeyField("gamma", *LABELS_AND_HINTS["gamma"], read_number, "0.95"),
-    KeyField("initial", *LABELS_AND_HINTS["initial"], read_number, "0"),
-) + _under(
-    ("compare",),
-    KeyField("steps", "Compare steps", "The length of a comparison's runs, in steps.", read_number, "10000"),
-    KeyField("episodes", "  or episodes", "Or their length in episodes.", read_number),
-    KeyField(
-        "chart",
-        "First chart",
-        "The curve that a comparison shows first.",
-        default="usual",
-        choices=("usual", *get_args(CurveName)),
-    ),
-)
+def _fields(section: type[Section], table: Key, defaults: Section | None = None) -> list[KeyField]:
+    """The fields of the `section` found at `table`. `defaults` replaces the schema's own."""
+    schema = {each.name: each for each in structs.fields(section)}
+    fields = []
+    for name, (label, hint, unset) in WORDS[section].items():
+        types = _alternatives(schema[name].type)
+        value = schema[name].default if defaults is None else getattr(defaults, name)
+        default = unset if value in (None, NODEFAULT) else as_typed(value).removesuffix(".0")
+        choices = (NO, YES) if bool in types else types.get(Literal, ())
+        if choices and value is None:
+            choices = (unset, *choices)
+        if RandomReward in types:
+            hint = f"{hint} {REWARD_HINT}"
+        fields.append(KeyField(table, name, label, hint, _reader(types), default, choices))
+    return fields
+
+
+def _alternatives(annotation: Any) -> dict[Any, tuple[Any, ...]]:
+    """The types that an annotation allows, such as `float`, `tuple` or `Literal`, with their arguments."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _alternatives(arguments[0])
+    if origin in (Union, UnionType):
+        return {kind: inner for each in arguments for kind, inner in _alternatives(each).items()}
+    return {origin or annotation: arguments}
+
+
+def _reader(types: Container[Any]) -> Callable[[str], Any]:
+    """The function that reads typed text as a value of one of these types."""
+    is_number = int in types or float in types
+    if RandomReward in types:
+        return read_reward
+    if bool in types:
+        return YES.__eq__
+    if dict in types:
+        return _read_to
+    if tuple in types:
+        return _read_numbers if is_number else _read_words
+    if is_number:
+        return _read_rate if str in types else read_number
+    return str
+
+
+ABOUT = _fields(Document, ())
+WORLD = _fields(WorldSection, ("world",))
+LEARNING = _fields(LearningSection, ("learning",)) + _fields(CompareSection, ("compare",))
 
 
 def tile_fields(character: str) -> list[KeyField]:
-    built_in = BUILT_IN_TILES.get(character, Tile())
-
-    def flag(name: str, hint: str) -> KeyField:
-        return KeyField(name, name.title(), hint, YES.__eq__, as_typed(getattr(built_in, name)), (NO, YES))
-
-    winds = (NONE, *(way for way in OFFSETS if way != "stay"))
-    strengths = "How many cells it pushes. A list such as 0, 1, 2 means one of them, evenly."
-    return _under(
-        ("tiles", character),
-        _reward("reward", "Reward", "Paid for landing here.", as_typed(built_in.reward) or "the step reward"),
-        flag("end", "Landing here ends the episode."),
-        flag("start", "Episodes begin here."),
-        flag("wall", "It cannot be entered."),
-        KeyField("to", "Sends to", "Landing here sends the agent to this character's cell.", str, "nowhere"),
-        KeyField("slip", "Slip", "The chance that a move from here goes wrong.", read_number, "the world's"),
-        KeyField("wind", "Wind", "It pushes after a move from here.", str, NONE, winds),
-        KeyField("wind_strength", "Wind strength", strengths, _read_strength, "1"),
-    )
+    fields = _fields(Tile, ("tiles", character), BUILT_IN_TILES.get(character))
+    # The schema's directions include "stay", which is no wind.
+    winds = ("none", *(direction for direction in OFFSETS if direction != "stay"))
+    return [replace(field, choices=winds) if field.name == "wind" else field for field in fields]
 
 
 def action_fields(character: str, index: int) -> list[KeyField]:
-    return _under(
-        ("tiles", character, "actions", index),
-        KeyField("name", "Name", "Such as bet. A tile's own actions replace the moves there."),
-        KeyField(
-            "to", "Leads to", "end, stay, or a character of the map. a:9, S:1 picks by weight.", _read_to
-        ),
-        _reward("reward", "Reward", "Paid for taking it.", "the step reward"),
-        KeyField("count", "Copies", "More than one gives bet 1, bet 2 and so on.", read_number, "1"),
-    )
+    return _fields(Action, ("tiles", character, "actions", index))
 
 
 def with_answers(sketch: Sketch, fields: list[KeyField], answers: Mapping[str, str]) -> Sketch:
@@ -250,8 +288,9 @@ def _check(sketch: Sketch, table: Key) -> None:
             parse_tiles({character: written})
         case ("world",):
             world = validate(written, WorldSection, table)
-            for name in ("step_reward", "bump_reward"):
-                check_reward(getattr(world, name), (*table, name))
+            for field in WORLD:
+                if field.read is read_reward:
+                    check_reward(getattr(world, field.name), (*table, field.name))
         case ("learning",):
             learning = validate(written, LearningSection, table)
             for name in ("alpha", "epsilon"):

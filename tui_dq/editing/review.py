@@ -1,5 +1,7 @@
 """What is worked out after each edit: errors, exact values, warnings and a quick comparison."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,7 +32,9 @@ if TYPE_CHECKING:
 
 HARDLY = 0.05  # A goal whose best chance is below this gets a warning.
 ROUNDED = 0.015  # Chances such as three of 0.33 miss 1 by less than this.
-# These keep the live result quick.
+# A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
+PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.1, 1e-5, 0.4
+# These keep the comparison quick.
 RUNS, POINTS, MOST_STEPS = 200, 40, 10_000
 MOST_EPISODE_STATES = 10_000  # episodes times states, since a larger level has longer episodes
 MOST_ENTRIES = 10_000
@@ -55,7 +59,7 @@ class Overestimate(NamedTuple):
     biases: tuple[float, ...]  # each learner's mean there
 
 
-def quick_horizon(world: World) -> Horizon:
+def _quick_horizon(world: World) -> Horizon:
     """The level's own horizon if that is short, or else MOST_STEPS steps."""
     own = Horizon.of(world.level)
     most = MOST_STEPS if own.axis == "step" else MOST_EPISODE_STATES // world.states
@@ -90,6 +94,11 @@ class Review:
         warnings = self.advice.warnings if self.advice else ()
         return (*found, *(Problem(f"{WARNING} {each.text}", each.cells) for each in warnings))
 
+    @property
+    def delay(self) -> float:
+        """The seconds to wait for another edit before starting."""
+        return min(PAUSE_SECONDS + PAUSE_PER_CELL * self.sketch.height * self.sketch.width, LONGEST_PAUSE)
+
     def cancel(self) -> None:
         self.is_cancelled = True
         if self._study:
@@ -119,7 +128,7 @@ class Review:
             self.no_result = "This level is too large to compare at every edit. Press c to compare it."
             return
         try:
-            plan = Plan(self.world, self._settings, quick_horizon(self.world), RUNS, POINTS)
+            plan = Plan(self.world, self._settings, _quick_horizon(self.world), RUNS, POINTS)
             self._study = study = Study(plan, None, self.solution)
             if not self.is_cancelled:
                 study.run(max(cores() - 1, 1), compile_aside)  # One core is left for the keys.
@@ -135,6 +144,32 @@ class Review:
                     if not first.learner.is_on_policy
                 ]
                 self.result = study.result, Verdict(study.result)
+
+
+class Reviewer:
+    """Runs the stages of reviews through `in_background`, and calls `on_progress` after each."""
+
+    def __init__(
+        self,
+        in_background: Callable[[Callable[[], None]], Awaitable[None]],
+        on_progress: Callable[[], object],
+    ) -> None:
+        self._in_background, self._on_progress = in_background, on_progress
+        # Work in a thread cannot be stopped, so only one of each kind runs at a time.
+        self._checking, self._solving, self._comparing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
+
+    async def run(self, review: Review) -> None:
+        for lock, stage in (
+            (self._checking, review.check),
+            (self._solving, review.solve),
+            (self._solving, review.advise),
+            (self._comparing, review.compare),
+        ):
+            async with lock:
+                if review.is_cancelled or review.error:
+                    return
+                await self._in_background(stage)
+            self._on_progress()
 
 
 def advise(world: World, solution: Solution | None) -> Advice:

@@ -1,5 +1,6 @@
 """Hands a draft to the user's own text editor, which may save it long after its command has returned."""
 
+import asyncio
 import json
 import os
 import shlex
@@ -8,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
@@ -22,6 +23,7 @@ from tui_dq.level.files import is_toml, read_text
 from tui_dq.recovery import RecoveryCopy, orphans
 from tui_dq.saving import save_text
 
+POLL_SECONDS = 0.2
 TEMPORARY_FILES = "temporary-files"
 DEFAULT_EDITORS = ("notepad",) if sys.platform == "win32" else ("editor", "nano", "vi")
 KEYBOARD_SIGNALS = ("SIGINT", "SIGQUIT", "SIGBREAK")
@@ -72,10 +74,9 @@ class ExternalFile:
             save_text(self.path, draft.text)
         self._mark_in_sync()
 
-    @property
-    def is_out_of_date(self) -> bool:
-        """Whether the draft has changed since it and the file were last in sync."""
-        return self._draft.text != self._synced_text
+    def conflicts(self, text: str) -> bool:
+        """Whether loading `text` would replace changes made to the draft since the two were in sync."""
+        return self._draft.text not in (self._synced_text, text)
 
     @property
     def _is_own(self) -> bool:
@@ -118,6 +119,54 @@ class ExternalFile:
                 self._record.write(json.dumps(msgspec.to_builtins(self._temporary)))
 
 
+class TextEditor:
+    """The files through which one draft has been handed to the text editor."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._files: dict[Path, ExternalFile] = {}
+
+    def file_for(self, command: list[str]) -> ExternalFile:
+        # A batch file interprets these characters in a path, even between quotes.
+        file = ExternalFile(self._draft, unsafe="%!^" if _is_batch_file(command[0]) else "")
+        self._files[file.path] = file
+        return file
+
+    async def watch(
+        self,
+        file: ExternalFile,
+        is_paused: Callable[[], bool],
+        on_saved: Callable[[str], object],
+        on_error: Callable[[str], object],
+    ) -> None:
+        """Report each text that is saved to the file, until it is closed or handed over again.
+
+        A text or an error counts once two polls in a row find it, since the file may be half written.
+        """
+        earlier, told = None, ""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if self._files.get(file.path) is not file:
+                return
+            if is_paused():
+                continue
+            try:
+                text = file.changed_text()
+            except InputError as error:
+                if earlier == str(error) != told:
+                    told = str(error)
+                    on_error(told)
+                earlier = str(error)
+            else:
+                if text is not None and text == earlier:
+                    on_saved(text)
+                earlier, told = text, ""
+
+    def close(self) -> None:
+        while self._files:
+            self._files.popitem()[1].close()
+
+
 def editor_command() -> list[str]:
     """The program's path and its arguments."""
     line = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
@@ -132,11 +181,6 @@ def editor_command() -> list[str]:
     if (program := shutil.which(name)) is None:
         raise InputError(f"Cannot run {name!r}: there is no such program. Check $VISUAL or $EDITOR.")
     return [os.path.normpath(program) if sys.platform == "win32" else program, *arguments]
-
-
-def unsafe_characters(command: list[str]) -> str:
-    """The characters that the command may interpret in a file's path, even between quotes."""
-    return "%!^" if _is_batch_file(command[0]) else ""
 
 
 def _is_batch_file(program: str) -> bool:

@@ -10,7 +10,6 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 
-from tui_dq.app.editor.state import EditorState
 from tui_dq.app.panel import Panel
 from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
 from tui_dq.drawing.maps.cells import Drawn, framed, number_width
@@ -21,6 +20,7 @@ from tui_dq.drawing.maps.tiles import tile_cell
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, Line, heading, side_by_side, space, wrapped
 from tui_dq.editing.review import ERROR, OVERESTIMATE, Review
+from tui_dq.editing.state import EditorState
 from tui_dq.editing.toml_keys import tiles_in
 from tui_dq.formatting import number, percent, place
 from tui_dq.level.schema import Tile
@@ -82,7 +82,7 @@ def _row(
 
 @lru_cache(maxsize=1)
 def _signs_by_cell(review: Review, problems: int, has_marks: bool) -> dict[Cell, str]:
-    """`problems` is only a key for the cache: a review never loses any, so their number tells its age."""
+    """Each marked cell's sign. `problems` is their count, which renews the cache as a review finds more."""
     marks = {each.cell: OVERESTIMATE for each in review.overestimates} if has_marks else {}
     return marks | {cell: each.text[0] for each in reversed(review.problems) for cell in each.cells}
 
@@ -154,6 +154,8 @@ class Canvas(Panel):
     """The map that is painted on, and beside or below it the exact values where there is room."""
 
     class Pointed(Message):
+        """A mouse button was pressed, dragged or released over a cell."""
+
         def __init__(self, cell: Cell, event: events.MouseEvent, erases: bool) -> None:
             super().__init__()
             self.cell, self.event, self.erases = cell, event, erases
@@ -166,7 +168,7 @@ class Canvas(Panel):
         self._has_room_for_both = True
 
     def next_view(self) -> None:
-        """Where only one map fits, it is the drawing and the values by turns."""
+        """Go to the next mode. Where only one map fits, switch between the tiles and the values."""
         modes = list(CanvasMode) if self._has_room_for_both else [CanvasMode.BOTH, CanvasMode.VALUES]
         if self._mode in modes:
             self._mode = modes[(modes.index(self._mode) + 1) % len(modes)]
@@ -232,7 +234,7 @@ class Canvas(Panel):
         return "" if shows_values else "v shows Q*"
 
     def _follow(self, cursor: Cell, rows: int, columns: int, width: int, height: int) -> Viewport:
-        """The map never moves under a click, and under a drag only a cell at a time."""
+        """The viewport that shows the cursor. A click never scrolls it, and a drag only a cell at a time."""
         size = _cell_size(rows, columns, width, height)
         shown = max(min(rows, height), 1), max(min(columns, width // size.width), 1)
         corner = []

@@ -11,6 +11,7 @@ from tui_dq.app.page import Choices
 from tui_dq.drawing.charts import draw_charts, draw_footnotes, draw_scoreboard
 from tui_dq.drawing.maps.tiles import caption_of, look_of
 from tui_dq.drawing.spacing import first_around
+from tui_dq.drawing.status import draw_bar
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
     Block,
@@ -28,6 +29,7 @@ from tui_dq.drawing.text import (
 from tui_dq.editing.brush import Brush, Swatch, Tool, tile_in_words
 from tui_dq.editing.review import Overestimate, Review
 from tui_dq.editing.sketch import BOM, Sketch
+from tui_dq.editing.state import EditorState
 from tui_dq.editing.toml_keys import tiles_in
 from tui_dq.formatting import number, percent, place, signed
 from tui_dq.level.checks import HIDDEN
@@ -35,6 +37,7 @@ from tui_dq.studies.charts import curve_charts
 from tui_dq.text.names import short_names
 from tui_dq.text.rewards import reward_in_brief
 from tui_dq.text.scoreboard import scoreboard
+from tui_dq.wording import printable
 from tui_dq.world.world import World
 
 DIGITS = "1234567890"
@@ -42,7 +45,7 @@ CHART_WIDTH, VERDICT_WIDTH, GAP = 40, 70, 3
 
 
 def first_swatch(chosen: int, count: int, height: int) -> int:
-    """The palette scrolls to keep the tile in hand in view."""
+    """The index of the palette's top row, which scrolls to keep the selected tile in view."""
     return first_around(chosen, height - 1, count)
 
 
@@ -71,7 +74,7 @@ def draw_palette(
 
 
 def tools(brush: Brush) -> Choices:
-    """Each tool's key is its first letter."""
+    """The row of tools, with hints for the selected one. Each tool's key is its first letter."""
     if brush.anchor:
         hints = ["move to the other end, then space; esc cancels", "space ends it"]
     elif brush.tool.has_two_ends:
@@ -103,14 +106,21 @@ def draw_notes(review: Review, brush: Brush, width: int, height: int, styles: St
 
 
 def _moves_in_words(world: World) -> str:
-    """What holds wherever a tile does not say otherwise."""
+    """The step reward and the slip, which apply wherever a tile sets none."""
     rules = world.level.world
     pays = f"Plain moves pay {reward_in_brief(rules.step_reward)}"
     return f"{pays}, and {percent(rules.slip)} slip" if rules.slip else pays
 
 
-def cursor_in_words(review: Review, brush: Brush) -> list[str]:
-    """For the status line, which drops later parts first."""
+def draw_status(state: EditorState, width: int, height: int, styles: Styles) -> Block:
+    draft = state.draft
+    saved = "unsaved" if draft.is_unsaved else "saved" if draft.own_path and draft.on_disk else ""
+    facts = [saved, f"{draft.present.width}×{draft.present.height}"]
+    return draw_bar(printable(draft.name), facts, _cursor_in_words(state.review, state.brush), width, styles)
+
+
+def _cursor_in_words(review: Review, brush: Brush) -> list[str]:
+    """The cursor's cell, value and best action. A narrow status line drops the last part first."""
     world, words = review.world, f"cell {place(brush.cursor)}"
     if world and review.solution and (state := world.state_grid[brush.cursor]) >= 0:
         best = world.action_names(state)[review.solution.policy[state]]
@@ -149,7 +159,7 @@ def _overestimates_in_words(found: Sequence[Overestimate], names: Sequence[str])
 
 @lru_cache(maxsize=1)
 def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
-    """The sentences, then the scoreboard and its notes as far as they fit whole; and the level's chart."""
+    """The verdict, as much of the scoreboard and its notes as fits, and a chart if there is room."""
     assert review.result
     comparison, verdict = review.result
     has_chart = width >= VERDICT_WIDTH + GAP + CHART_WIDTH
@@ -180,6 +190,8 @@ def _shown(sketch: Sketch) -> str:
 
 
 class LevelText(TextArea):
+    """The draft as text, kept in step with the canvas."""
+
     DEFAULT_CSS = """
     LevelText, LevelText:focus {
         width: 1fr; height: 1fr; padding: 0; background: $background; scrollbar-size: 1 1;
