@@ -152,3 +152,15 @@ def test_a_rule_that_keeps_state_is_named_wherever_it_runs(cli, here, helper):
 def test_a_cache_is_not_taken_for_state(cli, here):
     file = write(here, looking_up("seen.setdefault(other[best], other[best])", "seen = {}"))
     assert "as meant" in cli.output("check-rule", file)
+
+
+@pytest.mark.parametrize(
+    ("value", "meant", "mistake"),
+    [
+        ("min(mine.max(), other.max())", "maxmin", "the max before the min"),
+        ("(mine.max() + other.max()) / 2", "averaged", "the max before the mean"),
+    ],
+)
+def test_it_names_the_mistakes_that_practice_names(cli, here, value, meant, mistake):
+    output = cli.output("check-rule", write(here, looking_up(value)), "--meant", meant)
+    assert f"A classic mistake, {mistake}.\n" in output

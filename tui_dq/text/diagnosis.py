@@ -99,7 +99,7 @@ def _faults(found: Diagnosis) -> Iterator[tuple[str, str]]:
     """Each fault's name, and its explanation."""
     learner = found.learner
     for mistake in found.mistakes:
-        yield mistake.name, f"A classic mistake, {mistake.name}. {mistake.sentence}"
+        yield mistake.name, f"A classic mistake, {mistake.name}. {mistake.sentence}".rstrip()
     if found.idle_tables:
         name = "a table that never learns"
         yield name, f"A classic mistake, {name}. {idle_note(learner, found.idle_tables)}"

@@ -14,7 +14,7 @@ import numpy as np
 from tui_dq.compilable import Flat
 from tui_dq.learning.algorithm import tables_at
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.rows import Lookup
+from tui_dq.learning.rows import Lookup, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.transition import Transition
 from tui_dq.learning.user_rules.guarded import RuleError
@@ -116,9 +116,12 @@ class Probe:
             case.action, case.reward, self.algorithm, mdp, state, draws, HERE, NEXT, case.next_action, epsilon
         )
         try:
-            return self.algorithm.look_up(tables, case.coin, transition, self.learner.options)
+            return self.look_up(case, tables, transition)
         except RuleError as error:
             raise CaseError(error, self.learner, case) from None
+
+    def look_up(self, case: Case, tables: Tables, transition: Transition) -> Lookup:
+        return self.algorithm.look_up(tables, case.coin, transition, self.learner.options)
 
 
 def _blank(kind: Any) -> Any:

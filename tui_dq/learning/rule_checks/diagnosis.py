@@ -10,7 +10,7 @@ from itertools import islice, product
 import numpy as np
 
 from tui_dq.learning.learner import Learner
-from tui_dq.learning.rows import Lookup, Row
+from tui_dq.learning.rows import Lookup, Row, Tables
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rule_checks.cases import (
     ROUNDING,
@@ -25,8 +25,17 @@ from tui_dq.learning.rule_checks.cases import (
     tied_cases,
     untied_cases,
 )
-from tui_dq.learning.rule_checks.mistakes import MISTAKES, READINGS, Formula, Mistake, Reading, Terms
-from tui_dq.learning.rules import RULES
+from tui_dq.learning.rule_checks.mistakes import (
+    MISTAKES,
+    READINGS,
+    ROLES_SWAPPED,
+    Mistake,
+    Part,
+    Reading,
+    Terms,
+)
+from tui_dq.learning.rules import RULES, inverse
+from tui_dq.learning.transition import Transition
 from tui_dq.mdp.draws import draws_at
 
 TIE_DRAWS, VARIATIONS, STATE_CASES = 40, 20, 100
@@ -53,7 +62,7 @@ class Diagnosis:
     keeps_state: bool = False
     updates_tried: int = 0
     behaves_as: Rule | None = None  # a known rule, on simple numbers where no actions tie
-    wrong_value: Mistake | None = None  # It returns this formula of that rule's lookup.
+    made: tuple[Mistake, ...] = ()  # It behaves as a known rule with these mistakes.
     differs_on: Kind | None = None  # the plainest kind of case on which it is not that rule after all
     fixed_epsilon: float | None = None  # It behaves so only at this ε, whatever the learner's is.
     splits_ties_unevenly: bool = False  # It differs from that rule where actions tie in π.
@@ -69,7 +78,7 @@ class Diagnosis:
     @property
     def nearest_built_in(self) -> Rule | None:
         """The built-in rule that it behaves as on simple numbers, in any valid reading."""
-        if self.wrong_value:
+        if self.made:
             return None
         if self.reading:
             return self.reading.built_in
@@ -82,10 +91,9 @@ class Diagnosis:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """The classic ones that it makes. To behave as the rule meant is none."""
-        rules = [each for each in MISTAKES if each.made_by is self.behaves_as]
-        made = [] if self.behaves_as is self.meant.rule else rules
-        return [*made, self.wrong_value] if self.wrong_value else made
+        """The classic ones that it makes. To behave as `inverse` is one, unless that is the rule meant."""
+        is_swapped = self.behaves_as is inverse and self.meant.rule is not inverse
+        return [ROLES_SWAPPED, *self.made] if is_swapped else list(self.made)
 
     @property
     def matches(self) -> bool:
@@ -93,20 +101,32 @@ class Diagnosis:
         return not self.keeps_state and self.learner.tables == self.meant.tables and self.difference is None
 
 
-class FormulaProbe(Probe):
-    """A known rule that returns a mistake's formula in place of its lookup."""
+class Candidate(Probe):
+    """A known rule, with any mistakes. `rates` are γ and α, for those that do the learner's arithmetic."""
 
     def __init__(
-        self, learner: Learner, mistake: Mistake, formula: Formula, gamma: float, alpha: float
+        self,
+        learner: Learner,
+        mistakes: tuple[Mistake, ...],
+        epsilon: float | None = None,
+        rates: tuple[float, float] = (1, 1),
     ) -> None:
-        super().__init__(learner)
-        self.mistake, self._formula, self._gamma, self._alpha = mistake, formula, gamma, alpha
+        super().__init__(learner, epsilon)
+        self.mistakes, self.rates = mistakes, rates
 
-    def ask(self, case: Case, draws: int = 0) -> Lookup:
-        lookup = super().ask(case, draws)
-        old = case.here[lookup.updated.index][case.action]
-        terms = Terms(lookup.value, case.reward, old, self._gamma, self._alpha)
-        return lookup._replace(value=self._formula(terms))
+    @property
+    def rule(self) -> Rule | None:
+        """The known rule whose lookup it makes, if any."""
+        return None if any(each.replaces is Part.LOOKUP for each in self.mistakes) else self.learner.rule
+
+    def look_up(self, case: Case, tables: Tables, transition: Transition) -> Lookup:
+        lookup = super().look_up(case, tables, transition)
+        name, old = self.learner.rule.name, case.here[lookup.updated.index][case.action]
+        for mistake in self.mistakes:
+            terms = Terms(name, lookup, transition.here, case.action, case.reward, old, *self.rates)
+            made = mistake.formula(terms)
+            lookup = made if isinstance(made, Lookup) else lookup._replace(value=made)
+        return lookup
 
 
 @np.errstate(all="ignore")  # Where a made-up value overflows, the rule's answer shows it.
@@ -118,7 +138,7 @@ def diagnose(learner: Learner, meant: Learner) -> Diagnosis:
     answers = {case: probe.answer(case) for case in whole}
     simple = [case for case in whole if case.kind is Kind.SIMPLE]
     twin = next((each for each in _candidates(probe) if not _first_difference(probe, each, simple)), None)
-    known = twin.learner.rule if twin else None
+    known = twin.rule if twin else None
     reading = _reading_of(known)
     reference = Probe(
         _with_rule(meant, reading.rule) if reading and reading.built_in is meant.rule else meant
@@ -135,7 +155,7 @@ def diagnose(learner: Learner, meant: Learner) -> Diagnosis:
         meant,
         updates_tried=len(cases),
         behaves_as=known,
-        wrong_value=twin.mistake if isinstance(twin, FormulaProbe) else None,
+        made=twin.mistakes if twin else (),
         differs_on=stray.kind if stray else None,
         fixed_epsilon=twin.epsilon if twin else None,
         splits_ties_unevenly=bool(twin and _first_difference(probe, twin, _ties_for(twin, cases))),
@@ -283,28 +303,35 @@ def _with_rule(learner: Learner, known: Rule) -> Learner:
     return replace(learner, rule=known, guarded=None, options=options)
 
 
-def _candidates(probe: Probe) -> Iterator[Probe]:
-    """All that the rule might be: a known rule, an expected one at a fixed ε, or one with a wrong formula."""
-    tables, readings = probe.learner.tables, [each.rule for each in READINGS]
-    wrong_rules = [each.made_by for each in MISTAKES if isinstance(each.made_by, Rule)]
+def _candidates(probe: Probe) -> Iterator[Candidate]:
+    """All that the rule might be, plainest first: a known rule, with any fixed ε or mistakes."""
+    tables = probe.learner.tables
     known = [
         _with_rule(probe.learner, each)
-        for each in (*RULES.values(), *readings, *wrong_rules)
+        for each in (*RULES.values(), *(reading.rule for reading in READINGS))
         if each.tables == tables or each.at_least.get("tables", math.inf) <= tables
     ]
-    yield from map(Probe, known)
+    right: list[tuple[Learner, tuple[Mistake, ...]]] = [(each, ()) for each in known]
+    wrong = [
+        (each, (mistake,))
+        for mistake, each in product(MISTAKES, known)
+        if mistake.replaces is Part.LOOKUP and each.rule.name in mistake.rules
+    ]
 
     def value_on(row: tuple[float, ...], reward: float = 0.0) -> float:
         case = case_around((row,) * tables, random.Random(0))
         return probe.ask(replace(case, here=((0.0,) * len(row),) * tables, reward=reward)).value
 
-    # On rows of [1, 0], an expected rule looks up 1 − ε/2.
-    if 0 < (epsilon := 2 * (1 - value_on((1.0, 0.0)))) <= 1:
-        yield from (Probe(each, epsilon) for each in known if each.uses("epsilon"))
+    for group in (right, wrong):
+        yield from (Candidate(each, made) for each, made in group)
+        # On rows of [1, 0], an expected rule looks up 1 − ε/2.
+        if 0 < (epsilon := 2 * (1 - value_on((1.0, 0.0)))) <= 1:
+            yield from (Candidate(each, made, epsilon) for each, made in group if each.uses("epsilon"))
 
     # With one action, every rule looks up its value. The formula's weights then give its α and γ.
     alpha = value_on((0.0,), reward=1.0)
     if 0 < (gamma := value_on((1.0,)) / (alpha or 1)) <= 1 + ROUNDING:
-        for mistake, each in product(MISTAKES, known):
-            if not isinstance(mistake.made_by, Rule):
-                yield FormulaProbe(each, mistake, mistake.made_by, gamma, alpha)
+        for mistake, (each, made) in product(MISTAKES, (*right, *wrong)):
+            name = reading.built_in.name if (reading := _reading_of(each.rule)) else each.rule.name
+            if mistake.replaces is Part.VALUE and name in mistake.rules:
+                yield Candidate(each, (*made, mistake), rates=(gamma, alpha))

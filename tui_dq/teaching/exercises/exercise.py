@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tui_dq.learning.rows import Blend, EpsilonGreedy, Row
+from tui_dq.learning.rule_checks.mistakes import MISTAKES, Outcome, Terms
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
-from tui_dq.teaching.exercises.mistakes import mistakes_of
 from tui_dq.text.workings import working
 from tui_dq.wording import listed
 
@@ -194,7 +194,7 @@ class Exercise:
     @cached_property
     def mistakes(self) -> list[tuple[str, float]]:
         """The name and the answer of each classic mistake."""
-        return [(mistake.name, mistake.new) for mistake in mistakes_of(self.record)]
+        return [(name, outcome.new) for name, outcome in mistakes_of(self.record)]
 
     @cached_property
     def _lowest(self) -> int | None:
@@ -258,6 +258,28 @@ class Exercise:
         else:
             how = working(evaluator, action, self.value) or f"{name_of(evaluator)}(s′, {selection.name})"
             yield f"{chosen}, so lookup = {how} = {result}"
+
+
+def mistakes_of(record: Record) -> list[tuple[str, Outcome]]:
+    """The mistakes that can be made in working this update, even where they happen to give the right number.
+
+    One that can give several numbers, as with a tie, is listed once for each.
+    """
+    update, rule = record.update, record.learner.rule.name
+    names = () if record.terminated else record.world.action_names(update.next)
+    action = names.index(record.action) if record.action in names else None
+    terms = Terms(
+        rule, update.lookup, update.here, action, record.reward, record.old,
+        record.learner.gamma, update.alpha, record.terminated, record.truncated,
+    )  # fmt: skip
+    selector = name_of(update.lookup.selector)
+    found = (
+        ((mistake.phrase or mistake.name).format(selector=selector), outcome)
+        for mistake in MISTAKES
+        if rule in mistake.rules and mistake.by_hand(terms)
+        for outcome in mistake.outcomes(terms)
+    )
+    return list(dict.fromkeys(found))
 
 
 def _greedy(selection: Selection) -> list[int]:

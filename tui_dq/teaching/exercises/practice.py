@@ -6,8 +6,7 @@ from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.search import Slices, seek
 from tui_dq.teaching.exercises.answers import Feedback, exercise_of, mark, wrong_in
-from tui_dq.teaching.exercises.exercise import Exercise
-from tui_dq.teaching.exercises.mistakes import mistakes_of
+from tui_dq.teaching.exercises.exercise import Exercise, mistakes_of
 
 SEARCH_STEPS, STEPS_PER_SLICE = 3000, 10
 
@@ -88,8 +87,8 @@ def built_in_learners(run: Run) -> list[int]:
 def _exposed_and_hidden(record: Record) -> tuple[int, int]:
     """How many mistakes always change the answer, and how many may not."""
     mistakes = mistakes_of(record)
-    hidden = {each.name for each in mistakes if each.new == record.new}
-    return len({each.name for each in mistakes} - hidden), len(hidden)
+    hidden = {name for name, outcome in mistakes if outcome.new == record.new}
+    return len({name for name, _ in mistakes} - hidden), len(hidden)
 
 
 def _shows_all(exercise: Exercise) -> bool:

@@ -7,7 +7,7 @@ from tui_dq.errors import InputError
 from tui_dq.formatting import number
 from tui_dq.runs.record import Record
 from tui_dq.runs.selection import Kind, Selection
-from tui_dq.teaching.exercises.mistakes import mistakes_of
+from tui_dq.teaching.exercises.exercise import mistakes_of
 from tui_dq.text.lookups import A_MIX
 from tui_dq.text.narration import Phase
 from tui_dq.wording import listed, quoted
@@ -58,7 +58,7 @@ def prediction_of(record: Record, asked: str) -> Prediction:
     if asked == "selected":
         return Prediction([record.action, "none, as the episode ends"], 1)
     right = {"lookup": record.looked_up, "target": record.target, "new": record.new}[asked]
-    values = [right, *(getattr(mistake, asked) for mistake in mistakes_of(record))]
+    values = [right, *(getattr(outcome, asked) for _, outcome in mistakes_of(record))]
     if asked == "lookup" and record.lookup:  # Few mistakes are about one table's lookup.
         values += map(record.lookup.evaluator.at, range(len(record.lookup.evaluator)))
     decimals = 3 if asked == "new" else 2
