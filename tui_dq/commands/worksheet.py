@@ -32,8 +32,7 @@ def worksheet(seed: int, has_key: bool, names: str, count: int | None, output: P
     """Print updates to work by hand, as Markdown. Each seed gives other numbers."""
     from tui_dq.learning.rules import RULES
     from tui_dq.mdp.draws import MAX_SEED
-    from tui_dq.teaching.exercises.made_up import made_up_exercises
-    from tui_dq.teaching.exercises.worksheet import worksheet_text
+    from tui_dq.teaching.exercises.worksheet import made_up_exercises, worksheet_text
     from tui_dq.wording import quoted, suggestion
 
     if not 0 <= seed <= MAX_SEED:
