@@ -226,3 +226,13 @@ async def test_the_actions_of_a_tile_that_is_not_a_table_ask_for_a_fix(level_fil
     async with editing(Path(level_file("map = 'S~G'\n[tiles]\n'~' = 0"))) as user:
         await user.press("a")
         await user.until('Fix tile "~" first')
+
+
+async def test_a_tile_is_taken_from_the_map_and_loses_an_action(level_file):
+    actions = "{ name = 'bet', to = 'end' }, { name = 'wait', to = 'stay' }"
+    path = Path(level_file(f"map = 'SaG'\n[tiles]\na = {{ actions = [{actions}] }}"))
+    async with editing(path) as user:
+        await user.press("right", "m", "a")
+        await user.pick('Remove "bet"')
+        await user.press("ctrl+s")
+    assert [action.name for action in read_level(path).tiles["a"].actions] == ["wait"]

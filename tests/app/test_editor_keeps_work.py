@@ -161,3 +161,18 @@ async def test_a_discarded_draft_is_kept_unless_the_app_really_quits(path, befor
         await user.until("Unsaved interventions")
         await user.pilot.press(*after)
     assert kept() == left
+
+
+async def test_a_draft_whose_file_has_changed_can_be_saved_elsewhere_and_the_file_opened(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    async with editing(path) as user:
+        await user.press(*PAINT)
+        path.write_text("map = 'SHG'")
+        await user.press("ctrl+s")
+        await user.pick("Save under another name")
+        await user.answer("other")
+        await user.press("n")
+        await user.pick("A file")
+        await user.answer(path.name)
+        assert "3×1" in user.lines[0]
+    assert path.with_name("other.toml").read_text() == PAINTED

@@ -110,7 +110,7 @@ def tile_in_words(tile: Tile) -> str:
 
 
 def with_tile(sketch: Sketch, character: str, like: str | None = None) -> Sketch:
-    """Make sure that the level defines a ready-made tile and those it needs, or a new one `like` it."""
+    """The sketch with `character` defined: as its own preset, or as a copy of the preset `like`."""
     if character in tiles_in(sketch.settings):
         return sketch
     wanted = {character: PRESET_TILES.get(like or character, {}), **NEEDS.get(like or character, {})}

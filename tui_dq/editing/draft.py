@@ -124,7 +124,7 @@ class Draft(UndoHistory):
 
     @property
     def own_path(self) -> Path | None:
-        """Where it is saved without asking for a name."""
+        """The file that saving writes without asking for a name, if there is one."""
         return self.path if self.path and self.name == self._name and not is_bundled(self.path) else None
 
     @property

@@ -30,8 +30,8 @@ from tui_dq.world.world import Cell, World
 if TYPE_CHECKING:
     from tui_dq.solver.endings import Chance
 
-HARDLY = 0.05  # A goal whose best chance is below this gets a warning.
-ROUNDED = 0.015  # Chances such as three of 0.33 miss 1 by less than this.
+LOW_CHANCE = 0.05  # A goal whose best chance is below this gets a warning.
+ROUNDING_TOLERANCE = 0.015  # Chances such as three of 0.33 miss 1 by less than this.
 # A review waits for a pause in the editing, and for a longer one where it would slow the keys more.
 PAUSE_SECONDS, PAUSE_PER_CELL, LONGEST_PAUSE = 0.1, 1e-5, 0.4
 # These keep the comparison quick.
@@ -186,7 +186,7 @@ def advise(world: World, solution: Solution | None) -> Advice:
     warnings = [
         Problem(f"The goal {quoted(end)} {_trouble(chance, within)}.", _drawn(world, end))
         for end, chance in chances.items()
-        if chance.high < HARDLY and _is_goal(world.level, end)
+        if chance.high < LOW_CHANCE and _is_goal(world.level, end)
     ]
     if limit is None and not any(chance.high for chance in chances.values()):
         text = "No ending is in reach, so an episode never ends. Draw a G within reach, or set max_steps."
@@ -213,7 +213,7 @@ def _trouble(chance: "Chance", within: str) -> str:
     if not chance.high:
         return f"cannot be reached{within}. Raise max_steps"
     figure = f"{'at most ' if chance.low < chance.high else ''}{100 * chance.high:.2g}%"
-    remedy = "Widen the way, or slip less" if chance.unlimited < HARDLY else "Raise max_steps"
+    remedy = "Widen the way, or slip less" if chance.unlimited < LOW_CHANCE else "Raise max_steps"
     return f"can hardly be reached{within}: the best chance is {figure}. {remedy}"
 
 
@@ -231,7 +231,7 @@ def _incomplete_chances(world: World) -> list[Problem]:
     for character, tile in zip(world.layout.characters, world.layout.tiles, strict=True):
         for action in tile.actions:
             total = sum(action.weights.values())
-            if max(action.weights.values()) < 1 and abs(total - 1) > ROUNDED:
+            if max(action.weights.values()) < 1 and abs(total - 1) > ROUNDING_TOLERANCE:
                 text = (
                     f"The weights of {quoted(action.name)} on tile {quoted(character)} add up to {total:g}, "
                     "so they are scaled to add up to 1."
