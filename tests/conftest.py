@@ -145,7 +145,7 @@ def bits_of():
         held = {}
         for index, batch in enumerate(run._replay.batches):
             arrays = batch.state._asdict() | batch.metrics._asdict() | run.curves(index)[1]
-            del arrays["leaders"]  # They only save time, and only compiled code fills them in.
+            del arrays["argmax_cache"]  # It only saves time, and only compiled code fills it in.
             for name, array in arrays.items():
                 # The bytes between a record's fields are not part of it.
                 held[index, name] = array.tolist() if array.dtype.names else array.tobytes()

@@ -27,8 +27,8 @@ def css_parsed_once():
 @pytest.fixture(autouse=True)
 def little_compiling(request, monkeypatch):
     """Only q and double are made fast, and in this process, where later tests find them."""
-    # Remembered leaders change no result, and need kernels of their own.
-    monkeypatch.setattr("tui_dq.learning.leaders.LONG_ROW", math.inf)
+    # The argmax cache changes no result, and needs kernels of its own.
+    monkeypatch.setattr("tui_dq.learning.argmax_cache.LONG_ROW", math.inf)
     if request.node.get_closest_marker("compiles_aside"):
         return
     compile_run = Compiler.compile

@@ -78,17 +78,17 @@ B = { actions = [{ name = "bet", count = 60, reward = { values = [-1, 0, 1] }, t
 
 
 @tui_dq.rule(tables=2)
-def every_leader(tables, coin):
+def every_argmax(tables, coin):
     """It acts on the mean, selects on one table, and looks up the highest of the minimum."""
     lowest = tables.minimum()
     best = tables[coin].argmax()
     return tui_dq.Lookup(tables[coin], tables[coin], best, lowest, (lowest[best] + lowest.max()) / 2)
 
 
-def test_remembered_leaders_change_no_bit(new_run, bits_of, level_file):
-    events = [SetValue(step, "every_leader", "A", (0, 1), f"bet {step // 100}", 9.0) for step in (700, 1500)]
-    fast = afresh(new_run(level_file(LONG_ROWS), learners=(every_leader,)), events)
-    assert all(kernel.keeps_leaders for kernel in fast.kernels)
+def test_the_argmax_cache_changes_no_bit(new_run, bits_of, level_file):
+    events = [SetValue(step, "every_argmax", "A", (0, 1), f"bet {step // 100}", 9.0) for step in (700, 1500)]
+    fast = afresh(new_run(level_file(LONG_ROWS), learners=(every_argmax,)), events)
+    assert all(kernel.caches_argmax for kernel in fast.kernels)
     compile_here(fast.kernels)
     assert all(kernel.function for kernel in fast.kernels)
     for step in (*range(70, 1500, 70), 4000, 900, 3000):  # The last steps of each jump are taken in Python.

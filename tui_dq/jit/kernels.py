@@ -110,14 +110,14 @@ class LearningKernel(Kernel):
     learner: Learner
     actions: int  # in every state, or 0 for any number
     is_detailed: bool  # for a single run, or for shared experience
-    keeps_leaders: bool = False
+    caches_argmax: bool = False
 
     @property
     def identity(self) -> object:
         learner = self.learner
         code = learner.guarded.identity if learner.guarded else learner.rule.name
         option_types = tuple(type(option).__name__ for option in learner.options)
-        variant = self.actions, self.is_detailed, self.keeps_leaders
+        variant = self.actions, self.is_detailed, self.caches_argmax
         return code, option_types, learner.rule.acts_on, learner.tables, variant
 
     @property

@@ -1,11 +1,11 @@
-"""A learner in the form that `step` takes: what is compiled into its loop, and its other settings."""
+"""A learner in the form that `step` takes: its compiled-in constants, its settings and its tables."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tui_dq.compilable import Constant, Flat, compilable, window
-from tui_dq.learning.leaders import leaders_at
+from tui_dq.learning.argmax_cache import argmax_cache_at, update_argmax_cache
 from tui_dq.learning.rows import VALUES, Lookup, Row, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.mdp.dynamics import Dynamics, actions_in
@@ -50,5 +50,14 @@ def tables_at(
     first = state * algorithm.actions if algorithm.actions else mdp.first_entry[state]
     actions, count = actions_in(mdp, state), algorithm.tables
     values = window(learner.values, first * count, actions * count)
-    leaders = leaders_at(learner.leaders, count, state)
-    return Tables(values, leaders, VALUES, algorithm.tables, algorithm.actions, actions, draws, tie_purpose)
+    cache = argmax_cache_at(learner.argmax_cache, count, state)
+    return Tables(values, cache, VALUES, algorithm.tables, algorithm.actions, actions, draws, tie_purpose)
+
+
+@compilable
+def write_value(
+    algorithm: Algorithm, learner: LearnerState, state: int, action: int, entry: int, value: float
+) -> None:
+    """Set one table's Q(state, action), whose index in `learner.values` is `entry`."""
+    learner.values[entry] = value
+    update_argmax_cache(learner.argmax_cache, learner.values, algorithm.tables, state, action, entry)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tui_dq.compilable import Constant, Flat, compilable, number_or_row
+from tui_dq.learning.argmax_cache import FIRST_TABLE_SLOT, MEAN_SLOT, MINIMUM_SLOT, UNKNOWN, cached_argmax
 from tui_dq.learning.array_like import ArrayLike
-from tui_dq.learning.leaders import FIRST_TABLE_SLOT, MEAN_SLOT, MINIMUM_SLOT, UNKNOWN, leader_of
 from tui_dq.mdp.draws import pick, scramble
 
 MAX_TABLES = 16
@@ -22,7 +22,7 @@ class Tables(ArrayLike):
     """A learner's tables at one state. `tables[0]` is the row of table A, and `len(tables)` counts them."""
 
     values: Flat  # by action * count + table
-    leaders: Flat | None  # see leaders.py
+    argmax_cache: Flat | None  # only in a world with long rows
     kind: int
     count: Constant
     fixed_actions: Constant  # the same as `actions`, or 0 where that is not compiled in
@@ -70,8 +70,8 @@ class Row(ArrayLike):
         """How much the action's value rises with one table's value of it at the next state, if known."""
         return 0.0
 
-    def leader_slot(self) -> int:
-        """Where its highest action is remembered, if it is."""
+    def cache_slot(self) -> int:
+        """Its place in the state's argmax cache, or UNKNOWN if it has none."""
         return UNKNOWN
 
     def __len__(self) -> int:
@@ -83,9 +83,9 @@ class Row(ArrayLike):
         return self.at(action)
 
     def max(self) -> float:
-        leader = leader_of(self.tables.leaders, self)
-        if leader != UNKNOWN:
-            return self.at(leader)
+        cached = cached_argmax(self.tables.argmax_cache, self)
+        if cached != UNKNOWN:
+            return self.at(cached)
         # From both ends at once, so that each comparison need not wait for the last.
         last = len(self) - 1
         front, back = self.at(0), self.at(last)
@@ -95,9 +95,9 @@ class Row(ArrayLike):
 
     def argmax(self) -> int:
         """The action with the highest value. A tie is broken evenly at random."""
-        leader = leader_of(self.tables.leaders, self)
-        if leader != UNKNOWN:
-            return leader
+        cached = cached_argmax(self.tables.argmax_cache, self)
+        if cached != UNKNOWN:
+            return cached
         top, best, tied = self.max(), 0, 0
         for action in range(len(self)):
             is_top = self.at(action) >= top
@@ -118,7 +118,7 @@ class Row(ArrayLike):
         tables = self.tables
         redrawn = Tables(
             tables.values,
-            tables.leaders,
+            tables.argmax_cache,
             tables.kind,
             tables.count,
             tables.fixed_actions,
@@ -191,7 +191,7 @@ class Table(Row):
     def at(self, action: int) -> float:
         return self.tables.value(self.index, action)
 
-    def leader_slot(self) -> int:
+    def cache_slot(self) -> int:
         return FIRST_TABLE_SLOT + self.index
 
     def coefficient(self, table: int, action: int) -> float:
@@ -207,7 +207,7 @@ class Mean(Row):
             total += self.tables.value(table, action)
         return total / self.tables.count
 
-    def leader_slot(self) -> int:
+    def cache_slot(self) -> int:
         return MEAN_SLOT
 
     def coefficient(self, table: int, action: int) -> float:
@@ -223,7 +223,7 @@ class Minimum(Row):
             lowest = min(lowest, self.tables.value(table, action))
         return lowest
 
-    def leader_slot(self) -> int:
+    def cache_slot(self) -> int:
         return MINIMUM_SLOT
 
     def coefficient(self, table: int, action: int) -> float:

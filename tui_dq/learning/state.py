@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_dq.compilable import Flat, dtype_of, view
-from tui_dq.learning.leaders import initial_leaders, leaders_size
+from tui_dq.learning.argmax_cache import argmax_cache_size, initial_argmax_cache
 from tui_dq.mdp.draws import draws_at, stream_of
 from tui_dq.mdp.dynamics import start_state
 from tui_dq.mdp.mdp import MDP
@@ -30,7 +30,7 @@ class LearnerState(NamedTuple):
     values: Flat  # by entry * tables + table
     updates: Flat  # in the same order: how often each value was written
     previous: Flat  # in the same order: each value before its last update; empty unless the rule reads it
-    leaders: Flat | None  # only in a world with long rows
+    argmax_cache: Flat | None  # only in a world with long rows
     visits: Flat  # by state
     position: Position
 
@@ -48,7 +48,7 @@ def initial_state(
         values=np.full((runs, size), initial, np.float64),
         updates=np.zeros((runs, size), np.int64),
         previous=np.full((runs, size if keeps_previous else 0), initial, np.float64),
-        leaders=initial_leaders(mdp, tables, runs),
+        argmax_cache=initial_argmax_cache(mdp, tables, runs),
         visits=np.zeros((runs, mdp.states), np.int64),
         position=position,  # type: ignore[arg-type]
     )
@@ -58,6 +58,6 @@ def state_bytes(mdp: MDP, tables: int, keeps_previous: bool) -> int:
     """The size of one run's state."""
     arrays = 3 if keeps_previous else 2
     return (
-        8 * (arrays * mdp.entries * tables + leaders_size(mdp, tables) + mdp.states)
+        8 * (arrays * mdp.entries * tables + argmax_cache_size(mdp, tables) + mdp.states)
         + dtype_of(Position).itemsize
     )

@@ -6,8 +6,7 @@ Single steps run this as plain Python, and long jumps and comparisons run it com
 from typing import NamedTuple, Protocol
 
 from tui_dq.compilable import compilable
-from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at
-from tui_dq.learning.leaders import raise_bounds
+from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at, write_value
 from tui_dq.learning.rows import Lookup, Tables
 from tui_dq.learning.schedule import rate_at
 from tui_dq.learning.state import NONE, LearnerState
@@ -94,8 +93,7 @@ def step(
     target = reward + parameters.gamma * (0.0 if terminated else lookup.value)
 
     # Update: Q(s, a) ← Q(s, a) + α (target − Q(s, a)).
-    first_value = (mdp.first_entry[state] + action) * algorithm.tables
-    entry = first_value + lookup.updated.index
+    entry = (mdp.first_entry[state] + action) * algorithm.tables + lookup.updated.index
     alpha = rate_at(parameters.alphas, parameters.alpha_power, learner.updates[entry] + 1)
     old = learner.values[entry]
     new = old + alpha * (target - old)
@@ -111,8 +109,7 @@ def step(
         observer.before_write(update)
 
     # Write the new value, and go on to s′ and a′, or to a start if the episode is over.
-    learner.values[entry] = new
-    raise_bounds(learner.leaders, learner.values, algorithm.tables, state, action, first_value)
+    write_value(algorithm, learner, state, action, entry, new)
     learner.updates[entry] += 1
     learner.visits[state] += 1
     start = start_state(mdp, draws)

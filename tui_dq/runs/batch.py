@@ -15,7 +15,7 @@ from tui_dq.errors import InputError
 from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning import loop
 from tui_dq.learning.algorithm import Algorithm, Parameters
-from tui_dq.learning.leaders import forget_leaders, has_long_rows
+from tui_dq.learning.argmax_cache import clear_argmax_cache, has_long_rows
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow, TransitionLog
 from tui_dq.learning.metrics import (
@@ -97,7 +97,7 @@ class Batch:
             self.learner.parameters(),
             self.mdp.dynamics,
             self.sampling,
-            self.state._replace(leaders=None),  # Python's rows are copies, so they could keep no leader.
+            self.state._replace(argmax_cache=None),  # Python's rows are copies, so they cannot cache.
             self.metrics,
             self.samples,
         )
@@ -143,7 +143,7 @@ class Batch:
             update = step(algorithm, parameters, mdp, state, action, coin, None)
         except RuleError as error:
             raise error.at(state.position.steps + 1) from None
-        self._forget_leaders(update.state)
+        self._clear_argmax_cache(update.state)
         measure(algorithm, mdp, state, sampling, metrics, samples, update)
         measure_details(parameters.gamma, mdp, sampling, metrics, update)
         return update
@@ -152,7 +152,7 @@ class Batch:
         """Overwrite a value of the first run."""
         first = self.first
         self.values[0, self.mdp.row(state).start + action, table] = value
-        self._forget_leaders(state)
+        self._clear_argmax_cache(state)
         remeasure(first.algorithm, first.mdp, first.state, first.sampling, first.metrics, state)
 
     def start_value(self) -> float:
@@ -197,10 +197,10 @@ class Batch:
         for run, begin in enumerate(begins):
             self._finish_run(run, begin, request)
 
-    def _forget_leaders(self, state: int) -> None:
+    def _clear_argmax_cache(self, state: int) -> None:
         """Call after changing the first run's values at a state."""
-        if self.state.leaders is not None:
-            forget_leaders(self.state.leaders[0].reshape(self.mdp.states, -1)[state : state + 1])
+        if self.state.argmax_cache is not None:
+            clear_argmax_cache(self.state.argmax_cache[0].reshape(self.mdp.states, -1)[state : state + 1])
 
     def _finish_run(self, run: int, begin: int, request: Request) -> None:
         """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""

@@ -22,8 +22,8 @@ import numpy as np
 from tui_dq.compilable import dtype_of
 from tui_dq.garbage import without_collection
 from tui_dq.jit.kernels import Kernel, LearningKernel
+from tui_dq.learning.argmax_cache import LONG_ROW
 from tui_dq.learning.attribution import Contribution, Weights
-from tui_dq.learning.leaders import LONG_ROW
 from tui_dq.learning.log import LogRow
 from tui_dq.level.read import parse_level
 from tui_dq.memory import is_limited
@@ -75,9 +75,9 @@ def _load_or_compile(kernels: Sequence[Kernel]) -> None:
 
 
 def _example_for(kernel: Kernel) -> tuple[Any, ...]:
-    """Only the types of the arguments matter, and they depend on the world only through its leaders."""
-    has_leaders = isinstance(kernel, LearningKernel) and kernel.keeps_leaders
-    world = World(parse_level(WITH_A_LONG_ROW if has_leaders else "map = 'SG'", "any.toml"))
+    """Arguments of the right types, which depend on the world only through whether it has long rows."""
+    caches_argmax = isinstance(kernel, LearningKernel) and kernel.caches_argmax
+    world = World(parse_level(WITH_A_LONG_ROW if caches_argmax else "map = 'SG'", "any.toml"))
     if isinstance(kernel, LearningKernel):
         sampling = sampling_for(world, None, np.ones(1, np.int64))
         return Batch(world, kernel.learner, sampling, [0], kernel.is_detailed).arguments(Request(0))

@@ -25,7 +25,7 @@ UNCHECKED = {
     "at",
     "value",
     "values",
-    "leaders",
+    "argmax_cache",
     "Table",
     "Tables",
     "learner_state",
