@@ -6,7 +6,7 @@ changes no result.
 """
 
 import math
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,19 @@ from numpy.typing import NDArray
 from tui_dq.compilable import Flat, compilable, window
 from tui_dq.mdp.mdp import MDP
 
-if TYPE_CHECKING:
-    from tui_dq.learning.rows import Row
-
 UNKNOWN = -1  # no single argmax, or no slot
 LONG_ROW = 24  # A shorter row is read faster than its cache is updated.
 MEAN_SLOT, MINIMUM_SLOT, FIRST_TABLE_SLOT = range(3)  # the rows of a state that are cached
+
+
+class CacheableRow(Protocol):
+    """What the cache reads of a `Row`."""
+
+    def __len__(self) -> int: ...
+
+    def at(self, action: int) -> float: ...
+
+    def cache_slot(self) -> int: ...
 
 
 def has_long_rows(mdp: MDP) -> bool:
@@ -53,7 +60,7 @@ def argmax_cache_at(cache: Flat | None, tables: int, state: int) -> Flat | None:
 
 
 @compilable
-def cached_argmax(cache: Flat | None, row: "Row") -> int:
+def cached_argmax(cache: Flat | None, row: CacheableRow) -> int:
     """The row's only highest action, or UNKNOWN if there is a tie or the row is not cached."""
     if cache is None:
         return UNKNOWN
