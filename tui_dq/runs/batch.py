@@ -156,7 +156,7 @@ class Batch:
         remeasure(first.algorithm, first.mdp, first.state, first.sampling, first.metrics, state)
 
     def start_value(self) -> float:
-        """That of the first run."""
+        """The first run's estimate of the start's value."""
         return start_value(self.first.algorithm, self.first.mdp, self.first.state)
 
     @property
@@ -203,7 +203,7 @@ class Batch:
             clear_argmax_cache(self.state.argmax_cache[0].reshape(self.mdp.states, -1)[state : state + 1])
 
     def _finish_run(self, run: int, begin: int, request: Request) -> None:
-        """Go on in Python. Where a compiled rule has given up, this takes the step or names the line."""
+        """Finish one run, taking in Python each step that compiled code cannot. A rule's error is raised."""
         compiled, only = self.kernel.function, slice(run, run + 1)
         interpreted = partial(loop.advance, self.learner.algorithm())
         position, totals = view(self.state, run).position, view(self.metrics, run).totals

@@ -15,16 +15,16 @@ from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.solver import Solution
 
-MOST_STEPS = 30  # listed for their luck
+MOST_STEPS = 30  # An account lists this many of the steps with the most luck.
 MOST_LINKS = 40  # in a chain
-KEPT_LINKS = 100_000  # those with the heaviest chains, whose later links are heavier still
+KEPT_LINKS = 100_000  # The heaviest are kept. A chain's later links weigh more, so they are kept too.
 LINK = np.dtype(
     [(name, np.int64) for name in ("step", "value", "next_link")] + [("share", float), ("weight", float)]
 )
 
 
 class Ledger:
-    """One value's weights and sums, part of the way back."""
+    """The running weights and sums of one value's account, during the backward pass."""
 
     def __init__(self, run: Run, entry: Entry, solution: Solution) -> None:
         self.entry, self._mdp, self._learner = entry, run.world, run.learners[entry.learner]

@@ -1,4 +1,4 @@
-"""Looks for a step, forwards or backwards. A search yields after a moment's work, so it can be given up."""
+"""Looks for a step, forwards or backwards. A search yields often, so that it can be cancelled."""
 
 import re
 from collections.abc import Callable, Generator, Iterator
@@ -78,7 +78,7 @@ def last_match(fork: Replay, until: int, condition: Condition) -> Slices[int | N
 
 
 def stretches_back(first: int, last: int) -> Iterator[tuple[int, int]]:
-    """Steps can only be read forwards, so the past is cut into stretches, each longer than the one after."""
+    """Steps replay only forwards, so the past is read in ranges that grow longer the earlier they are."""
     span = FIRST_ROWS
     while last >= first:
         yield max(last - span + 1, first), last
@@ -113,7 +113,7 @@ def episode_end(run: Run) -> Goal:
 
 
 def goals(run: Run, cell: Cell) -> list[Goal]:
-    """What can be run until."""
+    """The conditions that a run can be run until."""
     state = int(run.world.state_grid[cell])
     has_two_tables = any(learner.tables > 1 for learner in run.learners)
     return [
