@@ -115,7 +115,7 @@ async def test_keys_wait_for_a_lessons_page():
             for keys in [["L", "enter"], *[["space"]] * 4, ["b"]]:
                 await give(user, keys, is_burst)
             await finish(user)
-            return user.step, user.panel("lesson")
+            return user.step, user.panel("caption")
 
     assert await shown(True) == await shown(False)
 
@@ -126,7 +126,7 @@ async def give(user, keys, is_burst):
     else:
         for key in keys:
             await user.press(key)
-        await user.until(lambda: "paused" in user.lines[0] and "…" not in "".join(user.panel("lesson")))
+        await user.until(lambda: "paused" in user.lines[0] and "…" not in "".join(user.panel("caption")))
 
 
 def random_commands(seed):

@@ -13,11 +13,11 @@ RELEASED = Path(__file__).parents[1] / "teaching" / "saved" / "format-1"
 
 
 def words(user):
-    return " ".join(" ".join(user.panel("lesson")[1:-1]).split())
+    return " ".join(" ".join(user.panel("caption")[1:-1]).split())
 
 
 async def arrived(user):
-    await user.until(lambda: "…" not in words(user) and not user.app.screen.controller.guide.is_studying)
+    await user.until(lambda: "…" not in words(user) and not user.app.screen.presenter.visit.is_studying)
     return words(user)
 
 
@@ -33,8 +33,8 @@ async def read_through(user, pages):
     seen = []
     for page in range(1, pages + 1):
         seen.append(await arrived(user))
-        assert f"{page} of {pages}" in user.panel("lesson")[0]
-        assert len(user.panel("lesson")) <= 11 and "…" not in user.text
+        assert f"{page} of {pages}" in user.panel("caption")[0]
+        assert len(user.panel("caption")) <= 11 and "…" not in user.text
         if "predict" in user.lines[-1]:
             await user.press("space")
             seen.append(words(user))
@@ -226,7 +226,7 @@ async def test_an_author_starts_from_a_level_with_paragraphs_and_a_question_of_t
     )
     second = "step = 1\nshow = 'update'\npredict = '1.target'\ntext = 'Which?'"
     async with learning(lesson_of(tmp_path, first, second)) as user:
-        assert [line.strip() for line in user.panel("lesson")[1:4]] == [
+        assert [line.strip() for line in user.panel("caption")[1:4]] == [
             "One line.",
             "",
             "Is Sarsa on-policy?",

@@ -7,7 +7,7 @@ from screens import playing
 from student import Student
 
 from tui_dq import InputError, Run, Settings
-from tui_dq.drawing.practice import draw_exercise
+from tui_dq.app.teaching.practice_drawing import draw_exercise
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.learning.rules import RULES

@@ -31,7 +31,7 @@ async def editor(user):
 async def lesson(user):
     await user.press("L", "down", "enter")
     await user.until(lambda: "1 of" in user.text and user.is_solved)
-    await user.until(lambda: "…" not in "".join(user.panel("lesson")))
+    await user.until(lambda: "…" not in "".join(user.panel("caption")))
     await user.rest()
 
 

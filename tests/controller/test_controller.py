@@ -2,7 +2,6 @@
 
 import os
 import random
-from pathlib import Path
 
 import pytest
 from rule_files import looking_up, write
@@ -11,8 +10,7 @@ from tui_dq import Run, Settings
 from tui_dq.controller.controller import Controller
 from tui_dq.runs.events import Change, ForceCoin, SetValue
 from tui_dq.runs.pace import Pace
-from tui_dq.runs.search import Destination, episode_end, goals
-from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
+from tui_dq.runs.search import Destination, goals
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +58,7 @@ class Host:
         snapshot = self.controller.publish()
         run = snapshot.run
         tables = [run.tables(learner).tolist() for learner in range(len(run.learners))]
-        return run.step, tables, run.events, run.error(0), snapshot.phase, snapshot.lesson, self.told
+        return run.step, tables, run.events, run.error(0), snapshot.phase, self.told
 
 
 def noisy(seed=0):
@@ -121,10 +119,10 @@ def test_the_replay_against_q_star_is_never_shown_and_holds_up_no_command():
     host.finish_worker()
     controller.work()
     controller.step()
-    assert (controller.run.step, controller.run.solution) == (501, None)
+    assert (controller.publish().run.step, controller.publish().run.solution) == (501, None)
     steps = host.finish()
     assert len(steps) > 3 and set(steps) == {501}
-    assert controller.run.solution is not None and controller.run.furthest == 600
+    assert controller.publish().run.solution is not None and controller.publish().run.furthest == 600
 
 
 @pytest.mark.parametrize("is_stopped", [False, True])
@@ -134,7 +132,7 @@ def test_the_old_rule_is_shown_until_the_new_one_has_reached_its_step(here, is_s
     controller.go_to(300)
     host.finish()
     write(here, looking_up("22.0"))
-    old = controller.run
+    old = controller.publish().run
     controller.reload_rules()
     controller.step()
     controller.work()
@@ -142,20 +140,30 @@ def test_the_old_rule_is_shown_until_the_new_one_has_reached_its_step(here, is_s
     if is_stopped:
         controller.stop()
     assert set(host.finish()) <= {300, 301}
-    assert controller.run.step == (300 if is_stopped else 301)
-    assert (controller.run is old) == ("old rule" in controller.publish().notice) == is_stopped
+    assert controller.publish().run.step == (300 if is_stopped else 301)
+    assert (controller.publish().run is old) == ("old rule" in controller.publish().notice) == is_stopped
 
 
-def test_commands_wait_for_a_lessons_page_which_waits_for_the_solver():
-    host, lesson = Host(noisy()), read_lesson(Path(bundled_lessons()[0]))
+def test_commands_wait_for_an_arrival_which_waits_for_the_solver():
+    host, arrivals = Host(noisy()), []
     controller = host.controller
-    controller.show_page(lesson)
-    controller.search(episode_end(controller.run))
+    controller.show_step(30, lambda: arrivals.append(controller.publish().run.step))
+    controller.step()
     while controller.work() is not None:
         pass
-    assert controller.is_busy and not controller.publish().lesson.text
+    assert controller.is_busy and not arrivals
     host.finish()
-    assert controller.publish().lesson.text and controller.run.step > lesson.pages[0].step
+    assert arrivals == [30] and controller.publish().run.step == 31
+
+
+def test_the_commands_that_a_command_gives_go_before_those_that_waited():
+    host = Host(noisy())
+    controller = host.controller
+    controller.go_to(200)
+    controller.submit(lambda: (controller.go_to(100), controller.step()))
+    controller.go_to(7)
+    host.finish()
+    assert controller.publish().run.step == 7
 
 
 def test_play_keeps_its_speed_by_the_clock_and_a_paused_run_asks_for_no_work():
@@ -167,5 +175,5 @@ def test_play_keeps_its_speed_by_the_clock_and_a_paused_run_asks_for_no_work():
         wait = host.controller.work()
         host.time += wait
     host.controller.toggle_play()
-    assert host.controller.run.step == pytest.approx(50, abs=3)
+    assert host.controller.publish().run.step == pytest.approx(50, abs=3)
     assert host.controller.work() is None

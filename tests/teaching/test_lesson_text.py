@@ -46,8 +46,8 @@ def test_the_web_page_keeps_right_to_left_words_whole(cli, here):
 )
 async def test_backslashes_stay_as_typed_but_for_tomls_usual_escapes(here, written, shown):
     async with in_lesson(lesson(f'text = """{written} end"""'), (80, 24)) as user:
-        await user.until(lambda: "end" in user.panel("lesson")[1])
-        assert user.panel("lesson")[1].strip() == f"{shown or written} end"
+        await user.until(lambda: "end" in user.panel("caption")[1])
+        assert user.panel("caption")[1].strip() == f"{shown or written} end"
 
 
 @pytest.mark.parametrize("written", [r"\alpha \nleq 1", r"$\pi \ni b$"])

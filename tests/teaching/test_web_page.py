@@ -72,7 +72,7 @@ def characters_of(html, picture):
 async def test_the_picture_is_the_apps_screen_cell_for_cell(lesson, exported):
     async with in_lesson(lesson, (80, 30)) as user:
         await user.until("bold")
-        await user.pilot.resize_terminal(80, 24 + len(user.panel("lesson")))
+        await user.pilot.resize_terminal(80, 24 + len(user.panel("caption")))
         await user.settle()
         lines = user.lines
     on_screen = {

@@ -23,7 +23,15 @@ from tui_dq.app.errors import show_errors
 from tui_dq.app.input_queue import InputQueue
 from tui_dq.app.keys import key, key_guide
 from tui_dq.app.leaving import leave_screens
-from tui_dq.app.playground.screen import DraftPlayground, Playground
+from tui_dq.app.messages import CompareLearners, PlayDraft
+from tui_dq.app.playground.screen import (
+    ChooseLesson,
+    DraftPlayground,
+    EditLevel,
+    ExplainEntry,
+    Playground,
+    Practise,
+)
 from tui_dq.app.room import RoomyApp, check_terminal_size
 from tui_dq.app.shutdown import Shutdown, Stuck
 from tui_dq.app.terminal import TerminalDriver
@@ -34,8 +42,8 @@ from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
 
 if TYPE_CHECKING:
-    from tui_dq.app.messages import CompareLearners, EditLevel, ExplainEntry, PlayDraft
     from tui_dq.editing.draft import Draft
+    from tui_dq.teaching.exercises.practice import Tally
     from tui_dq.teaching.lessons.lesson import Lesson
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
@@ -88,6 +96,7 @@ class Application(RoomyApp):
         self._has_crashed = False
         self._opening, self._at, self._path = opening, at, path
         self._lesson, self._offers_lessons = lesson, offers_lessons
+        self._tally: Tally | None = None  # of the answers given in practice
 
     @property
     def available_themes(self) -> dict[str, Theme]:
@@ -95,7 +104,12 @@ class Application(RoomyApp):
 
     def get_default_screen(self) -> Screen[Any]:
         if isinstance(self._opening, Run):
-            return Playground(self._opening, self._at, self._path, self._lesson)
+            playground = Playground(self._opening, self._at, self._path)
+            if self._lesson is not None:
+                from tui_dq.app.teaching.guide import Guide
+
+                playground.first_command = Guide(playground, self._lesson).show_page
+            return playground
         from tui_dq.app.editor.screen import Editor
 
         return Editor(self._opening)
@@ -105,7 +119,7 @@ class Application(RoomyApp):
 
     def on_ready(self) -> None:
         if self._offers_lessons and isinstance(first := self.screen_stack[0], Playground):
-            first.action_lessons()
+            self.on_choose_lesson(ChooseLesson(first))
         self.screen_change_signal.subscribe(self, lambda _: self.input_queue.resume())
         self.screen_change_signal.subscribe(self, lambda _: check_terminal_size(self))
         check_terminal_size(self)
@@ -118,23 +132,23 @@ class Application(RoomyApp):
             event.text = HIDDEN.sub("\ufffd", event.text)
         await super().on_event(event)
 
-    def on_edit_level(self, message: "EditLevel") -> None:
+    def on_edit_level(self, message: EditLevel) -> None:
         from tui_dq.app.editor.screen import Editor
         from tui_dq.editing.draft import Draft
 
         with show_errors(self):
             ask(self, Editor(Draft.of(message.level), message.settings), message.on_saved)
 
-    def on_play_draft(self, message: "PlayDraft") -> None:
+    def on_play_draft(self, message: PlayDraft) -> None:
         self.push_screen(DraftPlayground(message.run, message.step, message.file))
 
-    def on_compare_learners(self, message: "CompareLearners") -> None:
+    def on_compare_learners(self, message: CompareLearners) -> None:
         from tui_dq.app.comparison.screen import CompareScreen
 
         with show_errors(self):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
-    def on_explain_entry(self, message: "ExplainEntry") -> None:
+    def on_explain_entry(self, message: ExplainEntry) -> None:
         from tui_dq.app.explain.page import EntryQuestion, ListedUpdate
         from tui_dq.app.explain.screen import ExplainScreen
 
@@ -146,6 +160,23 @@ class Application(RoomyApp):
             message.on_jump(update.entry, update.step, partial(self.call_later, show, question))
 
         show(EntryQuestion(message.entry, message.shows_account), message.run)
+
+    def on_choose_lesson(self, message: ChooseLesson) -> None:
+        from tui_dq.app.teaching.guide import Guide, lesson_menu
+
+        with show_errors(self):
+            ask(self, lesson_menu(), lambda lesson: Guide(message.playground, lesson).show_page())
+
+    def on_practise(self, message: Practise) -> None:
+        from tui_dq.app.teaching.practice_screen import practice_screen
+        from tui_dq.teaching.exercises.practice import Tally
+
+        self._tally = self._tally or Tally()
+        with show_errors(self):
+            if (screen := practice_screen(message.run, message.learner, self._tally)) is None:
+                self.notify("Practice needs a learner with a built-in rule. Press a to add one.", timeout=3)
+            else:
+                ask(self, screen, message.on_return)
 
     def _crash(self, error: BaseException | None) -> None:
         """End the app, unmounting its screens. `run_to_exit` reports the first error."""

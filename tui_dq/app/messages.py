@@ -7,22 +7,12 @@ from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from tui_dq.controller.exact import ExactValues
-from tui_dq.level.schema import Level
-from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 
 if TYPE_CHECKING:
     from tui_dq.comparing.plan import Plan
-
-
-@dataclass
-class EditLevel(Message):
-    level: Level
-    settings: Settings
-    on_saved: Callable[[Path], None]  # called on coming back, if a file holds the draft
 
 
 @dataclass
@@ -37,13 +27,3 @@ class CompareLearners(Message):
     plan: "Plan"
     solution: Solution | None
     on_replay: Callable[[Settings, int], None]  # called if the user picks a seed and a step to see
-
-
-@dataclass
-class ExplainEntry(Message):
-    run: Run
-    exact: ExactValues
-    entry: Entry
-    shows_account: bool
-    # Called if the user picks an update, with its entry, its step and a way to open the same page again.
-    on_jump: Callable[[Entry, int, Callable[[Run], object]], None]

@@ -16,10 +16,10 @@ from textual.strip import Strip
 
 from tui_dq.app.application import Application
 from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.playground.hosting import HostScreen
+from tui_dq.app.playground.screen import Playground
 from tui_dq.app.playground.view import PlaygroundView
-from tui_dq.controller.guide import Guide
-from tui_dq.controller.host import Result, Severity
+from tui_dq.app.teaching.guide import Guide, Visit
+from tui_dq.controller.jobs import Result, Severity
 from tui_dq.drawing.text import Block
 from tui_dq.drawing.web.page import RecordedPage, RecordedQuestion, View
 from tui_dq.errors import InputError
@@ -43,11 +43,11 @@ def record_lesson(lesson: Lesson) -> list[RecordedPage]:
     return app.pages
 
 
-class RecordedPlayground(HostScreen):
-    """The playground without its keys, its recovery copies or its passing messages."""
+class RecordedPlayground(Playground):
+    """The playground without its recovery copies, its reloading or its passing messages."""
 
     def __init__(self, run: Run) -> None:
-        super().__init__(run, None)
+        super().__init__(run)
         self.problem = ""
         self._running_workers = 0
 
@@ -59,11 +59,11 @@ class RecordedPlayground(HostScreen):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the page is drawn, and no work is left that would change it."""
-        guide = self.controller.guide
-        if guide is None or not guide.is_filled or guide.is_studying:
-            return False
-        return self.is_solved and not (self._running_workers or self.is_busy or self.is_frame_due)
+        """Whether the run is drawn, and no work is left that would change it."""
+        return self.controller.is_solved and not (self._running_workers or self.is_busy or self.is_frame_due)
+
+    def keep_up_with_files(self, is_at_rest: bool) -> None:
+        """A recording neither writes recovery copies nor follows changes to files."""
 
     def tell(self, words: str, severity: Severity = "information") -> None:
         if severity != "information":
@@ -93,6 +93,7 @@ class RecordingApp(Application):
 
     def get_default_screen(self) -> Screen[None]:
         self._playground = RecordedPlayground(self._first_run)
+        self._guide = Guide(self._playground, self._recorded_lesson)
         return self._playground
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -115,37 +116,40 @@ class RecordingApp(Application):
         self.exit()
 
     async def _record_page(self, pilot: Pilot[object], index: int) -> RecordedPage:
-        controller = self._playground.controller
-        controller.show_page(self._recorded_lesson, index)
-        guide = await self._settle(pilot)
-        page = guide.page
+        self._guide.show_page(index)
+        visit = await self._settle(pilot)
+        page = visit.page
         view = View(self._picture(), page.text)
         if page.prediction is None:
             return RecordedPage(view, None)
-        controller.guess(-1)
+        self._guide.choose(-1)
         await self._settle(pilot)
-        answer = View(self._picture(), guide.page.text)
+        answer = View(self._picture(), visit.page.text)
         return RecordedPage(view, RecordedQuestion(page.prediction.choices, page.prediction.right, answer))
 
-    async def _settle(self, pilot: Pilot[object]) -> Guide:
+    async def _settle(self, pilot: Pilot[object]) -> Visit:
         """Wait for the page, and then size the screen so that its words take no room from the picture."""
-        playground = self._playground
-        while not (playground.is_settled or playground.problem or self.failure):
+        playground, guide = self._playground, self._guide
+        while not (
+            (guide.visit and guide.visit.is_filled and playground.is_settled)
+            or playground.problem
+            or self.failure
+        ):
             await asyncio.sleep(POLL_SECONDS)
         if self.failure:
-            playground.controller.leave_lesson()  # This cancels a study.
-        if playground.problem or playground.controller.guide is None:
+            playground.end_presentation()  # This cancels a study.
+        if playground.problem or guide.visit is None:
             raise InputError(f"Page {len(self.pages) + 1} cannot be drawn: {playground.problem}")
         await pilot.pause(0)
         while missing := ROWS - self._words.region.y:
             await pilot.resize_terminal(COLUMNS, self.size.height + missing)
             playground.draw_frame()
             await pilot.pause(0)
-        return playground.controller.guide
+        return guide.visit
 
     @property
     def _words(self) -> Panel:
-        return self._playground.query_one("#lesson", Panel)
+        return self._playground.query_one("#caption", Panel)
 
     def _picture(self) -> Block:
         """The lines of every panel above the words, each in its place."""

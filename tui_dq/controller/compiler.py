@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tui_dq.controller.host import Host
+from tui_dq.controller.jobs import Host
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.run import Run
 

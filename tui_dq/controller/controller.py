@@ -1,44 +1,60 @@
 """The playground's state, and every command that changes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import Concatenate, NamedTuple, ParamSpec
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tui_dq.controller.compiler import Compiler
-from tui_dq.controller.exact import ExactValues
-from tui_dq.controller.files import RunFiles
-from tui_dq.controller.host import Host
-from tui_dq.controller.jobs import Job, Work, ending_with, searching
-from tui_dq.controller.jumps import Jumps
-from tui_dq.controller.measuring import MeasuredCopy
-from tui_dq.controller.playback import Playback
-from tui_dq.controller.scheduler import Command, Scheduler
-from tui_dq.controller.snapshot import Snapshot
+from tui_dq.controller.exact import ExactValues, MeasuredCopy
+from tui_dq.controller.jobs import Command, Host, Job, Scheduler, Work, ending_with, searching
+from tui_dq.controller.playback import Jumps, Playback
 from tui_dq.errors import InputError
+from tui_dq.level.schema import Level
 from tui_dq.runs.events import Drive, Event
 from tui_dq.runs.run import WORTH_COMPILING, Run
+from tui_dq.runs.saved import save_run
 from tui_dq.runs.search import Destination, Goal, go_to, travel
+from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 from tui_dq.text.events import describe
 from tui_dq.text.narration import Phase
 from tui_dq.text.notes import notes_on
 from tui_dq.text.searches import destination_in_words
-
-if TYPE_CHECKING:
-    from tui_dq.controller.guide import Guide
-    from tui_dq.teaching.lessons.lesson import Lesson
-    from tui_dq.teaching.lessons.page_runs import PageRun
+from tui_dq.world.world import World
 
 PLAYING = "playing"
 OLD_RULE = "Still running the old rule."
 WORK_SECONDS = 0.008
 # Before this, the user has not seen that there is a wait, so escape is meant for something else.
 LONG_WAIT_SECONDS = 1.0
-STUDY_FRAME_SECONDS = 0.1
 Arguments = ParamSpec("Arguments")
+
+
+class Snapshot(Struct, frozen=True):
+    """All that the playground's panels and dialogs are built from."""
+
+    run: Run  # to be read only, and only until the next snapshot
+    phase: Phase | None = None  # how much of the latest update slow mode has shown
+    is_slow: bool = False
+    state: str = "paused"  # what the run is doing, in a few words
+    problem: str = ""  # why there can be no Q*, if that is so
+    policy_values: Sequence[float | None] = ()  # of each learner's greedy policy, where known
+    notice: str = ""  # a warning that stays on screen for as long as it holds
+
+
+class UnsavedWork(NamedTuple):
+    run: Run
+    step: int  # that the run is at, or is on its way to
+    path: Path | None
+
+
+class Arrival(NamedTuple):
+    step: int
+    then: Command
 
 
 def command(
@@ -56,21 +72,26 @@ def command(
 class Controller:
     """Only one thread uses it. Its host calls `work` when woken, and `publish` if it `has_changed`."""
 
-    def __init__(self, run: Run, host: Host, path: Path | None = None) -> None:
-        self.run, self._host = run, host
-        self.files = RunFiles(run, path)
+    def __init__(
+        self, run: Run, host: Host, path: Path | None = None, on_open: Command = lambda: None
+    ) -> None:
+        """`on_open` is called just before another run is opened, but not when rules are reloaded."""
+        self._run, self._host, self._on_open = run, host, on_open
+        self.path = path  # where the run was opened from or last saved
+        self._saved_events = run.events
+        self._inputs = _source_files(run)  # of every run that was opened here
+        self._has_reloaded = False
         self.exact = ExactValues(run.world, run.gamma, host, self._take_exact_values)
-        self.guide: Guide | None = None
         self.last_goal: Goal | None = None
         self.is_driving = False
         self.stoppable_at = 0.0  # from when escape is meant for the work under way
         self.has_changed = True
         self._playback = Playback(host.now)
-        self._scheduler = Scheduler(host, lambda: self._is_travelling or self._is_filling_page)
+        self._scheduler = Scheduler(host, lambda: self._is_travelling or self._is_arriving)
         self._compiler = Compiler(host, self._note_change)
         self._jumps = Jumps()
         self._measuring: MeasuredCopy | None = None
-        self._page_run: PageRun | None = None  # what a lesson opened the run from, if one did
+        self._arrival: Arrival | None = None
         self._level_problem = self._rule_problem = ""
 
     @property
@@ -83,18 +104,66 @@ class Controller:
 
     @property
     def is_busy(self) -> bool:
-        """Whether a command would wait, because its step or its lesson's page is not there yet."""
-        return self._is_travelling or self._is_filling_page or bool(self._scheduler.commands)
+        """Whether a command would wait, because a jump, an `on_arrival` or another command is not done."""
+        return self._is_travelling or self._is_arriving or bool(self._scheduler.commands)
 
     @property
     def has_unsaved_events(self) -> bool:
-        return self.run.events not in ((), self.files.saved_events)
+        return self._run.events not in ((), self._saved_events)
 
     @property
-    def destination(self) -> int:
-        """The step that the run is at, or is on its way to."""
+    def unsaved_work(self) -> UnsavedWork | None:
+        if not self.has_unsaved_events:
+            return None
         job = self._scheduler.job
-        return self.run.step if job is None or job.step is None else job.step
+        return UnsavedWork(
+            self._run, self._run.step if job is None or job.step is None else job.step, self.path
+        )
+
+    @property
+    def is_unaltered(self) -> bool:
+        """Whether the run has the rules it was opened with, and the events it was opened or saved with."""
+        return self._run.events == self._saved_events and not self._has_reloaded
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the run is measured against Q*, or never can be."""
+        return bool(self._run.solution or self.exact.problem)
+
+    @property
+    def world(self) -> World:
+        return self._run.world
+
+    @property
+    def level(self) -> Level:
+        return self._run.world.level
+
+    @property
+    def settings(self) -> Settings:
+        return self._run.settings
+
+    @property
+    def rule_files(self) -> list[Path]:
+        return [file for learner in self._run.learners for file in learner.files]
+
+    @property
+    def input_files(self) -> list[Path]:
+        """The levels and rules that any run here was read from. Nothing may be saved over them."""
+        return [*self._inputs, *self.rule_files]
+
+    @property
+    def file_stem(self) -> str:
+        """The start of the name that is suggested for a file saved from this run."""
+        return f"{Path(self.level.file_name).stem}-seed{self.settings.seed}"
+
+    @property
+    def drivable_actions(self) -> list[str]:
+        """The actions of the cells that the acting learners are in."""
+        run = self._run
+        acting = range(1 if run.is_shared else len(run.learners))
+        return list(
+            dict.fromkeys(name for each in acting for name in run.world.action_names(run.position(each)))
+        )
 
     def submit(self, action: Command) -> None:
         """Carry out a command now, or after all those before it."""
@@ -109,14 +178,11 @@ class Controller:
             self.has_changed = True
             if self._host.now() >= deadline:
                 return 0.0
-        waits = [job.due_at - self._host.now()] if (job := self._scheduler.job) else []
-        if self.guide is not None and self.guide.is_studying:
-            self.has_changed = True
-            waits.append(STUDY_FRAME_SECONDS)
-        return min(waits, default=None)
+        job = self._scheduler.job
+        return None if job is None else job.due_at - self._host.now()
 
     def publish(self) -> Snapshot:
-        self.has_changed, run = False, self.run
+        self.has_changed, run = False, self._run
         notices = [run.changed_rules, self._level_problem, self._rule_problem, *notes_on(run.kernels)]
         return Snapshot(
             run=run,
@@ -126,13 +192,12 @@ class Controller:
             problem=self.exact.problem,
             policy_values=self.exact.policy_values(run, self.is_moving),
             notice=" ".join(filter(None, notices)),
-            lesson=self.guide.page if self.guide else None,
         )
 
     def stop(self) -> None:
         """Give up the job at once, with the commands that were meant for the step that it led to."""
         job, self.is_driving = self._scheduler.job, False
-        if job is not None and job.run is not self.run:
+        if job is not None and job.run is not self._run:
             self._rule_problem = f"{OLD_RULE} The replay with the new one was stopped: save the file again."
         self._scheduler.commands.clear()
         with self._scheduler.showing_errors("warning"):
@@ -149,25 +214,29 @@ class Controller:
         self._level_problem = words
         self._note_change()
 
-    def note_saved(self, path: Path) -> None:
-        self.files.note_saved(self.run.events, path)
+    def save(self, path: Path) -> None:
+        save_run(self._run, path)
+        self._saved_events, self.path = self._run.events, path
         self._note_change()
 
-    def leave_lesson(self) -> None:
-        if self.guide is not None:
-            self.guide.close()
-            self.guide = None
-            self._playback.hold_at(self.run, Phase.WRITE)
-            self._note_change()
+    def hold_at(self, phase: Phase) -> None:
+        """Show the latest update only as far as this phase."""
+        self._playback.hold_at(self._run, phase)
+        self._note_change()
+
+    def cancel_arrival(self) -> None:
+        """Forget the `on_arrival` of `show_step`, if it has not been called yet."""
+        self._arrival = None
+        self._note_change()
 
     @command
     def step(self) -> None:
         self._pause()
-        self._playback.step(self.run)
+        self._playback.step(self._run)
 
     @command
     def back(self) -> None:
-        self._go_to(max(self.run.step - 1, 0))
+        self._go_to(max(self._run.step - 1, 0))
 
     @command
     def pause(self) -> None:
@@ -182,7 +251,7 @@ class Controller:
 
     @command
     def toggle_slow(self) -> None:
-        self._playback.toggle_slow(self.run)
+        self._playback.toggle_slow(self._run)
         self._keep_playing()
 
     @command
@@ -199,12 +268,12 @@ class Controller:
         self, destination: Destination | int, learner: int = 0, on_return: Command | None = None
     ) -> None:
         """Go to a step, or to an episode of that learner, and remember the way back."""
-        self._jumps.leave(self.run.step, on_return)
+        self._jumps.leave(self._run.step, on_return)
         self._go_to(destination, learner)
 
     @command
     def come_back(self) -> None:
-        if (origin := self._jumps.come_back(self.run.step)) is None:
+        if (origin := self._jumps.come_back(self._run.step)) is None:
             self._host.tell("There is no jump to come back from.")
             return
         self._go_to(origin.step)
@@ -215,29 +284,28 @@ class Controller:
     def search(self, goal: Goal, backwards: bool = False) -> None:
         self._pause()
         self.last_goal = goal
-        self._jumps.leave(self.run.step)
-        self._start("searching", searching(self.run, goal, backwards))
+        self._jumps.leave(self._run.step)
+        self._start("searching", searching(self._run, goal, backwards))
 
     @command
     def intervene(self, event: Event) -> None:
         """Add an event at the present step, whichever step it names. Driving also takes the step."""
         self._pause()
-        self.run.intervene(event := replace(event, step=self.run.step))
+        self._run.intervene(event := replace(event, step=self._run.step))
         if isinstance(event, Drive):
-            self._playback.begin_step(self.run)
+            self._playback.begin_step(self._run)
         else:
             self._host.tell(f"At step {event.step:,}, {describe(event)}.")
 
     @command
     def remove_event(self, index: int) -> None:
-        step = self.run.step
-        self.run.remove_event(index)
+        step = self._run.step
+        self._run.remove_event(index)
         self._go_to(step, is_asked_for=False)
 
     @command
     def open(self, run: Run, step: int = 0) -> None:
         """Show a new run, and go on playing if the last one was."""
-        self.leave_lesson()
         self._open(run)
         if step:
             self._go_to(step)
@@ -245,15 +313,14 @@ class Controller:
     @command
     def recover(self, run: Run, step: int, path: Path | None) -> None:
         """Open a run whose events have not been saved."""
-        self.leave_lesson()
         self._open(run)
-        self.files.note_saved((), path)
+        self._saved_events, self.path = (), path
         self._go_to(step)
 
     @command
     def reload_rules(self) -> None:
         """The same seed and events are replayed to the same step, so that only the rule differs."""
-        old = self.run
+        old = self._run
         if not any(learner.file for learner in old.learners):
             return
         try:
@@ -266,6 +333,7 @@ class Controller:
 
         def show() -> None:
             self._show(run)
+            self._has_reloaded = True
             self._host.tell("Reloaded the rule.")
 
         if self.is_playing:
@@ -275,24 +343,14 @@ class Controller:
             job.run = run
 
     @command
-    def show_page(self, lesson: "Lesson", index: int = 0) -> None:
-        from tui_dq.controller.guide import Guide
+    def show_step(self, step: int, on_arrival: Command) -> None:
+        """Leave slow mode and driving, and go to a step.
 
-        self._pause()
-        resolved = lesson.pages[index]
-        is_same_run = self._page_run is resolved.run and self.run.events == self.files.saved_events
-        if self.guide is None or self.guide.lesson is not lesson or not is_same_run:
-            self._open(resolved.open())
-        self.leave_lesson()
-        self.guide, self._page_run = Guide(lesson, index, self._host, self._note_change), resolved.run
+        `on_arrival` is called once the run is there and `is_solved`. Later commands wait for that.
+        """
         self._playback.is_slow = self.is_driving = False
-        self._go_to(resolved.step)
-
-    @command
-    def guess(self, choice: int) -> None:
-        """Answer the page's question. A negative choice goes on without a guess."""
-        if self.guide is not None and (phase := self.guide.guess(choice)) is not None:
-            self._playback.hold_at(self.run, phase)
+        self._go_to(step)
+        self._arrival = Arrival(step, on_arrival)
 
     @property
     def _activity(self) -> str:
@@ -304,12 +362,9 @@ class Controller:
         return self._activity not in ("", PLAYING)
 
     @property
-    def _is_filling_page(self) -> bool:
-        """Whether the run is at the page's step, and the page is still to be filled in."""
-        guide = self.guide
-        if guide is None or guide.is_filled or self._page_run is None or self.is_moving:
-            return False
-        return self.run.step == guide.resolved.step
+    def _is_arriving(self) -> bool:
+        """Whether the run rests at the step of `show_step`, whose `on_arrival` is still to be called."""
+        return self._arrival is not None and not self.is_moving and self._run.step == self._arrival.step
 
     def _state_in_words(self) -> str:
         state = f"{self._activity or 'paused'}, {self._playback.pace_in_words()}"
@@ -329,17 +384,18 @@ class Controller:
 
     def _work_once(self) -> bool:
         """Do one slice of the most urgent work, and say whether there was any."""
-        job, guide = self._scheduler.job, self.guide
+        job, arrival = self._scheduler.job, self._arrival
         if self._scheduler.can_run_command:
             self._scheduler.run_commands()
-        elif not self._is_travelling and self.run.solution is None and self.exact.solution:
+        elif not self._is_travelling and self._run.solution is None and self.exact.solution:
             self._measure(self.exact.solution)
         elif job is not None and job.due_at <= self._host.now():
             self._compiler.compile_if_slow(job.run, job.began)
             self._scheduler.advance(job)
-        elif guide is not None and self._is_filling_page and (self.run.solution or self.exact.problem):
+        elif arrival is not None and self._is_arriving and self.is_solved:
+            self._arrival = None
             with self._scheduler.showing_errors("error"):
-                self._playback.hold_at(self.run, guide.fill(self.run))
+                arrival.then()
         else:
             return False
         return True
@@ -348,13 +404,13 @@ class Controller:
         """Escape stops a long job at once, and another only when it has turned out to be long."""
         now = self._host.now()
         self.stoppable_at = 0.0 if is_long else now + LONG_WAIT_SECONDS
-        self._scheduler.job = Job(activity, work, self.run, now)
+        self._scheduler.job = Job(activity, work, self._run, now)
         return self._scheduler.job
 
     def _play(self) -> None:
         self.is_driving = False
-        self._start(PLAYING, self._playback.play(self.run))
-        self._compiler.compile(self.run)
+        self._start(PLAYING, self._playback.play(self._run))
+        self._compiler.compile(self._run)
 
     def _keep_playing(self) -> None:
         """Let a new pace or run take hold now, not after the current rest."""
@@ -363,47 +419,52 @@ class Controller:
 
     def _pause(self) -> None:
         self._scheduler.job = None
-        self.run.refill_records()
+        self._run.refill_records()
 
     def _go_to(self, destination: Destination | int, learner: int = 0, is_asked_for: bool = True) -> None:
-        run, place = self.run, Destination(destination) if isinstance(destination, int) else destination
+        run, place = self._run, Destination(destination) if isinstance(destination, int) else destination
         is_long = is_asked_for and (place.is_episode or run.distance_to(place.number) > WORTH_COMPILING)
         job = self._start(f"going to {destination_in_words(place)}", go_to(run, place, learner), is_long)
         if not place.is_episode:
             job.step, job.may_restart = place.number, is_long or run.step == 0
 
     def _open(self, run: Run) -> None:
+        self._on_open()
         if (run.world, run.gamma) != (self.exact.world, self.exact.gamma):
             self.exact = ExactValues(run.world, run.gamma, self._host, self._take_exact_values)
             self.exact.solve()
         elif self.exact.solution and run.solution is None:
             run.measure_against(self.exact.solution)
-        self.files.note_saved(run.events, None)
+        self._saved_events, self.path, self._has_reloaded = run.events, None, False
         self._show(run)
 
     def _show(self, run: Run) -> None:
-        if run.world.level is not self.run.world.level:
+        if run.world.level is not self._run.world.level:
             self._level_problem = ""
-        self.run, self._rule_problem, self._jumps = run, "", Jumps()
-        self.last_goal = self._measuring = self._page_run = None
-        self.files.note_inputs(run)
+        self._run, self._rule_problem, self._jumps = run, "", Jumps()
+        self.last_goal = self._measuring = self._arrival = None
+        self._inputs |= _source_files(run)
         self._playback.hold_at(run, Phase.WRITE)
         self._keep_playing()
 
     def _take_exact_values(self) -> None:
         """A jump that has far to go starts again against Q*, so that it is not made twice."""
         job, solution = self._scheduler.job, self.exact.solution
-        if solution and self.run.solution is None and job and job.may_restart and job.step is not None:
-            self.run.measure_against(solution)
-            job.work, self._measuring = travel(self.run, job.step), None
+        if solution and self._run.solution is None and job and job.may_restart and job.step is not None:
+            self._run.measure_against(solution)
+            job.work, self._measuring = travel(self._run, job.step), None
         self._note_change()
 
     def _measure(self, solution: Solution) -> None:
         """Bring a copy that knows Q* nearer to the run, and put it in the run's place once it is there."""
         copy = self._measuring
-        if copy is None or copy.run.events != self.run.events:
-            copy = self._measuring = MeasuredCopy(self.run, solution, self._host)
+        if copy is None or copy.run.events != self._run.events:
+            copy = self._measuring = MeasuredCopy(self._run, solution, self._host)
         self._compiler.compile_if_slow(copy.run, copy.began)
-        if copy.approach(self.run):
-            self.run, self._measuring = copy.run, None
+        if copy.approach(self._run):
+            self._run, self._measuring = copy.run, None
             self._keep_playing()
+
+
+def _source_files(run: Run) -> set[Path]:
+    return set(filter(None, (run.world.level.path, *(learner.file for learner in run.learners))))

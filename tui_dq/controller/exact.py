@@ -1,13 +1,14 @@
-"""The exact values shown beside a run: Q*, and the value of each greedy policy."""
+"""The exact values shown beside a run: Q*, the errors against it, and the value of each greedy policy."""
 
+import copy
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from tui_dq import solver
-from tui_dq.controller.host import Host
-from tui_dq.errors import OUT_OF_MEMORY
+from tui_dq.controller.jobs import Host
+from tui_dq.errors import OUT_OF_MEMORY, InputError
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.run import Run
 from tui_dq.solver import NoFiniteAnswer, Solution
@@ -82,3 +83,23 @@ class ExactValues:
     def _take_policy_values(self, policies: object, values: list[float | None]) -> None:
         self._valued, self._policy_values, self._is_valuing = policies, values, False
         self._on_change()
+
+
+class MeasuredCopy:
+    """A run that began before Q* was known has no errors to show. This copy replays its steps with Q*."""
+
+    def __init__(self, run: Run, solution: Solution, host: Host) -> None:
+        self.run, self._host = copy.copy(run), host
+        self.run.measure_against(solution)
+        self.began = host.now()
+
+    def approach(self, original: Run) -> bool:
+        """Do one slice of the replay, and say whether the copy can now take the original's place."""
+        try:
+            self.run.approach(original.step)
+            if not self.run.is_at(original.step):
+                return False
+        except InputError as error:  # A user's rule failed where it had not before.
+            self._host.tell(str(error), "warning")
+        self.run.furthest = original.furthest
+        return True

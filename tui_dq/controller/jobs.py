@@ -1,6 +1,9 @@
-"""Long work on a run, as generators that do a moment of it at a time."""
+"""Commands, carried out in order, and the long jobs that they start, done a slice at a time."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -8,6 +11,26 @@ from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Goal, NoMatchError, Slices, run_until
 from tui_dq.text.searches import why_no_match
+
+Result = TypeVar("Result")
+Severity = Literal["information", "warning", "error"]
+
+
+class Host(Protocol):
+    """What a controller needs from the program that it runs in."""
+
+    def now(self) -> float:
+        """The time in seconds, from any origin."""
+
+    def wake(self) -> None:
+        """Call the controller's `work` soon."""
+
+    def tell(self, words: str, severity: Severity = "information") -> None:
+        """Show the user a passing message."""
+
+    def start_worker(self, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
+        """Do `work` in another thread, and pass its result to `then` in the controller's."""
+
 
 # Each item is how many seconds to rest before the next slice, if any.
 Work = Iterator[float | None]
@@ -38,3 +61,43 @@ def ending_with(work: Work, then: Callable[[], None]) -> Work:
         then()
         raise
     then()
+
+
+Command = Callable[[], object]
+
+
+class Scheduler:
+    """A command or a job that raises an InputError ends, and the user is told why."""
+
+    def __init__(self, host: Host, is_busy: Callable[[], bool]) -> None:
+        self._host, self._is_busy = host, is_busy
+        self.commands: deque[Command] = deque()
+        self.job: Job | None = None
+
+    @property
+    def can_run_command(self) -> bool:
+        return bool(self.commands) and not self._is_busy()
+
+    def run_commands(self) -> None:
+        """Commands that a command submits go before those that were waiting behind it."""
+        while self.can_run_command:
+            command = self.commands.popleft()
+            waiting, self.commands = self.commands, deque()
+            with self.showing_errors("error"):
+                command()
+            self.commands.extend(waiting)
+
+    def advance(self, job: Job) -> None:
+        """Do one slice of the job, and drop it if that was the last."""
+        self.job = None
+        with self.showing_errors("warning"):
+            for rest in job.work:
+                self.job, job.due_at = job, self._host.now() + (rest or 0.0)
+                break
+
+    @contextmanager
+    def showing_errors(self, severity: Severity) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._host.tell(str(error), severity)

@@ -1,8 +1,9 @@
-"""How a run goes forwards: at what speed, and in slow mode by which phases."""
+"""How a run moves: forwards at a speed or by phases, and back to where a jump began."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from tui_dq.controller.jobs import Work
+from tui_dq.controller.jobs import Command, Work
 from tui_dq.runs.run import Run
 from tui_dq.text.narration import Phase
 
@@ -68,3 +69,24 @@ class Playback:
             run.approach(run.step + steps)
             owed, last = owed - steps, now
             yield max((1 - owed) / self._speed, FRAME_SECONDS) - (self._now() - now)
+
+
+class Origin(NamedTuple):
+    step: int
+    on_return: Command | None = None
+
+
+class Jumps:
+    """The steps that jumps and searches started from, the latest last."""
+
+    def __init__(self) -> None:
+        self._origins: list[Origin] = []
+
+    def leave(self, step: int, on_return: Command | None = None) -> None:
+        self._origins.append(Origin(step, on_return))
+
+    def come_back(self, step: int) -> Origin | None:
+        """Where the latest jump came from. A search that found nothing went nowhere, and is passed over."""
+        while self._origins[-1:] == [Origin(step)]:
+            self._origins.pop()
+        return self._origins.pop() if self._origins else None

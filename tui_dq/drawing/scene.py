@@ -40,11 +40,11 @@ class Scene(Struct, frozen=True):
     shown: range  # the learners whose updates are on screen
     problem: str  # why there can be no Q*, if that is so
     is_slow: bool
-    is_asking: bool  # A lesson's page has a prediction, so the rows show before their marks.
-    is_guided: bool  # A lesson is open, and has keys of its own.
+    shows_rows_early: bool  # whether a card shows the next cell's values before the phase that marks them
+    hides_hints: bool  # whether the welcome leaves out its keys
     policy_values: Sequence[float | None] = ()  # of each learner's greedy policy, where known
-    is_focused: bool = False  # A lesson's page shows only what it is about.
-    numbers_learners: bool = False  # The words of a lesson's page may go by the learners' numbers.
+    is_focused: bool = False  # whether one subject is shown, without the figures around it
+    numbers_learners: bool = False  # whether each learner's name follows its number
 
     @property
     def no_truth(self) -> str:

@@ -40,7 +40,7 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
         if is_brief:
             return card.draw_brief()
         figures = [] if scene.is_focused else standing(scene, learner, card_width, form.is_roomy)
-        block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.is_asking)
+        block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.shows_rows_early)
         if not has_narration:
             return block
         words = _narration(record, scene, each_width - card_width - 2 * CARD_GAP - 1, form.height)

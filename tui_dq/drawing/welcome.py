@@ -44,7 +44,7 @@ def draw_welcome(scene: Scene, width: int, height: int) -> Block:
     if any(learner.tables > 1 for learner in listed) and len(learners) + 1 < height - WELCOME_LINES - 2:
         learners.append([Segment(COIN, styles.dim)])
     keys: Block = []
-    for hints in () if scene.is_guided else HINTS:
+    for hints in () if scene.hides_hints else HINTS:
         keys.append([])
         for key, words in hints.items():
             keys[-1] += [Segment(key, styles.key), Segment(f" {words}   ", styles.text)]

@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -28,7 +28,6 @@ from tui_dq.app.keys import key
 from tui_dq.app.legend import definition
 from tui_dq.app.page import PageScreen
 from tui_dq.app.panel import Panel
-from tui_dq.controller.exact import ExactValues
 from tui_dq.drawing.spacing import clamp
 from tui_dq.drawing.status import draw_bar
 from tui_dq.drawing.styles import Styles
@@ -40,12 +39,20 @@ from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.entry import Entry
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Slices
+from tui_dq.solver import Solution
 from tui_dq.text.names import short_names
 
 SOLVING = "The true values are still being solved. Until then, here is the history."
 UNSOLVED = "With no true values there is no error to account for, so here is the history."
 POLL_SECONDS = 0.1
 WORK_SECONDS, REST_SECONDS, COMPILE_AFTER_SECONDS = 0.02, 0.005, 0.15
+
+
+class ExactValues(Protocol):
+    """Q* as far as it is known. Both are empty while a worker is still solving."""
+
+    solution: Solution | None
+    problem: str  # why there can be no solution
 
 
 class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Sequence
 from functools import partial
 
-from tui_dq.controller.host import Host
+from tui_dq.controller.jobs import Host
 from tui_dq.garbage import without_collection
 from tui_dq.jit.kernels import BACKWARD_PASS, Kernel
 from tui_dq.runs.batch import kernel_for

@@ -1,22 +1,31 @@
 """The playground's widget: it holds the panels, and what keys and clicks have chosen to see in them."""
 
+from collections.abc import Sequence
 from enum import Enum
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from rich.style import Style
 from textual.app import ComposeResult
 from textual.message import Message
 
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.panel import Backdrop, Panel, styles_of
-from tui_dq.app.playground.card_plan import CardPlan, plan_cards
-from tui_dq.app.playground.content import DRAWERS, Content, Detail
-from tui_dq.app.playground.figure_picker import FigurePicker
-from tui_dq.app.playground.layout import Heights, panel_heights
-from tui_dq.app.playground.lesson_focus import NO_FOCUS, LessonFocus, view_of
-from tui_dq.controller.snapshot import Snapshot
+from tui_dq.app.playground.layout import (
+    DRAWERS,
+    CardPlan,
+    Content,
+    Detail,
+    Focus,
+    Heights,
+    Presentation,
+    panel_heights,
+    plan_cards,
+)
+from tui_dq.controller.controller import Snapshot
 from tui_dq.drawing.card_form import CARD_GAP, CardForm
+from tui_dq.drawing.figures import figures_in, with_marked
 from tui_dq.drawing.inspector import focused_action, inspected_cell
 from tui_dq.drawing.log import HEADING_LINES, logged
 from tui_dq.drawing.maps.panel import MapPanel
@@ -29,13 +38,47 @@ from tui_dq.errors import InputError
 from tui_dq.runs.entry import Entry
 from tui_dq.world.world import NO_STATE, Cell
 
-if TYPE_CHECKING:
-    from tui_dq.drawing.lesson import Caption
-    from tui_dq.teaching.lessons.schema import Page
-
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 INSET_PANELS = ("notice", "standings", "exhibit", "explanation", "updates")
 Choice = TypeVar("Choice", bound=Enum)
+UNDERLINE = Style(underline=True)
+
+
+class FigurePicker:
+    """Which number on the screen is being explained."""
+
+    def __init__(self) -> None:
+        self.picked: tuple[Panel, int] | None = None  # and the figure's place in its reading order
+
+    @property
+    def sentence(self) -> str:
+        if self.picked is None:
+            return ""
+        panel, index = self.picked
+        return "".join(each.figure.explain() for each in figures_in(panel.block)[index : index + 1])
+
+    def pick_at(self, panel: Panel, x: int, y: int) -> None:
+        """A click beside every figure picks none."""
+        self.picked = None
+        for index, each in enumerate(figures_in(panel.block)):
+            if each.y == y and 0 <= x - each.x < each.figure.cell_length:
+                self.picked = panel, index
+
+    def pick_next(self, panels: Sequence[Panel], card_pitch: int) -> None:
+        """Go through the panels in turn, and through one card before the card beside it."""
+        order: list[tuple[Panel, int]] = []
+        for panel in panels:
+            pitch = card_pitch if panel.id == "updates" else panel.size.width
+            columns = [each.x // max(pitch, 1) for each in figures_in(panel.block)]
+            order += [(panel, index) for index in sorted(range(len(columns)), key=columns.__getitem__)]
+        following = order[order.index(self.picked) + 1 :] if self.picked in order else order
+        self.picked = following[0] if following else None
+
+    def mark(self, panel: Panel, block: Block, styles: Styles) -> Block:
+        if self.picked is not None and self.picked[0] is panel:
+            for each in figures_in(block)[self.picked[1] :][:1]:
+                return with_marked(block, each.figure, styles.cursor + UNDERLINE)
+        return block
 
 
 class PlaygroundView(Backdrop):
@@ -44,7 +87,7 @@ class PlaygroundView(Backdrop):
     DEFAULT_CSS = """
     PlaygroundView { width: 1fr; height: 1fr; }
     PlaygroundView #status, PlaygroundView #timeline { height: 1; }
-    PlaygroundView #lesson { dock: bottom; }
+    PlaygroundView #caption { dock: bottom; }
     PlaygroundView #top { width: 1fr; height: 1fr; layout: horizontal; }
     PlaygroundView .inset { margin: 0 1; }
     PlaygroundView.-tall #top, PlaygroundView.-tall #exhibit { margin: 1 1; }
@@ -73,8 +116,8 @@ class PlaygroundView(Backdrop):
         self.action: int | None = None
         self._wants_symbols: bool | None = None  # None leaves it to the screen's height
         self._card_page, self._chosen_table = 0, (0, 0)
-        self._page_focus = NO_FOCUS
-        self._first_lesson_line = 0
+        self.presentation: Presentation | None = None
+        self._focus = Focus()
         self._maps, self._figures = MapPanel(), FigurePicker()
         self._arranged: object = None
         self._maps_raised = 0  # lines
@@ -85,14 +128,6 @@ class PlaygroundView(Backdrop):
         self._top, self._details = Backdrop(id="top", classes="inset"), Backdrop(id="details")
         self._footer = KeyFooter()
 
-    @property
-    def caption(self) -> "Caption | None":
-        if self.snapshot.lesson is None:
-            return None
-        from tui_dq.drawing.lesson import Caption
-
-        return Caption(self.snapshot.lesson, self._first_lesson_line)
-
     def compose(self) -> ComposeResult:
         panels = self._panels
         self._lay_out(restyles=False)  # The panels are styled as they are mounted.
@@ -101,7 +136,7 @@ class PlaygroundView(Backdrop):
             yield from (panels["maps"], panels["curves"])
             with self._details:
                 yield from (panels[name] for name in ("inspector", "split", "log"))
-        yield from (panels[name] for name in ("explanation", "updates", "timeline", "lesson"))
+        yield from (panels[name] for name in ("explanation", "updates", "timeline", "caption"))
         yield self._footer
 
     def on_mount(self) -> None:
@@ -140,7 +175,7 @@ class PlaygroundView(Backdrop):
         """What a key asks to see: a view by its number, or the next of something."""
         if not choice.isdecimal():
             if choice != "figure":
-                self._page_focus = self._page_focus.widened()
+                self._focus = self._focus.widened()
             {
                 "tab": self._next_tab,
                 "layer": self._next_layer,
@@ -149,7 +184,7 @@ class PlaygroundView(Backdrop):
                 "figure": self._next_figure,
                 "page": self._next_card_page,
             }[choice]()
-        elif self.snapshot.lesson is None:  # In a lesson the digits answer its questions.
+        elif self.presentation is None:  # Otherwise the digits are the presenter's.
             self.choose_tab(list(Tab)[int(choice) - 1])
 
     def choose_tab(self, tab: Tab) -> None:
@@ -182,24 +217,13 @@ class PlaygroundView(Backdrop):
     def _next_card_page(self) -> None:
         self._card_page += 1
 
-    def scroll_lesson(self, lines: int) -> bool:
-        """Says whether the page's words are too long for the screen, and so can be scrolled."""
-        caption, (width, height) = self.caption, self.app.size
-        hidden = caption.hidden_lines(width, height, styles_of(self.app)) if caption else 0
-        self._first_lesson_line = max(min(self._first_lesson_line + lines, hidden), 0)
-        return hidden > 0
+    def narrow(self, focus: Focus, tab: Tab, map_layer: MapLayer, detail: Detail) -> None:
+        """Choose all that is shown at once."""
+        self._focus, self._figures.picked = focus, None
+        self.tab, self.map_layer, self.detail = tab, map_layer, detail
 
-    def show_page(self, page: "Page", entry: Entry | None) -> None:
-        """Show what a lesson's page asks for."""
-        self.tab, self.map_layer, self.detail = view_of(page)
-        self._page_focus, self._figures.picked = LessonFocus.of(page), None
-        self.cursor = None if page.cursor is None else (page.cursor[0], page.cursor[1])
-        self.action, self._first_lesson_line = entry.action if entry else None, 0
-        self.turn_to(entry or Entry((page.learner or 1) - 1, 0, 0, 0))
-
-    @property
-    def _focus(self) -> LessonFocus:
-        return self._page_focus if self.snapshot.lesson else NO_FOCUS
+    def end_presentation(self) -> None:
+        self.presentation, self._focus = None, Focus()
 
     def turn_to(self, entry: Entry) -> None:
         """Show the entry's learner, and make its table the inspected one."""
@@ -235,11 +259,19 @@ class PlaygroundView(Backdrop):
             raise InputError("That cell has no entries. Move the cursor to another.")
         return Entry(learner, table, state, focused_action(scene, self.action, (learner, table)))
 
+    def entry_to_explain(self) -> Entry:
+        """The inspected entry, or with no cursor the one that was just written."""
+        scene, entry = self.scene(), self.inspected_entry()
+        if self.cursor is None and self.action is None and scene.run.records:
+            record = scene.run.records[learner := scene.shown[0]]
+            return Entry.named(scene.run, record.cell, record.action, learner, record.updated)
+        return entry
+
     def scene(self) -> Scene:
         return self._content().scene
 
     def _content(self) -> Content:
-        snapshot, caption, plan = self.snapshot, self.caption, self._plan()
+        snapshot, presentation, plan = self.snapshot, self.presentation, self._plan()
         scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app),
@@ -249,15 +281,23 @@ class PlaygroundView(Backdrop):
             shown=self._shown(plan),
             problem=snapshot.problem,
             is_slow=snapshot.is_slow,
-            is_asking=caption is not None and caption.page.prediction is not None,
-            is_guided=caption is not None,
+            shows_rows_early=presentation is not None and presentation.shows_rows_early,
+            hides_hints=presentation is not None,
             policy_values=snapshot.policy_values,
             is_focused=self._focus.subject is not None,
             numbers_learners=self._focus.numbers_learners,
         )
         height = self.app.size.height
         return Content(
-            snapshot, scene, plan, self.tab, self.detail, self.action, caption, self._focus.subject, height
+            snapshot,
+            scene,
+            plan,
+            self.tab,
+            self.detail,
+            self.action,
+            presentation,
+            self._focus.subject,
+            height,
         )
 
     def _shown(self, plan: CardPlan) -> range:
@@ -267,8 +307,8 @@ class PlaygroundView(Backdrop):
         return pages[self._card_page % len(pages)]
 
     def _plan(self) -> CardPlan:
-        (width, height), snapshot, caption = self.app.size, self.snapshot, self.caption
-        caption_height = len(caption.draw(width, height, styles_of(self.app))) if caption else 0
+        (width, height), snapshot, presentation = self.app.size, self.snapshot, self.presentation
+        caption_height = len(presentation.caption(width, height, styles_of(self.app))) if presentation else 0
         learners = len(snapshot.run.learners) if self._focus.only_learner is None else 1
         wants_symbols = self._wants_symbols
         if self._focus.subject == "update":
@@ -287,7 +327,7 @@ class PlaygroundView(Backdrop):
             for name, panel in self._panels.items():
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
-            self._footer.display = self.caption is None
+            self._footer.display = self.presentation is None
             has_top = not heights.keys().isdisjoint(("maps", "curves", "inspector", "split", "log"))
             self._top.display = "exhibit" not in heights and (has_top or plan.above_cards > 0)
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))

@@ -12,17 +12,15 @@ from textual.events import Key
 from textual.widgets import Input
 
 from tui_dq.app.background import start_task
-from tui_dq.app.dialogs.menu import ask
-from tui_dq.app.errors import show_errors
 from tui_dq.app.footer import KeyFooter
 from tui_dq.app.keys import key
 from tui_dq.app.page import PageScreen
 from tui_dq.app.panel import Panel
-from tui_dq.app.playground.hosting import HostScreen
-from tui_dq.drawing.practice import draw_exercise, draw_question, draw_result, draw_title
+from tui_dq.app.teaching.practice_drawing import draw_exercise, draw_question, draw_result, draw_title
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, wrapped
 from tui_dq.errors import InputError
+from tui_dq.runs.run import Run
 from tui_dq.teaching.exercises.practice import SEARCH_STEPS, Practice, Tally, built_in_learners
 from tui_dq.wording import printable
 
@@ -148,18 +146,8 @@ class PracticeScreen(PageScreen[int]):
         return message + draw_result(self._practice, width, styles)
 
 
-def practise(screen: HostScreen, tally: Tally) -> None:
-    """Open practice on the first learner on show that has a built-in rule."""
-    screen.controller.pause()
-    run, first = screen.controller.run, screen.view.scene().shown[0]
+def practice_screen(run: Run, first: int, tally: Tally) -> PracticeScreen | None:
+    """Practice on the first learner from `first` on that has a built-in rule. None if no learner has one."""
     if not (choices := built_in_learners(run)):
-        screen.tell("Practice needs a learner with a built-in rule. Press a to add one.")
-        return
-
-    def catch_up(step: int) -> None:
-        if step != run.step:
-            screen.controller.jump_to(step)
-
-    with show_errors(screen):
-        learner = next((each for each in choices if each >= first), choices[0])
-        ask(screen, PracticeScreen(Practice(run, learner, tally)), catch_up)
+        return None
+    return PracticeScreen(Practice(run, next((each for each in choices if each >= first), choices[0]), tally))

@@ -1,0 +1,1 @@
+"""Lessons and practice in the app. They drive the playground from outside."""
