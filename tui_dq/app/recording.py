@@ -48,6 +48,7 @@ class RecordedPlayground(Playground):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
+        self.first_command = lambda: None  # The first page may be asked for before the screen is mounted.
         self.problem = ""
         self._running_workers = 0
 
