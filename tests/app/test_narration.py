@@ -16,9 +16,11 @@ from tui_dq.drawing.text import width_of
 from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
 from tui_dq.runs.row_names import name_of
+from tui_dq.runs.tracing import recorded_updates
 from tui_dq.teaching.lessons.facts import Facts
 from tui_dq.teaching.lessons.prediction import prediction_of
-from tui_dq.text.narration import Phase, in_one_line, sentence
+from tui_dq.text.narration import Phase, sentence
+from tui_dq.text.trace import TraceInWords
 
 
 @rule(tables=1)
@@ -120,7 +122,9 @@ def assert_true(run, index, before):
     assert prediction.choices[prediction.right] == (record.selected or "a mix of actions")
     words = f"{{{index + 1}.selected}} {{{index + 1}.true_lookup}}"
     assert "none" not in Facts(run, [], words).line(words)
-    said = "\n".join([whole, brief, *sentences, in_one_line(record)])
+    said = "\n".join(
+        [whole, brief, *sentences, *TraceInWords(run.world, 0).lines(recorded_updates([record]))]
+    )
     truths = claims(record, before)
     made = {phrase: bool(re.search(phrase, said)) for phrase in truths}
     assert not [phrase for phrase in truths if made[phrase] and not truths[phrase]], said

@@ -1,4 +1,4 @@
-"""A long `trace --json` is read from the loop's log, and says just what the records of single steps say."""
+"""A long `trace` is read from the loop's log, and says just what the records of single steps say."""
 
 import json
 
@@ -21,7 +21,11 @@ def from_the_log(monkeypatch, interpreted):
 
     def trace(cli, *arguments):
         with monkeypatch.context() as patch:
+            patch.setattr(tracing, "WORTH_COMPILING", 10_000)
+            words = cli.output("trace", *arguments)
+        with monkeypatch.context() as patch:
             patch.setattr(Run, "step_once", lambda run: step_once(run) if run.step < 3 else pytest.fail())
+            assert cli.output("trace", *arguments) == words
             return cli.json_lines("trace", *arguments)
 
     return trace
@@ -56,3 +60,19 @@ def test_a_saved_run_logs_what_it_records(cli, from_the_log, new_run, fairground
     lines = recorded(run, 300)
     save_run(run, here / "saved.dqrun")
     assert from_the_log(cli, "saved.dqrun") == lines
+
+
+PRINTING_RULE = """
+from tui_dq import Lookup, rule
+
+@rule(tables=1)
+def loud(tables, coin):
+    print("looking up")
+    only = tables[0]
+    return Lookup(only, only, only.argmax(), only, only.max())
+"""
+
+
+def test_what_a_rule_prints_comes_just_before_its_step(cli, level_file):
+    said = cli.output("trace", "cliff", "--learners", level_file(PRINTING_RULE, "loud.py"), "--steps", 3)
+    assert [line.split()[0] for line in said.splitlines()[-6:]] == ["looking", "step"] * 3

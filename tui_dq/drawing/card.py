@@ -19,7 +19,7 @@ from tui_dq.runs.selection import Kind, selection_of
 from tui_dq.solver import Solution
 from tui_dq.text import explanations
 from tui_dq.text.lookups import how_chosen
-from tui_dq.text.narration import Phase, choice, journey, sentence
+from tui_dq.text.narration import Phase, journey, sentence
 
 SENTENCE_LINES = 3
 
@@ -117,7 +117,7 @@ class Card:
 
     def _move(self) -> Block:
         record, style = self.record, self.styles.text
-        start, moved = f"{place(record.state)} {choice(record)}:", journey(record)
+        start, moved = f"{place(record.state)} {record.choice}:", journey(record)
         tie, tight = start.replace("greedy tie:", "tie:"), moved.replace(" → ", "→")
         wordings = (f"{start} took {moved}", f"{tie} took {moved}", f"{tie} took {tight}")
         text = next((each for each in wordings if cell_len(each) <= self.width), f"{tie} {tight}")

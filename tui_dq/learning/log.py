@@ -31,6 +31,7 @@ class LogRow:
     old: float
     new: float
     explored: bool
+    was_planned: bool
     next_explored: bool
     ended_episode: bool
     greedy_before: int  # see `_greedy_checksum`
@@ -39,6 +40,7 @@ class LogRow:
     # Where the lookup's shares are asked for:
     first_looked_up: int  # the entry * tables + table that they begin at
     tables_lookup: float  # the tables' values in those shares: the lookup, unless a rule adds to it
+    selector_ties: int  # how many actions have the selecting row's highest value
 
 
 @compilable
@@ -85,6 +87,7 @@ def _write_row(row: Any, update: Update) -> None:
     row["old"] = update.old
     row["new"] = update.new
     row["explored"] = update.explored
+    row["was_planned"] = update.was_planned
     row["next_explored"] = update.next_explored
     row["ended_episode"] = update.ended_episode
     row["tables_disagreed"] = update.next != END and _disagree(update.there)
@@ -92,7 +95,7 @@ def _write_row(row: Any, update: Update) -> None:
 
 @compilable
 def _write_shares(row: Any, shares: Any, mdp: Dynamics, update: Update) -> None:
-    """Say how much of the lookup came from each value of the next state. The shares add up to 1."""
+    """Log how much of the lookup came from each value of the next state. The shares add up to 1."""
     lookup, tables = update.lookup, update.there
     first, end = _selected_span(lookup.selected)
     total = 0.0
@@ -104,6 +107,7 @@ def _write_shares(row: Any, shares: Any, mdp: Dynamics, update: Update) -> None:
             total += share * tables.value(table, action)
     row["first_looked_up"] = (mdp.first_entry[update.next] + first) * tables.count
     row["tables_lookup"] = total
+    row["selector_ties"] = greedy_count(_greedy_checksum(lookup.selector))
 
 
 @compilable
@@ -145,6 +149,11 @@ def _greedy_checksum(row: Row) -> int:
         count += row.at(action) >= top
         total += action * (row.at(action) >= top)
     return count << 32 | total
+
+
+@compilable
+def greedy_count(checksum: int) -> int:
+    return checksum >> 32
 
 
 @compilable

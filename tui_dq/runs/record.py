@@ -1,4 +1,4 @@
-"""One update, as the step function made it, in the level's own words."""
+"""One update, with its states and actions under the names that the level gives them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ from tui_dq.level.schema import Direction
 from tui_dq.mdp.dynamics import END
 from tui_dq.mdp.mdp import Label
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.trace_fields import UpdateColumns, fields_of, slip_of
+from tui_dq.runs.trace_fields import UpdateColumns, choice_of, fields_of, slip_of, wind_of
 from tui_dq.solver import Solution
 from tui_dq.world.world import Cell, World
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Record:
-    """Its rows are copies, made before the write, so a record stays true as the run goes on."""
+    """One learner's update. Its rows are copies, made before the write, so later steps do not change it."""
 
     world: World
     learner: Learner
@@ -46,6 +46,13 @@ class Record:
         if self.leader or self.is_driven or self.update.was_planned:
             return None
         return self.learner.acting_row(self.update.here)
+
+    @property
+    def choice(self) -> str:
+        """How the action was chosen, such as "greedy" or "exploring"."""
+        update, row = self.update, self.acting_row
+        tied = 1 if row is None or update.explored else ties(row, update.action)
+        return choice_of(update.was_planned, self.is_driven, self.leader is not None, self.explored, tied)
 
     @property
     def explored(self) -> bool:
@@ -146,7 +153,7 @@ class Record:
 
     @property
     def looked_up_action(self) -> int | None:
-        """Whose value in the evaluating row was looked up: the selected action's, unless a rule strays."""
+        """The action whose value in the evaluating row was looked up. Usually it is the selected one."""
         if self.selected_action is None:
             return None
         evaluator = self.update.lookup.evaluator
@@ -161,10 +168,7 @@ class Record:
     @property
     def pushed(self) -> int:
         """The strength of the wind that followed the move."""
-        if not self.world.has_map:
-            return 0
-        _, gust = self.world.way_and_gust(self.update.state, self.update.outcome)
-        return self.world.tile(self.cell).gusts[gust]
+        return wind_of(self.world, self.update.state, self.update.outcome)
 
     @property
     def landed(self) -> Cell:

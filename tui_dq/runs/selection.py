@@ -3,6 +3,7 @@
 import math
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from tui_dq.learning.rows import VALUES, Arithmetic, Mean, Minimum, Negated, Others, Row, Table
 from tui_dq.runs.record import Record, ties
@@ -10,14 +11,25 @@ from tui_dq.runs.row_names import name_of, sources_of
 
 
 class Kind(Enum):
+    """What a rule selected."""
+
     HIGHEST = auto()  # an action with the selecting row's highest value
     NEXT_ACTION = auto()  # the learner's a′
     MIX = auto()  # a weight for each action
     OTHER = auto()
 
 
+class Reasons(NamedTuple):
+    """What an update in words says beyond its fields. At an ending, only `choice` counts."""
+
+    choice: str  # as `Record.choice`
+    kind: Kind = Kind.OTHER
+    tied: int = 1  # how many actions had as good a claim as the selected one
+    is_evaluated: bool = True  # The lookup is the evaluating row's value of what was selected.
+
+
 class Selection:
-    """Of a record whose step was no ending."""
+    """What the rule selected and looked up, in an update that did not end in a terminal state."""
 
     def __init__(self, record: Record) -> None:
         self.record, lookup = record, record.update.lookup
@@ -117,6 +129,13 @@ class Selection:
 
 # Several panels ask for the same one, and making it searches a row that may have hundreds of actions.
 selection_of = lru_cache(maxsize=16)(Selection)
+
+
+def reasons_of(record: Record) -> Reasons:
+    if record.terminated:
+        return Reasons(record.choice)
+    selection = Selection(record)
+    return Reasons(record.choice, selection.kind, selection.tied, selection.is_evaluated)
 
 
 def _operands(row: object) -> list[Row]:

@@ -1,7 +1,6 @@
-"""The fields of `trace --json`, worked out a column at a time, which is several times faster than by line."""
+"""The fields of `trace`, worked out a column at a time, which is several times faster than by line."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -37,11 +36,30 @@ class UpdateColumns(NamedTuple):
     new: Sequence[float]
 
 
+def choice_of(was_planned: bool, is_driven: bool, is_shared: bool, explored: bool, tied: int) -> str:
+    """How an action was chosen, where `tied` actions were greedy."""
+    if was_planned:
+        return "as chosen"
+    if is_shared:
+        return "shared"
+    if is_driven:
+        return "driven"
+    return epsilon_greedy_choice(explored, tied)
+
+
+def epsilon_greedy_choice(explored: bool, tied: int) -> str:
+    if explored:
+        return "exploring"
+    return "greedy" if tied == 1 else "greedy tie"
+
+
 def fields_of(world: World, learner: Learner, updates: UpdateColumns) -> dict[str, Iterable[Any]]:
     """Each field's value in each update, or UNSET where its line does not have the field."""
     visited = {*updates.state, *updates.next} - {END}
     labels = {state: world.label(state) for state in visited}
     names = {state: world.action_names(state) for state in visited}
+    moves = list(zip(updates.state, updates.action, updates.outcome, strict=True))
+    slips = {move: slip_of(world, *move) for move in set(moves)}
     terminated = [state == END for state in updates.next]
     selections = list(zip(map(names.get, updates.next), updates.selected, strict=True))
 
@@ -55,7 +73,7 @@ def fields_of(world: World, learner: Learner, updates: UpdateColumns) -> dict[st
         "state": map(labels.get, updates.state),
         "action": [names[state][action] for state, action in zip(updates.state, updates.action, strict=True)],
         "explored": updates.explored,
-        "slipped": map(cache(partial(slip_of, world)), updates.state, updates.action, updates.outcome),
+        "slipped": map(slips.get, moves),
         "reward": updates.reward,
         "next": map(labels.get, updates.next),
         "terminated": terminated,
@@ -88,3 +106,11 @@ def slip_of(world: World, state: int, action: int, outcome: int) -> Direction | 
         return None
     way, _ = world.way_and_gust(state, outcome)
     return None if way == action else world.ways[way]
+
+
+def wind_of(world: World, state: int, outcome: int) -> int:
+    """The strength of the wind that followed a move."""
+    if not world.has_map:
+        return 0
+    _, gust = world.way_and_gust(state, outcome)
+    return world.tile(world.cell(state)).gusts[gust]

@@ -1,23 +1,26 @@
-"""Takes a run's steps for `trace --json`: in Python at first, and in the compiled loop once it is ready."""
+"""Takes a run's steps for `trace`: in Python at first, and in the compiled loop once it is ready."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct, defstruct
 
 from tui_dq.learning.learner import Learner
+from tui_dq.learning.log import TransitionLog, greedy_count
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.user_rules.guarded import RuleError
 from tui_dq.level.read import parse_level
-from tui_dq.runs.batch import NO_SHARES, Batch, sampling_for
+from tui_dq.runs.batch import Batch, sampling_for
 from tui_dq.runs.compiling import compile_aside, compile_here
 from tui_dq.runs.curves import RUN_POINTS
+from tui_dq.runs.events import Drive
 from tui_dq.runs.record import Record, columns_of
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import WORTH_COMPILING, Run
-from tui_dq.runs.trace_fields import UpdateColumns, fields_of
+from tui_dq.runs.selection import Kind, Reasons, reasons_of
+from tui_dq.runs.trace_fields import UpdateColumns, choice_of, fields_of
 from tui_dq.threads import start_thread
 from tui_dq.world.world import World
 
@@ -29,18 +32,26 @@ AS_LOGGED = (
 )  # fmt: skip
 
 
-def trace_lines(run: Run, steps: int) -> Iterator[Iterator[Struct]]:
-    """The lines of a run up to a step, some at a time. If a rule fails, those before it come first."""
+class Updates(NamedTuple):
+    """One learner's updates over some steps."""
+
+    learner: Learner
+    columns: UpdateColumns
+    reasons: Iterable[Reasons]  # lazy, since JSON does not need them
+
+
+def trace_updates(run: Run, steps: int, one_by_one: bool = False) -> Iterator[list[Updates]]:
+    """Every learner's updates up to a step, some at a time. If a rule fails, those before it come first."""
     # A user's rule may build other rows at each step, and their names are in no log.
     if steps > WORTH_COMPILING and all(learner.is_built_in for learner in run.learners):
         yield from _until_compiled(run, steps)
         while run.step < steps and all(kernel.is_settled for kernel in run.kernels):
             yield _logged(run, steps)
     while run.step < steps:
-        yield from _recorded(run, steps)
+        yield from _recorded(run, run.step + 1 if one_by_one else steps)
 
 
-def _until_compiled(run: Run, last: int) -> Iterator[Iterator[Struct]]:
+def _until_compiled(run: Run, last: int) -> Iterator[list[Updates]]:
     while run.step < FIRST_STEPS:
         yield from _recorded(run, last)
     if last > WORTH_FILLING_CACHE and any(kernel.would_be_slow() for kernel in run.kernels):
@@ -51,7 +62,7 @@ def _until_compiled(run: Run, last: int) -> Iterator[Iterator[Struct]]:
         compile_here([kernel for kernel in run.kernels if kernel.is_cached()])
 
 
-def _recorded(run: Run, last: int) -> Iterator[Iterator[Struct]]:
+def _recorded(run: Run, last: int) -> Iterator[list[Updates]]:
     steps: list[tuple[Record, ...]] = []
     failure = None
     try:
@@ -59,40 +70,66 @@ def _recorded(run: Run, last: int) -> Iterator[Iterator[Struct]]:
             steps.append(run.step_once())
     except RuleError as error:
         failure = error
-    yield _lines(run, [columns_of(records) for records in zip(*steps, strict=True)])
+    yield [recorded_updates(records) for records in zip(*steps, strict=True)]
     if failure is not None:
         raise failure
 
 
-def _logged(run: Run, last: int) -> Iterator[Struct]:
+def recorded_updates(records: Sequence[Record]) -> Updates:
+    return Updates(records[0].learner, columns_of(records), map(reasons_of, records))
+
+
+def _logged(run: Run, last: int) -> list[Updates]:
     first, learners, steps = run.step, run.learners, min(LOGGED_STEPS, last - run.step)
     episodes = [run.episodes(index) + 1 for index in range(len(learners))]
     lookups = [_lookups_by_table(learner) for learner in learners]
     most_actions = run.world.most_actions
+    mixes = [isinstance(each[0].selected, Row) for each in lookups]
     shares = [
-        np.zeros((steps, most_actions * len(each))) if isinstance(each[0].selected, Row) else NO_SHARES
-        for each in lookups
+        np.zeros((steps, len(each) * (most_actions if is_mix else 1)))
+        for each, is_mix in zip(lookups, mixes, strict=True)
     ]
-    logs, columns = run.log(steps, shares), []
-    for log, episode, by_table, share in zip(logs, episodes, lookups, shares, strict=True):
+    logs, updates = run.log(steps, shares), []
+    for index, (learner, log) in enumerate(zip(learners, logs, strict=True)):
         updated, ended = log["updated"].tolist(), log["ended_episode"]
-        selectors = [name_of(lookup.selector) for lookup in by_table]
-        evaluators = [name_of(lookup.evaluator) for lookup in by_table]
-        selected = share.reshape(steps, most_actions, -1).sum(axis=2) if share.size else log["selected"]
-        columns.append(
-            UpdateColumns(
-                step=range(first + 1, first + steps + 1),
-                episode=(episode + np.cumsum(ended) - ended).tolist(),
-                explored=(logs[0] if run.is_shared else log)["explored"].tolist(),
-                updated=updated,
-                selector=[selectors[table] for table in updated],
-                evaluator=[evaluators[table] for table in updated],
-                selected=selected.tolist(),
-                selected_explored=log["next_explored"].tolist(),
-                **{name: log[name].tolist() for name in AS_LOGGED},
+        selectors = [name_of(lookup.selector) for lookup in lookups[index]]
+        evaluators = [name_of(lookup.evaluator) for lookup in lookups[index]]
+        if mixes[index]:
+            kind, selected = Kind.MIX, shares[index].reshape(steps, most_actions, -1).sum(axis=2)
+        else:
+            kind, selected = (
+                Kind.NEXT_ACTION if learner.uses("next_action") else Kind.HIGHEST,
+                log["selected"],
             )
+        columns = UpdateColumns(
+            step=range(first + 1, first + steps + 1),
+            episode=(episodes[index] + np.cumsum(ended) - ended).tolist(),
+            explored=(logs[0] if run.is_shared else log)["explored"].tolist(),
+            updated=updated,
+            selector=[selectors[table] for table in updated],
+            evaluator=[evaluators[table] for table in updated],
+            selected=selected.tolist(),
+            selected_explored=log["next_explored"].tolist(),
+            **{name: log[name].tolist() for name in AS_LOGGED},
         )
-    return _lines(run, columns)
+        reasons = _logged_reasons(run, log, columns, kind, is_shared=run.is_shared and index > 0)
+        updates.append(Updates(learner, columns, reasons))
+    return updates
+
+
+def _logged_reasons(
+    run: Run, log: TransitionLog, columns: UpdateColumns, kind: Kind, is_shared: bool
+) -> Iterator[Reasons]:
+    """A built-in rule always makes the same kind of selection, and looks up what it has selected."""
+    driven = {event.step + 1: event.action for event in run.events if isinstance(event, Drive)}
+    logged = (log[name].tolist() for name in ("was_planned", "greedy_before", "selector_ties"))
+    for step, state, explored, was_planned, greedy, tied in zip(
+        columns.step, columns.state, columns.explored, *logged, strict=True
+    ):
+        is_driven = step in driven and driven[step] in run.world.action_names(state)
+        yield Reasons(
+            choice_of(was_planned, is_driven, is_shared, explored, greedy_count(greedy)), kind, tied
+        )
 
 
 @cache
@@ -103,13 +140,10 @@ def _lookups_by_table(learner: Learner) -> list[Lookup]:
     return [batch.step_once(coin=table).lookup for table in range(learner.tables)]
 
 
-def _lines(run: Run, columns: list[UpdateColumns]) -> Iterator[Struct]:
-    """Step by step, and within a step learner by learner."""
-    lines = []
-    for learner, updates in zip(run.learners, columns, strict=False):
-        fields = fields_of(run.world, learner, updates)
-        lines.append(map(_line_type(*fields), *fields.values()))
-    return chain.from_iterable(zip(*lines, strict=True))
+def lines_of(world: World, updates: Updates) -> Iterator[Any]:
+    """A struct for each update, with the fields of `trace --json`."""
+    fields = fields_of(world, updates.learner, updates.columns)
+    return map(_line_type(*fields), *fields.values())
 
 
 @cache

@@ -4,6 +4,7 @@ from tui_dq.formatting import factor, number
 from tui_dq.learning.rows import VALUES_HERE
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection
+from tui_dq.runs.trace_fields import epsilon_greedy_choice
 from tui_dq.wording import listed
 
 A_MIX = "a mix of actions"
@@ -15,9 +16,7 @@ def weight(chance: float) -> str:
 
 def how_chosen(selection: Selection) -> str:
     """Of a′."""
-    if selection.record.selected_explored:
-        return "exploring"
-    return "greedy" if selection.tied == 1 else "greedy tie"
+    return epsilon_greedy_choice(bool(selection.record.selected_explored), selection.tied)
 
 
 def selecting(selection: Selection) -> str:
@@ -92,32 +91,3 @@ def evaluating(selection: Selection) -> str:
     if selection.is_second_opinion:
         return f"{evaluator} gives a second opinion on {name}, and its {value} is looked up."
     return f"{evaluator} evaluates {name}, and its {value} is looked up."
-
-
-def in_one_clause(selection: Selection) -> str:
-    """Both parts, for `trace`."""
-    selector, evaluator = name_of(selection.selector), name_of(selection.evaluator)
-    name, tied, value = selection.name, selection.tied, number(selection.value, 3)
-    if selection.kind is Kind.MIX:
-        selected = f"π weights {_weights_in_short(selection)}"
-    elif selection.kind is Kind.NEXT_ACTION:
-        selected = f"a′ is {name} ({how_chosen(selection)})"
-    elif selection.kind is Kind.OTHER:
-        selected = f"the rule selects {name}, not the highest in {selector}"
-    else:
-        selected = f"{selector} selects {name}" + (f" from a tie of {tied}" if tied > 1 else "")
-    if not selection.is_evaluated:
-        return f"{selected}, but the rule looks up {value}"
-    return f"{selected}, {evaluator} evaluates {'the mix' if selection.kind is Kind.MIX else 'it'} at {value}"
-
-
-def _weights_in_short(selection: Selection) -> str:
-    """Such as `up 0.925 and 3 actions 0.025 each`."""
-    groups: dict[float, list[str]] = {}
-    for action, chance in sorted(selection.weights.items(), key=lambda item: -item[1]):
-        groups.setdefault(chance, []).append(selection.names[action])
-    parts = [
-        f"{names[0]} {weight(chance)}" if len(names) == 1 else f"{len(names)} actions {weight(chance)} each"
-        for chance, names in groups.items()
-    ]
-    return listed(parts if len(parts) <= 4 else [*parts[:3], "the rest less"], "and")

@@ -3,9 +3,12 @@
 from enum import IntEnum
 
 from tui_dq.formatting import factor, number, place, signed
-from tui_dq.runs.record import Record, ties
-from tui_dq.runs.selection import Selection, selection_of
-from tui_dq.text.lookups import evaluating, in_one_clause, selecting
+from tui_dq.mdp.dynamics import END
+from tui_dq.runs.record import Record
+from tui_dq.runs.selection import selection_of
+from tui_dq.runs.trace_fields import slip_of, wind_of
+from tui_dq.text.lookups import evaluating, selecting
+from tui_dq.world.world import World
 
 
 class Phase(IntEnum):
@@ -16,36 +19,26 @@ class Phase(IntEnum):
     WRITE = 4
 
 
-def choice(record: Record) -> str:
-    """How the action was chosen."""
-    if record.update.was_planned:
-        return "as chosen"
-    if (row := record.acting_row) is None:
-        return "driven" if record.is_driven else "shared"
-    if record.explored:
-        return "exploring"
-    return "greedy" if ties(row, record.update.action) == 1 else "greedy tie"
-
-
-def detours(record: Record) -> list[str]:
-    """What came between the intended action and the next cell."""
-    events = []
-    if slipped := record.slipped:
-        events.append("stuck" if slipped == "stay" else f"slid {slipped}")
-    if pushed := record.pushed:
-        events.append(f"wind {pushed}")
-    if record.world.has_map and record.world.has_moves[record.update.state]:
-        landed = record.landed
-        if not events and landed == record.state and record.action != "stay":
-            events.append("blocked")
-        if record.next not in (None, landed):
-            events.append(f"via {place(landed)}")
-    return events
-
-
 def journey(record: Record) -> str:
-    end = "end" if (after := record.next) is None else place(after)
-    return f"{', '.join([record.action, *detours(record)])} → {end}"
+    update = record.update
+    return move_in_words(record.world, update.state, update.action, update.outcome, update.next)
+
+
+def move_in_words(world: World, state: int, action: int, outcome: int, next_state: int) -> str:
+    """The action, what came between it and the next cell, and that cell."""
+    name, events = world.action_names(state)[action], []
+    after = None if next_state == END else world.label(next_state)
+    if slipped := slip_of(world, state, action, outcome):
+        events.append("stuck" if slipped == "stay" else f"slid {slipped}")
+    if wind := wind_of(world, state, outcome):
+        events.append(f"wind {wind}")
+    if world.has_map and world.has_moves[state]:
+        landed = world.landing(outcome)
+        if not events and landed == world.label(state) and name != "stay":
+            events.append("blocked")
+        if after not in (None, landed):
+            events.append(f"via {place(landed)}")
+    return f"{', '.join([name, *events])} → {'end' if after is None else place(after)}"
 
 
 def sentence(record: Record, phase: Phase) -> str:
@@ -60,7 +53,7 @@ def sentence(record: Record, phase: Phase) -> str:
             "exploring": "It explores, and draws",
             "greedy": "It takes its best action,",
             "greedy tie": "Its best actions tie, so it draws",
-        }[choice(record)]
+        }[record.choice]
         slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
         return f"{reason} {record.action}, and is paid {signed(record.reward)}.{slip}"
     if phase == Phase.COIN:
@@ -79,15 +72,3 @@ def sentence(record: Record, phase: Phase) -> str:
             return "The episode has ended, so there is no next cell and nothing to select."
         return "Nothing follows an ending: the lookup is 0, and the target is the reward."
     return (selecting if phase == Phase.SELECT else evaluating)(selection_of(record))
-
-
-def in_one_line(record: Record) -> str:
-    """A whole update, as `trace` prints it."""
-    update = record.update
-    looked_up = in_one_clause(Selection(record)) if record.lookup else "the episode ends, so the lookup is 0"
-    cut = "cut off by the step limit, which is no ending; " if record.truncated else ""
-    return (
-        f"{place(record.state)} {choice(record)}: {journey(record)}, r = {signed(record.reward)}; "
-        f"{cut}{looked_up}; target {number(update.target, 3)}, α {factor(update.alpha)}; "
-        f"{record.updated} {number(update.old, 3)} → {number(update.new, 3)}"
-    )
