@@ -24,9 +24,7 @@ ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 ALTERNATE_SCREEN, CURSOR, MOUSE = "1049", "25", "1000"
 START = "from tui_dq.__main__ import start; start()"
 COMMAND = ("-c", START)
-NO_PRECOMPILING = (
-    "from tui_dq.app.playground.precompiling import Precompiler; Precompiler.follow = lambda *_: None\n"
-)
+NO_PRECOMPILING = "from tui_dq.controller.compiler import Precompiler; Precompiler.follow = lambda *_: None\n"
 CRASHES_ON_T = (
     "-c",
     "from tui_dq.app.application import Application; Application.action_toggle_theme = lambda _: 1 / 0;"
@@ -343,7 +341,7 @@ def test_cached_kernels_are_loaded_unasked_and_start_no_process(new_run, here):
     run = new_run("noisy-3x3")
     compile_here([*kernels_for(run), *(kernel_for(run.world, learner) for learner in run.learners)])
     code = """
-from tui_dq.app.playground.precompiling import Precompiler
+from tui_dq.controller.compiler import Precompiler
 from tui_dq.jit import kernels
 from tui_dq.runs import compiling
 compiling._start_process = lambda *_: fail(AssertionError("A process was started."))

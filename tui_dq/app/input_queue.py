@@ -8,21 +8,22 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar, Protocol, cast
 
 from textual.app import App
 from textual.command import CommandPalette
 from textual.events import Event, InputEvent, Key, MouseMove, Paste
 from textual.screen import Screen
 
-if TYPE_CHECKING:
-    from tui_dq.app.application import Application
-
 # Opening a dialog takes under a hundred turns of the event loop. The limit is for an app that never rests.
 MOST_TURNS = 2000
 POLL_SECONDS = 0.01
 QUIT_KEYS = ("ctrl+c", "ctrl+q")
 STOP_KEYS = ("escape", "q")
+
+
+class QueueingApp(Protocol):
+    input_queue: "InputQueue"
 
 
 class BusyScreen(Screen[None]):
@@ -43,7 +44,7 @@ class BusyScreen(Screen[None]):
 
     @property
     def input_queue(self) -> "InputQueue":
-        return cast("Application", self.app).input_queue
+        return cast(QueueingApp, self.app).input_queue
 
 
 class InputQueue:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tui_dq.app.recovery import MOST_OFFERED, CopyWriter
 from tui_dq.controller.controller import Controller, UnsavedWork
-from tui_dq.controller.jobs import Host
+from tui_dq.controller.jobs import Command, Host
 from tui_dq.errors import InputError
 from tui_dq.formatting import counted
 from tui_dq.learning.labels import rule_files_in
@@ -114,8 +114,8 @@ class Autosave:
 class Exporter:
     """Writes tables in the background, and sees that quitting leaves no part of a file."""
 
-    def __init__(self, host: Host, notify: Notify) -> None:
-        self._host, self._notify = host, notify
+    def __init__(self, host: Host, notify: Notify, call_later: Callable[[Command], object]) -> None:
+        self._host, self._notify, self._call_later = host, notify, call_later
         self._writing: set[Future[None]] = set()
         self._cancelled = threading.Event()
         self._then: Callable[[], object] | None = None
@@ -148,8 +148,8 @@ class Exporter:
             self._notify(problem, severity="error", markup=False, timeout=20)
         self._writing.remove(writing)
         if self._then is not None and not self._writing:
-            then, self._then = self._then, None
-            then()
+            self._call_later(self._then)
+            self._then = None
 
 
 def _problem_of(writing: Future[None]) -> str | None:

@@ -23,13 +23,13 @@ from tui_dq.app.keys import key
 from tui_dq.app.leaving import ClosesOnce, KeepsWork, leave_screens
 from tui_dq.app.messages import CompareLearners
 from tui_dq.app.panel import FRAME_SECONDS, Backdrop
-from tui_dq.app.playground.precompiling import Precompiler
 from tui_dq.app.playground.reloading import Reloader
 from tui_dq.app.playground.saving import Autosave, Exporter
 from tui_dq.app.playground.view import PlaygroundView
 from tui_dq.app.recovery import CopyWriter, Offer, offer_copies
 from tui_dq.app.room import has_room
 from tui_dq.app.watching import Watcher
+from tui_dq.controller.compiler import Precompiler
 from tui_dq.controller.controller import Controller, Snapshot
 from tui_dq.controller.exact import ExactValues
 from tui_dq.controller.jobs import Command, Result, Severity
@@ -171,10 +171,10 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
         self.first_command: Command = partial(self.controller.go_to, at)  # given before the first frame
         self.presenter: Presenter | None = None
         self._view = PlaygroundView(Snapshot(run))
-        self._precompiler = Precompiler(self)
+        self._precompiler = Precompiler(self, "tui_dq.app.comparison.screen")
         self._reloader = Reloader(self.controller, partial(Watcher, self), self.wake)
         self._autosave = Autosave(self.controller, partial(CopyWriter, self), self.notify)
-        self._exporter = Exporter(self, self.notify)
+        self._exporter = Exporter(self, self.notify, lambda then: self.app.call_later(then))
         self._protected_files: list[Path] = []  # besides the controller's and the presenter's
         self._woken = asyncio.Event()
         self._needs_frame = True
