@@ -6,15 +6,12 @@ import os
 import re
 import select
 import sys
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from textual.events import Key
 from textual.message import Message
 
-from tui_dq.app.shutdown import HUNG_UP
-
-if TYPE_CHECKING:
-    from tui_dq.app.application import Application
+from tui_dq.app.shutdown import HUNG_UP, Shutdown
 
 if sys.platform == "win32":
     from textual.drivers.windows_driver import WindowsDriver as PlatformDriver
@@ -45,7 +42,7 @@ class _Output(io.FileIO):
 class TerminalDriver(PlatformDriver):
     def __init__(self, app: Any, **options: Any) -> None:
         super().__init__(app, **options)
-        self._shutdown = cast("Application", app).shutdown
+        self._shutdown: Shutdown = app.shutdown
         self._shutdown.install(self._restore)
         if sys.platform != "win32":  # There Textual draws on standard error, which may be a file.
             output = io.BufferedWriter(_Output(1, "w", closefd=False))
