@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from tui_dq.editing.random_level import random_level
+from tui_dq.editor.random_level import random_level
 
 WALL_SHARE = 0.1
 DRAWN_SEED = 2027

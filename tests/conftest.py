@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from runs.replaying import interpret
 
 import tui_dq
-from tui_dq.commands import main
+from tui_dq.cli.main import main
 
 # Slip, gusts, a portal with two exits, two starts, a step limit, every kind of reward, and cells that differ.
 FAIRGROUND = """

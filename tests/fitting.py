@@ -2,8 +2,8 @@
 
 import re
 
-from tui_dq.app.panel import Panel
 from tui_dq.drawing.text import width_of
+from tui_dq.widgets.panel import Panel
 
 ALL_SIZES = [(80, 24), (100, 30), (120, 36), (200, 55)]
 CUT = re.compile(r"…(?!\d)")  # A map's cell may shorten an action's name, if it keeps the number.

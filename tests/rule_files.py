@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from tui_dq.commands import main
+from tui_dq.cli.main import main
 
 TEMPLATE = CliRunner().invoke(main, ["rule-template"], catch_exceptions=False).stdout
 VALUE_LINE = 12

@@ -12,9 +12,9 @@ from textual.keys import key_to_character
 import tui_dq
 from tui_dq import solver
 from tui_dq.app.application import Application
-from tui_dq.app.panel import Panel
-from tui_dq.editing.draft import Draft
+from tui_dq.editor.draft import Draft
 from tui_dq.teaching.lessons.lesson import read_lesson
+from tui_dq.widgets.panel import Panel
 
 SIZES = [(80, 24), (120, 36), (200, 55)]
 NUMBER = r"-?\d+\.\d+(?:e[-+]\d+)?"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tui_dq.commands import main
+from tui_dq.cli.main import main
 from tui_dq.runs.saved import save_run
 
 ROOT = Path(__file__).parent.parent

@@ -4,22 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tui_dq.api import from_transitions, load, loads, solve, why
-    from tui_dq.errors import InputError
+    from tui_dq.comparing.study import Comparison, Study, SweepResult, compare, sweep
+    from tui_dq.explaining.account import Account
+    from tui_dq.explaining.words import why
     from tui_dq.learning.rows import Lookup, Row, Tables
     from tui_dq.learning.rule import rule
     from tui_dq.learning.transition import Transition
-    from tui_dq.runs.account import Account
+    from tui_dq.runs.loading import load, solve
     from tui_dq.runs.record import Record
     from tui_dq.runs.run import Run
     from tui_dq.runs.saved import read_run, save_run
     from tui_dq.runs.settings import Settings
     from tui_dq.solver import NoFiniteAnswer, Solution
-    from tui_dq.studies.comparison import Comparison
-    from tui_dq.studies.study import Study, compare
-    from tui_dq.studies.sweep_result import SweepResult
-    from tui_dq.studies.sweeping import sweep
-    from tui_dq.world.world import World
+    from tui_dq.support.errors import InputError
+    from tui_dq.world.world import World, from_transitions, loads
 
 __version__ = "0.2.0"
 __all__ = [
@@ -31,22 +29,20 @@ __all__ = [
 
 # Each name is imported when first used, so that a command loads only what it needs.
 _NAMES_BY_MODULE = {
-    "api": "from_transitions load loads solve why",
-    "runs.account": "Account",
-    "studies.comparison": "Comparison",
-    "studies.study": "Study compare",
-    "studies.sweep_result": "SweepResult",
-    "studies.sweeping": "sweep",
-    "errors": "InputError",
-    "learning.rule": "rule",
+    "comparing.study": "Comparison Study SweepResult compare sweep",
+    "explaining.account": "Account",
+    "explaining.words": "why",
     "learning.rows": "Lookup Row Tables",
+    "learning.rule": "rule",
     "learning.transition": "Transition",
+    "runs.loading": "load solve",
     "runs.record": "Record",
     "runs.run": "Run",
-    "runs.settings": "Settings",
-    "world.world": "World",
     "runs.saved": "read_run save_run",
+    "runs.settings": "Settings",
     "solver": "NoFiniteAnswer Solution",
+    "support.errors": "InputError",
+    "world.world": "World from_transitions loads",
 }
 
 

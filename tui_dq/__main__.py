@@ -7,8 +7,8 @@ import sys
 import threading
 from contextlib import suppress
 
-from tui_dq.errors import OUT_OF_MEMORY, is_out_of_memory
-from tui_dq.memory import share_one_heap
+from tui_dq.support.errors import OUT_OF_MEMORY, is_out_of_memory
+from tui_dq.support.process import share_one_heap
 
 
 def start() -> None:
@@ -32,8 +32,8 @@ def start() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     share_one_heap()
 
-    from tui_dq.commands import main
-    from tui_dq.commands.termination import clean_termination
+    from tui_dq.cli.main import main
+    from tui_dq.cli.termination import clean_termination
 
     try:
         with clean_termination():

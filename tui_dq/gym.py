@@ -7,15 +7,14 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import view
-from tui_dq.errors import InputError
-from tui_dq.level.catalog import bundled_levels
-from tui_dq.level.read import read_level
-from tui_dq.mdp.draws import MAX_SEED, draws_at
-from tui_dq.mdp.dynamics import END, sample_transition, start_state
-from tui_dq.mdp.mdp import NO_LIMIT
 from tui_dq.runs.loading import WorldOrLevel, load
-from tui_dq.shell import install_advice
+from tui_dq.support.compilable import view
+from tui_dq.support.errors import InputError
+from tui_dq.support.shell import install_advice
+from tui_dq.world.draws import MAX_SEED, draws_at
+from tui_dq.world.dynamics import END, sample_transition, start_state
+from tui_dq.world.level.reading import bundled_levels, read_level
+from tui_dq.world.mdp import NO_LIMIT
 from tui_dq.world.world import Cell
 
 try:

@@ -9,7 +9,7 @@ from benchmarks.levels import generated_level
 from benchmarks.programs import ENVIRONMENT, TUI_DQ, command_ms
 from benchmarks.table import Row
 from benchmarks.terminal import now
-from tui_dq.level.read import read_level
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.world import World
 
 TRACE_STEPS = 100_000

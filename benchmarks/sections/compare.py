@@ -15,9 +15,9 @@ from benchmarks.programs import ENVIRONMENT, command_ms, open_app
 from benchmarks.table import Row
 from benchmarks.terminal import now
 from tui_dq.comparing.plan import Horizon, Plan
+from tui_dq.comparing.study import Study
 from tui_dq.runs.settings import Settings
-from tui_dq.studies.study import Study
-from tui_dq.threads import cores
+from tui_dq.support.process import cores
 
 UNIT = "M updates/s"
 ROUNDS = 7

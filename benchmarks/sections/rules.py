@@ -12,8 +12,8 @@ import tui_dq
 from benchmarks.programs import TUI_DQ
 from benchmarks.sections.compare import UNIT, plan_for
 from benchmarks.table import Row
+from tui_dq.comparing.study import Study
 from tui_dq.learning.rules import RULES
-from tui_dq.studies.study import Study
 
 ROUNDS, RUNS, STEPS = 5, 500, 20_000
 

@@ -14,11 +14,11 @@ from benchmarks.playground import warm_cache
 from benchmarks.programs import open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, time_of
-from tui_dq.runs.accounting import accounts_of, kernels_for
-from tui_dq.runs.checkpoints import BUDGET_BYTES
+from tui_dq.explaining.account import accounts_of, kernels_for
+from tui_dq.explaining.entry import Entry
+from tui_dq.explaining.inquiry import history_of
 from tui_dq.runs.compiling import compile_here
-from tui_dq.runs.entry import Entry
-from tui_dq.runs.history import history_of
+from tui_dq.runs.replay import BUDGET_BYTES
 from tui_dq.runs.run import Run
 from tui_dq.runs.settings import Settings
 from tui_dq.solver import solve

@@ -9,7 +9,7 @@ from benchmarks.playground import wait_until_open
 from benchmarks.programs import command_ms, open_app
 from benchmarks.table import Row
 from benchmarks.terminal import Terminal, time_of
-from tui_dq.runs.accounting import kernels_for
+from tui_dq.explaining.account import kernels_for
 from tui_dq.runs.compiling import compile_here
 from tui_dq.world.world import World
 

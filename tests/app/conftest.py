@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 from textual.css import stylesheet
 
-from tui_dq.controller.compiler import Compiler
+from tui_dq.playground.compiler import Compiler
 
 
 @pytest.fixture(autouse=True, scope="session")

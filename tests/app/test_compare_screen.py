@@ -10,7 +10,7 @@ from tui_dq.comparing import tuning
 @pytest.fixture
 def untuned(monkeypatch):
     """No tuning follows the verdict. It takes several times as long as the comparison."""
-    monkeypatch.setattr("tui_dq.app.comparison.screen.why_not_tunable", lambda plan: "It is not needed.")
+    monkeypatch.setattr("tui_dq.comparing.screen.why_not_tunable", lambda plan: "It is not needed.")
 
 
 async def compared(user):

@@ -8,8 +8,7 @@ from screens import SIZES, editing, playing
 from textual import events
 
 from tui_dq import solver
-from tui_dq.level.catalog import bundled_levels, user_levels_folder
-from tui_dq.level.read import read_level
+from tui_dq.world.level.reading import bundled_levels, read_level, user_levels_folder
 
 
 def rows(user):

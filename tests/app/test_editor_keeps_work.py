@@ -8,8 +8,8 @@ import platformdirs
 import pytest
 from screens import editing, playing
 
-from tui_dq.editing.draft import orphaned_drafts
-from tui_dq.level.read import read_level
+from tui_dq.editor.draft import orphaned_drafts
+from tui_dq.world.level.reading import read_level
 
 TEXT = "# mine\nmap = 'S..G'\n"
 PAINTED = "# mine\nmap = 'S#.G'\n"

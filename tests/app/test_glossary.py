@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from screens import SIZES, editing, in_lesson, playing
 
-from tui_dq.text.glossary import SECTIONS, TERMS
+from tui_dq.drawing.glossary import SECTIONS, TERMS
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,7 +7,7 @@ import pytest
 from screens import playing, solving, using
 
 from tui_dq import read_run
-from tui_dq.controller import jobs
+from tui_dq.playground import jobs
 
 ODD_LEVEL = """
 name = '[/] <b>&amp;'

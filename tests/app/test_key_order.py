@@ -13,8 +13,8 @@ from textual.keys import key_to_character
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.controller import compiler, controller
-from tui_dq.runs import pace
+from tui_dq.playground import compiler, controller
+from tui_dq.runs import replay as pace
 
 FORCE_COIN = ["i", "down", "down", "down", "enter"]
 

@@ -9,18 +9,15 @@ from screens import playing
 
 import tui_dq
 from tui_dq import Lookup, rule
-from tui_dq.drawing.card import Card
-from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
+from tui_dq.drawing.card.card import CARD_WIDTH, Card, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
-from tui_dq.formatting import number
 from tui_dq.learning.rules import RULES
+from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.tracing import recorded_updates
-from tui_dq.teaching.lessons.facts import Facts
-from tui_dq.teaching.lessons.prediction import prediction_of
-from tui_dq.text.narration import Phase, sentence
-from tui_dq.text.trace import TraceInWords
+from tui_dq.runs.tracing import TraceInWords, recorded_updates
+from tui_dq.support.words import number
+from tui_dq.teaching.lessons.facts import Facts, prediction_of
 
 
 @rule(tables=1)

@@ -4,7 +4,7 @@ import pytest
 from fitting import ALL_SIZES, assert_block_fits
 from screens import playing
 
-from tui_dq.app.panel import Panel
+from tui_dq.widgets.panel import Panel
 
 
 def assert_panels_fit(user):

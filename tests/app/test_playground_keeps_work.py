@@ -11,8 +11,8 @@ from screens import editing, in_lesson, playing, using
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.recovery import orphans
 from tui_dq.runs import spreadsheet
+from tui_dq.support.recovery import orphans
 
 pytestmark = pytest.mark.usefixtures("here")
 OFFER = "Unsaved work"

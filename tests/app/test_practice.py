@@ -7,11 +7,11 @@ from screens import playing
 from student import Student
 
 from tui_dq import InputError, Run, Settings
-from tui_dq.app.teaching.practice_drawing import draw_exercise
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.learning.rules import RULES
-from tui_dq.teaching.exercises.answers import exercise_of, mark, readings_of
+from tui_dq.teaching.exercises.practice import exercise_of, mark, readings_of
+from tui_dq.teaching.exercises.screen import draw_exercise
 
 STEPS, WIDTH = 200, 77
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from tui_dq.runs.accounting import kernels_for
+from tui_dq.explaining.account import kernels_for
 from tui_dq.runs.batch import kernel_for
 from tui_dq.runs.compiling import NICENESS, compile_here
 from tui_dq.runs.saved import save_run
@@ -24,7 +24,7 @@ ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 ALTERNATE_SCREEN, CURSOR, MOUSE = "1049", "25", "1000"
 START = "from tui_dq.__main__ import start; start()"
 COMMAND = ("-c", START)
-NO_PRECOMPILING = "from tui_dq.controller.compiler import Precompiler; Precompiler.follow = lambda *_: None\n"
+NO_PRECOMPILING = "from tui_dq.playground.compiler import Precompiler; Precompiler.follow = lambda *_: None\n"
 CRASHES_ON_T = (
     "-c",
     "from tui_dq.app.application import Application; Application.action_toggle_theme = lambda _: 1 / 0;"

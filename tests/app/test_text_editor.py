@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from screens import editing
 
-from tui_dq.editing import text_editor
+from tui_dq.editor import text_editor
 
 TEXT, PAINTED, SAVED = "map = 'S..G'\n", "map = 'S#.G'\n", "map = 'SH...G'\n"
 PAINT = ("right", "2", "space")

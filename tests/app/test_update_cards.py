@@ -4,12 +4,11 @@ import pytest
 from screens import NUMBER, SIZES, playing
 
 import tui_dq
-from tui_dq.drawing.card import Card
-from tui_dq.drawing.card_form import CARD_WIDTH, CardForm
+from tui_dq.drawing.card.card import CARD_WIDTH, Card, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
-from tui_dq.level.catalog import bundled_levels
-from tui_dq.text.narration import Phase, sentence
+from tui_dq.runs.narration import Phase, sentence
+from tui_dq.world.level.reading import bundled_levels
 
 
 def shows(text, value):

@@ -6,7 +6,7 @@ import pytest
 from screens import playing, solving
 
 import tui_dq
-from tui_dq.app.explain.screen import ExplainScreen
+from tui_dq.explaining.screen import ExplainScreen
 
 
 def links(user):

@@ -11,9 +11,9 @@ import pytest
 from runs.replaying import EVENTS, afresh, use_engine
 
 import tui_dq
-from tui_dq.jit.cache import MOST_KERNELS, CachedKernel
+from tui_dq.learning.algorithm import TABLE_SIZE
+from tui_dq.learning.jit.cache import MOST_KERNELS, CachedKernel
 from tui_dq.learning.rules import RULES
-from tui_dq.learning.schedule import TABLE_SIZE
 from tui_dq.runs.batch import Batch, Request, sampling_for
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import SetValue

@@ -3,8 +3,8 @@ import math
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tui_dq.learning.schedule import TABLE_SIZE, rate_at, rate_table
-from tui_dq.level.rates import MAX_POWER, Rate
+from tui_dq.learning.algorithm import TABLE_SIZE, rate_at, rate_table
+from tui_dq.world.level.schema import MAX_POWER, Rate
 
 COUNTS = st.integers(1, 2 * TABLE_SIZE) | st.integers(1, 10**15)
 

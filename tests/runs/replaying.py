@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_dq import Run
-from tui_dq.jit.kernels import Kernel
+from tui_dq.learning.jit.kernels import Kernel
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.events import Change, Drive, ForceCoin, SetValue
 

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from runs.replaying import EVENTS, afresh, finish, lines_of
 
 from tui_dq import InputError, why
-from tui_dq.runs import checkpoints, search
-from tui_dq.runs.accounting import Accounting
+from tui_dq.explaining.account import Accounting
+from tui_dq.explaining.entry import Entry
+from tui_dq.explaining.inquiry import history_of
+from tui_dq.runs import replay as checkpoints
+from tui_dq.runs import search
 from tui_dq.runs.compiling import compile_here
-from tui_dq.runs.entry import Entry
 from tui_dq.runs.events import MAX_EVENTS, Change, Drive, ForceCoin, SetValue
-from tui_dq.runs.history import history_of
 
 STEPS = st.sampled_from([0, 1, 31, 32, 33, 64, 128, 256]) | st.integers(0, 450)
 WAYS = ["jump", "step", "back", "give up", "add", "add", "add here", "remove", "search", "fork", "ask"]

@@ -11,8 +11,8 @@ import pytest
 from runs.replaying import use_engine
 
 from tui_dq import read_run
-from tui_dq.learning.schedule import TABLE_SIZE
-from tui_dq.mdp.draws import EXPLORE, NOISE, REWARD, bits, draws_at, normal, stream_of
+from tui_dq.learning.algorithm import TABLE_SIZE
+from tui_dq.world.draws import EXPLORE, NOISE, REWARD, bits, draws_at, normal, stream_of
 
 GOLDEN = Path(__file__).parent / "saved" / "format-1.dqrun"
 # By step, for q, double and inverse: the start value, the episodes finished and a digest of the tables.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui_dq.formatting import compact, factor, number, short_count, signed
+from tui_dq.support.words import compact, factor, number, short_count, signed
 
 # Rounding adds a digit just below each power of ten.
 EDGES = [

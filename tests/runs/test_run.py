@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from runs.replaying import finish, lines_of
 
 from tui_dq import InputError
-from tui_dq.runs import checkpoints, replay, search
+from tui_dq.runs import replay, search
+from tui_dq.runs import replay as checkpoints
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.replay import RECORDED
 

@@ -8,8 +8,7 @@ from runs.replaying import EVENTS, afresh, finish, use_engine
 
 from tui_dq import InputError
 from tui_dq.runs import search
-from tui_dq.runs.search import Destination, NoMatchError, go_to, goals, run_until
-from tui_dq.text.searches import why_no_match
+from tui_dq.runs.search import Destination, NoMatchError, go_to, goals, run_until, why_no_match
 
 LAST, CELL = 500, (1, 3)
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tui_dq.compilable import view
-from tui_dq.level.read import parse_level
-from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, sample_transition
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_policy_values, solve
+from tui_dq.support.compilable import view
+from tui_dq.world.draws import draws_at, stream_of
+from tui_dq.world.dynamics import END, sample_transition
+from tui_dq.world.level.reading import parse_level
 from tui_dq.world.world import World
 
 COMPASS = ["up", "up-right", "right", "down-right", "down", "down-left", "left", "up-left"]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import tui_dq
-from tui_dq.level.read import parse_level
 from tui_dq.solver import NoFiniteAnswer, ending_chances, greedy_policy_values, solve
+from tui_dq.world.level.reading import parse_level
 from tui_dq.world.world import World
 
 

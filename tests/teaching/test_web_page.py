@@ -14,9 +14,9 @@ from screens import in_lesson
 
 import tui_dq
 from tui_dq import solver
-from tui_dq.app.themes import save_theme
-from tui_dq.drawing.web.page import RecordedPage, View, web_page
+from tui_dq.app.application import save_theme
 from tui_dq.runs.saved import save_run
+from tui_dq.teaching.web.page import RecordedPage, View, web_page
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 TITLE = "</title><b>R&amp;D 学習 $title"
@@ -141,7 +141,7 @@ def test_a_lesson_must_be_named(cli, here):
 
 
 def test_a_page_that_is_too_large_is_refused(cli, lesson, here, monkeypatch):
-    monkeypatch.setattr("tui_dq.drawing.web.page.MOST_BYTES", 10_000)
+    monkeypatch.setattr("tui_dq.teaching.web.page.MOST_BYTES", 10_000)
     result = cli("learn", lesson, "--html", "page.html")
     assert (result.exit_code, list(here.iterdir())) == (2, [])
     assert "Split the lesson" in result.stderr

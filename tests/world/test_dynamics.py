@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from tui_dq import loads
-from tui_dq.compilable import view
-from tui_dq.mdp.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
-from tui_dq.mdp.dynamics import END, sample_transition, start_state
+from tui_dq.support.compilable import view
+from tui_dq.world.draws import GOLDEN_RATIO, REWARD, SLIP, WORD, bits, draws_at, stream_of
+from tui_dq.world.dynamics import END, sample_transition, start_state
 
 OPEN = ".../.S./..."
 SAMPLES = 3000

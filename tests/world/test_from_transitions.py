@@ -10,8 +10,8 @@ import pytest
 
 import tui_dq
 import tui_dq.gym
+from tui_dq.comparing.reports import comparison_as_dict
 from tui_dq.runs.events import SetValue
-from tui_dq.studies.report import comparison_as_dict
 
 STAY = [(1.0, 0, 0, False)]
 # State 1 is missing, and the first action reaches state 2 with either of two rewards.

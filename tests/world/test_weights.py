@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 import tui_dq
-from tui_dq.compilable import view
-from tui_dq.editing.form_fields import action_fields, with_answers
-from tui_dq.editing.review import advise
-from tui_dq.editing.sketch import Sketch
-from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import END, sample_transition
+from tui_dq.editor.form_fields import action_fields, with_answers
+from tui_dq.editor.review import advise
+from tui_dq.editor.sketch import Sketch
 from tui_dq.solver import ending_chances
+from tui_dq.support.compilable import view
+from tui_dq.world.draws import draws_at, stream_of
+from tui_dq.world.dynamics import END, sample_transition
 
 THREE_AGES = """\
 map = "Sab"

@@ -1,1 +1,1 @@
-"""The Textual app."""
+"""The shell that opens the screens, with its help and its terminal."""

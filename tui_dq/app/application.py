@@ -6,25 +6,25 @@ import threading
 import traceback
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from platformdirs import user_config_path
 from rich.console import RenderableType
 from textual.app import SystemCommand
 from textual.binding import BindingType
+from textual.command import CommandPalette
 from textual.events import Event, Paste
 from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.theme import Theme
 
-from tui_dq.app.dialogs.menu import ask
-from tui_dq.app.errors import show_errors
-from tui_dq.app.input_queue import InputQueue
-from tui_dq.app.keys import key, key_guide
-from tui_dq.app.leaving import leave_screens
-from tui_dq.app.messages import CompareLearners, PlayDraft
-from tui_dq.app.playground.screen import (
+from tui_dq.app.terminal import Shutdown, Stuck, TerminalDriver
+from tui_dq.comparing.messages import CompareLearners
+from tui_dq.drawing.styles import DARK, LIGHT, Scheme
+from tui_dq.playground.screen import (
     ChooseLesson,
     DraftPlayground,
     EditLevel,
@@ -32,19 +32,66 @@ from tui_dq.app.playground.screen import (
     Playground,
     Practise,
 )
-from tui_dq.app.room import RoomyApp, check_terminal_size
-from tui_dq.app.shutdown import Shutdown, Stuck
-from tui_dq.app.terminal import TerminalDriver
-from tui_dq.app.themes import THEMES, save_theme, saved_theme
-from tui_dq.errors import is_out_of_memory
-from tui_dq.level.checks import HIDDEN
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
+from tui_dq.support.errors import is_out_of_memory
+from tui_dq.widgets.dialogs import ask
+from tui_dq.widgets.input_queue import InputQueue
+from tui_dq.widgets.keys import key, key_guide
+from tui_dq.widgets.room import RoomyApp, check_terminal_size
+from tui_dq.widgets.screens import ClosesOnce, leave_screens, show_errors
+from tui_dq.world.level.checks import HIDDEN
 
 if TYPE_CHECKING:
-    from tui_dq.editing.draft import Draft
+    from tui_dq.editor.draft import Draft
+    from tui_dq.editor.screen import PlayDraft
     from tui_dq.teaching.exercises.practice import Tally
     from tui_dq.teaching.lessons.lesson import Lesson
+
+
+class Palette(ClosesOnce, CommandPalette):
+    pass
+
+
+def theme_of(scheme: Scheme) -> Theme:
+    """Widgets are grey, since every hue has a meaning of its own."""
+    return Theme(
+        name="dark" if scheme is DARK else "light",
+        dark=scheme is DARK,
+        primary=scheme.dim,
+        accent=scheme.text,
+        success=scheme.good,
+        warning=scheme.warning,
+        error=scheme.warning,
+        foreground=scheme.text,
+        background=scheme.paper,
+        surface=scheme.floor,
+        panel=scheme.bar,
+        variables={"block-cursor-background": scheme.text, "block-cursor-foreground": scheme.paper},
+    )
+
+
+THEMES = {theme.name: theme for theme in map(theme_of, (DARK, LIGHT))}
+
+
+def _theme_file() -> Path:
+    return user_config_path("tui-dq", appauthor=False) / "theme"
+
+
+def saved_theme() -> str:
+    """Dark, unless the file can be read and says light."""
+    with suppress(OSError, UnicodeError):
+        if _theme_file().read_text(encoding="utf-8-sig").strip() == "light":
+            return "light"
+    return "dark"
+
+
+def save_theme(name: str) -> None:
+    """Where the file cannot be written, the choice lasts until the app ends."""
+    with suppress(OSError):
+        _theme_file().parent.mkdir(parents=True, exist_ok=True)
+        _theme_file().write_text(f"{name}\n", encoding="utf-8")
+
 
 # A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -106,11 +153,11 @@ class Application(RoomyApp):
         if isinstance(self._opening, Run):
             playground = Playground(self._opening, self._at, self._path)
             if self._lesson is not None:
-                from tui_dq.app.teaching.guide import Guide
+                from tui_dq.teaching.lessons.guide import Guide
 
                 playground.first_command = Guide(playground, self._lesson).show_page
             return playground
-        from tui_dq.app.editor.screen import Editor
+        from tui_dq.editor.screen import Editor
 
         return Editor(self._opening)
 
@@ -133,24 +180,24 @@ class Application(RoomyApp):
         await super().on_event(event)
 
     def on_edit_level(self, message: EditLevel) -> None:
-        from tui_dq.app.editor.screen import Editor
-        from tui_dq.editing.draft import Draft
+        from tui_dq.editor.draft import Draft
+        from tui_dq.editor.screen import Editor
 
         with show_errors(self):
             ask(self, Editor(Draft.of(message.level), message.settings), message.on_saved)
 
-    def on_play_draft(self, message: PlayDraft) -> None:
+    def on_play_draft(self, message: "PlayDraft") -> None:
         self.push_screen(DraftPlayground(message.run, message.step, message.file))
 
     def on_compare_learners(self, message: CompareLearners) -> None:
-        from tui_dq.app.comparison.screen import CompareScreen
+        from tui_dq.comparing.screen import CompareScreen
 
         with show_errors(self):
             ask(self, CompareScreen(message.plan, message.solution), lambda seed: message.on_replay(*seed))
 
     def on_explain_entry(self, message: ExplainEntry) -> None:
-        from tui_dq.app.explain.page import EntryQuestion, ListedUpdate
-        from tui_dq.app.explain.screen import ExplainScreen
+        from tui_dq.explaining.pages import EntryQuestion, ListedUpdate
+        from tui_dq.explaining.screen import ExplainScreen
 
         def show(question: EntryQuestion, run: Run) -> None:
             ask(self, ExplainScreen(run, message.exact, question), follow)
@@ -162,14 +209,14 @@ class Application(RoomyApp):
         show(EntryQuestion(message.entry, message.shows_account), message.run)
 
     def on_choose_lesson(self, message: ChooseLesson) -> None:
-        from tui_dq.app.teaching.guide import Guide, lesson_menu
+        from tui_dq.teaching.lessons.guide import Guide, lesson_menu
 
         with show_errors(self):
             ask(self, lesson_menu(), lambda lesson: Guide(message.playground, lesson).show_page())
 
     def on_practise(self, message: Practise) -> None:
-        from tui_dq.app.teaching.practice_screen import practice_screen
         from tui_dq.teaching.exercises.practice import Tally
+        from tui_dq.teaching.exercises.screen import practice_screen
 
         self._tally = self._tally or Tally()
         with show_errors(self):
@@ -238,19 +285,18 @@ class Application(RoomyApp):
         save_theme(self.theme)
 
     def action_command_palette(self) -> None:
-        from tui_dq.app.dialogs.palette import Palette
 
         if not isinstance(self.screen, Palette):
             self.push_screen(Palette(id="--command-palette"))
 
     def action_glossary(self) -> None:
-        from tui_dq.app.dialogs.glossary import Glossary
+        from tui_dq.app.help import Glossary
 
         if not isinstance(self.screen, Glossary):
             self.push_screen(Glossary())
 
     def action_help(self) -> None:
-        from tui_dq.app.dialogs.help import Help
+        from tui_dq.app.help import Help
 
         if not isinstance(self.screen, Help):
             self.push_screen(Help(self.screen))

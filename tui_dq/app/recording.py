@@ -15,16 +15,16 @@ from textual.screen import Screen
 from textual.strip import Strip
 
 from tui_dq.app.application import Application
-from tui_dq.app.panel import Panel, styles_of
-from tui_dq.app.playground.screen import Playground
-from tui_dq.app.playground.view import PlaygroundView
-from tui_dq.app.teaching.guide import Guide, Visit
-from tui_dq.controller.jobs import Result, Severity
 from tui_dq.drawing.text import Block
-from tui_dq.drawing.web.page import RecordedPage, RecordedQuestion, View
-from tui_dq.errors import InputError
+from tui_dq.playground.jobs import Result, Severity
+from tui_dq.playground.screen import Playground
+from tui_dq.playground.view import PlaygroundView
 from tui_dq.runs.run import Run
+from tui_dq.support.errors import InputError
+from tui_dq.teaching.lessons.guide import Guide, Visit
 from tui_dq.teaching.lessons.lesson import Lesson
+from tui_dq.teaching.web.page import RecordedPage, RecordedQuestion, View
+from tui_dq.widgets.panel import Panel, styles_of
 
 COLUMNS, ROWS = 80, 24  # of the picture, which is all that lies above the lesson's words
 POLL_SECONDS = 0.01

@@ -1,1 +1,1 @@
-"""The numbers of a comparison over many seeds: its plan, its results, and which learner is ahead."""
+"""Many seeds: running them, judging them, and showing the verdict."""

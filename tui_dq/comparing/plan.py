@@ -1,22 +1,23 @@
-"""What a comparison is asked to do, checked and cut into tasks."""
+"""What a comparison is asked to do: checked, cut into tasks, and recorded beside its results."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
-from tui_dq.formatting import counted
+from tui_dq import __version__
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.metrics import Samples
-from tui_dq.level.rates import Rate
-from tui_dq.level.schema import Level
-from tui_dq.mdp.draws import MAX_SEED
 from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Settings, whole_number
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import counted
+from tui_dq.world.draws import MAX_SEED
+from tui_dq.world.level.schema import Level, Rate, parse_rate
 from tui_dq.world.world import World
 
 DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000
@@ -174,3 +175,22 @@ class Plan:
     @cached_property
     def _max_task_runs(self) -> int:
         return max(1, min(MAX_TASK_RUNS, TASK_STEPS // self._run_work, BATCH_BYTES // self._sample_bytes))
+
+
+def input_files(plan: Plan) -> list[Path | None]:
+    level_file = plan.world.level.path if plan.world.has_map else None
+    return [level_file, *(file for learner in plan.learners for file in learner.files)]
+
+
+def provenance(plan: Plan) -> dict[str, Any]:
+    """The version, level, settings and seed that reproduce the results."""
+    world, learning = plan.world, plan.settings.learning(plan.world)
+    settings = {
+        "learners": plan.settings.learners,
+        "experience": plan.settings.experience,
+        "gamma": learning.gamma,
+        "alpha": str(parse_rate("alpha", learning.alpha)),
+        "epsilon": str(parse_rate("epsilon", learning.epsilon)),
+        "initial": learning.initial,
+    }
+    return {"version": __version__, "level": world.name, "settings": settings, "seed": plan.settings.seed}

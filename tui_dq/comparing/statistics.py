@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from tui_dq.read_only import ReadOnlyArrays
 from tui_dq.runs.curves import Floats, Ratio
+from tui_dq.support.words import number
+from tui_dq.world.arrays import ReadOnlyArrays
 
 CONFIDENCE = 0.95
 ROUNDING = 1e-11  # Numbers that differ by this share of their size differ only by rounding.
@@ -154,3 +155,17 @@ def _divided(numerator: Floats, denominator: Floats) -> Floats:
 def _sum_of_products(first: Floats, second: Floats) -> Floats:
     sums: Floats = np.einsum("ij,ij->j", first, second)
     return sums
+
+
+def to_margin(value: float, margin: float) -> str:
+    """The value, with enough decimals to show the margin's first two digits."""
+    if not 1e-6 < margin < 1e4 or abs(value) >= 1e7:
+        return number(value)
+    decimals = max(0, 1 - math.floor(math.log10(margin)))
+    return f"{round(value, decimals) + 0.0:.{decimals}f}"
+
+
+def with_margin(estimate: Estimate) -> str:
+    margin = estimate.margin if estimate.margin > ROUNDING * abs(estimate.mean) else 0.0
+    mean = to_margin(estimate.mean, margin)
+    return f"{mean}±{to_margin(margin, margin)}" if margin > 0 else mean

@@ -1,1 +1,1 @@
-"""Pure functions from what is to be shown to lines of styled text."""
+"""Lines of styled text that several screens and commands draw."""

@@ -6,10 +6,10 @@ from enum import Enum
 from msgspec import Struct
 
 from tui_dq.drawing.styles import Styles
+from tui_dq.learning.learner import full_names, short_names
+from tui_dq.runs.narration import Phase
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run
-from tui_dq.text.names import full_names, short_names
-from tui_dq.text.narration import Phase
 from tui_dq.world.world import Cell
 
 

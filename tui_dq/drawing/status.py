@@ -6,14 +6,14 @@ from functools import partial
 from rich.cells import cell_len
 from rich.segment import Segment
 
+from tui_dq.drawing import figures as explanations
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.scene import Scene, Tab
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Block, cut, heading, wrapped
-from tui_dq.formatting import factor
 from tui_dq.learning.learner import Learner
 from tui_dq.runs.settings import Settings
-from tui_dq.text import explanations
+from tui_dq.support.words import factor
 
 
 def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int, styles: Styles) -> Block:

@@ -11,7 +11,20 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.drawing.styles import Styles
-from tui_dq.level.schema import OFFSETS
+from tui_dq.world.level.schema import OFFSETS
+
+MARGIN = 1  # columns, at each side of the playground
+
+
+def clamp(value: int, lowest: int, highest: int) -> int:
+    """`lowest` wins if the two cross, as they do for the places in an empty list."""
+    return max(lowest, min(value, highest))
+
+
+def first_around(middle: int, shown: int, count: int) -> int:
+    """Where a window on `shown` of `count` things begins, to centre `middle` as nearly as it can."""
+    return clamp(middle - shown // 2, 0, count - shown)
+
 
 Line = list[Segment]
 Block = list[Line]
@@ -134,3 +147,15 @@ def side_by_side(left: Block, left_width: int, right_block: Block, styles: Style
 
 def padded(block: Block, height: int) -> Block:
     return block[:height] + [[] for _ in range(height - len(block))]
+
+
+def draw_signed_bar(
+    size: float, least: float, most: float, width: int, colour: Style, styles: Styles
+) -> Line:
+    """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
+    per_unit = (width - 2) / (most - least) if most > least else 0.0
+    blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
+    axis = Segment("│", styles.faint)
+    if size < 0:
+        return [Segment(blocks.rjust(left), colour), axis]
+    return [space(left, styles), axis, Segment(blocks, colour)]

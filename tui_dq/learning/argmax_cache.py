@@ -11,8 +11,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import Flat, compilable, window
-from tui_dq.mdp.mdp import MDP
+from tui_dq.support.compilable import Flat, compilable, window
+from tui_dq.world.mdp import MDP
 
 UNKNOWN = -1  # no single argmax, or no slot
 LONG_ROW = 24  # A shorter row is read faster than its cache is updated.

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from tui_dq.compilable import compilable
 from tui_dq.learning.log import TransitionLog
-from tui_dq.mdp.dynamics import END
+from tui_dq.support.compilable import compilable
+from tui_dq.world.dynamics import END
 
 ROUNDING = 1e-12  # A part that is this small beside its terms is exactly 0.
 NEGLIGIBLE = 1e-250  # Smaller weights would soon be subnormal numbers, which are slow.

@@ -1,6 +1,7 @@
-"""A learner: a rule with its settings. It is parsed once, where it enters, and never changes."""
+"""A learner: a rule with its settings. It is parsed once, from text such as `double:alpha=0.2`."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,18 +10,78 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
 from tui_dq.learning import rows
-from tui_dq.learning.algorithm import ALTERNATE, ALWAYS_A, FAIR, Algorithm, Parameters, with_every_argument
-from tui_dq.learning.labels import LearnerLabel, learner_error, parse_labels
+from tui_dq.learning.algorithm import (
+    ALTERNATE,
+    ALWAYS_A,
+    FAIR,
+    Algorithm,
+    Parameters,
+    rate_table,
+    with_every_argument,
+)
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
-from tui_dq.learning.schedule import rate_table
 from tui_dq.learning.user_rules.files import load_rule
 from tui_dq.learning.user_rules.guarded import Guarded, guarded
-from tui_dq.level.rates import Rate, parse_rate
-from tui_dq.level.schema import MAX_MAGNITUDE, LearningSection
-from tui_dq.wording import suggestion
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import CONTROL, suggestion
+from tui_dq.world.level.schema import MAX_MAGNITUDE, LearningSection, Rate, parse_rate
+
+MAX_LEARNERS = 64
+RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class LearnerLabel:
+    text: str  # as typed
+    name: str  # of the rule, or of its file
+    options: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_file(self) -> bool:
+        return bool(RULE_FILE.match(self.name))
+
+
+def parse_labels(text: str) -> list[LearnerLabel]:
+    """A comma before `name=` continues the options of the learner before it."""
+    texts = [each.strip() for each in re.split(r",(?!\s*[\w-]+\s*=)", text)]
+    if not all(texts):
+        raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
+    if CONTROL.search(text):
+        raise InputError(f"The list of learners, {text!r}, holds a control character. Remove it.")
+    if len(texts) > MAX_LEARNERS:
+        raise InputError(f"There are {len(texts)} learners, and the limit is {MAX_LEARNERS}.")
+    for each in texts:
+        if texts.count(each) > 1:
+            raise learner_error(each, "it is listed twice, and both would do the same. Give one an option.")
+    return [_parse_label(each) for each in texts]
+
+
+def rule_files_in(text: str) -> list[str]:
+    """The files that a list of learners would run."""
+    return list(dict.fromkeys(label.name for label in parse_labels(text) if label.is_file))
+
+
+def learner_error(label: str, problem: object) -> InputError:
+    return InputError(f"Learner {label!r}: {problem}")
+
+
+def _parse_label(text: str) -> LearnerLabel:
+    path = RULE_FILE.match(text)  # It may hold a colon, after a drive's letter.
+    name, *pieces = (piece.strip() for piece in re.split(r"[:,]", text[path.end() if path else 0 :]))
+    options: dict[str, str] = {}
+    for piece in pieces:
+        option, equals, value = (part.strip() for part in piece.partition("="))
+        if not equals:
+            raise learner_error(
+                text, f"{piece!r} is not an option. Write name=value, as in double:alpha=0.2."
+            )
+        if option.lower() in options:
+            raise learner_error(text, f"{option} is set twice.")
+        options[option.lower()] = value
+    return LearnerLabel(text, path[0] if path else name, tuple(options.items()))
+
 
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 
@@ -233,3 +294,19 @@ def _one_of(kind: str, word: str, known: Iterable[str]) -> str:
         guess = suggestion(word, known)
         raise InputError(f"there is no {kind} {word!r}.{guess} Choose from {', '.join(known)}.")
     return word
+
+
+def full_names(learners: Sequence[Learner]) -> list[str]:
+    """Each learner's title, or its label if another has the same title."""
+    return _told_apart([each.title for each in learners], learners)
+
+
+def short_names(learners: Sequence[Learner]) -> list[str]:
+    """Likewise, with `Double Q` for `Double Q-learning`."""
+    return _told_apart([name.replace(" Q-learning", " Q") for name in full_names(learners)], learners)
+
+
+def _told_apart(names: list[str], learners: Sequence[Learner]) -> list[str]:
+    return [
+        name if names.count(name) == 1 else each.label for name, each in zip(names, learners, strict=True)
+    ]

@@ -5,13 +5,13 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from tui_dq.compilable import compilable, number_or_row
 from tui_dq.learning.algorithm import Algorithm
 from tui_dq.learning.metrics import Metrics, Sampling, acting_row, measure_details
 from tui_dq.learning.rows import Row, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.step import Update
-from tui_dq.mdp.dynamics import END, Dynamics
+from tui_dq.support.compilable import compilable, number_or_row
+from tui_dq.world.dynamics import END, Dynamics
 
 TransitionLog: TypeAlias = NDArray[Any]  # of `LogRow` records
 LEAST_SCALE = 1e-9  # Coefficients that add up to less than this cannot be scaled to shares.

@@ -4,13 +4,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from tui_dq.compilable import compilable, view
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.log import Recorder, TransitionLog
 from tui_dq.learning.metrics import Metrics, Samples, Sampling, measure
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.step import step
-from tui_dq.mdp.dynamics import Dynamics
+from tui_dq.support.compilable import compilable, view
+from tui_dq.world.dynamics import Dynamics
 
 
 @compilable

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_dq.compilable import Flat, compilable, dtype_of
 from tui_dq.learning.algorithm import Algorithm, tables_at
 from tui_dq.learning.rows import Row, mean_over
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.step import Update
-from tui_dq.mdp.draws import unsigned
-from tui_dq.mdp.dynamics import END, START_GROUP, Dynamics
-from tui_dq.mdp.mdp import MDP
+from tui_dq.support.compilable import Flat, compilable, dtype_of
+from tui_dq.world.draws import unsigned
+from tui_dq.world.dynamics import END, START_GROUP, Dynamics
+from tui_dq.world.mdp import MDP
 
 STALE_SHARE = 1e-4  # of the peak squared error: see `add_up_afresh`
 

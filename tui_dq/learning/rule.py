@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from tui_dq.errors import InputError
 from tui_dq.learning.rows import MAX_TABLES, Lookup
+from tui_dq.support.errors import InputError
 
 RuleFunction = Callable[..., Lookup]
 ActsOn = Literal["mean", "minimum"]

@@ -3,10 +3,10 @@
 To add one, write its function here and put it in `RULES`. `step.py` does the rest of the update.
 """
 
-from tui_dq.compilable import compilable
 from tui_dq.learning.rows import Lookup, Tables
 from tui_dq.learning.rule import rule
 from tui_dq.learning.transition import Transition
+from tui_dq.support.compilable import compilable
 
 
 @rule(title="Q-learning", tables=1)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_dq.compilable import Flat, dtype_of, view
 from tui_dq.learning.argmax_cache import argmax_cache_size, initial_argmax_cache
-from tui_dq.mdp.draws import draws_at, stream_of
-from tui_dq.mdp.dynamics import start_state
-from tui_dq.mdp.mdp import MDP
+from tui_dq.support.compilable import Flat, dtype_of, view
+from tui_dq.world.draws import draws_at, stream_of
+from tui_dq.world.dynamics import start_state
+from tui_dq.world.mdp import MDP
 
 NONE = -1  # no action, or no table
 

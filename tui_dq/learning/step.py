@@ -5,14 +5,13 @@ Single steps run this as plain Python, and long jumps and comparisons run it com
 
 from typing import NamedTuple, Protocol
 
-from tui_dq.compilable import compilable
-from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, tables_at, write_value
+from tui_dq.learning.algorithm import ALTERNATE, FAIR, Algorithm, Parameters, rate_at, tables_at, write_value
 from tui_dq.learning.rows import Lookup, Tables
-from tui_dq.learning.schedule import rate_at
 from tui_dq.learning.state import NONE, LearnerState
 from tui_dq.learning.transition import Transition
-from tui_dq.mdp.draws import ACTION, COIN, EXPLORE, TIE, draws_at, pick, uniform
-from tui_dq.mdp.dynamics import END, Dynamics, sample_transition, start_state
+from tui_dq.support.compilable import compilable
+from tui_dq.world.draws import ACTION, COIN, EXPLORE, TIE, draws_at, pick, uniform
+from tui_dq.world.dynamics import END, Dynamics, sample_transition, start_state
 
 
 class Update(NamedTuple):

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from tui_dq.compilable import Flat, compilable, window
 from tui_dq.learning.algorithm import Algorithm
 from tui_dq.learning.rows import COUNTS, COUNTS_HERE, PREVIOUS, VALUES_HERE, Tables
 from tui_dq.learning.state import LearnerState
-from tui_dq.mdp.draws import TIE
-from tui_dq.mdp.dynamics import Dynamics, actions_in
+from tui_dq.support.compilable import Flat, compilable, window
+from tui_dq.world.draws import TIE
+from tui_dq.world.dynamics import Dynamics, actions_in
 
 UNPREPARED = "read this in the rule's own function, or in a plain function that it calls"
 

@@ -1,1 +1,1 @@
-"""Runs of learners in a world, with their update records and curves."""
+"""One seed: its records, replay, events, searches and saved files."""

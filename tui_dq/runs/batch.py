@@ -10,12 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.compilable import dtype_of, view, with_each
-from tui_dq.errors import InputError
-from tui_dq.jit.kernels import LearningKernel
 from tui_dq.learning import loop
 from tui_dq.learning.algorithm import Algorithm, Parameters
 from tui_dq.learning.argmax_cache import clear_argmax_cache, has_long_rows
+from tui_dq.learning.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow, TransitionLog
 from tui_dq.learning.metrics import (
@@ -33,10 +31,12 @@ from tui_dq.learning.metrics import (
 from tui_dq.learning.state import NONE, LearnerState, initial_state, state_bytes
 from tui_dq.learning.step import Update, step
 from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.mdp.dynamics import Dynamics
-from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
-from tui_dq.threads import Pool, cores
+from tui_dq.support.compilable import dtype_of, view, with_each
+from tui_dq.support.errors import InputError
+from tui_dq.support.process import Pool, cores
+from tui_dq.world.dynamics import Dynamics
+from tui_dq.world.mdp import MDP
 
 MAX_BYTES_PER_SEED = 2**30
 UNROLLED = (4, 8)  # Worlds with this many actions in every state get a kernel of their own.

@@ -19,16 +19,14 @@ from typing import Any
 
 import numpy as np
 
-from tui_dq.compilable import dtype_of
-from tui_dq.garbage import without_collection
-from tui_dq.jit.kernels import Kernel, LearningKernel
 from tui_dq.learning.argmax_cache import LONG_ROW
 from tui_dq.learning.attribution import Contribution, Weights
+from tui_dq.learning.jit.kernels import Kernel, LearningKernel
 from tui_dq.learning.log import LogRow
-from tui_dq.level.read import parse_level
-from tui_dq.memory import is_limited
 from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
-from tui_dq.threads import cores
+from tui_dq.support.compilable import dtype_of
+from tui_dq.support.process import cores, is_limited, without_collection
+from tui_dq.world.level.reading import parse_level
 from tui_dq.world.world import World
 
 MOST_PROCESSES = 2
@@ -62,7 +60,7 @@ def compile_aside(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:
         return
     # A pass of the garbage collector over Numba's many objects would delay a keypress by 50 ms.
     with without_collection():
-        importlib.import_module("tui_dq.jit.compiler")
+        importlib.import_module("tui_dq.learning.jit.compiler")
     _fill_cache(kernels, is_urgent)
     with without_collection():
         _load_or_compile([kernel for kernel in kernels if is_urgent or kernel.is_cached()])

@@ -1,4 +1,4 @@
-"""Turns a batch's samples into curves."""
+"""Turns a batch's samples into curves, and names them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,8 +8,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from tui_dq.learning.metrics import Samples
-from tui_dq.mdp.mdp import MDP
 from tui_dq.solver import Solution
+from tui_dq.world.mdp import MDP
 
 Floats = NDArray[np.float64]
 ZOOM = 3  # the least magnification that is worth leaving points off a chart
@@ -130,3 +130,34 @@ def points_until(step: int) -> NDArray[np.intp]:
     """Which of RUN_POINTS a run's curves show at this step: evenly spaced, and at most MOST_POINTS."""
     stride = 1 << ((max(step, 1) - 1) // MOST_POINTS).bit_length()
     return np.searchsorted(RUN_POINTS, np.arange(stride, step + 1, stride))
+
+
+CURVE_TITLES = {
+    "start_value": "Start value",
+    "reward_per_step": "Reward per step",
+    "return_per_episode": "Return per episode",
+    "steps_per_episode": "Steps per episode",
+    "wrong_first_action": "Wrong first action",
+    "bias": "Signed bias",
+    "error": "Error against Q*",
+}
+CURVE_MEANINGS = {
+    "start_value": "the highest Q at the start",
+    "reward_per_step": "earned while learning",
+    "return_per_episode": "an episode's total reward",
+    "steps_per_episode": "how long an episode lasts",
+    "wrong_first_action": "% of episodes that begin with one",
+    "bias": "highest Q less the true value",
+    "error": "distance from the true values",
+}
+
+
+def why_empty(curve: str, series: list[Series]) -> str:
+    """What to show in place of a curve of episodes that has no points; otherwise nothing."""
+    if curve in EPISODE_CURVES and all(np.isnan(each.y).all() for each in series):
+        return "No episode has finished."
+    return ""
+
+
+def bands_in_words(spread: bool) -> str:
+    return "the middle 80% of runs" if spread else "95% intervals of the mean"

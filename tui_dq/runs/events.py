@@ -2,12 +2,11 @@
 
 from msgspec import Struct
 
-from tui_dq.errors import InputError
-from tui_dq.formatting import place
 from tui_dq.learning.learner import Learner, parse_number
-from tui_dq.mdp.mdp import Label
 from tui_dq.runs.curves import MAX_STEP
-from tui_dq.wording import listed, quoted
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import listed, number, place, quoted
+from tui_dq.world.mdp import Label
 from tui_dq.world.world import World
 
 MAX_EVENTS = 20_000
@@ -92,3 +91,13 @@ def check_event(event: Event, world: World, learners: list[Learner], is_shared: 
             )
         for learner in learners:
             after_change(learner, event)
+
+
+def describe(event: Event) -> str:
+    if isinstance(event, Drive):
+        return f"drive: the next action is {event.action}"
+    if isinstance(event, ForceCoin):
+        return f"the next coin says {event.table}"
+    if isinstance(event, SetValue):
+        return f"{event.learner}: {event.table}{place(event.cell)} {event.action} = {number(event.value)}"
+    return f"{event.learner or 'all'}: {CHANGEABLE[event.setting]} becomes {event.value}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from tui_dq.mdp.dynamics import END, FIRST_GROUP
+from tui_dq.world.dynamics import END, FIRST_GROUP
 from tui_dq.world.world import Cell, World
 
 MOST_STEPS = 500  # It is followed again for every drawing.

@@ -1,16 +1,17 @@
-"""Finds and reads the level that a user names, and tells it from a saved run."""
+"""Loads or solves the level that a user names, and tells it from a saved run."""
 
 import re
 from os import PathLike
 from pathlib import Path
 
-from tui_dq.errors import InputError
-from tui_dq.level.catalog import find_level
-from tui_dq.level.error import LevelError
-from tui_dq.level.files import read_text
-from tui_dq.level.read import read_level
-from tui_dq.level.schema import MAX_FILE_BYTES
-from tui_dq.saving import quoted_path
+from tui_dq import solver
+from tui_dq.runs.settings import Settings
+from tui_dq.solver import Solution
+from tui_dq.support.errors import InputError
+from tui_dq.support.saving import quoted_path
+from tui_dq.world.level.reading import find_level, read_level
+from tui_dq.world.level.schema import MAX_FILE_BYTES
+from tui_dq.world.level.source import LevelError, read_text
 from tui_dq.world.world import World
 
 SUFFIX = ".dqrun"
@@ -39,3 +40,9 @@ def is_saved_run(path: Path) -> bool:
         return path.suffix.lower() == SUFFIX or bool(OPENING.match(read_text(path, MAX_RUN_BYTES)[:1000]))
     except LevelError:
         return False  # Reading it as a level will say what is wrong, with a level's limits.
+
+
+def solve(world: WorldOrLevel, gamma: float | None = None) -> Solution:
+    """Q* and an optimal policy, at the level's γ unless another is given. This may raise NoFiniteAnswer."""
+    world = load(world)
+    return solver.solve(world, Settings(gamma=gamma).learning(world).gamma)

@@ -11,12 +11,12 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.metrics import Split, split_error
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.step import Update
-from tui_dq.level.schema import Direction
-from tui_dq.mdp.dynamics import END
-from tui_dq.mdp.mdp import Label
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.trace_fields import UpdateColumns, choice_of, fields_of, slip_of, wind_of
 from tui_dq.solver import Solution
+from tui_dq.world.dynamics import END
+from tui_dq.world.level.schema import Direction
+from tui_dq.world.mdp import Label
 from tui_dq.world.world import Cell, World
 
 

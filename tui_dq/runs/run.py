@@ -5,24 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
-from tui_dq.jit.kernels import LearningKernel
+from tui_dq.learning.jit.kernels import LearningKernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import TransitionLog
 from tui_dq.learning.metrics import Samples, Split, Totals
 from tui_dq.learning.state import Position
-from tui_dq.read_only import read_only
 from tui_dq.runs.batch import Batch, check_size, empty_samples, sampling_for
-from tui_dq.runs.checkpoints import Checkpoints
 from tui_dq.runs.compiling import compile_here
 from tui_dq.runs.curves import MAX_STEP, RUN_POINTS, Extent, Floats, curves_of, points_until, root_mean_square
 from tui_dq.runs.events import MAX_EVENTS, Event, check_event
 from tui_dq.runs.loading import WorldOrLevel, load
-from tui_dq.runs.pace import Pace
 from tui_dq.runs.record import Record
-from tui_dq.runs.replay import Replay
+from tui_dq.runs.replay import Checkpoints, Pace, Replay
 from tui_dq.runs.settings import DEFAULTS, Settings, checked, whole_number
 from tui_dq.solver import Solution
+from tui_dq.support.errors import InputError
+from tui_dq.world.arrays import read_only
 
 WORTH_COMPILING = 20_000
 

@@ -10,21 +10,19 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
-from tui_dq.errors import InputError
-from tui_dq.learning.labels import RULE_FILE, parse_labels, rule_files_in
+from tui_dq.learning.learner import RULE_FILE, parse_labels, rule_files_in
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
 from tui_dq.learning.user_rules.files import load_rule
-from tui_dq.level.error import LevelError
-from tui_dq.level.files import read_text
-from tui_dq.level.read import parse_level
-from tui_dq.level.syntax import parse_toml
 from tui_dq.runs.events import Change, Event, SetValue
 from tui_dq.runs.loading import MAX_RUN_BYTES
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.settings import Settings
-from tui_dq.saving import check_not_input, save_text
-from tui_dq.wording import listed, printable, quoted
+from tui_dq.support.errors import InputError
+from tui_dq.support.saving import check_not_input, save_text
+from tui_dq.support.words import listed, printable, quoted
+from tui_dq.world.level.reading import parse_level
+from tui_dq.world.level.source import LevelError, parse_toml, read_text
 from tui_dq.world.world import World
 
 # A version covers the layout below, and also the random stream and the arithmetic of a step.

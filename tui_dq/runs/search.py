@@ -1,4 +1,4 @@
-"""Looks for a step, forwards or backwards. A search yields often, so that it can be cancelled."""
+"""Looks for a step, forwards or backwards. A search yields after a moment's work, so it can be given up."""
 
 import re
 from collections.abc import Callable, Generator, Iterator
@@ -9,11 +9,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
 from tui_dq.learning.log import TransitionLog
 from tui_dq.runs.curves import MAX_STEP
 from tui_dq.runs.replay import Replay
 from tui_dq.runs.run import Run, check_step
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import place
 from tui_dq.world.world import NO_STATE, Cell
 
 Found = TypeVar("Found")
@@ -182,3 +183,27 @@ def _step_after_episodes(run: Run, learner: int, count: int) -> Slices[int]:
             raise InputError(f"Episode {count - left + 1:,} has not ended after {SEARCH_STEPS:,} steps.")
         yield
     return at
+
+
+# By the goal's name: what is looked for, and why a run may have no such step at all.
+WORDS = {
+    "different actions": ("the learners act differently in the same cell", "Only one learner acts."),
+    "cell updated": ("the cell {cell} is updated", "That cell has no entries."),
+    "episode end": ("an episode ends", "Episodes never end on this level."),
+    "greedy change": ("a greedy action changes", ""),
+    "disagreement": ("A and B disagree on the argmax", "No learner has two tables."),
+}
+
+
+def destination_in_words(destination: Destination) -> str:
+    return f"episode {destination.number:,}" if destination.is_episode else f"{destination.number:,}"
+
+
+def goal_in_words(goal: Goal) -> str:
+    return WORDS[goal.name][0].format(cell=place(goal.cell) if goal.cell else "")
+
+
+def why_no_match(goal: Goal, error: NoMatchError) -> str:
+    if not goal.is_possible:
+        return WORDS[goal.name][1]
+    return f"There is no {error.searched} at which {goal_in_words(goal)}."

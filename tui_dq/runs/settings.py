@@ -10,12 +10,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from tui_dq.errors import InputError
-from tui_dq.learning.labels import learner_error
-from tui_dq.learning.learner import Learner, parse_learners, parse_number
+from tui_dq.learning.learner import Learner, learner_error, parse_learners, parse_number
 from tui_dq.learning.rule import Rule
-from tui_dq.level.schema import LearningSection
-from tui_dq.mdp.draws import MAX_SEED
+from tui_dq.support.errors import InputError
+from tui_dq.world.draws import MAX_SEED
+from tui_dq.world.level.schema import LearningSection
 from tui_dq.world.world import World
 
 Experience = Literal["own", "shared"]
@@ -112,3 +111,12 @@ def checked(settings: object) -> Settings:
             f'The settings are {settings!r}. Write them like tui_dq.Settings(learners="q,double").'
         )
     return settings
+
+
+_RATE = "A number from 0 to 1, 1/n, or a power such as"
+LABELS_AND_HINTS = {
+    "alpha": ("α  step size", f"{_RATE} 1/n^0.8. n counts the updates of an entry."),
+    "epsilon": ("ε  exploring", f"{_RATE} 1/n^0.5. n counts the visits to a cell."),
+    "gamma": ("γ  discount", "A number from 0 to 1."),
+    "initial": ("Initial value", "What every entry holds at step 0."),
+}

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from itertools import repeat
 from pathlib import Path
 
-from tui_dq.errors import InputError
 from tui_dq.runs.run import Run
-from tui_dq.saving import replacing
 from tui_dq.solver import Solution
+from tui_dq.support.errors import InputError
+from tui_dq.support.saving import replacing
 
 
 def as_cell(value: object) -> object:

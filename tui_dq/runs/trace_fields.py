@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from msgspec import UNSET
 
 from tui_dq.learning.learner import Learner
-from tui_dq.level.schema import Direction
-from tui_dq.mdp.dynamics import END
+from tui_dq.world.dynamics import END
+from tui_dq.world.level.schema import Direction
 from tui_dq.world.world import World
 
 

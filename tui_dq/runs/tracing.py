@@ -1,7 +1,7 @@
 """Takes a run's steps for `trace`: in Python at first, and in the compiled loop once it is ready."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,17 +11,19 @@ from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import TransitionLog, greedy_count
 from tui_dq.learning.rows import Lookup, Row
 from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.level.read import parse_level
 from tui_dq.runs.batch import Batch, sampling_for
 from tui_dq.runs.compiling import compile_aside, compile_here
 from tui_dq.runs.curves import RUN_POINTS
 from tui_dq.runs.events import Drive
+from tui_dq.runs.narration import move_in_words, weight
 from tui_dq.runs.record import Record, columns_of
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.runs.selection import Kind, Reasons, reasons_of
-from tui_dq.runs.trace_fields import UpdateColumns, choice_of, fields_of
-from tui_dq.threads import start_thread
+from tui_dq.runs.trace_fields import UpdateColumns, choice_of, epsilon_greedy_choice, fields_of
+from tui_dq.support.process import start_thread
+from tui_dq.support.words import factor, listed, number, place, signed
+from tui_dq.world.level.reading import parse_level
 from tui_dq.world.world import World
 
 FIRST_STEPS = 1000  # Their lines overfill a pipe, so a reader such as `head` leaves before Numba is imported.
@@ -150,3 +152,52 @@ def lines_of(world: World, updates: Updates) -> Iterator[Any]:
 def _line_type(*fields: str) -> type[Struct]:
     """A struct is made and encoded in half the time of a dictionary."""
     return defstruct("Line", fields, gc=False)
+
+
+class TraceInWords:
+    def __init__(self, world: World, label_width: int) -> None:
+        self._world, self._label_width = world, label_width
+        self._move = lru_cache(maxsize=2**16)(partial(move_in_words, world))  # A run repeats its moves.
+
+    def lines(self, updates: Updates) -> Iterator[str]:
+        columns, label = updates.columns, updates.learner.label.ljust(self._label_width)
+        moves = map(self._move, columns.state, columns.action, columns.outcome, columns.next)
+        for line, move, reasons in zip(lines_of(self._world, updates), moves, updates.reasons, strict=True):
+            cut = "cut off by the step limit, which is no ending; " if line.truncated else ""
+            yield (
+                f"step {line.step}  episode {line.episode}  {label}  "
+                f"{place(line.state)} {reasons.choice}: {move}, r = {signed(line.reward)}; "
+                f"{cut}{_lookup(line, reasons)}; target {number(line.target, 3)}, α {factor(line.alpha)}; "
+                f"{line.updated} {number(line.old, 3)} → {number(line.new, 3)}\n"
+            )
+
+
+def _lookup(line: Any, reasons: Reasons) -> str:
+    if line.terminated:
+        return "the episode ends, so the lookup is 0"
+    _, kind, tied, is_evaluated = reasons
+    what, value = "it", number(line.lookup, 3)
+    if kind is Kind.HIGHEST:
+        selected = f"{line.selector} selects {line.selected}" + (f" from a tie of {tied}" if tied > 1 else "")
+    elif kind is Kind.MIX:
+        what, selected = "the mix", f"π weights {_weights_in_short(line.weights)}"
+    elif kind is Kind.NEXT_ACTION:
+        selected = f"a′ is {line.selected} ({epsilon_greedy_choice(line.selected_explored, tied)})"
+    else:
+        selected = f"the rule selects {line.selected}, not the highest in {line.selector}"
+    if not is_evaluated:
+        return f"{selected}, but the rule looks up {value}"
+    return f"{selected}, {line.evaluator} evaluates {what} at {value}"
+
+
+def _weights_in_short(weights: dict[str, float]) -> str:
+    """Such as `up 0.925 and 3 actions 0.025 each`."""
+    groups: dict[float, list[str]] = {}
+    for name, chance in weights.items():
+        if chance > 0:
+            groups.setdefault(chance, []).append(name)
+    parts = [
+        f"{names[0]} {weight(chance)}" if len(names) == 1 else f"{len(names)} actions {weight(chance)} each"
+        for chance, names in sorted(groups.items(), reverse=True)
+    ]
+    return listed(parts if len(parts) <= 4 else [*parts[:3], "the rest less"], "and")

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.mdp.mdp import MDP
 from tui_dq.solver.solution import NoFiniteAnswer, PolicyValues, Solution
+from tui_dq.world.mdp import MDP
 
 __all__ = [
     "NoFiniteAnswer",
@@ -28,7 +28,7 @@ def solve(world: MDP, gamma: float) -> Solution:
 
 def greedy_policy_values(world: MDP, gamma: float, values: NDArray[np.float64]) -> PolicyValues:
     """What each run's greedy policy earns, given a row of `values` by entry. Ties are broken evenly."""
-    from tui_dq.solver import greedy
+    from tui_dq.solver import policies as greedy
 
     return greedy.greedy_policy_values(world, gamma, values)
 

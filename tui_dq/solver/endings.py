@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from tui_dq.mdp.mdp import MDP
-from tui_dq.mdp.ragged import row_numbers
-from tui_dq.solver.chain import evaluate
 from tui_dq.solver.graphs import Floats, Mask, Matrix, reached_from
 from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import Model, model_of
+from tui_dq.solver.policies import evaluate
+from tui_dq.world.arrays import row_numbers
+from tui_dq.world.mdp import MDP
 
 TOLERANCE = 1e-6  # Bounds that differ by this share of the upper one are taken as equal.
 # Value iteration stops after this many updates of an entry. A sweep's fixed cost counts as more entries.

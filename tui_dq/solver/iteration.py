@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tui_dq.solver.chain import UNDERFLOW, Returns, evaluate, loop_signs
 from tui_dq.solver.graphs import Floats, Indices, Mask, closed_loops, reached_from, reaching
 from tui_dq.solver.model import ROUNDING, Model
+from tui_dq.solver.policies import UNDERFLOW, Returns, evaluate, loop_signs
 from tui_dq.solver.routes import head_for
 from tui_dq.solver.sweeps import suits_ordered_sweeps, sweep_in_order
 

@@ -5,10 +5,10 @@ Values are taken relative to a node that the policy often visits, so their diffe
 
 import numpy as np
 
-from tui_dq.solver.chain import evaluate
 from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix
 from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import ROUNDING
+from tui_dq.solver.policies import evaluate
 
 MANY_REWARDS = 1e9  # in an episode
 # Of another action, as a share of the largest reward: what is worth a switch, and what may go unnoticed.

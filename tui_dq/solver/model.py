@@ -13,11 +13,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from tui_dq.mdp.chances import Chances, member_chances, outcome_chances, way_chances, way_counts
-from tui_dq.mdp.dynamics import END, FIRST_GROUP, START_GROUP, Dynamics
-from tui_dq.mdp.mdp import MDP
-from tui_dq.mdp.ragged import offsets, row_numbers
 from tui_dq.solver.graphs import Floats, Indices, Mask, Matrix, reached_from
+from tui_dq.world.arrays import offsets, row_numbers
+from tui_dq.world.dynamics import (
+    END,
+    FIRST_GROUP,
+    START_GROUP,
+    Chances,
+    Dynamics,
+    member_chances,
+    outcome_chances,
+    way_chances,
+    way_counts,
+)
+from tui_dq.world.mdp import MDP
 
 ROUNDING = 1e-14  # of a sum, as a share of the sizes of its terms
 

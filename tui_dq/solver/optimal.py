@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tui_dq.mdp.mdp import MDP
-from tui_dq.solver.chain import UNDERFLOW
 from tui_dq.solver.graphs import Indices, Mask, closed_loops, reaching
 from tui_dq.solver.iteration import PayingLoop, PolicyIteration
 from tui_dq.solver.long_episodes import improve_long_episodes
 from tui_dq.solver.model import Model, model_of, without_rounding
+from tui_dq.solver.policies import UNDERFLOW
 from tui_dq.solver.routes import MAX_COST, closed_subset, head_for, nodes_with, sure_to_end
 from tui_dq.solver.solution import NoFiniteAnswer, Solution
+from tui_dq.world.mdp import MDP
 
 TIE = 1e-12  # as a share of the sizes of the two values
 PAYS = "a loop through {} pays for ever. Set γ below 1, or make the loop pay nothing."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
-from tui_dq.mdp.mdp import MDP, Label
-from tui_dq.read_only import ReadOnlyArrays
+from tui_dq.support.errors import InputError
+from tui_dq.world.arrays import ReadOnlyArrays
+from tui_dq.world.mdp import MDP, Label
 
 
 @dataclass(frozen=True)

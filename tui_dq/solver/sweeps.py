@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from tui_dq.mdp.ragged import row_numbers
 from tui_dq.solver.graphs import Floats, Indices, closed_loops
 from tui_dq.solver.model import Model
+from tui_dq.world.arrays import row_numbers
 
 FEWEST_NODES = 20_000  # Fewer do not repay the setting up.
 MOST_CHANCES = 10_000_000  # The blocks multiply `slips @ ways` out, at 12 bytes a chance.

@@ -1,1 +1,1 @@
-"""Lessons, exercises to work by hand, and the marking of students' rule files."""
+"""Lessons, exercises to work by hand, and marking."""

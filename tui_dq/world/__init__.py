@@ -1,1 +1,1 @@
-"""Worlds: the MDP of a level with its map beside it, or the MDP of a transition table."""
+"""Worlds: level files, transition tables, and the MDP that both become."""

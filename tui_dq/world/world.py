@@ -1,20 +1,23 @@
 """The public `World`: an MDP with a name, default settings and, if it comes from a level, a map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.errors import InputError
-from tui_dq.formatting import counted
-from tui_dq.level.schema import CompareSection, Direction, Level, Tile
-from tui_dq.mdp.mdp import MDP, Label
-from tui_dq.wording import quoted
-from tui_dq.world.grid import mdp_of_grid
-from tui_dq.world.layout import NO_STATE as NO_STATE
-from tui_dq.world.layout import Cell as Cell
-from tui_dq.world.layout import Layout
-from tui_dq.world.table import TableSource
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import counted, quoted
+from tui_dq.world.grid import NO_STATE as NO_STATE
+from tui_dq.world.grid import Cell as Cell
+from tui_dq.world.grid import Layout, mdp_of_grid
+from tui_dq.world.level.checks import check_name
+from tui_dq.world.level.reading import parse_level
+from tui_dq.world.level.schema import CompareSection, Direction, Document, Level, Tile
+from tui_dq.world.level.source import SourceError
+from tui_dq.world.level.validation import validate
+from tui_dq.world.mdp import MDP, Label
+from tui_dq.world.transitions import TableSource, mdp_of_table, plain
 
 
 class World(MDP):
@@ -108,3 +111,37 @@ class World(MDP):
 
     def landing(self, outcome: int) -> Cell:
         return self.layout.landing(outcome)
+
+
+def loads(text: str, name: str = "untitled.toml") -> World:
+    """The world of a level's text. A name that does not end in .toml makes it a bare map."""
+    return World(parse_level(text, name))
+
+
+def from_transitions(
+    P: Any,
+    starts: SupportsIndex | Iterable[Any],
+    *,
+    gamma: float | None = None,
+    max_steps: int | None = None,
+    name: str = "table",
+    action_names: Sequence[str] | None = None,
+) -> World:
+    """The world of Gymnasium's table, `P[state][action] = [(chance, next, reward, terminated), ...]`.
+
+    `starts` is a state, several states, or an even chance for each as in `initial_state_distrib`.
+    """
+    # The options are checked as the same keys of a level are.
+    options = {"map": "", "name": name, "world": _given(max_steps=max_steps), "learning": _given(gamma=gamma)}
+    try:
+        checked = validate(options, Document)
+        check_name(checked.name or "", ("name",))
+    except SourceError as error:
+        raise InputError(error.reason) from None
+    mdp = mdp_of_table(P, starts, checked.world.max_steps, action_names)
+    return World(TableSource(mdp, name, checked.learning))
+
+
+def _given(**options: object) -> dict[str, object]:
+    """The options that are not None, with NumPy's numbers as Python's."""
+    return {key: plain(value) for key, value in options.items() if value is not None}

@@ -12,7 +12,7 @@ from rich.style import Style
 from tui_dq.drawing.maps.arrangement import NUMBER_WIDTH, CellDetail, CellSize
 from tui_dq.drawing.styles import Role, Styles, style
 from tui_dq.drawing.text import Line, first_fit, shortened, width_of
-from tui_dq.level.schema import OFFSETS, Direction
+from tui_dq.world.level.schema import OFFSETS, Direction
 
 ARROWS: dict[str, str] = dict(zip(OFFSETS, "↑→↓←↗↘↙↖∘", strict=True))
 ALL_TIED, SOME_TIED, OWN_ACTION = "·", "=", "◆"

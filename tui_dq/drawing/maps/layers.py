@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.styles import Role
 from tui_dq.runs.curves import Floats
+from tui_dq.runs.narration import Phase
 from tui_dq.runs.row_names import sources_of
 from tui_dq.runs.selection import Kind, selection_of
 from tui_dq.solver import Solution
-from tui_dq.text.narration import Phase
-from tui_dq.world.geometry import Indices
+from tui_dq.world.grid import Indices
 from tui_dq.world.world import World
 
 Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its action

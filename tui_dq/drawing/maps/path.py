@@ -10,9 +10,9 @@ from tui_dq.drawing.maps.arrangement import CellSize
 from tui_dq.drawing.maps.cells import ARROWS, OWN_ACTION, Drawn, framed, inner
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Line, shortened
-from tui_dq.formatting import counted
-from tui_dq.level.schema import OFFSETS
 from tui_dq.runs.greedy_path import GreedyPath, PathEnd
+from tui_dq.support.words import counted
+from tui_dq.world.level.schema import OFFSETS
 from tui_dq.world.world import Cell, World
 
 LOOP, UNDECIDED = "↻", "?"

@@ -28,10 +28,9 @@ from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
 from tui_dq.drawing.maps.path import PathCell, path_cell
 from tui_dq.drawing.maps.scale import Scale
 from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of, tile_cell
-from tui_dq.drawing.spacing import first_around
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Block, value_text
-from tui_dq.formatting import compact, place
+from tui_dq.drawing.text import Block, centred, first_around, value_text
+from tui_dq.support.words import compact, place
 from tui_dq.world.world import NO_STATE, Cell, World
 
 MOVE_BITS = 9
@@ -290,3 +289,16 @@ def _entries(
         for action in actions
     )
     return entries, len(names) - len(actions)
+
+
+def draw_preview(
+    world: World, width: int, height: int, styles: Styles, overlay: Overlay = NO_OVERLAY
+) -> Block:
+    """As large as fits; of a level that cannot fit, the part around the start, and which part that is."""
+    window, size = fit_window(world, width, height, overlay.cursor)
+    extent: Block = []
+    if not window.is_whole:
+        window, size = fit_window(world, width, height - 1, overlay.cursor)
+        extent = [[Segment(window.extent(width), styles.dim)]]
+    block = [centred(line, width, styles) for line in draw_map(window, size, styles, None, overlay) + extent]
+    return [[] for _ in range((height - len(block)) // 2)] + block

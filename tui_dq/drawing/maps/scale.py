@@ -10,8 +10,8 @@ from rich.segment import Segment
 
 from tui_dq.drawing.styles import SHADES, Styles, style
 from tui_dq.drawing.text import Line
-from tui_dq.formatting import compact, round_number
 from tui_dq.runs.curves import Floats
+from tui_dq.support.words import compact, round_number
 
 # The scale ends no further out than this many times the upper quartile of the values' sizes.
 OUTLIER = 2.5

@@ -11,9 +11,16 @@ from tui_dq.drawing.maps.arrangement import CellSize
 from tui_dq.drawing.maps.cells import ARROWS, Drawn, framed, inner
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Line, width_of
-from tui_dq.formatting import counted, percent
-from tui_dq.level.schema import Tile, expected
-from tui_dq.text.rewards import reward_in_brief
+from tui_dq.support.words import counted, percent
+from tui_dq.world.level.schema import Reward, Tile, deviation, expected
+
+
+def reward_in_brief(reward: Reward) -> str:
+    """Its mean, and its standard deviation if it has any."""
+    mean, spread = expected(reward), deviation(reward)
+    text = f"{mean:+.3g}" if mean else "0"
+    return f"{text}±{spread:.3g}" if spread > 0 else text
+
 
 FLOOR, HATCHING = ".", "╱"
 WHITE, BLACK = "#ffffff", "#000000"  # on a hazard, in every scheme

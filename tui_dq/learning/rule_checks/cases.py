@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from tui_dq.compilable import Flat
 from tui_dq.learning.algorithm import tables_at
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import Lookup, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.learning.transition import Transition
 from tui_dq.learning.user_rules.guarded import RuleError
-from tui_dq.mdp.draws import TIE
-from tui_dq.mdp.dynamics import Dynamics
+from tui_dq.support.compilable import Flat
+from tui_dq.world.draws import TIE
+from tui_dq.world.dynamics import Dynamics
 
 Rows = tuple[tuple[float, ...], ...]  # by table and action
 

@@ -36,7 +36,7 @@ from tui_dq.learning.rule_checks.mistakes import (
 )
 from tui_dq.learning.rules import RULES, inverse
 from tui_dq.learning.transition import Transition
-from tui_dq.mdp.draws import draws_at
+from tui_dq.world.draws import draws_at
 
 TIE_DRAWS, VARIATIONS, STATE_CASES = 40, 20, 100
 LEAST_DIFFERENCE = 2e-14  # Adding a reward of 100 and taking it away again can move a value by half of this.

@@ -8,9 +8,8 @@ from tui_dq.learning.rows import Blend, EpsilonGreedy, Row
 from tui_dq.learning.rule_checks.mistakes import MISTAKES, Outcome, Terms
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
-from tui_dq.runs.selection import Kind, Selection
-from tui_dq.text.workings import working
-from tui_dq.wording import listed
+from tui_dq.runs.selection import Kind, Selection, working
+from tui_dq.support.words import listed
 
 MOST_ACTIONS, FEWEST_SHOWN = 10, 6
 UPDATE = "target = r + γ × lookup, and new = old + α × (target − old)"

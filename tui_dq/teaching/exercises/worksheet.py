@@ -5,17 +5,17 @@ from functools import cache
 from itertools import combinations, count
 from typing import TypeVar
 
-from tui_dq.compilable import view
 from tui_dq.learning.learner import learner_of
 from tui_dq.learning.rows import Blend
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.state import initial_state
 from tui_dq.learning.step import step
-from tui_dq.level.schema import LearningSection
-from tui_dq.mdp.draws import draws_at, pick, stream_of
 from tui_dq.runs.record import Record
+from tui_dq.support.compilable import view
 from tui_dq.teaching.exercises.exercise import UPDATE, Exercise
-from tui_dq.world.table import TableSource, mdp_of_table
+from tui_dq.world.draws import draws_at, pick, stream_of
+from tui_dq.world.level.schema import LearningSection
+from tui_dq.world.transitions import TableSource, mdp_of_table
 from tui_dq.world.world import World
 
 Thing = TypeVar("Thing")

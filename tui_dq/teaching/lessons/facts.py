@@ -1,30 +1,41 @@
-"""The placeholders of a lesson's text, such as {2.lookup}. Each is filled in by the engine."""
+"""What the engine supplies to a page: its placeholders, such as {2.lookup}, and a prediction's choices."""
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from tui_dq.comparing.measures import EARNED, POLICY_VALUE, START_ERROR
 from tui_dq.comparing.results import Results
 from tui_dq.comparing.statistics import finite
-from tui_dq.errors import InputError
-from tui_dq.formatting import factor, number, percent, place, signed
-from tui_dq.runs.account import Account
+from tui_dq.comparing.study import Comparison, Study
+from tui_dq.comparing.verdict import Verdict
+from tui_dq.explaining.account import Account
+from tui_dq.explaining.entry import Entry
+from tui_dq.explaining.words import Figures
+from tui_dq.learning.learner import full_names
 from tui_dq.runs.curves import Floats
-from tui_dq.runs.entry import Entry
 from tui_dq.runs.greedy_path import PathEnd, greedy_path
+from tui_dq.runs.narration import A_MIX, Phase
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
-from tui_dq.runs.selection import Selection
-from tui_dq.studies.comparison import Comparison
-from tui_dq.studies.study import Study
-from tui_dq.text.account_figures import Figures
-from tui_dq.text.lookups import A_MIX
-from tui_dq.text.names import full_names
-from tui_dq.text.verdict import Verdict
-from tui_dq.wording import did_you_mean, nearest, printable, quoted
+from tui_dq.runs.selection import Kind, Selection
+from tui_dq.support.errors import InputError
+from tui_dq.support.words import (
+    did_you_mean,
+    factor,
+    listed,
+    nearest,
+    number,
+    percent,
+    place,
+    printable,
+    quoted,
+    signed,
+)
+from tui_dq.teaching.exercises.exercise import mistakes_of
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
 NONE, WAITING = "none", "…"
@@ -197,3 +208,60 @@ def _of_study(study: Study, name: str, learner: int) -> str:
         return OF_MANY_SEEDS[name](study.comparison, study.comparison.results[learner])
     standing = study.sweep.points[OF_A_SWEEP[name]].judgement.standings.get(START_ERROR)
     return number(standing.means[learner].mean) if standing else NONE
+
+
+# What can be asked, and the phase that shows it.
+REVEALED_BY = {
+    "selected": Phase.SELECT,
+    "lookup": Phase.EVALUATE,
+    "target": Phase.EVALUATE,
+    "new": Phase.WRITE,
+}
+CHOICES_OFFERED = 4  # at most
+
+
+@dataclass(frozen=True)
+class Prediction:
+    choices: list[str]
+    right: int
+
+    def outcome(self, guess: int) -> str:
+        """A negative guess is none. The choices are in quotes, since "It is right" would read as praise."""
+        right = f'"{self.choices[self.right]}"'
+        if guess == self.right:
+            return f"Yes, it is {right}."
+        return f'You said "{self.choices[guess]}". It is {right}.' if guess >= 0 else f"It is {right}."
+
+
+def parse_prediction(text: str, learners: int) -> tuple[int, str]:
+    """The learner, from 0, and what is asked of it."""
+    match = re.fullmatch(r"(\d{1,2})\.(\w+)", text.strip(), re.ASCII)
+    if match is None or match[2] not in REVEALED_BY or not 1 <= int(match[1]) <= learners:
+        raise InputError(
+            f'predict is {quoted(text)}. Give a learner\'s number and {listed(REVEALED_BY)}: "1.lookup".'
+        )
+    return int(match[1]) - 1, match[2]
+
+
+def prediction_of(record: Record, asked: str) -> Prediction:
+    """The wrong choices are what the usual mistakes would give."""
+    if asked == "selected" and record.lookup:
+        selection = Selection(record)
+        names, is_mix = selection.names, selection.kind is Kind.MIX
+        by_distance = sorted(range(len(names)), key=lambda action: abs(action - selection.action))
+        nearby = [names[action] for action in sorted(by_distance[: CHOICES_OFFERED - is_mix])]
+        if is_mix:
+            return Prediction([*nearby, A_MIX], len(nearby))
+        return Prediction(nearby, nearby.index(selection.name))
+    if asked == "selected":
+        return Prediction([record.action, "none, as the episode ends"], 1)
+    right = {"lookup": record.looked_up, "target": record.target, "new": record.new}[asked]
+    values = [right, *(getattr(outcome, asked) for _, outcome in mistakes_of(record))]
+    if asked == "lookup" and record.lookup:  # Few mistakes are about one table's lookup.
+        values += map(record.lookup.evaluator.at, range(len(record.lookup.evaluator)))
+    decimals = 3 if asked == "new" else 2
+    texts = list(dict.fromkeys(number(value, decimals) for value in values))[:CHOICES_OFFERED]
+    if len(texts) == 1:  # Early in a run every mistake gives the same number.
+        texts.append(number(right + max(1, abs(right)), decimals))
+    choices = sorted(texts, key=float)
+    return Prediction(choices, choices.index(texts[0]))

@@ -2,9 +2,9 @@
 
 from textwrap import fill
 
-from tui_dq.errors import InputError
-from tui_dq.learning.labels import parse_labels
+from tui_dq.learning.learner import parse_labels
 from tui_dq.learning.rule_checks.mistakes import READINGS
+from tui_dq.support.errors import InputError
 from tui_dq.teaching.marking.mark import one_learner
 
 # All that differs between tasks is what the rule is given, and any choice that its source leaves open.

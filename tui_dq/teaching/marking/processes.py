@@ -16,8 +16,8 @@ from threading import Event
 
 import msgspec
 
-from tui_dq.errors import InputError
 from tui_dq.learning.user_rules.origin import located
+from tui_dq.support.errors import InputError
 from tui_dq.teaching.marking.mark import Mark, failed, mark_file
 
 # -P keeps the current folder off the path, where a hand-in called random.py would replace the real module.

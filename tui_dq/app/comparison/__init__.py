@@ -1,1 +1,0 @@
-"""The screen that compares learners over many seeds."""

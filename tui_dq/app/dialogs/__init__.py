@@ -1,1 +1,0 @@
-"""Screens that open over another and hand back a choice."""

@@ -1,1 +1,0 @@
-"""The screen that says where an entry's value came from."""

@@ -1,1 +1,0 @@
-"""The main screen: one run, stepped and inspected."""

@@ -1,1 +1,0 @@
-"""Lessons and practice in the app. They drive the playground from outside."""

@@ -1,1 +1,0 @@
-"""The playground without a screen: it takes commands in order, and publishes snapshots."""

@@ -1,1 +1,0 @@
-"""Making and changing levels, apart from any screen."""

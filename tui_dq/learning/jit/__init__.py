@@ -1,0 +1,1 @@
+"""Compiles the learning loop with Numba."""

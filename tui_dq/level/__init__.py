@@ -1,1 +1,0 @@
-"""Level files: their format, how they are read, and where they are found."""

@@ -1,0 +1,236 @@
+"""How a run is going: its timeline, its live curves, and where each learner stands."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+
+from tui_dq.drawing import figures as explanations
+from tui_dq.drawing.figures import figure
+from tui_dq.drawing.plot import axis_end, draw_title, plot
+from tui_dq.drawing.scene import Scene, Tab
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import (
+    MARGIN,
+    Block,
+    Line,
+    beside,
+    clamp,
+    cut,
+    first_fit,
+    padded,
+    space,
+    width_of,
+    wrapped,
+)
+from tui_dq.learning.learner import short_names
+from tui_dq.runs.curves import (
+    CURVE_TITLES,
+    EPISODE_CURVES,
+    Series,
+    points_until,
+    reward_curve,
+    why_empty,
+    zoomed_range,
+)
+from tui_dq.runs.events import SetValue
+from tui_dq.runs.run import Run
+from tui_dq.support.words import compact, number, policy_value
+
+TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
+LEFT = " " * MARGIN + "".join(TABS.values()) + "  0 "
+
+
+def tab_at(x: int) -> Tab | None:
+    ends = accumulate(map(len, TABS.values()))
+    return next((tab for tab, end in zip(TABS, ends, strict=True) if x - MARGIN < end), None)
+
+
+def _right(run: Run) -> str:
+    return f" {run.furthest:,} "
+
+
+def _span(run: Run, width: int) -> int:
+    return max(width - len(LEFT) - len(_right(run)), 2)
+
+
+def step_at(run: Run, x: int, width: int) -> int:
+    """The step under a column. A column with an event gives the event's."""
+    span = _span(run, width)
+    column = clamp(x - len(LEFT), 0, span - 1)
+    on_it = (event.step for event in run.events if _column(run, event.step, span) == column)
+    return next(on_it, round(column * run.furthest / (span - 1)))
+
+
+def _column(run: Run, step: int, span: int) -> int:
+    return round(step * (span - 1) / max(run.furthest, 1))
+
+
+def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
+    span = _span(run, width)
+    now = _column(run, run.step, span)
+    cells = (
+        [Segment("━", styles.dim)] * now
+        + [Segment("┃", styles.key)]
+        + [Segment("╌", styles.faint)] * (span - now - 1)
+    )
+    for column in {_column(run, event.step, span) for event in run.events}:
+        cells[column] = Segment("◈", styles.key if column == now else styles.warning)
+    tabs = [space(MARGIN, styles)] + [
+        Segment(f"[{text.strip()}]", styles.bold) if tab is shown else Segment(text, styles.dim)
+        for tab, text in TABS.items()
+    ]
+    return [[*tabs, Segment(LEFT[width_of(tabs) :], styles.dim), *cells, Segment(_right(run), styles.dim)]]
+
+
+WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
+GAP = 2
+HEIGHT_FOR_TWO_ROWS = 14
+WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
+WIDTH_FOR_FULL_HEADINGS = 98
+HEADINGS = {
+    "expects": "start value",
+    "earns": "its greedy policy earns",
+    "best": "the best policy earns",
+    "error": "error against Q*",
+}
+SHORT_HEADINGS = HEADINGS | {"earns": "its policy earns", "best": "the best earns", "error": "table error"}
+
+
+def draw_curves(scene: Scene, width: int, height: int) -> Block:
+    run, styles = scene.run, scene.styles
+    window = max(len(points_until(run.step)) // WINDOWS, 1)
+    curves = [run.curves(learner, window) for learner in range(len(run.learners))]
+    steps, solution = curves[0][0], run.solution
+    rates = [reward_curve(run.world)]
+    if why_empty(
+        rates[0], [Series(learner, steps, its[rates[0]]) for learner, (_, its) in enumerate(curves)]
+    ):
+        rates = ["reward_per_step"]
+    elif run.world.has_endings and width >= WIDTH_FOR_FOUR:
+        rates.append("steps_per_episode")
+    count = 2 + len(rates)
+    down = 2 if height >= HEIGHT_FOR_TWO_ROWS else 1
+    rows = [count] if down == 1 else [count - 2, 2]
+    gap = 1 if height >= 2 * HEIGHT_FOR_TWO_ROWS else 0
+    each_height = (height + gap) // down - gap
+
+    def panel(name: str, note: str, truth: float | None, each_width: int) -> Block:
+        top = draw_title(CURVE_TITLES[name], note, each_width, styles)
+        if name not in curves[0][1]:
+            return [*top, *wrapped(scene.no_truth, each_width, styles.dim)]
+        series = [Series(learner, steps, its[name]) for learner, (_, its) in enumerate(curves)]
+        if name == "start_value" and len(steps) and steps[-1] < run.step:
+            # It can change much between two points, and must end at the figure shown above it.
+            until_now = np.append(steps, run.step)
+            series = [
+                Series(each.learner, until_now, np.append(each.y, run.start_value(each.learner)))
+                for each in series
+            ]
+        return top + plot(
+            series,
+            each_width,
+            each_height - len(top),
+            styles,
+            truth,
+            (0, axis_end(max(run.step, 20))),
+            # The early episodes stay in the moving mean for long, so only the later half sets the scale.
+            y_range=zoomed_range(series, parts=2, margin=0.1) if name in EPISODE_CURVES else None,
+            names=short_names(run.learners),
+            truth_name="no error" if name == "error" else "true",
+        )
+
+    true_value = solution.start_value if solution else None
+    averaged = f"{int(steps[window - 1]):,}-step mean" if len(steps) else ""
+    names = short_names(run.learners)
+    on_policy = [name for name, each in zip(names, run.learners, strict=True) if each.is_on_policy]
+    error_note = "root mean square"
+    if on_policy:
+        error_note = f"not {on_policy[0]}'s aim" if len(on_policy) == 1 else "not on-policy rules' aim"
+    charts = [
+        ("start_value", "" if true_value is None else f"truly {number(true_value)}", true_value),
+        ("error", error_note, 0.0),
+        *((name, averaged, None) for name in rates),
+    ]
+    block: Block = []
+    for across in rows:
+        each_width = (width + GAP) // across - GAP
+        row, charts = charts[:across], charts[across:]
+        drawn = beside([panel(*chart, each_width) for chart in row], each_width, GAP, styles)
+        block += padded(drawn, each_height + gap)
+    return block[:height]
+
+
+def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
+    """Those that are known of: what it expects, what its policy earns, the best, and its table's error."""
+    run, name = scene.run, scene.name(learner)
+
+    def shown(value: float, explain: Callable[[float], str]) -> Segment:
+        text = compact(value, 7) if math.isfinite(value) else policy_value(value)
+        return figure(text, scene.styles.bold, partial(explain, value))
+
+    known = {"expects": shown(run.start_value(learner), partial(explanations.expected, name))}
+    if (earned := scene.policy_value(learner)) is not None:
+        known["earns"] = shown(earned, partial(explanations.earned, name))
+    if run.solution is not None:
+        known["best"] = shown(run.solution.start_value, explanations.best)
+    if (error := run.error(learner)) is not None:
+        known["error"] = shown(error, partial(explanations.table_error, name))
+    return known
+
+
+def _stays_zero(run: Run, learner: int) -> bool:
+    """Whether only a reward could move a value from 0. A user's rule may add a bonus of its own."""
+    its = run.learners[learner]
+    was_typed = any(
+        isinstance(event, SetValue) and event.learner == its.label and event.step <= run.step
+        for event in run.events
+    )
+    return its.initial == 0 and its.is_built_in and not was_typed
+
+
+def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Block:
+    """What a learner expects from the start, and what its greedy policy truly earns."""
+    run, styles = scene.run, scene.styles
+    if not run.has_seen_reward(learner):
+        rest = ", so all is still 0." if _stays_zero(run, learner) else "."
+        return [[Segment(f"No reward seen yet{rest}", styles.dim)]]
+    known = _figures(scene, learner)
+
+    def line(**labels: str) -> Line:
+        pairs = ((Segment(label, styles.dim), known[name]) for name, label in labels.items() if name in known)
+        return [segment for pair in pairs for segment in pair]
+
+    wordings = [
+        line(expects="From the start it expects ", earns="; its policy earns "),
+        line(expects="From start: expects ", earns=", policy earns "),
+        line(expects="Start: expects ", earns=", policy earns "),
+        line(expects="Expects ", earns=", policy earns "),
+    ]
+    if (earned := scene.policy_value(learner)) is not None and not math.isfinite(earned):
+        wordings = [[*each, Segment(" (may never end)", styles.dim)] for each in wordings]
+        for label in ("From start: expects ", "Start: expects ", "Expects "):
+            wordings.append([*line(expects=label), Segment(", may never end", styles.dim)])
+    return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
+
+
+def draw_standings(scene: Scene, width: int) -> Block:
+    """A line for each learner, which is also the curves' legend."""
+    styles, learners = scene.styles, range(len(scene.run.learners))
+    headings = HEADINGS if width >= WIDTH_FOR_FULL_HEADINGS else SHORT_HEADINGS
+    room = width - sum(len(each) + GAP for each in headings.values())
+    names = [cut(scene.name(learner), room) for learner in learners]
+    longest = max(map(cell_len, names))
+    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in headings.values())]]
+    for learner, name in zip(learners, names, strict=True):
+        known = _figures(scene, learner)
+        line = [Segment(set_cell_size(name, longest), styles.learner(learner, bold=True))]
+        for key, words in headings.items():
+            shown = known.get(key, Segment("", styles.dim))
+            line += [space(len(words) + GAP - len(shown.text), styles), shown]
+        block.append(line)
+    return block

@@ -1,0 +1,1 @@
+"""What any program needs: errors, words, files, the shell and the process."""

@@ -1,0 +1,1 @@
+"""A lesson as one offline web page."""

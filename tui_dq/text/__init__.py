@@ -1,1 +1,0 @@
-"""What the product says about runs and comparisons, in sentences."""

@@ -1,0 +1,1 @@
+"""The Textual widgets and dialogs that several screens share."""

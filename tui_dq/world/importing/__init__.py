@@ -1,0 +1,1 @@
+"""Other tools' maps, written again as levels."""
