@@ -175,7 +175,7 @@ async def playing(level="noisy-3x3", size=(120, 36), at=0, **settings):
 @asynccontextmanager
 async def in_lesson(path, size=(120, 36)):
     lesson = read_lesson(path)
-    async with using(Application(lesson.pages[0].open(), lesson=lesson), size) as user:
+    async with using(Application(lesson.pages[0].run.open(), lesson=lesson), size) as user:
         await user.until(lambda: user.is_solved)
         yield user
 

@@ -1,4 +1,4 @@
-"""Starts the command in a process of its own."""
+"""The entry point: it sets up the process, and runs the command line."""
 
 import atexit
 import gc
@@ -15,7 +15,7 @@ def start() -> None:
     status: int | None = None
 
     @atexit.register  # first, so that it runs last
-    def leave_threads_behind() -> None:
+    def exit_without_teardown() -> None:
         # If Python shuts down while a thread is inside SciPy's SuperLU, it prints an error and exits 120.
         # A thread that is loading a kernel is likewise inside LLVM, which must not be torn down under it.
         uses_native_code = "scipy.sparse.linalg" in sys.modules or "numba" in sys.modules
@@ -24,7 +24,7 @@ def start() -> None:
                 sys.stdout.flush()
             os._exit(status)
 
-    # Importing Numba, SciPy or Textual makes many objects and no garbage. Looking for some, then and again
+    # Importing Numba, SciPy or Textual makes many objects and no garbage. Collecting then, and again
     # at exit, would add a fifth to a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

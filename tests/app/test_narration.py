@@ -17,7 +17,8 @@ from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.tracing import TraceInWords, recorded_updates
 from tui_dq.support.words import number
-from tui_dq.teaching.lessons.facts import Facts, prediction_of
+from tui_dq.teaching.lessons.facts import Facts
+from tui_dq.teaching.lessons.prediction import prediction_of
 
 
 @rule(tables=1)

@@ -6,7 +6,7 @@ from tui_dq import Run, Settings
 from tui_dq.drawing.card.card import CARD_WIDTH, Card
 from tui_dq.drawing.styles import styles_for
 from tui_dq.runs.narration import Phase
-from tui_dq.teaching.lessons.facts import REVEALED_BY, prediction_of
+from tui_dq.teaching.lessons.prediction import REVEALED_BY, prediction_of
 
 
 @pytest.fixture

@@ -48,12 +48,15 @@ if TYPE_CHECKING:
     from tui_dq.teaching.exercises.practice import Tally
     from tui_dq.teaching.lessons.lesson import Lesson
 
+# A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
+THREAD_SWITCH_SECONDS = 0.0005
+# On Windows each of Textual's timers waits in a thread of the loop's executor, and each notice has a timer.
+# The usual executor has so few threads that a few notices would stop the drawing. Threads start as needed.
+MOST_TIMER_THREADS = 1000
+ANYWHERE = "Anywhere"
 
-class Palette(ClosesOnce, CommandPalette):
-    pass
 
-
-def theme_of(scheme: Scheme) -> Theme:
+def _theme_of(scheme: Scheme) -> Theme:
     """Widgets are grey, since every hue has a meaning of its own."""
     return Theme(
         name="dark" if scheme is DARK else "light",
@@ -71,15 +74,15 @@ def theme_of(scheme: Scheme) -> Theme:
     )
 
 
-THEMES = {theme.name: theme for theme in map(theme_of, (DARK, LIGHT))}
+THEMES = {theme.name: theme for theme in map(_theme_of, (DARK, LIGHT))}
 
 
 def _theme_file() -> Path:
     return user_config_path("tui-dq", appauthor=False) / "theme"
 
 
-def saved_theme() -> str:
-    """Dark, unless the file can be read and says light."""
+def _saved_theme() -> str:
+    """The theme that the user last chose, or dark if that cannot be read."""
     with suppress(OSError, UnicodeError):
         if _theme_file().read_text(encoding="utf-8-sig").strip() == "light":
             return "light"
@@ -93,12 +96,8 @@ def save_theme(name: str) -> None:
         _theme_file().write_text(f"{name}\n", encoding="utf-8")
 
 
-# A key passes between several threads, and would wait Python's usual 5 ms for a busy one each time.
-THREAD_SWITCH_SECONDS = 0.0005
-# On Windows each of Textual's timers waits in a thread of the loop's executor, and each notice has a timer.
-# The usual executor has so few threads that a few notices would stop the drawing. Threads start as needed.
-MOST_TIMER_THREADS = 1000
-ANYWHERE = "Anywhere"
+class _Palette(ClosesOnce, CommandPalette):
+    """Textual's command palette, made safe to dismiss twice."""
 
 
 class Application(RoomyApp):
@@ -125,7 +124,7 @@ class Application(RoomyApp):
         key("ctrl+c", "copy_or_quit", "copy or quit", priority=True),
     ]
     # Setting the theme in `__init__` would make Textual work out its colours and parse its CSS twice.
-    theme: Reactive[str] = Reactive(saved_theme)
+    theme: Reactive[str] = Reactive(_saved_theme)
 
     def __init__(
         self,
@@ -136,7 +135,7 @@ class Application(RoomyApp):
         lesson: "Lesson | None" = None,
         offers_lessons: bool = False,
     ) -> None:
-        """It opens on the editor for a draft, and on the playground for a run, which was read from `path`."""
+        """Open the editor on a draft, or the playground on a run. `path` is a saved run's file."""
         super().__init__(driver_class=TerminalDriver)
         self.input_queue, self.shutdown = InputQueue(self, self._crash), Shutdown(self)
         self._error: BaseException | None = None
@@ -265,7 +264,7 @@ class Application(RoomyApp):
         return True
 
     def action_leave(self) -> None:
-        """Each screen with something to lose, from the top down, may ask before passing the quitting on."""
+        """Quit. From the top down, each screen with unsaved work may ask first."""
         while self.screen.is_modal:
             self.screen.dismiss()
         leave_screens(self.screen_stack, self.exit)
@@ -285,9 +284,8 @@ class Application(RoomyApp):
         save_theme(self.theme)
 
     def action_command_palette(self) -> None:
-
-        if not isinstance(self.screen, Palette):
-            self.push_screen(Palette(id="--command-palette"))
+        if not isinstance(self.screen, _Palette):
+            self.push_screen(_Palette(id="--command-palette"))
 
     def action_glossary(self) -> None:
         from tui_dq.app.help import Glossary

@@ -33,34 +33,7 @@ SIGNS = {
 }
 Rows = list[tuple[Text, Text]]
 GAP, FRAME = 2, 5  # The frame is the border, the padding and the scroll bar.
-
-
-def _section(title: str, rows: Rows, styles: Styles) -> Rows:
-    return [(Text(), Text(title, styles.bold)), *rows, (Text(), Text())]
-
-
-def _table(rows: Rows) -> Table:
-    table = Table.grid(padding=(0, GAP))
-    table.add_column(justify="right", no_wrap=True)
-    for row in rows:
-        table.add_row(*row)
-    return table
-
-
-def _width(rows: Rows) -> int:
-    return GAP + sum(max(cell_len(text.plain) for text in column) for column in zip(*rows, strict=True))
-
-
-def _legend(screen: Screen[Any], styles: Styles) -> Rows:
-    """A screen that shows no updates has a LEGEND of its own."""
-    own = getattr(screen, "LEGEND", None)
-    rows = [
-        (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", styles.chip[role])), Text(words))
-        for role, words in ROLES.items()
-        if not own
-    ]
-    rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or SIGNS).items()]
-    return _section("Reading the screen", rows, styles)[:-1]
+SCROLL_KEYS = {"up": "scroll_up", "down": "scroll_down", "pageup": "page_up", "pagedown": "page_down"}
 
 
 class Help(Dialog[None]):
@@ -98,25 +71,32 @@ class Help(Dialog[None]):
         self.query_one(Vertical).styles.width = width + FRAME
 
 
-SCROLL_KEYS = {"up": "scroll_up", "down": "scroll_down", "pageup": "page_up", "pagedown": "page_down"}
+def _legend(screen: Screen[Any], styles: Styles) -> Rows:
+    """How to read the screen: its own LEGEND if it has one, and otherwise that of an update."""
+    own = getattr(screen, "LEGEND", None)
+    rows = [
+        (Text.assemble((f"{role.value[0]}1.00{role.value[1]}", styles.chip[role])), Text(words))
+        for role, words in ROLES.items()
+        if not own
+    ]
+    rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or SIGNS).items()]
+    return _section("Reading the screen", rows, styles)[:-1]
 
 
-def _entries(terms: Sequence[Term], styles: Styles) -> Iterator[RenderableType]:
-    for term in terms:
-        book = f"   in the book: {term.book}" if term.book else ""
-        yield Text.assemble((term.name, styles.key), (book, styles.dim))
-        yield Padding(Text(term.meaning), (0, 1, 0, 2))
+def _section(title: str, rows: Rows, styles: Styles) -> Rows:
+    return [(Text(), Text(title, styles.bold)), *rows, (Text(), Text())]
 
 
-def _page(typed: str, styles: Styles) -> Iterator[RenderableType]:
-    if typed.strip():
-        found = find_terms(typed)
-        yield from _entries(found, styles) if found else [Text("No term has those words.")]
-        return
-    for title, terms in SECTIONS.items():
-        yield Text(title.upper(), styles.bold)
-        yield from _entries(terms, styles)
-        yield Text()
+def _table(rows: Rows) -> Table:
+    table = Table.grid(padding=(0, GAP))
+    table.add_column(justify="right", no_wrap=True)
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def _width(rows: Rows) -> int:
+    return GAP + sum(max(cell_len(text.plain) for text in column) for column in zip(*rows, strict=True))
 
 
 class Glossary(Dialog[None]):
@@ -148,4 +128,22 @@ class Glossary(Dialog[None]):
         await self._scroller.run_action(action)
 
     def _show(self, typed: str) -> None:
-        self._terms.update(Group(*_page(typed, styles_of(self.app))))
+        self._terms.update(Group(*_glossary_page(typed, styles_of(self.app))))
+
+
+def _glossary_page(typed: str, styles: Styles) -> Iterator[RenderableType]:
+    if typed.strip():
+        found = find_terms(typed)
+        yield from _entries(found, styles) if found else [Text("No term has those words.")]
+        return
+    for title, terms in SECTIONS.items():
+        yield Text(title.upper(), styles.bold)
+        yield from _entries(terms, styles)
+        yield Text()
+
+
+def _entries(terms: Sequence[Term], styles: Styles) -> Iterator[RenderableType]:
+    for term in terms:
+        book = f"   in the book: {term.book}" if term.book else ""
+        yield Text.assemble((term.name, styles.key), (book, styles.dim))
+        yield Padding(Text(term.meaning), (0, 1, 0, 2))

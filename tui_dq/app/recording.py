@@ -31,7 +31,7 @@ POLL_SECONDS = 0.01
 
 
 def record_lesson(lesson: Lesson) -> list[RecordedPage]:
-    app = RecordingApp(lesson)
+    app = _RecordingApp(lesson)
     # Left to asyncio, ctrl+c would cancel the app, which does not end its workers then.
     usual_handler = signal.signal(signal.SIGINT, lambda *_: app.stop(KeyboardInterrupt()))
     try:
@@ -43,8 +43,8 @@ def record_lesson(lesson: Lesson) -> list[RecordedPage]:
     return app.pages
 
 
-class RecordedPlayground(Playground):
-    """The playground without its recovery copies, its reloading or its passing messages."""
+class _RecordedPlayground(Playground):
+    """The playground without its recovery copies, its reloading or its notifications."""
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
@@ -79,13 +79,13 @@ class RecordedPlayground(Playground):
         super().start_worker(work, finish)
 
 
-class RecordingApp(Application):
-    """It draws in the dark theme and in true colour, whatever the user's terminal and settings."""
+class _RecordingApp(Application):
+    """An app that draws in the dark theme and in true colour, whatever the user's terminal and settings."""
 
     theme: Reactive[str] = Reactive("dark")
 
     def __init__(self, lesson: Lesson) -> None:
-        run = lesson.pages[0].open()
+        run = lesson.pages[0].run.open()
         super().__init__(run)
         self.console, self.no_color = Console(color_system="truecolor", quiet=True), False
         self.pages: list[RecordedPage] = []
@@ -93,7 +93,7 @@ class RecordingApp(Application):
         self._recorded_lesson, self._first_run = lesson, run
 
     def get_default_screen(self) -> Screen[None]:
-        self._playground = RecordedPlayground(self._first_run)
+        self._playground = _RecordedPlayground(self._first_run)
         self._guide = Guide(self._playground, self._recorded_lesson)
         return self._playground
 
@@ -142,20 +142,20 @@ class RecordingApp(Application):
         if playground.problem or guide.visit is None:
             raise InputError(f"Page {len(self.pages) + 1} cannot be drawn: {playground.problem}")
         await pilot.pause(0)
-        while missing := ROWS - self._words.region.y:
+        while missing := ROWS - self._caption.region.y:
             await pilot.resize_terminal(COLUMNS, self.size.height + missing)
             playground.draw_frame()
             await pilot.pause(0)
         return guide.visit
 
     @property
-    def _words(self) -> Panel:
+    def _caption(self) -> Panel:
         return self._playground.query_one("#caption", Panel)
 
     def _picture(self) -> Block:
         """The lines of every panel above the words, each in its place."""
         blank = Strip([Segment(" " * COLUMNS, styles_of(self).text)], COLUMNS)
-        lines = [blank] * self._words.region.y
+        lines = [blank] * self._caption.region.y
         for panel in self._playground.query(Panel):
             x, top, width, height = panel.region
             if panel.region:

@@ -19,9 +19,23 @@ from textual.app import App
 from textual.events import Key
 from textual.message import Message
 
+if sys.platform == "win32":
+    from textual.drivers.windows_driver import WindowsDriver as PlatformDriver
+else:
+    from textual.drivers.linux_driver import LinuxDriver as PlatformDriver
+
 PATIENCE_SECONDS = 1.5
 ATTEMPTS = 4
 INTERRUPTED, HUNG_UP = 130, 129  # What a shell reports for SIGINT and SIGHUP.
+POLL_SECONDS = 0.1  # Also how long an escape waits for the rest of its sequence.
+MOUSE_OFF = "\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l"
+# An old-style report is three raw bytes, and some terminals send NaN for a position.
+BAD_MOUSE_REPORT = re.compile(rb"\x1b\[M[ -\xff][\0 -\xff]{2}|\x1b\[<?[-\d;]*NaN[-\d;Na]*[Mm]")
+UNFINISHED_MOUSE_REPORT = re.compile(rb"\x1b(\[(M[\0 -\xff]{0,2}|<?[-\d;Na]*))?\Z")
+# Textual reads escape and a key that follows at once as alt with that key. Only fields use alt, to move by
+# words and delete them.
+ESCAPE_BEFORE_KEY = re.compile(rb"\x1b(?=[^\[Obf\x7f])")
+ESCAPE_KEY = b"\x1b[27u"
 
 
 class Stuck(Exception):
@@ -54,7 +68,7 @@ class Shutdown:
                     pass
                 self.request(128 + number)
 
-            _start(watch)
+            _start_thread(watch)
 
     def ctrl_c_pressed(self) -> None:
         """Called from the thread that reads the terminal. The app has a moment to handle the key."""
@@ -65,7 +79,7 @@ class Shutdown:
                 self.request(INTERRUPTED)
 
         self._ctrl_c_presses += 1
-        _start(partial(check, self._ctrl_c_presses))
+        _start_thread(partial(check, self._ctrl_c_presses))
 
     def ctrl_c_handled(self) -> None:
         self._ctrl_c_handled += 1
@@ -77,7 +91,7 @@ class Shutdown:
             if self._app.is_headless:
                 self._app.exit(return_code=status)
             else:
-                _start(partial(self._enforce, status))
+                _start_thread(partial(self._enforce, status))
 
     def _on_signal(self, number: int, _: object) -> None:
         if self._is_stuck:
@@ -96,7 +110,7 @@ class Shutdown:
             if not answered.is_set() and self._loop.is_running():
                 self._interrupt()
         try:
-            _start(self._restore_terminal).join(PATIENCE_SECONDS)
+            _start_thread(self._restore_terminal).join(PATIENCE_SECONDS)
         finally:
             os._exit(status)
 
@@ -108,30 +122,14 @@ class Shutdown:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
-def _start(work: Callable[[], None]) -> threading.Thread:
+def _start_thread(work: Callable[[], None]) -> threading.Thread:
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return thread
 
 
-if sys.platform == "win32":
-    from textual.drivers.windows_driver import WindowsDriver as PlatformDriver
-else:
-    from textual.drivers.linux_driver import LinuxDriver as PlatformDriver
-
-POLL_SECONDS = 0.1  # Also how long an escape waits for the rest of its sequence.
-MOUSE_OFF = "\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l"
-# An old-style report is three raw bytes, and some terminals send NaN for a position.
-BAD_MOUSE_REPORT = re.compile(rb"\x1b\[M[ -\xff][\0 -\xff]{2}|\x1b\[<?[-\d;]*NaN[-\d;Na]*[Mm]")
-UNFINISHED_MOUSE_REPORT = re.compile(rb"\x1b(\[(M[\0 -\xff]{0,2}|<?[-\d;Na]*))?\Z")
-# Textual reads escape and a key that follows at once as alt with that key. Only fields use alt, to move by
-# words and delete them.
-ESCAPE_BEFORE_KEY = re.compile(rb"\x1b(?=[^\[Obf\x7f])")
-ESCAPE_KEY = b"\x1b[27u"
-
-
 class _Output(io.FileIO):
-    """If a write failed, Textual's writing thread would end and the app would wait for it for ever."""
+    """Ignores failed writes. One would end Textual's writer thread, and the app would wait for ever."""
 
     def write(self, data: Any) -> int:
         try:

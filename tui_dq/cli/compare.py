@@ -8,16 +8,8 @@ from typing import Any
 import click
 
 import tui_dq
-from tui_dq.cli.options import (
-    OUTPUT,
-    STANDARD_OUTPUT,
-    check_outputs,
-    json_option,
-    print_notes,
-    run_options,
-    settings_from,
-    write_output,
-)
+from tui_dq.cli.options import OUTPUT, json_option, print_notes, run_options, settings_from
+from tui_dq.cli.outputs import STANDARD_OUTPUT, check_outputs, write_output
 from tui_dq.support.errors import InputError
 from tui_dq.support.shell import as_argument, command_line
 

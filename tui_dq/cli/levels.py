@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 import tui_dq
-from tui_dq.cli.options import check_outputs, gamma_option, json_option, output_options, write_starting_file
+from tui_dq.cli.options import gamma_option, json_option, output_options
+from tui_dq.cli.outputs import check_outputs, write_starting_file
 from tui_dq.world.importing.formats import FORMATS
 
 

@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it needs when it runs, so that all start quickly."""
+"""The tui-dq command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
 from collections import Counter
 from functools import cache
@@ -28,15 +28,15 @@ COMMANDS = {
     "rule-template": "teaching:rule_template",
     "check-rule": "teaching:check_rule",
 }
-# By the names of the commands' parameters. Every `click.Path` is an output.
+# The parameters in which patterns and ~ are expanded, and those in which only ~ is, as in every output.
 INPUT_FILES, RULES_OR_FILES = ("level", "lesson", "file", "files", "rule_files"), ("learners", "meant")
 
 
-class BadInput(click.ClickException):
+class _BadInput(click.ClickException):
     exit_code = 2
 
 
-class Commands(click.Group):
+class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # On Windows Click would expand every argument, even a title in quotes.
         kwargs["windows_expand_args"] = False
@@ -49,7 +49,7 @@ class Commands(click.Group):
         except InputError as error:
             raise _as_click_error(error, ctx.invoked_subcommand) from None
         except MemoryError:
-            raise BadInput(OUT_OF_MEMORY) from None
+            raise _BadInput(OUT_OF_MEMORY) from None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         replace_closed_streams()
@@ -126,15 +126,15 @@ def _as_click_error(error: InputError, command: str | None) -> click.ClickExcept
     if isinstance(error, SaveError):
         return click.ClickException(str(error))
     if isinstance(error, LevelError) and command in ("play", "solve", "trace", "why", "compare"):
-        from tui_dq.teaching.lessons.schema import explain_as_level
+        from tui_dq.teaching.lessons.source import explain_as_level
 
         error = explain_as_level(error)
-    return BadInput(str(error))
+    return _BadInput(str(error))
 
 
 @click.group(
     "tui-dq",
-    cls=Commands,
+    cls=_Commands,
     params=[ascii_option()],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tui_dq.cli.options import OUTPUT, check_outputs, open_run, rule_option, run_options, write_output
+import tui_dq
+from tui_dq.cli.options import OUTPUT, open_run, rule_option, run_options
+from tui_dq.cli.outputs import check_outputs, write_output
 from tui_dq.support.errors import InputError
 from tui_dq.support.process import without_collection
 
@@ -36,18 +38,11 @@ def play(level: str | None, at: str | None, rule_files: tuple[str, ...], **flags
 
         run, saved_at = open_run(level, rule_files, flags)
         destination = (saved_at or 0) if at is None else Destination.parse(at)
-        require_terminal()
+        _require_terminal()
 
         from tui_dq.app.application import Application
 
     Application(run, destination, path=None if saved_at is None else Path(level)).run_to_exit()
-
-
-def require_terminal() -> None:
-    if not (os.isatty(0) and os.isatty(1)):
-        raise InputError(
-            "The app needs a terminal. These commands need none: levels, solve, trace, why, compare."
-        )
 
 
 @click.command()
@@ -59,7 +54,7 @@ def edit(file: str | None) -> None:
 
     path = find_level(file) if file in bundled_levels() else Path(file) if file else None
     draft = Draft.open(path)
-    require_terminal()
+    _require_terminal()
 
     from tui_dq.app.application import Application
 
@@ -71,7 +66,6 @@ def edit(file: str | None) -> None:
 @click.option("--html", type=OUTPUT, metavar="FILE", help="Write the lesson to FILE as one web page.")
 def learn(lesson: str | None, html: Path | None) -> None:
     """Take a guided lesson: pick one, or give its number or a lesson file."""
-    import tui_dq
     from tui_dq.teaching.lessons.lesson import find_lesson, read_lesson
 
     chosen = None if lesson is None else read_lesson(find_lesson(lesson))
@@ -80,11 +74,11 @@ def learn(lesson: str | None, html: Path | None) -> None:
             raise click.UsageError("--html needs a lesson's number or file: tui-dq learn 1 --html FILE.")
         _write_web_page(chosen, html)
         return
-    require_terminal()
+    _require_terminal()
 
     from tui_dq.app.application import Application
 
-    run = chosen.pages[0].open() if chosen else tui_dq.Run(OPENING_LEVEL)
+    run = chosen.pages[0].run.open() if chosen else tui_dq.Run(OPENING_LEVEL)
     Application(run, lesson=chosen, offers_lessons=chosen is None).run_to_exit()
 
 
@@ -96,3 +90,10 @@ def _write_web_page(lesson: "Lesson", path: Path) -> None:
     if isinstance(sys.stdout, TextIOWrapper):  # --ascii changes the drawing, and is only for terminals.
         sys.stdout.reconfigure(encoding="utf-8")
     write_output(path, web_page(lesson.title, record_lesson(lesson)))
+
+
+def _require_terminal() -> None:
+    if not (os.isatty(0) and os.isatty(1)):
+        raise InputError(
+            "The app needs a terminal. These commands need none: levels, solve, trace, why, compare."
+        )

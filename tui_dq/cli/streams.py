@@ -1,4 +1,4 @@
-"""The standard streams: their characters, which --ascii limits, and one that is closed or fails."""
+"""Sets up the standard streams: their encoding, --ascii, and what happens if one is closed or fails."""
 
 import codecs
 import errno
@@ -28,8 +28,37 @@ PLAIN = codecs.CodecInfo(
 )
 
 
+def ascii_option() -> click.Option:
+    return click.Option(
+        ["--ascii"],
+        is_flag=True,
+        is_eager=True,
+        expose_value=False,
+        envvar="TUI_DQ_ASCII",
+        callback=_set_encoding,
+        help="Draw with ASCII characters only.",
+    )
+
+
+def _set_encoding(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:
+    """Set the encoding of the standard streams, which both the commands and Textual write to."""
+    codecs.register({PLAIN.name: PLAIN}.get)
+    codecs.register_error("stand-in", _replace_with_ascii)
+    if only_ascii or context.parent is None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(encoding=PLAIN.name if only_ascii else "utf-8", errors="stand-in")
+
+
+def _replace_with_ascii(error: UnicodeError) -> tuple[str, int]:
+    failed = cast(UnicodeEncodeError, error)
+    text = failed.object[failed.start : failed.end].replace(ASSIGN, ":=")
+    return "".join(each if each.isascii() else stand_in(each) for each in text), failed.end
+
+
 @cache
 def stand_in(character: str) -> str:
+    """The ASCII that is drawn in place of a character."""
     from rich.cells import cell_len
 
     if plain := next((plain for plain, fancy in STAND_INS.items() if character in fancy), None):
@@ -43,34 +72,6 @@ def stand_in(character: str) -> str:
         return "+" if kind.startswith("BOX") else "#"
     letter = unicodedata.normalize("NFD", character)[0]
     return letter if letter.isascii() else "?" * cell_len(character)
-
-
-def _replace(error: UnicodeError) -> tuple[str, int]:
-    failed = cast(UnicodeEncodeError, error)
-    text = failed.object[failed.start : failed.end].replace(ASSIGN, ":=")
-    return "".join(each if each.isascii() else stand_in(each) for each in text), failed.end
-
-
-def _choose(context: click.Context, _: click.Parameter, only_ascii: bool) -> None:
-    """Set the encoding of the standard streams, which both the commands and Textual write to."""
-    codecs.register({PLAIN.name: PLAIN}.get)
-    codecs.register_error("stand-in", _replace)
-    if only_ascii or context.parent is None:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, TextIOWrapper):
-                stream.reconfigure(encoding=PLAIN.name if only_ascii else "utf-8", errors="stand-in")
-
-
-def ascii_option() -> click.Option:
-    return click.Option(
-        ["--ascii"],
-        is_flag=True,
-        is_eager=True,
-        expose_value=False,
-        envvar="TUI_DQ_ASCII",
-        callback=_choose,
-        help="Draw with ASCII characters only.",
-    )
 
 
 def replace_closed_streams() -> None:

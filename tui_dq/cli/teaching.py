@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tui_dq.cli.options import check_outputs, output_options, write_starting_file
+from tui_dq.cli.options import output_options
+from tui_dq.cli.outputs import check_outputs, write_starting_file
 from tui_dq.support.errors import InputError
-from tui_dq.support.words import printable
+from tui_dq.support.process import cores
+from tui_dq.support.words import printable, quoted, suggestion
 
 if TYPE_CHECKING:
     from tui_dq.teaching.marking.mark import Mark
 
-JOBS_PER_CORE = 2  # An endless file then holds up half a core, not a whole one.
+JOBS_PER_CORE = 2  # A file that loops for ever then takes half a core, not a whole one.
 WIDEST_FILE_COLUMN = 60
+MOST_EXERCISES, USUAL_EXERCISES = 100, 6
 
 
 @click.command("rule-template")
@@ -68,7 +71,6 @@ def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: in
         click.echo(mark_file(files[0], meant).report)
         return
 
-    from tui_dq.support.process import cores
     from tui_dq.teaching.marking.processes import mark_files
 
     _check_meant(meant, time_limit)
@@ -77,7 +79,7 @@ def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: in
             _print_table(files, marks, meant)
             return
         for file, mark in zip(files, marks, strict=True):
-            _print_line(file, mark)
+            _print_json_line(file, mark)
             if len(files) == 1 and mark.error:
                 raise InputError(mark.error)
 
@@ -93,7 +95,7 @@ def _check_meant(meant: str, time_limit: int) -> None:
             raise InputError(f"--meant: {mark.report}")
 
 
-def _print_line(file: str, mark: "Mark") -> None:
+def _print_json_line(file: str, mark: "Mark") -> None:
     from msgspec.structs import asdict
 
     # Unlike msgspec, json escapes every control character, and takes a file name that is not UTF-8.
@@ -118,9 +120,6 @@ def _print_table(files: Sequence[str], marks: Iterable["Mark"], meant: str) -> N
     click.echo(f"\nMatching {printable(meant)}: {matching:,} of {len(files):,}.")
 
 
-MOST_EXERCISES, USUAL_EXERCISES = 100, 6
-
-
 @click.command()
 @click.option("--seed", type=int, default=0, metavar="N", help="Decides the numbers.  [default: 0]")
 @click.option("--key", "has_key", is_flag=True, help="Add the worked answers, and what each mistake gives.")
@@ -142,7 +141,6 @@ MOST_EXERCISES, USUAL_EXERCISES = 100, 6
 def worksheet(seed: int, has_key: bool, names: str, count: int | None, output: Path, force: bool) -> None:
     """Print updates to work by hand, as Markdown. Each seed gives other numbers."""
     from tui_dq.learning.rules import RULES
-    from tui_dq.support.words import quoted, suggestion
     from tui_dq.teaching.exercises.worksheet import made_up_exercises, worksheet_text
     from tui_dq.world.draws import MAX_SEED
 

@@ -39,7 +39,7 @@ LOOKUPS = {
 
 
 class Exercise:
-    """Of a built-in rule. Values are rounded to `decimals`, and α, γ and ε to `rate_digits` digits."""
+    """A built-in rule's update. Values are shown to `decimals`, and α, γ and ε to `rate_digits` digits."""
 
     def __init__(self, record: Record, decimals: int, rate_digits: int) -> None:
         self.record, self.decimals, self.rate_digits = record, decimals, rate_digits
@@ -79,7 +79,7 @@ class Exercise:
 
     @property
     def epsilon(self) -> float | None:
-        """That of the weights, where the lookup is an expectation."""
+        """The ε of the target policy, if the lookup is an expectation."""
         policy = self.record.update.lookup.selected
         return policy.exploring_share * len(policy) if isinstance(policy, EpsilonGreedy) else None
 
@@ -108,7 +108,7 @@ class Exercise:
 
     @cached_property
     def actions(self) -> list[int]:
-        """All of a few. Of many, those that decide the lookup or each row's max, then the next highest."""
+        """The actions to show. Of many: those that decide the lookup or a row's max, then the highest."""
         everything, selection = range(len(self.names)), self.selection
         if len(everything) <= MOST_ACTIONS:
             return list(everything)
@@ -168,7 +168,7 @@ class Exercise:
 
     @property
     def lookup_error(self) -> float:
-        """At most how far a lookup that is worked from the rounded numbers is from the engine's."""
+        """A bound on the error of a lookup that is worked from the rounded numbers."""
         selection = self.selection
         if selection is None:
             return 0.0
@@ -296,5 +296,5 @@ def _ends(selection: Selection, blend: Blend) -> tuple[float, float]:
 
 
 def _blend_error(selection: Selection, blend: Blend, share: float) -> float:
-    """How far this share, in place of its own, moves a blend's value of the selected action."""
+    """The change in the blend's value of the selected action if its weight is replaced by `share`."""
     return abs((share - blend.share) * (blend.first.at(selection.action) - blend.second.at(selection.action)))

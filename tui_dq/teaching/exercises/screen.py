@@ -27,102 +27,11 @@ from tui_dq.widgets.panel import Panel
 from tui_dq.widgets.screens import start_task
 
 GAP = 3
-
-
-def draw_title(practice: Practice, width: int, styles: Styles) -> Block:
-    record, tally = practice.exercise.record, practice.tally
-    score = f"{tally.right} of {tally.answered} right" if tally.answered else ""
-    name = Segment(cut(record.learner.title, width // 3), styles.learner(practice.learner, bold=True))
-    cells = f"  s = {place(record.state)}" + ("" if record.next is None else f"  s′ = {place(record.next)}")
-    start = [Segment("Practice  ", styles.bold), name, Segment(f"  step {record.step:,}", styles.dim)]
-    title = first_fit(width - len(score) - 4, [[*start, Segment(cells, styles.dim)], start])
-    return [ruled(title, width, styles, score)]
-
-
-def draw_exercise(exercise: Exercise, width: int, styles: Styles) -> Block:
-    block = [*wrapped(exercise.situation, width, styles.text), *_givens(exercise, width, styles), []]
-    block += _table(_with_points_aligned(exercise.table), width, styles)
-    if notes := exercise.notes:
-        block += wrapped(" ".join(notes), width, styles.text)
-    update = wrapped(f"Then {UPDATE}.", width, styles.dim)
-    return [
-        *block,
-        [],
-        *wrapped(f"{exercise.rule} Nothing is looked up at an ending.", width, styles.dim),
-        *update,
-    ]
-
-
-def draw_question(exercise: Exercise, width: int, styles: Styles) -> Block:
-    return wrapped(f"What is the new {exercise.entry}, {precision(exercise)}?", width, styles.bold)
-
-
-def draw_result(practice: Practice, width: int, styles: Styles) -> Block:
-    feedback, exercise = practice.feedback, practice.exercise
-    if feedback is None:
-        return []
-    if feedback.is_right is None:
-        block: Block = []
-    elif feedback.is_right:
-        block = [[Segment("Right.", styles.good)]]
-    else:
-        cause = f" Yours comes from {listed(feedback.mistakes)}." if feedback.mistakes else ""
-        if len(feedback.mistakes) > 1:
-            cause = f" Several mistakes give yours: {listed(feedback.mistakes)}."
-        block = wrapped(f"✗ The answer is {exercise.value(exercise.record.new)}.{cause}", width, styles.bad)
-    for step in exercise.steps:
-        block += wrapped(step, width, styles.text)
-    sum_, space, result = block[-1][0].text.rpartition(" ")
-    block[-1] = [Segment(sum_ + space, styles.text), Segment(result, styles.chip[Role.WRITE])]
-    return block
-
-
-def _givens(exercise: Exercise, width: int, styles: Styles) -> Block:
-    block: Block = [[]]
-    for given in exercise.givens:
-        if block[-1] and width_of(block[-1]) + cell_len(given) > width:
-            block.append([])
-        name, _, value = given.rpartition(" = ")
-        label = cut(name, width - len(value) - 3)
-        block[-1] += [Segment(f"{label} = ", styles.dim), Segment(value + " " * GAP, styles.bold)]
-    return block
-
-
-def _with_points_aligned(table: list[list[str]]) -> list[list[str]]:
-    """Every number with as many decimals as the longest, unless some have an exponent."""
-    heading, *lines = table
-    numbers = [text for _, *texts in lines for text in texts]
-    if any("e" in text for text in numbers):
-        return table
-    decimals = max(len(text.partition(".")[2]) for text in numbers)
-    return [
-        heading,
-        *([label, *(f"{Decimal(text):.{decimals}f}" for text in texts)] for label, *texts in lines),
-    ]
-
-
-def _table(table: list[list[str]], width: int, styles: Styles) -> Iterator[Line]:
-    """Columns that do not fit go into another table below."""
-    labels, *columns = zip(*table, strict=True)
-    label_width = max(map(cell_len, labels))
-    parts: list[list[list[str]]] = [[]]
-    for column in columns:
-        each_width = min(max(map(cell_len, column)), width - label_width - GAP)
-        if label_width + sum(cell_len(each[0]) for each in parts[-1]) + each_width + GAP > width:
-            parts.append([])
-        parts[-1].append([right(cut(text, each_width), each_width + GAP) for text in column])
-    for part in parts:
-        for index, label in enumerate(labels):
-            cells = "".join(column[index] for column in part)
-            style = styles.bold if index else styles.dim
-            yield [Segment(label.ljust(label_width), styles.dim), Segment(cells, style)]
-
-
 GROUP = "Practice"
 
 
 class NumberInput(Input):
-    """It leaves the letters that are keys to the screen and the app."""
+    """An input that does not consume the letters that the screen and the app bind."""
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return character not in tuple("Ghqt?") and super().check_consume_key(key, character)
@@ -133,7 +42,7 @@ class NumberInput(Input):
 
 
 class PracticeScreen(PageScreen[int]):
-    """It closes with the step of the last update that it showed worked."""
+    """Dismissed with the step of the last update whose worked answer was shown."""
 
     AUTO_FOCUS = "NumberInput"
     DEFAULT_CSS = """
@@ -169,12 +78,12 @@ class PracticeScreen(PageScreen[int]):
             return Panel(name, lambda width, _, styles: draw(width, styles)).add_class("fitted")
 
         with Vertical(id="body"):
-            yield Panel("title", lambda width, _, styles: draw_title(practice, width, styles))
+            yield Panel("title", lambda width, _, styles: _draw_title(practice, width, styles))
             with self._scroll:
                 yield fitted("exercise", lambda *room: draw_exercise(practice.exercise, *room))
-                yield fitted("question", lambda *room: draw_question(practice.exercise, *room))
+                yield fitted("question", lambda *room: _draw_question(practice.exercise, *room))
                 yield self._input
-                yield fitted("result", self._draw_result)
+                yield fitted("result", self._draw_feedback)
         yield KeyFooter()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -235,9 +144,9 @@ class PracticeScreen(PageScreen[int]):
         else:
             self._scroll.scroll_home(animate=False)
 
-    def _draw_result(self, width: int, styles: Styles) -> Block:
+    def _draw_feedback(self, width: int, styles: Styles) -> Block:
         message = wrapped(printable(self._message), width, styles.text) if self._message else []
-        return message + draw_result(self._practice, width, styles)
+        return message + _draw_result(self._practice, width, styles)
 
 
 def practice_screen(run: Run, first: int, tally: Tally) -> PracticeScreen | None:
@@ -245,3 +154,92 @@ def practice_screen(run: Run, first: int, tally: Tally) -> PracticeScreen | None
     if not (choices := built_in_learners(run)):
         return None
     return PracticeScreen(Practice(run, next((each for each in choices if each >= first), choices[0]), tally))
+
+
+def _draw_title(practice: Practice, width: int, styles: Styles) -> Block:
+    record, tally = practice.exercise.record, practice.tally
+    score = f"{tally.right} of {tally.answered} right" if tally.answered else ""
+    name = Segment(cut(record.learner.title, width // 3), styles.learner(practice.learner, bold=True))
+    cells = f"  s = {place(record.state)}" + ("" if record.next is None else f"  s′ = {place(record.next)}")
+    start = [Segment("Practice  ", styles.bold), name, Segment(f"  step {record.step:,}", styles.dim)]
+    title = first_fit(width - len(score) - 4, [[*start, Segment(cells, styles.dim)], start])
+    return [ruled(title, width, styles, score)]
+
+
+def draw_exercise(exercise: Exercise, width: int, styles: Styles) -> Block:
+    block = [*wrapped(exercise.situation, width, styles.text), *_givens(exercise, width, styles), []]
+    block += _table(_with_points_aligned(exercise.table), width, styles)
+    if notes := exercise.notes:
+        block += wrapped(" ".join(notes), width, styles.text)
+    update = wrapped(f"Then {UPDATE}.", width, styles.dim)
+    return [
+        *block,
+        [],
+        *wrapped(f"{exercise.rule} Nothing is looked up at an ending.", width, styles.dim),
+        *update,
+    ]
+
+
+def _draw_question(exercise: Exercise, width: int, styles: Styles) -> Block:
+    return wrapped(f"What is the new {exercise.entry}, {precision(exercise)}?", width, styles.bold)
+
+
+def _draw_result(practice: Practice, width: int, styles: Styles) -> Block:
+    feedback, exercise = practice.feedback, practice.exercise
+    if feedback is None:
+        return []
+    if feedback.is_right is None:
+        block: Block = []
+    elif feedback.is_right:
+        block = [[Segment("Right.", styles.good)]]
+    else:
+        cause = f" Yours comes from {listed(feedback.mistakes)}." if feedback.mistakes else ""
+        if len(feedback.mistakes) > 1:
+            cause = f" Several mistakes give yours: {listed(feedback.mistakes)}."
+        block = wrapped(f"✗ The answer is {exercise.value(exercise.record.new)}.{cause}", width, styles.bad)
+    for step in exercise.steps:
+        block += wrapped(step, width, styles.text)
+    working, space, result = block[-1][0].text.rpartition(" ")
+    block[-1] = [Segment(working + space, styles.text), Segment(result, styles.chip[Role.WRITE])]
+    return block
+
+
+def _givens(exercise: Exercise, width: int, styles: Styles) -> Block:
+    block: Block = [[]]
+    for given in exercise.givens:
+        if block[-1] and width_of(block[-1]) + cell_len(given) > width:
+            block.append([])
+        name, _, value = given.rpartition(" = ")
+        label = cut(name, width - len(value) - 3)
+        block[-1] += [Segment(f"{label} = ", styles.dim), Segment(value + " " * GAP, styles.bold)]
+    return block
+
+
+def _with_points_aligned(table: list[list[str]]) -> list[list[str]]:
+    """Every number with as many decimals as the longest, unless some have an exponent."""
+    heading, *lines = table
+    numbers = [text for _, *texts in lines for text in texts]
+    if any("e" in text for text in numbers):
+        return table
+    decimals = max(len(text.partition(".")[2]) for text in numbers)
+    return [
+        heading,
+        *([label, *(f"{Decimal(text):.{decimals}f}" for text in texts)] for label, *texts in lines),
+    ]
+
+
+def _table(table: list[list[str]], width: int, styles: Styles) -> Iterator[Line]:
+    """Columns that do not fit go into another table below."""
+    labels, *columns = zip(*table, strict=True)
+    label_width = max(map(cell_len, labels))
+    parts: list[list[list[str]]] = [[]]
+    for column in columns:
+        each_width = min(max(map(cell_len, column)), width - label_width - GAP)
+        if label_width + sum(cell_len(each[0]) for each in parts[-1]) + each_width + GAP > width:
+            parts.append([])
+        parts[-1].append([right(cut(text, each_width), each_width + GAP) for text in column])
+    for part in parts:
+        for index, label in enumerate(labels):
+            cells = "".join(column[index] for column in part)
+            style = styles.bold if index else styles.dim
+            yield [Segment(label.ljust(label_width), styles.dim), Segment(cells, style)]

@@ -29,7 +29,7 @@ DECIMALS = 3  # Every step of a right answer is exact in this many.
 LEAST_DIFFERENCE = 0.02 - 1e-9  # between any two answers, right or mistaken
 
 
-class Draws:
+class _Draws:
     """The engine's random numbers, which are the same on every machine."""
 
     def __init__(self, seed: int) -> None:
@@ -44,15 +44,15 @@ class Draws:
 
 
 def made_up_exercises(rules: Sequence[Rule], how_many: int, seed: int) -> list[Exercise]:
-    """The rules take turns. After each has had one, about a quarter of all are endings."""
-    draws, later = Draws(seed), range(len(rules), how_many)
+    """The rules take turns. About a quarter of the exercises end the episode, but no rule's first does."""
+    draws, later = _Draws(seed), range(len(rules), how_many)
     endings = draws.several_of(later, min(max(how_many // 4, 1), len(later)))
     return [
         _made_up_exercise(rules[index % len(rules)], index in endings, draws) for index in range(how_many)
     ]
 
 
-def _made_up_exercise(rule: Rule, is_ending: bool, draws: Draws) -> Exercise:
+def _made_up_exercise(rule: Rule, is_ending: bool, draws: _Draws) -> Exercise:
     while True:
         exercise = Exercise(_update(rule, is_ending, draws), DECIMALS, DECIMALS)
         if _is_workable(exercise) and _tells_mistakes_apart(exercise):
@@ -60,7 +60,7 @@ def _made_up_exercise(rule: Rule, is_ending: bool, draws: Draws) -> Exercise:
 
 
 def _is_workable(exercise: Exercise) -> bool:
-    """Exact in a few decimals at every step, with no tie and no old value of 0."""
+    """Whether every step is exact in DECIMALS, no actions tie, and the old value is not 0."""
     record = exercise.record
     numbers = [record.looked_up, record.target, record.new]
     if record.lookup and isinstance(record.lookup.evaluator, Blend):
@@ -75,7 +75,7 @@ def _tells_mistakes_apart(exercise: Exercise) -> bool:
     return all(abs(one - other) > LEAST_DIFFERENCE for one, other in combinations(answers, 2))
 
 
-def _update(rule: Rule, is_ending: bool, draws: Draws) -> Record:
+def _update(rule: Rule, is_ending: bool, draws: _Draws) -> Record:
     """One step of the engine, on tables filled at random."""
     world = _world(draws.one_of(REWARDS), is_ending)
     # Only an expectation is given ε. Elsewhere an ε of 1 makes any action as likely to be a′.

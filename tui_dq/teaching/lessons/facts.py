@@ -1,8 +1,7 @@
-"""What the engine supplies to a page: its placeholders, such as {2.lookup}, and a prediction's choices."""
+"""The placeholders in a lesson's text, such as {2.lookup}, and the values that the engine gives them."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,16 +16,15 @@ from tui_dq.explaining.words import Figures
 from tui_dq.learning.learner import full_names
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.greedy_path import PathEnd, greedy_path
-from tui_dq.runs.narration import A_MIX, Phase
+from tui_dq.runs.narration import A_MIX
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
-from tui_dq.runs.selection import Kind, Selection
+from tui_dq.runs.selection import Selection
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import (
     did_you_mean,
     factor,
-    listed,
     nearest,
     number,
     percent,
@@ -35,7 +33,6 @@ from tui_dq.support.words import (
     quoted,
     signed,
 )
-from tui_dq.teaching.exercises.exercise import mistakes_of
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
 NONE, WAITING = "none", "…"
@@ -46,7 +43,7 @@ def _mean(values: Floats) -> str:
 
 
 def _true_value(run: Run, learner: int) -> str:
-    """Of the action that was selected, or the weighted sum over a mix."""
+    """Q* of the action selected at s′, or its expectation if a mix was selected."""
     record = run.records[learner]
     if run.solution is None or record.lookup is None:
         return NONE
@@ -54,20 +51,20 @@ def _true_value(run: Run, learner: int) -> str:
     return number(sum(weight * true_q[action] for action, weight in Selection(record).weights.items()))
 
 
-def _wrong(results: Results, pick: Callable[[Floats], float]) -> str:
+def _wrong_action_share(results: Results, pick: Callable[[Floats], float]) -> str:
     curve = results.curves.get("wrong_first_action")
     return percent(float(pick(finite(curve.mean)))) if curve and curve.count.any() else NONE
 
 
 def _path_length(run: Run, learner: int) -> str:
-    """In steps, if the greedy path reaches an ending."""
+    """The number of steps in the greedy path, if it ends the episode."""
     values = run.learners[learner].acting_values(run.tables(learner))
     path = greedy_path(run.world, lambda state: values[run.world.row(state)].tolist())
     return str(len(path.steps)) if path.end is PathEnd.ENDING else NONE
 
 
 def _optimal_share(comparison: Comparison, results: Results) -> str:
-    """Of the runs whose final greedy policy earns as much as the best does."""
+    """The share of runs whose final greedy policy has the optimal value at the start."""
     if comparison.solution is None:
         return NONE
     values = POLICY_VALUE.of(comparison, results)
@@ -127,14 +124,15 @@ OF_MANY_SEEDS: dict[str, Callable[[Comparison, Results], str]] = {
     "mean_earned": lambda comparison, results: _mean(EARNED.of(comparison, results)),
     "mean_worth": lambda comparison, results: _mean(POLICY_VALUE.of(comparison, results)),
     "optimal": _optimal_share,
-    "wrong": lambda _, results: _wrong(results, lambda shares: shares[-1]),
-    "most_wrong": lambda _, results: _wrong(results, np.max),
+    "wrong": lambda _, results: _wrong_action_share(results, lambda shares: shares[-1]),
+    "most_wrong": lambda _, results: _wrong_action_share(results, np.max),
 }
 # Of a sweep: the mean error at the start, at its first and its last value.
 OF_A_SWEEP = {"first_error": 0, "last_error": -1}
 
 
 def check_text(text: str, learners: int, has_update: bool, has_entry: bool, study: Study | None) -> None:
+    """Refuse a placeholder that would have no value on this page."""
     shared, own = [*OF_THE_RUN], [*OF_A_LEARNER]
     if has_update:
         own += [*OF_AN_UPDATE, "true_lookup"]
@@ -160,7 +158,7 @@ def needs_account(text: str) -> bool:
 
 
 class Facts:
-    """What a page's placeholders stand for at its step. Those of many seeds and of accounts come later."""
+    """The values of a page's placeholders at its step. `add_results` adds those that a worker computes."""
 
     def __init__(self, run: Run, entries: list[Entry], words: str) -> None:
         """`entries` has the page's entry in each learner, or is empty."""
@@ -208,60 +206,3 @@ def _of_study(study: Study, name: str, learner: int) -> str:
         return OF_MANY_SEEDS[name](study.comparison, study.comparison.results[learner])
     standing = study.sweep.points[OF_A_SWEEP[name]].judgement.standings.get(START_ERROR)
     return number(standing.means[learner].mean) if standing else NONE
-
-
-# What can be asked, and the phase that shows it.
-REVEALED_BY = {
-    "selected": Phase.SELECT,
-    "lookup": Phase.EVALUATE,
-    "target": Phase.EVALUATE,
-    "new": Phase.WRITE,
-}
-CHOICES_OFFERED = 4  # at most
-
-
-@dataclass(frozen=True)
-class Prediction:
-    choices: list[str]
-    right: int
-
-    def outcome(self, guess: int) -> str:
-        """A negative guess is none. The choices are in quotes, since "It is right" would read as praise."""
-        right = f'"{self.choices[self.right]}"'
-        if guess == self.right:
-            return f"Yes, it is {right}."
-        return f'You said "{self.choices[guess]}". It is {right}.' if guess >= 0 else f"It is {right}."
-
-
-def parse_prediction(text: str, learners: int) -> tuple[int, str]:
-    """The learner, from 0, and what is asked of it."""
-    match = re.fullmatch(r"(\d{1,2})\.(\w+)", text.strip(), re.ASCII)
-    if match is None or match[2] not in REVEALED_BY or not 1 <= int(match[1]) <= learners:
-        raise InputError(
-            f'predict is {quoted(text)}. Give a learner\'s number and {listed(REVEALED_BY)}: "1.lookup".'
-        )
-    return int(match[1]) - 1, match[2]
-
-
-def prediction_of(record: Record, asked: str) -> Prediction:
-    """The wrong choices are what the usual mistakes would give."""
-    if asked == "selected" and record.lookup:
-        selection = Selection(record)
-        names, is_mix = selection.names, selection.kind is Kind.MIX
-        by_distance = sorted(range(len(names)), key=lambda action: abs(action - selection.action))
-        nearby = [names[action] for action in sorted(by_distance[: CHOICES_OFFERED - is_mix])]
-        if is_mix:
-            return Prediction([*nearby, A_MIX], len(nearby))
-        return Prediction(nearby, nearby.index(selection.name))
-    if asked == "selected":
-        return Prediction([record.action, "none, as the episode ends"], 1)
-    right = {"lookup": record.looked_up, "target": record.target, "new": record.new}[asked]
-    values = [right, *(getattr(outcome, asked) for _, outcome in mistakes_of(record))]
-    if asked == "lookup" and record.lookup:  # Few mistakes are about one table's lookup.
-        values += map(record.lookup.evaluator.at, range(len(record.lookup.evaluator)))
-    decimals = 3 if asked == "new" else 2
-    texts = list(dict.fromkeys(number(value, decimals) for value in values))[:CHOICES_OFFERED]
-    if len(texts) == 1:  # Early in a run every mistake gives the same number.
-        texts.append(number(right + max(1, abs(right)), decimals))
-    choices = sorted(texts, key=float)
-    return Prediction(choices, choices.index(texts[0]))

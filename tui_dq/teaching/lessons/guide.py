@@ -18,16 +18,11 @@ from tui_dq.runs.narration import Phase
 from tui_dq.runs.run import WORTH_COMPILING, Run
 from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
-from tui_dq.teaching.lessons.drawing import Caption, LessonPage, draw_exhibit, draw_study_status
-from tui_dq.teaching.lessons.facts import (
-    REVEALED_BY,
-    Facts,
-    Prediction,
-    needs_account,
-    parse_prediction,
-    prediction_of,
-)
+from tui_dq.teaching.lessons.caption import Caption, LessonPage
+from tui_dq.teaching.lessons.drawing import draw_exhibit, draw_study_status
+from tui_dq.teaching.lessons.facts import Facts, needs_account
 from tui_dq.teaching.lessons.lesson import Lesson, bundled_lessons, read_lesson
+from tui_dq.teaching.lessons.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
 from tui_dq.teaching.lessons.schema import Page
 from tui_dq.widgets.dialogs import Menu, ask
 from tui_dq.widgets.panel import styles_of
@@ -93,7 +88,7 @@ class Visit:
         accounted = entries if page.show == "account" or needs_account(words) else []
         if self._study is not None or accounted:
             self.is_studying = True
-            work = partial(self._work_out, self._study, accounted, run.solution)
+            work = partial(self._compute, self._study, accounted, run.solution)
             self._host.start_worker(work, self._take_results)
         if page.predict is None:
             return Phase[(page.phase or "write").upper()]
@@ -114,7 +109,7 @@ class Visit:
             self._study.cancel()
         self._study = None
 
-    def _work_out(
+    def _compute(
         self, study: Study | None, entries: list[Entry], solution: Solution | None
     ) -> list[Account] | str:
         """The accounts, or why the work failed. It runs in a worker, so it has a run of its own."""
@@ -150,7 +145,7 @@ class Guide:
     def __init__(self, playground: Playground, lesson: Lesson) -> None:
         self._playground, self._controller, self._lesson = playground, playground.controller, lesson
         self.visit: Visit | None = None  # None unless a page is open
-        self._first_line = 0  # of a caption that is taller than the screen
+        self._first_line = 0  # the caption's scroll offset
         self._study_timer: Timer | None = None
 
     @property
@@ -202,7 +197,7 @@ class Guide:
         playground, controller, resolved = self._playground, self._controller, self._lesson.pages[index]
         controller.pause()
         if self.visit is None or self.visit.resolved.run is not resolved.run or not controller.is_unaltered:
-            controller.open(resolved.open())
+            controller.open(resolved.run.open())
         playground.end_presentation()
         visit = self.visit = Visit(self._lesson, index, playground, self._present)
         playground.presenter = self
@@ -226,7 +221,7 @@ class Guide:
         self._playground.view.turn_to(visit.entry or Entry((visit.resolved.page.learner or 1) - 1, 0, 0, 0))
 
     def _present(self) -> None:
-        """Give the view the page as it now stands."""
+        """Pass the page's current state to the view, and redraw."""
         if (visit := self.visit) is None:
             return
         if not visit.is_studying:
@@ -267,7 +262,7 @@ def lesson_menu() -> Menu[Lesson]:
 
 
 def _view_of(page: Page) -> tuple[Focus, Tab, MapLayer, Detail]:
-    """What the page opens on. One that names no subject always has the updates too."""
+    """The view that a page opens with. A page without `show` always includes the updates."""
     if page.show is None:
         focus = Focus(numbers_learners=True)
     else:

@@ -19,29 +19,28 @@ from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import listed, printable, quoted, suggestion
-from tui_dq.teaching.lessons.facts import check_text, parse_prediction
-from tui_dq.teaching.lessons.schema import (
-    MOST_CHOICES,
-    Page,
-    PageSettings,
-    explain_as_lesson,
-    validate_lesson,
-    with_backslashes_kept,
-)
+from tui_dq.teaching.lessons.facts import check_text
+from tui_dq.teaching.lessons.prediction import parse_prediction
+from tui_dq.teaching.lessons.schema import MOST_CHOICES, Page, PageSettings, validate_lesson
+from tui_dq.teaching.lessons.source import explain_as_lesson, parse_lesson_toml
 from tui_dq.world.level.reading import bundled_folder, bundled_levels, parse_level
 from tui_dq.world.level.source import (
     LevelError,
     SourceError,
     check_plain_text,
     line_of,
-    parse_toml,
     read_text,
 )
 from tui_dq.world.world import World
 
+CHARTS = (*CURVE_TITLES, "policy_worth", "scoreboard")
+LINE_WIDTH, MOST_LINES, CHOICE_SPACING = 78, 9, 7  # under an update's card on the smallest screen
+
 
 @dataclass(frozen=True, eq=False)
 class PageRun:
+    """The run that a page shows. `open` makes a copy to step through."""
+
     original: Run  # It stays at step 0.
     file: Path  # the saved run, or the level
     saved_step: int = 0
@@ -50,8 +49,97 @@ class PageRun:
         return Run(self.original.world, self.original.settings, solution, self.original.events)
 
 
-class PageRuns:
-    """Reads each file of one lesson once."""
+@dataclass(frozen=True)
+class ResolvedPage:
+    """A page with its run and its step, which by default are those of the page before."""
+
+    page: Page
+    run: PageRun
+    step: int
+
+    def study(self, run: Run) -> Study | None:
+        if (seeds := self.page.compare) is None:
+            return None
+        horizon = Horizon.of(run.world.level, seeds.steps, seeds.episodes)
+        return Study(Plan(run.world, run.settings, horizon, seeds.runs), seeds.sweep, run.solution)
+
+    @property
+    def entry(self) -> Entry | None:
+        """The table entry that the page is about, if it names one."""
+        page = self.page
+        if page.cursor is None or page.action is None:
+            return None
+        return Entry.named(self.run.original, page.cursor, page.action, (page.learner or 1) - 1, page.table)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    about: str
+    pages: list[ResolvedPage]
+    path: Path
+
+    @property
+    def files(self) -> list[Path]:
+        """The lesson file, and the levels and saved runs that its pages name."""
+        return [self.path, *(resolved.run.file for resolved in self.pages)]
+
+
+def bundled_lessons() -> list[Path]:
+    """The bundled lesson files. A lesson's number is its index here."""
+    return sorted(bundled_folder("lessons").glob("*.toml"))
+
+
+def find_lesson(number_or_path: str) -> Path:
+    lessons = {str(number): path for number, path in enumerate(bundled_lessons())}
+    if os.path.isfile(number_or_path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return Path(number_or_path)
+    if number_or_path not in lessons:
+        raise InputError(
+            f"There is no lesson {quoted(number_or_path)}. "
+            f"Give a file, or a number from 0 to {len(lessons) - 1}."
+        )
+    return lessons[number_or_path]
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        return _parse_lesson(read_text(path), path)
+    except LevelError as error:
+        raise explain_as_lesson(error) from None
+
+
+def _parse_lesson(text: str, path: Path) -> Lesson:
+    check_plain_text(text, str(path))
+    try:
+        file = validate_lesson(parse_lesson_toml(text, path))
+        return Lesson(
+            _one_line(file.title), _one_line(file.about), _resolve_pages(file.pages, path.parent), path
+        )
+    except SourceError as fault:
+        raise LevelError(fault.reason, str(path), line_of(text, fault.key)) from None
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _resolve_pages(written: tuple[Page, ...], folder: Path) -> list[ResolvedPage]:
+    runs = _PageRuns(folder)
+    pages: list[ResolvedPage] = []
+    for index, page in enumerate(written):
+        try:
+            own = runs.of(page, pages[-1].run if pages else None)
+            run, usual_step = (pages[-1].run, pages[-1].step) if own is None else (own, own.saved_step)
+            pages.append(ResolvedPage(page, run, usual_step if page.step is None else page.step))
+            _check_page(pages[-1])
+        except InputError as error:
+            raise SourceError(f"Page {index + 1}: {error}", ("pages", index)) from None
+    return pages
+
+
+class _PageRuns:
+    """Finds the run of each page of a lesson, reading each file only once."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -59,7 +147,7 @@ class PageRuns:
         self._worlds: dict[Path, World] = {}
 
     def of(self, page: Page, before: PageRun | None) -> PageRun | None:
-        """None if the page goes on with the run of the page before."""
+        """The page's own run, or None if it continues the run of the page before."""
         if page.run is not None:
             if page.level is not None or page.settings is not None:
                 raise InputError("A saved run brings its own level and settings. Leave them out, or run.")
@@ -92,7 +180,7 @@ class PageRuns:
         return bundled[name]
 
     def _world(self, path: Path) -> World:
-        """Its level has no path, so the playground neither watches the file nor lists it as recent."""
+        """The level gets no path, so the playground neither watches the file nor lists it as recent."""
         if path not in self._worlds:
             if is_saved_run(path):
                 raise InputError(f"{quoted(path.name)} is a saved run. Name it with run, not level.")
@@ -106,35 +194,8 @@ def _new_run(world: World, file: Path, settings: PageSettings) -> PageRun:
     return PageRun(Run(world, Settings(**asdict(settings))), file)
 
 
-@dataclass(frozen=True)
-class ResolvedPage:
-    page: Page
-    run: PageRun
-    step: int
-
-    def open(self) -> Run:
-        return self.run.open()
-
-    def study(self, run: Run) -> Study | None:
-        if (seeds := self.page.compare) is None:
-            return None
-        horizon = Horizon.of(run.world.level, seeds.steps, seeds.episodes)
-        return Study(Plan(run.world, run.settings, horizon, seeds.runs), seeds.sweep, run.solution)
-
-    @property
-    def entry(self) -> Entry | None:
-        """The one that the page is about, if it names one."""
-        page = self.page
-        if page.cursor is None or page.action is None:
-            return None
-        return Entry.named(self.run.original, page.cursor, page.action, (page.learner or 1) - 1, page.table)
-
-
-CHARTS = (*CURVE_TITLES, "policy_worth", "scoreboard")
-LINE_WIDTH, MOST_LINES, CHOICE_SPACING = 78, 9, 7  # under an update's card on the smallest screen
-
-
-def check_page(resolved: ResolvedPage) -> None:
+def _check_page(resolved: ResolvedPage) -> None:
+    """Refuse a page whose keys conflict, or that names something that its run lacks."""
     page, run = resolved.page, resolved.run.original
     _check_subject(resolved)
     _check_question(page, len(run.learners))
@@ -183,21 +244,6 @@ def _check_question(page: Page, learners: int) -> None:
         raise InputError("An answer needs a predict, or choices.")
 
 
-def _check_room(page: Page) -> None:
-    """Placeholders are counted as they are typed, which is seldom shorter than their numbers."""
-    if not page.choices:
-        return
-    in_a_row = sum(len(choice) + CHOICE_SPACING for choice in page.choices) <= LINE_WIDTH
-    lines = len(textwrap.wrap(" ".join(page.text.split()), LINE_WIDTH)) + (
-        1 if in_a_row else len(page.choices)
-    )
-    if lines > MOST_LINES:
-        raise InputError(
-            f"Its text and choices take {lines} lines, and an 80×24 screen has room for {MOST_LINES}. "
-            "Shorten them, or split the page."
-        )
-
-
 def _check_comparison(page: Page) -> None:
     if page.compare is None:
         return
@@ -209,65 +255,15 @@ def _check_comparison(page: Page) -> None:
             raise InputError(f"There is no chart {quoted(chart)}.{guess} Choose from {listed(CHARTS)}.")
 
 
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    about: str
-    pages: list[ResolvedPage]
-    path: Path
-
-    @property
-    def files(self) -> list[Path]:
-        """All that it was read from."""
-        return [self.path, *(resolved.run.file for resolved in self.pages)]
-
-
-def bundled_lessons() -> list[Path]:
-    """By their numbers, from 0."""
-    return sorted(bundled_folder("lessons").glob("*.toml"))
-
-
-def find_lesson(number_or_path: str) -> Path:
-    lessons = {str(number): path for number, path in enumerate(bundled_lessons())}
-    if os.path.isfile(number_or_path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        return Path(number_or_path)
-    if number_or_path not in lessons:
+def _check_room(page: Page) -> None:
+    """Refuse a question that is too tall. Placeholders count as typed: values are seldom longer."""
+    if not page.choices:
+        return
+    in_a_row = sum(len(choice) + CHOICE_SPACING for choice in page.choices) <= LINE_WIDTH
+    lines = len(textwrap.wrap(" ".join(page.text.split()), LINE_WIDTH))
+    lines += 1 if in_a_row else len(page.choices)
+    if lines > MOST_LINES:
         raise InputError(
-            f"There is no lesson {quoted(number_or_path)}. "
-            f"Give a file, or a number from 0 to {len(lessons) - 1}."
+            f"Its text and choices take {lines} lines, and an 80×24 screen has room for {MOST_LINES}. "
+            "Shorten them, or split the page."
         )
-    return lessons[number_or_path]
-
-
-def read_lesson(path: Path) -> Lesson:
-    try:
-        return _parse_lesson(read_text(path), path)
-    except LevelError as error:
-        raise explain_as_lesson(error) from None
-
-
-def _parse_lesson(text: str, path: Path) -> Lesson:
-    check_plain_text(text, str(path))
-    try:
-        file = validate_lesson(parse_toml(with_backslashes_kept(text, str(path)), str(path)))
-        return Lesson(_plain(file.title), _plain(file.about), _resolve_pages(file.pages, path.parent), path)
-    except SourceError as fault:
-        raise LevelError(fault.reason, str(path), line_of(text, fault.key)) from None
-
-
-def _plain(text: str) -> str:
-    return printable(" ".join(text.split()))
-
-
-def _resolve_pages(written: tuple[Page, ...], folder: Path) -> list[ResolvedPage]:
-    runs = PageRuns(folder)
-    pages: list[ResolvedPage] = []
-    for index, page in enumerate(written):
-        try:
-            own = runs.of(page, pages[-1].run if pages else None)
-            run, usual_step = (pages[-1].run, pages[-1].step) if own is None else (own, own.saved_step)
-            pages.append(ResolvedPage(page, run, usual_step if page.step is None else page.step))
-            check_page(pages[-1])
-        except InputError as error:
-            raise SourceError(f"Page {index + 1}: {error}", ("pages", index)) from None
-    return pages

@@ -1,8 +1,5 @@
-"""The text and keys of a lesson file, and what to say of a misplaced key or another kind of file."""
+"""The keys of a lesson file, and the errors for a key that is missing, misplaced or unknown."""
 
-import re
-from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -10,59 +7,19 @@ from msgspec.structs import fields
 
 from tui_dq.comparing.plan import DEFAULT_RUNS
 from tui_dq.runs.curves import MAX_STEP
-from tui_dq.runs.loading import is_saved_run
 from tui_dq.runs.settings import Experience
-from tui_dq.support.shell import as_argument, command_line
-from tui_dq.support.words import did_you_mean, listed, nearest, printable, quoted
-from tui_dq.world.level.foreign import python_error
-from tui_dq.world.level.reading import read_level
+from tui_dq.support.words import did_you_mean, listed, nearest, quoted
 from tui_dq.world.level.schema import MAX_SIDE, Chance, Count, Number, Section, Word
 from tui_dq.world.level.source import (
-    NOT_A_SETTING,
     Key,
-    LevelError,
     SourceError,
-    line_at,
-    line_of,
-    parse_toml,
-    read_text,
-    tokens,
 )
 from tui_dq.world.level.validation import validate
-
-# All else is doubled before tomllib sees it, so the escapes that TOML 1.1 adds change nothing.
-ESCAPE = r"n|t(?![a-z])|r(?![A-Za-z])|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|[ \t]*[\r\n]"
-# Only its spelling tells \neq from a line break before a word. Saved lessons rely on these.
-TEX = re.compile(rf"\\(?!{ESCAPE})|\\(?=n(?:abla|eg|eq|otin)(?![A-Za-z]))")
-NE_OR_NU = re.compile(r"\\(?=n[eu](?![A-Za-z]|\.[a-z]))")
-# Only a text with an escape that TOML lacks can be refused: any other may be that of a saved lesson.
-NOT_TOML = re.compile(r"\\(?![bfnrt\s]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
-WORD_WITH_N = re.compile(r"(?<=[\s$({=])\\n[a-z]+(?![a-z]|\.[a-z])")
-
-
-def with_backslashes_kept(toml: str, filename: str) -> str:
-    """The text with each backslash that is no escape doubled. Its lines keep their numbers."""
-    offsets = []
-    for token in tokens(toml):  # In these, \\ and \" are blanked.
-        if not (string := token[0]).startswith('"'):
-            continue
-        kept = {each.start() for each in TEX.finditer(string)}
-        if kept:
-            kept |= {each.start() for each in NE_OR_NU.finditer(string)}
-        for word in WORD_WITH_N.finditer(string):
-            if word.start() not in kept and NOT_TOML.search(string):
-                reason = (
-                    f"{word[0]} could be TeX, or a line break before a word. "
-                    f"Write \\{word[0]} for TeX, or put a space after the \\n."
-                )
-                raise LevelError(reason, filename, line_at(toml, token.start() + word.start()))
-        offsets += sorted(token.start() + offset for offset in kept)
-    return "\\".join(toml[start:end] for start, end in zip([0, *offsets], [*offsets, None], strict=True))
-
 
 MAX_TEXT, MAX_CHOICE, MOST_CHOICES = 600, 70, 6
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 Subject = Literal["world", "maps", "paths", "cell", "update", "curves", "account", "split", "log"]
+EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
 
 
 class ManySeeds(Section, frozen=True):
@@ -74,7 +31,7 @@ class ManySeeds(Section, frozen=True):
 
 
 class PageSettings(Section, frozen=True):
-    """Of a new run. Where one is None, the level's own holds."""
+    """The settings of a new run. None means the level's own value."""
 
     learners: str = "q,double"
     experience: Experience = "own"
@@ -107,7 +64,7 @@ class Page(Section, frozen=True):
 
     @property
     def right_choice(self) -> int | None:
-        """From 0. None unless `right` names one of the choices."""
+        """The right choice's index, or None unless `right` names one of the choices."""
         if isinstance(self.right, str):
             return self.choices.index(self.right) if self.right in self.choices else None
         return self.right - 1 if self.right and 0 < self.right <= len(self.choices) else None
@@ -125,11 +82,12 @@ PLACES: dict[type[Section], str] = {
     ManySeeds: "in a page's compare, as in compare = { runs = 500 }",
     PageSettings: "in a page's settings, as in settings = { seed = 3 }",
 }
+
+
 TABLES: dict[str, tuple[type[Section], str]] = {
     "compare": (ManySeeds, "{ runs = 500 }"),
     "settings": (PageSettings, "{ seed = 3 }"),
 }
-EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
 
 
 def validate_lesson(document: dict[str, Any]) -> LessonFile:
@@ -168,50 +126,3 @@ def _unknown_key(written: str, section: type[Section]) -> str:
         if name in other.__struct_fields__:
             return f"The key {quoted(written)} does not belong here. Put {name} {place}.{guess}"
     return f"The key {quoted(written)} is unknown.{guess or f' Remove it, or use {listed(known)}.'}"
-
-
-def explain_as_lesson(error: LevelError) -> LevelError:
-    """The error to show for a file that failed to open as a lesson."""
-    path = Path(error.filename)
-    keys = _top_keys(path)
-    if is_saved_run(path):
-        return _mistaken(path, "a saved run, not a lesson", "format", "play")
-    if not keys and (python := python_error(path, "a lesson")):
-        return python
-    if "pages" not in keys and ("map" in keys or _is_level(path)):
-        return _mistaken(path, "a level, not a lesson", "map", "play")
-    if "bare map" in error.reason or error.reason == NOT_A_SETTING:  # advice that suits only a level
-        reason = 'This line is not a setting. A lesson is a TOML file of lines such as title = "Luck".'
-        return LevelError(reason, error.filename, error.line)
-    return error
-
-
-def explain_as_level(error: LevelError) -> LevelError:
-    """The error to show for a file that failed to open as a level."""
-    path = Path(error.filename)
-    keys = _top_keys(path)
-    if "pages" in keys and "map" not in keys:
-        return _mistaken(path, "a lesson, not a level", "pages", "learn")
-    return error
-
-
-def _top_keys(path: Path) -> set[str]:
-    with suppress(LevelError):
-        text = with_backslashes_kept(read_text(path), str(path))
-        return {key.lower() for key in parse_toml(text, str(path))}
-    return set()
-
-
-def _is_level(path: Path) -> bool:
-    with suppress(LevelError):
-        read_level(path)
-        return True
-    return False
-
-
-def _mistaken(path: Path, kind: str, key: str, command: str) -> LevelError:
-    line = 1
-    with suppress(LevelError):
-        line = line_of(read_text(path), (key,))
-    opener = printable(command_line(["tui-dq", command, *as_argument(str(path))]))
-    return LevelError(f"This is {kind}. Open it with: {opener}", str(path), line)

@@ -43,7 +43,7 @@ def my_rule(
 
 
 def blank_rule_file(meant: str) -> str:
-    """For a built-in rule, with any options."""
+    """The blank file for `meant`, which is a built-in rule with any options."""
     if any(label.is_file for label in parse_labels(meant)):
         raise InputError("--blank takes a built-in rule, such as sarsa. To write a file, use -o FILE.")
     learner = one_learner(meant)

@@ -37,26 +37,68 @@ KINDS = {
     Kind.MANY_ACTIONS: ("rows of many actions", "a fixed number of actions"),
 }
 ALL_DIGITS = 15
+LONGEST_ERROR = 1000
 
 
-def diagnosis_lines(found: Diagnosis) -> list[str]:
-    if found.keeps_state:
-        return [state_note(found.learner)]
-    reading = [found.reading.sentence] if found.reading else []
-    return [_likeness(found), *reading, *(words for _, words in _faults(found)), *_against_meant(found)]
+class Mark(Struct, kw_only=True):
+    """What was found about a file. docs/formats.md describes the fields."""
+
+    matches: bool = False
+    summary: str
+    behaves_as: str | None = None
+    mistakes: tuple[str, ...] = ()
+    error: str | None = None
+    report: str
 
 
-def fault_names(found: Diagnosis) -> list[str]:
-    if found.keeps_state:
-        return ["keeps state"]
-    fixed_epsilon = [] if found.fixed_epsilon is None else ["a fixed ε of its own"]
-    kind = [f"differs on {KINDS[found.differs_on][0]}"] if found.differs_on and found.nearest_built_in else []
-    return [*fixed_epsilon, *kind, *(name for name, _ in _faults(found))]
+def mark_file(file: str, meant: str) -> Mark:
+    """Run a rule file, and compare it with the rule meant. Raises InputError if the file fails."""
+    # Otherwise a folder or a file called "double" would be taken for that rule, and match.
+    if not file.lower().endswith(".py") and os.path.exists(file):  # noqa: PTH110 (Path raises on a long name)
+        kind = "a folder" if Path(file).is_dir() else "not a .py file"
+        raise InputError(f"{printable(file)} is {kind}. Name rule files, whose names end in .py.")
+    reference = one_learner(meant)
+    try:
+        found = diagnose(one_learner(file), reference)
+    except CaseError as error:
+        raise InputError(_error_in_words(error)) from None
+    return Mark(
+        matches=found.matches,
+        summary=_short_diagnosis(found),
+        behaves_as=found.built_in.name if found.built_in else None,
+        mistakes=tuple(_fault_names(found)),
+        report="\n".join(_diagnosis_lines(found)),
+    )
 
 
-def short_diagnosis(found: Diagnosis) -> str:
+def one_learner(text: str) -> Learner:
+    """A built-in rule or a rule file, with any options. A plain path may hold commas and colons."""
+    if text.lower().endswith(".py"):
+        return learner_of(load_rule(text), LearnerLabel(printable(text), text))
+    learner, *others = parse_learners(text, LearningSection())
+    if others:
+        raise InputError(f"{text!r} is a list. Name one rule, and put spaces between files.")
+    return learner
+
+
+def failed(error: str) -> Mark:
+    """The mark of a file that could not be checked."""
+    text = printable(error[:LONGEST_ERROR]) + ("…" if len(error) > LONGEST_ERROR else "")
+    return Mark(summary=text, error=text, report=text)
+
+
+def _error_in_words(error: CaseError) -> str:
+    """The rule's error, with the inputs that its code reads."""
+    if error.is_unwritten:
+        return f"The rule is not yet written. {error}"
+    inputs = _inputs(error.case, filter(error.learner.uses, TRANSITION_INPUTS))
+    given = listed([*_rows(error.case.rows), *inputs, f"coin {error.case.coin}"], "and")
+    return f"{error} (given {given})"
+
+
+def _short_diagnosis(found: Diagnosis) -> str:
     """A few words, for a row of a table."""
-    learner, meant, faults = found.learner, found.meant, fault_names(found)
+    learner, meant, faults = found.learner, found.meant, _fault_names(found)
     if found.matches:
         verdict = f"as meant, in another valid reading: {found.reading.name}" if found.reading else "as meant"
         return f"{verdict}, but {'; '.join(faults)}" if faults else verdict
@@ -67,16 +109,23 @@ def short_diagnosis(found: Diagnosis) -> str:
     return "; ".join(faults) or f"differs from {meant.label}, by no known mistake"
 
 
-def error_in_words(error: CaseError) -> str:
-    """The rule's error, with the inputs that its code reads."""
-    if error.is_unwritten:
-        return f"The rule is not yet written. {error}"
-    inputs = _inputs(error.case, filter(error.learner.uses, TRANSITION_INPUTS))
-    given = listed([*_rows(error.case.rows), *inputs, f"coin {error.case.coin}"], "and")
-    return f"{error} (given {given})"
+def _fault_names(found: Diagnosis) -> list[str]:
+    if found.keeps_state:
+        return ["keeps state"]
+    fixed_epsilon = [] if found.fixed_epsilon is None else ["a fixed ε of its own"]
+    kind = [f"differs on {KINDS[found.differs_on][0]}"] if found.differs_on and found.nearest_built_in else []
+    return [*fixed_epsilon, *kind, *(name for name, _ in _faults(found))]
+
+
+def _diagnosis_lines(found: Diagnosis) -> list[str]:
+    if found.keeps_state:
+        return [state_note(found.learner)]
+    reading = [found.reading.sentence] if found.reading else []
+    return [_likeness(found), *reading, *(words for _, words in _faults(found)), *_against_meant(found)]
 
 
 def _likeness(found: Diagnosis) -> str:
+    """A sentence on which built-in rule the file behaves as."""
     label, known = found.learner.label, found.nearest_built_in
     if known is None:
         return f"{label} behaves as none of the built-in rules."
@@ -119,14 +168,8 @@ def _faults(found: Diagnosis) -> Iterator[tuple[str, str]]:
     if (lookup := found.inconsistent) is not None and not (found.mistakes or found.differs_on):
         value, expected = _told_apart(lookup.value, evaluated(lookup))
         name = "`value` is not what `selected` and `evaluator` give"
-        yield (
-            name,
-            (
-                f"{name}. With {_selection(lookup)} and "
-                f"{name_of(lookup.evaluator)} = {_numbers(lookup.evaluator)}, "
-                f"it is {value} and not {expected}."
-            ),
-        )
+        evaluator = f"{name_of(lookup.evaluator)} = {_numbers(lookup.evaluator)}"
+        yield name, f"{name}. With {_selection(lookup)} and {evaluator}, it is {value} and not {expected}."
     if (twin := found.built_in) and twin.acts_on != learner.rule.acts_on and learner.tables > 1:
         yield (
             f"acts on the {learner.rule.acts_on}, not the {twin.acts_on}",
@@ -191,53 +234,3 @@ def _told_apart(one: float, other: float) -> tuple[str, str]:
     """Two numbers with six digits, or with all if they would look alike."""
     digits = ALL_DIGITS if f"{one:.5g}" == f"{other:.5g}" else 6
     return f"{one:.{digits}g}", f"{other:.{digits}g}"
-
-
-LONGEST_ERROR = 1000
-
-
-class Mark(Struct, kw_only=True):
-    """What was found about a file. docs/formats.md describes the fields."""
-
-    matches: bool = False
-    summary: str
-    behaves_as: str | None = None
-    mistakes: tuple[str, ...] = ()
-    error: str | None = None
-    report: str
-
-
-def failed(error: str) -> Mark:
-    """The mark of a file that could not be checked."""
-    text = printable(error[:LONGEST_ERROR]) + ("…" if len(error) > LONGEST_ERROR else "")
-    return Mark(summary=text, error=text, report=text)
-
-
-def one_learner(text: str) -> Learner:
-    """A built-in rule or a rule file, with any options. A plain path may hold commas and colons."""
-    if text.lower().endswith(".py"):
-        return learner_of(load_rule(text), LearnerLabel(printable(text), text))
-    learner, *others = parse_learners(text, LearningSection())
-    if others:
-        raise InputError(f"{text!r} is a list. Name one rule, and put spaces between files.")
-    return learner
-
-
-def mark_file(file: str, meant: str) -> Mark:
-    """This runs the file, and raises InputError if it fails."""
-    # Otherwise a folder or a file called "double" would be taken for that rule, and match.
-    if not file.lower().endswith(".py") and os.path.exists(file):  # noqa: PTH110 (Path raises on a long name)
-        kind = "a folder" if Path(file).is_dir() else "not a .py file"
-        raise InputError(f"{printable(file)} is {kind}. Name rule files, whose names end in .py.")
-    reference = one_learner(meant)
-    try:
-        found = diagnose(one_learner(file), reference)
-    except CaseError as error:
-        raise InputError(error_in_words(error)) from None
-    return Mark(
-        matches=found.matches,
-        summary=short_diagnosis(found),
-        behaves_as=found.built_in.name if found.built_in else None,
-        mistakes=tuple(fault_names(found)),
-        report="\n".join(diagnosis_lines(found)),
-    )

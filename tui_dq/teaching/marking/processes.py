@@ -67,7 +67,7 @@ def _run(command: list[str], seconds: float, stopping: Event) -> int | None:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        # Either keeps it from the terminal and its ctrl+c.
+        # These detach it from the terminal and its ctrl+c, on POSIX and on Windows.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
@@ -105,7 +105,7 @@ def _limit_this_process(seconds: float) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
 
 
-def main() -> None:
+def _work() -> None:
     """The worker: mark one file, and write the mark to the output."""
     file, meant, seconds, output = sys.argv[1:]
     sys.argv = [file]
@@ -121,4 +121,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    _work()

@@ -66,7 +66,7 @@ def _read(name: str) -> str:
 
 
 def _hash(source: str) -> str:
-    """What the Content-Security-Policy knows the page's own style or script by."""
+    """The Content-Security-Policy hash that allows an inline style or script."""
     return f"sha256-{b64encode(sha256(source.encode()).digest()).decode()}"
 
 

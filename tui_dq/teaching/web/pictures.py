@@ -18,9 +18,9 @@ from tui_dq.drawing.text import Block, Line, width_of
 
 WIDTH, HEIGHT = 8, 16  # of a cell, in the picture's units
 BRAILLE = 0x2800
-# By the bit that stands for each.
+# The position of each Braille dot, in the order of the code point's bits.
 DOTS = ((2, 2), (2, 6), (2, 10), (6, 2), (6, 6), (6, 10), (2, 14), (6, 14))
-# Left, top, width and height.
+# Each block character as a rectangle: left, top, width and height.
 BLOCKS = {
     **{block: (0, HEIGHT - 2 * eighths, WIDTH, 2 * eighths) for eighths, block in enumerate("▁▂▃▄▅▆▇█", 1)},
     **{block: (0, 0, eighths, HEIGHT) for eighths, block in enumerate("▏▎▍▌▋▊▉", 1)},
@@ -33,44 +33,6 @@ BLOCKS = {
 ARMS = {"LEFT": "h-4", "RIGHT": "h4", "UP": "v-8", "DOWN": "v8"}
 THROUGH = {"HORIZONTAL": ("LEFT", "RIGHT"), "VERTICAL": ("UP", "DOWN")}
 LINES = {"╌": ((1, 8, "h2"), (5, 8, "h2")), "╱": ((0, 16, "l8-16"),), "╲": ((0, 0, "l8 16"),)}
-
-
-class Shape(NamedTuple):
-    kind: str  # a class in page.css
-    strokes: tuple[tuple[int, int, str], ...]  # where each starts in the cell, and its relative path
-
-    def path(self, column: int) -> str:
-        return "".join(f"M{column * WIDTH + x} {y}{path}" for x, y, path in self.strokes)
-
-
-@cache
-def shape_of(character: str) -> Shape | None:
-    """None for a character that is left to the font."""
-    if len(character) != 1:
-        return None
-    if 0 <= (bits := ord(character) - BRAILLE) < 256:
-        return Shape("dots", tuple((x, y, "h0") for bit, (x, y) in enumerate(DOTS) if bits >> bit & 1))
-    if character in BLOCKS:
-        return rectangle(*BLOCKS[character])
-    if character in LINES:
-        return Shape("thin", LINES[character])
-    return _box_lines(unicodedata.name(character, "").split())
-
-
-def rectangle(x: int, y: int, width: int, height: int) -> Shape:
-    return Shape("solid", ((x, y, f"h{width}v{height}h-{width}z"),))
-
-
-def _box_lines(name: list[str]) -> Shape | None:
-    """Those of one weight, such as BOX DRAWINGS LIGHT DOWN AND RIGHT."""
-    if name[:2] != ["BOX", "DRAWINGS"] or name[2] not in ("LIGHT", "HEAVY"):
-        return None
-    arms = [arm for word in name[3:] if word not in ("AND", "ARC") for arm in THROUGH.get(word, (word,))]
-    if not ARMS.keys() >= set(arms):
-        return None
-    return Shape("thin" if name[2] == "LIGHT" else "thick", tuple((4, 8, ARMS[arm]) for arm in arms))
-
-
 BASELINE = 12
 JOINER = "\u200d"
 RIGHT_TO_LEFT = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"  # Hebrew, Arabic and their neighbours
@@ -106,12 +68,12 @@ def _draw_line(line: Line) -> str:
         style, width = segment.style or Style(), segment.cell_length * WIDTH
         colour, background = _hex(style.color, DARK.text), _hex(style.bgcolor, DARK.paper)
         if background != DARK.paper:
-            backgrounds[background] += rectangle(0, 0, width, HEIGHT).path(column)
+            backgrounds[background] += _rectangle(0, 0, width, HEIGHT).path(column)
         if style.underline:
-            paths["thin", colour] += Shape("thin", ((0, HEIGHT - 2, f"h{width}"),)).path(column)
+            paths["thin", colour] += _Shape("thin", ((0, HEIGHT - 2, f"h{width}"),)).path(column)
         for character in _pieces(segment.text):
             cells = cell_len(character)
-            if shape := shape_of(character):
+            if shape := _shape_of(character):
                 paths[shape.kind, colour] += shape.path(column)
             elif not character.isspace():
                 letters[colour, bool(style.bold)].append((column * WIDTH + cells * WIDTH // 2, character))
@@ -152,7 +114,7 @@ def _path(kind: str, colour: str, path: str) -> str:
 
 
 def _text(colour: str, is_bold: bool, placed: list[tuple[int, str]]) -> str:
-    """Each character centred on its x. Browsers disagree on how a list of x counts any but simple ones."""
+    """Centre each character on its x. Browsers miscount those of several UTF-16 units, so each is alone."""
     simple = [each for each in placed if len(each[1]) == 1 and each[1] <= "\uffff"]
     groups = [simple, *([each] for each in placed if each not in simple)]
     weight = ' font-weight="bold"' if is_bold else ""
@@ -161,3 +123,39 @@ def _text(colour: str, is_bold: bool, placed: list[tuple[int, str]]) -> str:
         places, text = " ".join(str(x) for x, _ in group), "".join(character for _, character in group)
         elements.append(f'<text x="{places}" y="{BASELINE}" fill="{colour}"{weight}>{escape(text)}</text>')
     return "".join(elements)
+
+
+class _Shape(NamedTuple):
+    kind: str  # a class in page.css
+    strokes: tuple[tuple[int, int, str], ...]  # where each starts in the cell, and its relative path
+
+    def path(self, column: int) -> str:
+        return "".join(f"M{column * WIDTH + x} {y}{path}" for x, y, path in self.strokes)
+
+
+@cache
+def _shape_of(character: str) -> _Shape | None:
+    """The path of a Braille, block or box character. None for others, which the font draws."""
+    if len(character) != 1:
+        return None
+    if 0 <= (bits := ord(character) - BRAILLE) < 256:
+        return _Shape("dots", tuple((x, y, "h0") for bit, (x, y) in enumerate(DOTS) if bits >> bit & 1))
+    if character in BLOCKS:
+        return _rectangle(*BLOCKS[character])
+    if character in LINES:
+        return _Shape("thin", LINES[character])
+    return _box_lines(unicodedata.name(character, "").split())
+
+
+def _rectangle(x: int, y: int, width: int, height: int) -> _Shape:
+    return _Shape("solid", ((x, y, f"h{width}v{height}h-{width}z"),))
+
+
+def _box_lines(name: list[str]) -> _Shape | None:
+    """The shape of a box character whose lines have one weight, such as BOX DRAWINGS LIGHT DOWN AND RIGHT."""
+    if name[:2] != ["BOX", "DRAWINGS"] or name[2] not in ("LIGHT", "HEAVY"):
+        return None
+    arms = [arm for word in name[3:] if word not in ("AND", "ARC") for arm in THROUGH.get(word, (word,))]
+    if not ARMS.keys() >= set(arms):
+        return None
+    return _Shape("thin" if name[2] == "LIGHT" else "thick", tuple((4, 8, ARMS[arm]) for arm in arms))
