@@ -8,7 +8,6 @@ import threading
 from contextlib import suppress
 
 from tui_dq.support.errors import OUT_OF_MEMORY, is_out_of_memory
-from tui_dq.support.process import share_one_heap
 
 
 def start() -> None:
@@ -30,7 +29,6 @@ def start() -> None:
     atexit.register(gc.freeze)
     # Nothing here multiplies dense matrices, so OpenBLAS's threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    share_one_heap()
 
     from tui_dq.cli.main import main
     from tui_dq.cli.termination import clean_termination

@@ -146,5 +146,8 @@ def main(context: click.Context) -> None:
 
     LEVEL is a bundled name or the path of a level file.
     """
+    from tui_dq.support.process import share_one_heap
+
+    share_one_heap()  # before any command starts a thread
     if context.invoked_subcommand is None:
         context.invoke(_command("play"))

@@ -12,7 +12,6 @@ import tui_dq
 from tui_dq.cli.options import OUTPUT, open_run, rule_option, run_options
 from tui_dq.cli.outputs import check_outputs, write_output
 from tui_dq.support.errors import InputError
-from tui_dq.support.process import without_collection
 
 if TYPE_CHECKING:
     from tui_dq.teaching.lessons.lesson import Lesson
@@ -28,6 +27,8 @@ OPENING_LEVEL, OPENING_SEED = "noisy-3x3", 230
 @run_options
 def play(level: str | None, at: str | None, rule_files: tuple[str, ...], **flags: Any) -> None:
     """Open the playground on LEVEL, or on a saved run."""
+    from tui_dq.support.process import without_collection
+
     if level is None:
         level = OPENING_LEVEL
         if flags["seed"] is None:

@@ -11,7 +11,6 @@ import click
 from tui_dq.cli.options import output_options
 from tui_dq.cli.outputs import check_outputs, write_starting_file
 from tui_dq.support.errors import InputError
-from tui_dq.support.process import cores
 from tui_dq.support.words import printable, quoted, suggestion
 
 if TYPE_CHECKING:
@@ -71,6 +70,7 @@ def check_rule(files: tuple[str, ...], meant: str, as_json: bool, time_limit: in
         click.echo(mark_file(files[0], meant).report)
         return
 
+    from tui_dq.support.process import cores
     from tui_dq.teaching.marking.processes import mark_files
 
     _check_meant(meant, time_limit)
