@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.programs import open_app
 from benchmarks.terminal import PATIENCE_MS, Frame, Terminal
-from tui_dq.drawing.scene import MapLayer
+from tui_dq.playground.scene import MapLayer
 
 FULL_SPEED = "+" * 7
 STATUS = re.compile(r"step ([\d,]+)  (?:playing|paused).*")

@@ -82,7 +82,7 @@ def test_the_moment_when_an_editor_has_emptied_the_file_is_passed_over(path):
             return self
 
     seen = []
-    watcher = watching.Watcher(Owner(), lambda: seen.append(path.read_text()))
+    watcher = watching.Watcher(Owner().set_interval, lambda: seen.append(path.read_text()))
     watcher.watch([path])
     for text in ("", NEW):
         path.write_text(text)

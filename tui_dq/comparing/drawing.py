@@ -25,8 +25,7 @@ from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.tuning import Tuning
 from tui_dq.comparing.verdict import Verdict, tuned_headline
 from tui_dq.drawing.maps.cells import number_width
-from tui_dq.drawing.maps.layers import Sheet
-from tui_dq.drawing.maps.render import Values, draw_map, fit_window
+from tui_dq.drawing.maps.render import Sheet, Values, draw_map, fit_window
 from tui_dq.drawing.maps.scale import draw_ramp, number_format, scale_of
 from tui_dq.drawing.plot import count_label, draw_title, plot
 from tui_dq.drawing.styles import Styles

@@ -12,8 +12,7 @@ from textual.message import Message
 
 from tui_dq.drawing.maps.arrangement import CellSize, fit_cells, follow
 from tui_dq.drawing.maps.cells import Drawn, framed, number_width
-from tui_dq.drawing.maps.layers import truth_layer
-from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
+from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map, truth_sheet
 from tui_dq.drawing.maps.scale import number_format, scale_of
 from tui_dq.drawing.maps.tiles import tile_cell
 from tui_dq.drawing.styles import Styles, style
@@ -133,7 +132,7 @@ def draw_values(review: Review, cursor: Cell | None, viewport: Viewport, styles:
 def _solved_values(review: Review, cursor: Cell | None, viewport: Viewport, styles: Styles) -> Block:
     assert review.world and review.solution
     window = Window(review.world, *viewport[:4])
-    sheet = truth_layer(review.solution).sheet(window.patch)
+    sheet = truth_sheet(review.solution, window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
     as_text = number_format(scale, number_width(viewport.size, 2))
     return draw_map(window, viewport.size, styles, Values(sheet, scale, as_text), Overlay(cursor))

@@ -7,8 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.arrangement import CellDetail
-from tui_dq.drawing.maps.layers import Sheet
-from tui_dq.drawing.maps.render import Overlay, Values, draw_map, fit_window
+from tui_dq.drawing.maps.render import Overlay, Sheet, Values, draw_map, fit_window
 from tui_dq.drawing.maps.scale import scale_of
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block, draw_signed_bar, fit, heading, padded, right, space, wrapped

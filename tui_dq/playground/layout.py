@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tui_dq.drawing.card.card import CARD_GAP, CARD_WIDTH, CardForm
-from tui_dq.drawing.scene import Scene, Tab
-from tui_dq.drawing.status import draw_explanation, draw_status
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import MARGIN, Block, wrapped
 from tui_dq.playground.controller import Snapshot
+from tui_dq.playground.panels.bars import draw_explanation, draw_status, draw_timeline
 from tui_dq.playground.panels.inspector import draw_inspector, inspector_height
-from tui_dq.playground.panels.log import HEADING_LINES, draw_log, draw_split
-from tui_dq.playground.panels.progress import draw_timeline
+from tui_dq.playground.panels.log import HEADING_LINES, draw_log
+from tui_dq.playground.panels.split import draw_split
 from tui_dq.playground.panels.updates import draw_welcome
+from tui_dq.playground.scene import Scene, Tab
 
 SHORTEST_MAPS = 9
 BAR_LINES = 3  # the status line, the timeline and the footer

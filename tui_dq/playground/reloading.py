@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-
-from textual.message_pump import MessagePump
-from textual.timer import Timer
+from typing import Protocol
 
 from tui_dq.playground.controller import Controller
 from tui_dq.support.words import printable
@@ -17,6 +15,13 @@ POLL_SECONDS = 0.2
 Stamp = tuple[int, int, int, int] | None  # None while there is no file
 
 
+class _Timer(Protocol):
+    def stop(self) -> None: ...
+
+
+SetInterval = Callable[[float, Callable[[], None]], _Timer]  # a widget's `set_interval`
+
+
 class Watcher:
     """Calls back once a change has stood for a whole poll.
 
@@ -24,9 +29,9 @@ class Watcher:
     Files are followed by path, so saving by renaming counts too, and so does deleting.
     """
 
-    def __init__(self, owner: MessagePump, on_change: Callable[[], object]) -> None:
-        self._owner, self._on_change = owner, on_change
-        self._timer: Timer | None = None
+    def __init__(self, set_interval: SetInterval, on_change: Callable[[], object]) -> None:
+        self._set_interval, self._on_change = set_interval, on_change
+        self._timer: _Timer | None = None
         self._reported: dict[Path, Stamp] = {}
         self._seen: dict[Path, Stamp] = {}
 
@@ -34,7 +39,7 @@ class Watcher:
         """Watch only these from now on. A change to one that was watched already is not forgotten."""
         self._reported = {path: self._reported.get(path, _stamp(path)) for path in paths}
         if self._reported and self._timer is None:
-            self._timer = self._owner.set_interval(POLL_SECONDS, self.poll)
+            self._timer = self._set_interval(POLL_SECONDS, self.poll)
         elif not self._reported and self._timer is not None:
             self._timer.stop()
             self._timer = None
@@ -55,18 +60,13 @@ def _stamp(path: Path) -> Stamp:
 
 
 class Reloader:
-    def __init__(
-        self,
-        controller: Controller,
-        make_watcher: Callable[[Callable[[], None]], Watcher],
-        wake: Callable[[], None],
-    ) -> None:
+    def __init__(self, controller: Controller, set_interval: SetInterval, wake: Callable[[], None]) -> None:
         """`wake` is called when a file has changed, so that `catch_up` will be."""
         self._controller, self._wake = controller, wake
         self._level: Level | None = None
         self._rule_files: object = None
         self._are_rules_due = self._is_level_due = False
-        self._watcher = make_watcher(self._file_changed)
+        self._watcher = Watcher(set_interval, self._file_changed)
 
     def follow(self) -> None:
         """Watch the user's own files among those of the run that is being played."""

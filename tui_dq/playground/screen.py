@@ -17,14 +17,15 @@ from textual.screen import Screen
 
 from tui_dq.comparing.messages import CompareLearners
 from tui_dq.explaining.entry import Entry
+from tui_dq.playground.autosave import Autosave
 from tui_dq.playground.compiler import Precompiler
 from tui_dq.playground.controller import Controller, Snapshot
 from tui_dq.playground.exact import ExactValues
+from tui_dq.playground.export import Exporter
 from tui_dq.playground.jobs import Command, Result, Severity
 from tui_dq.playground.panels.inspector import inspected_cell
 from tui_dq.playground.panels.log import logged
-from tui_dq.playground.reloading import Reloader, Watcher
-from tui_dq.playground.saving import Autosave, Exporter
+from tui_dq.playground.reloading import Reloader
 from tui_dq.playground.view import PlaygroundView
 from tui_dq.runs.events import Drive, Event
 from tui_dq.runs.loading import SUFFIX
@@ -176,7 +177,7 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
         self.presenter: Presenter | None = None
         self._view = PlaygroundView(Snapshot(run))
         self._precompiler = Precompiler(self, "tui_dq.comparing.screen")
-        self._reloader = Reloader(self.controller, partial(Watcher, self), self.wake)
+        self._reloader = Reloader(self.controller, self.set_interval, self.wake)
         self._autosave = Autosave(self.controller, partial(CopyWriter, self), self.notify)
         self._exporter = Exporter(self, self.notify, lambda then: self.app.call_later(then))
         self._protected_files: list[Path] = []  # besides the controller's and the presenter's

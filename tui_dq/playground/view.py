@@ -12,8 +12,6 @@ from textual.message import Message
 
 from tui_dq.drawing.card.card import CARD_GAP, CardForm
 from tui_dq.drawing.figures import figures_in, with_marked
-from tui_dq.drawing.scene import MapLayer, Scene, Tab
-from tui_dq.drawing.status import draw_explanation
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block
 from tui_dq.explaining.entry import Entry
@@ -29,10 +27,11 @@ from tui_dq.playground.layout import (
     panel_heights,
     plan_cards,
 )
+from tui_dq.playground.panels.bars import draw_explanation, step_at, tab_at
 from tui_dq.playground.panels.inspector import focused_action, inspected_cell
 from tui_dq.playground.panels.log import HEADING_LINES, logged
 from tui_dq.playground.panels.maps import MapPanel
-from tui_dq.playground.panels.progress import step_at, tab_at
+from tui_dq.playground.scene import MapLayer, Scene, Tab
 from tui_dq.support.errors import InputError
 from tui_dq.widgets.keys import KeyFooter
 from tui_dq.widgets.panel import Backdrop, Panel, styles_of

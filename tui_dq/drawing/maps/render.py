@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
+from numpy.typing import NDArray
 from rich.cells import cell_len
 from rich.segment import Segment
 
@@ -24,17 +25,53 @@ from tui_dq.drawing.maps.cells import (
     list_columns,
     value_cell,
 )
-from tui_dq.drawing.maps.layers import Marks, Patch, Sheet
 from tui_dq.drawing.maps.path import PathCell, path_cell
 from tui_dq.drawing.maps.scale import Scale
 from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of, tile_cell
-from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, centred, first_around, value_text
+from tui_dq.runs.curves import Floats
+from tui_dq.solver import Solution
 from tui_dq.support.words import compact, place
+from tui_dq.world.grid import Indices
 from tui_dq.world.world import NO_STATE, Cell, World
 
 MOVE_BITS = 9
 SIGNS = {-1.0: "-", 0.0: ALL_TIED, 1.0: "+"}
+Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its action
+
+
+class Patch:
+    """Some states, with their entries in a rectangle: a state with fewer actions repeats its last."""
+
+    def __init__(self, world: World, states: Indices) -> None:
+        self.states = states
+        first = world.first_entry[states]
+        self.actions = world.first_entry[states + 1] - first
+        columns = np.arange(self.actions.max(initial=1))
+        self.is_real = columns < self.actions[:, None]
+        self.entries: Indices = first[:, None].astype(np.intp) + np.minimum(
+            columns, self.actions[:, None] - 1
+        )
+
+    def greedy(self, values: Floats) -> NDArray[np.bool_]:
+        is_best: NDArray[np.bool_] = values == values.max(axis=1, keepdims=True)
+        return is_best & self.is_real
+
+
+class Sheet(NamedTuple):
+    """For some states: a number for each, a number for each action, and which actions are greedy, if any."""
+
+    cells: Floats
+    numbers: Floats
+    greedy: NDArray[np.bool_] | None
+
+
+def truth_sheet(solution: Solution, patch: Patch) -> Sheet:
+    """V*, Q* and an optimal policy for the patch's states."""
+    chosen = np.arange(patch.entries.shape[1]) == solution.policy[patch.states, None]
+    chosen[np.isnan(solution.values[patch.states])] = False
+    return Sheet(solution.values[patch.states], solution.q[patch.entries], chosen)
 
 
 @dataclass(frozen=True)
@@ -129,6 +166,19 @@ def fit_window(world: World, width: int, height: int, middle: Cell | None = None
     return Window(world, top, left, rows, columns), size
 
 
+def draw_preview(
+    world: World, width: int, height: int, styles: Styles, overlay: Overlay = NO_OVERLAY
+) -> Block:
+    """As large as fits; of a level that cannot fit, the part around the start, and which part that is."""
+    window, size = fit_window(world, width, height, overlay.cursor)
+    extent: Block = []
+    if not window.is_whole:
+        window, size = fit_window(world, width, height - 1, overlay.cursor)
+        extent = [[Segment(window.extent(width), styles.dim)]]
+    block = [centred(line, width, styles) for line in draw_map(window, size, styles, None, overlay) + extent]
+    return [[] for _ in range((height - len(block)) // 2)] + block
+
+
 def draw_map(
     window: Window,
     size: CellSize,
@@ -213,16 +263,6 @@ def _draw_values(
             cells[index] = value_cell(text, *look[1:], size, styles, marks, agent, is_cursor)
 
 
-def _beside_mark(text: str, value: float, room: int, agents: int) -> str:
-    """A value with fewer digits, if that makes room for a mark, and better still for the agents too."""
-    for width in (room - agents, room):
-        if len(text) <= width:
-            break
-        if width >= 4:
-            return compact(value, width)
-    return text
-
-
 @lru_cache(maxsize=16)
 def _places_and_labels(window: Window, size: CellSize) -> tuple[list[int], list[str]]:
     """For each of a window's states, the index of its cell and its tile's label."""
@@ -239,10 +279,6 @@ def _tile_label(world: World, character: str, size: CellSize) -> str:
         return character
     room = inner(size)[0] - cell_len(character) - 2
     return f"{character} {fitting_caption(world.level.tiles[character], room)}".rstrip()
-
-
-def _label(world: World, state: int, action: int) -> str:
-    return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
 
 
 def _policies(world: World, patch: Patch, sheet: Sheet, detail: CellDetail) -> list[str]:
@@ -291,14 +327,15 @@ def _entries(
     return entries, len(names) - len(actions)
 
 
-def draw_preview(
-    world: World, width: int, height: int, styles: Styles, overlay: Overlay = NO_OVERLAY
-) -> Block:
-    """As large as fits; of a level that cannot fit, the part around the start, and which part that is."""
-    window, size = fit_window(world, width, height, overlay.cursor)
-    extent: Block = []
-    if not window.is_whole:
-        window, size = fit_window(world, width, height - 1, overlay.cursor)
-        extent = [[Segment(window.extent(width), styles.dim)]]
-    block = [centred(line, width, styles) for line in draw_map(window, size, styles, None, overlay) + extent]
-    return [[] for _ in range((height - len(block)) // 2)] + block
+def _label(world: World, state: int, action: int) -> str:
+    return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
+
+
+def _beside_mark(text: str, value: float, room: int, agents: int) -> str:
+    """A value with fewer digits, if that makes room for a mark, and better still for the agents too."""
+    for width in (room - agents, room):
+        if len(text) <= width:
+            break
+        if width >= 4:
+            return compact(value, width)
+    return text

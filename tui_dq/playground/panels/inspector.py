@@ -9,9 +9,9 @@ from rich.segment import Segment
 
 from tui_dq.drawing import figures as explanations
 from tui_dq.drawing.card.rows import Columns, LabelledRow
-from tui_dq.drawing.maps.layers import values_of
-from tui_dq.drawing.scene import Scene
 from tui_dq.drawing.text import Block, cut, fit, heading, width_of, wrapped
+from tui_dq.playground.panels.layers import values_of
+from tui_dq.playground.scene import Scene
 from tui_dq.support.words import number, place
 from tui_dq.world.world import NO_STATE, Cell
 

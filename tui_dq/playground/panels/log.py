@@ -9,12 +9,12 @@ from rich.segment import Segment
 
 from tui_dq.drawing import figures as explanations
 from tui_dq.drawing.figures import figure
-from tui_dq.drawing.scene import Scene
-from tui_dq.drawing.text import Block, Line, cut, heading, right, space, width_of, wrapped
+from tui_dq.drawing.text import Block, Line, cut, heading, right, space
+from tui_dq.playground.scene import Scene
 from tui_dq.runs.narration import Phase
 from tui_dq.runs.record import Record
 from tui_dq.runs.replay import RECORDED
-from tui_dq.support.words import compact, number, place, signed
+from tui_dq.support.words import number, place, signed
 
 HEADING_LINES = 2
 LONGEST_NAME = 18
@@ -87,65 +87,3 @@ def draw_log(scene: Scene, width: int, height: int) -> Block:
 
 def _explain(scene: Scene, learner: int, column: str, record: Record) -> str:
     return f"{scene.name(learner)}, step {record.step:,}: {EXPLAINED[column](record)}"
-
-
-PARTS = {
-    "luck": "of the reward and next cell",
-    "selection": "cost of not picking the best",
-    "lookup": "error of the value looked up",
-    "total": "the target less its true value",
-}
-LABEL, COLUMN = 9, 7
-
-
-def draw_split(scene: Scene, width: int, height: int) -> Block:
-    run, styles = scene.run, scene.styles
-    title = heading("Target minus Q*", width, styles)
-    if run.solution is None or not run.records:
-        return [
-            title,
-            *wrapped("It is split here, from step 1." if run.solution else scene.no_truth, width, styles.dim),
-        ]
-    fitting = max((width - LABEL) // (2 * COLUMN), 1)
-    learners = range(len(run.learners)) if len(run.learners) <= fitting else scene.shown[:fitting]
-    column = min((width - LABEL) // (2 * len(learners)), COLUMN + 2)
-    names: Line = [space(LABEL, styles)]
-    kinds: Line = [space(LABEL, styles)]
-    rows: Block = [
-        [Segment(part.ljust(LABEL), styles.bold if part == "total" else styles.dim)] for part in PARTS
-    ]
-    for learner in learners:
-        name = scene.name(learner, is_short=True)
-        names.append(
-            Segment(right(cut(name, 2 * column - 1), 2 * column), styles.learner(learner, bold=True))
-        )
-        kinds.append(Segment("now".rjust(column) + "mean".rjust(column), styles.dim))
-        now, mean = run.records[learner].split(run.solution), run.mean_split(learner)
-        for part, row, latest, average in zip(PARTS, rows, (*now, sum(now)), (*mean, sum(mean)), strict=True):
-            texts = _as_text(latest) if scene.reached >= Phase.EVALUATE else "", _as_text(average)
-            for text, is_mean in zip(texts, (False, True), strict=True):
-                row.append(space(column - len(text), styles))
-                if text:
-                    style = styles.learner(learner, bold=True) if is_mean else styles.text
-                    row.append(
-                        figure(text, style, partial(explanations.part_of_error, name, part, text, is_mean))
-                    )
-    # A lesson on a small screen leaves no line for the title, and perhaps none for the total.
-    top = [title, names, kinds] if height > len(rows) + 2 else [names, kinds]
-    rows = rows[: max(height - len(top), 1)]
-    if width_of(rows[0]) + 2 + max(map(len, PARTS.values())) <= width:
-        return [
-            *top,
-            *(
-                [*row, Segment(f"  {words}", styles.dim)]
-                for row, words in zip(rows, PARTS.values(), strict=False)
-            ),
-        ]
-    notes = [line for part, words in PARTS.items() for line in wrapped(f"{part}: {words}", width, styles.dim)]
-    table = [*top, *rows]
-    with_notes = [*table, [], *notes]
-    return with_notes if len(with_notes) <= height else table
-
-
-def _as_text(value: float) -> str:
-    return compact(value if abs(value) > 1e-12 else 0.0, COLUMN - 1)

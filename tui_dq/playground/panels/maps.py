@@ -26,15 +26,15 @@ from tui_dq.drawing.maps.cells import (
     inner,
     number_width,
 )
-from tui_dq.drawing.maps.layers import Group, Layer, acting_groups, acting_values, groups_of
 from tui_dq.drawing.maps.path import outcome_wordings, path_cells
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import Scale, draw_ramp, number_format, scale_of
 from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of
-from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
 from tui_dq.learning.learner import full_names
+from tui_dq.playground.panels.layers import Group, Layer, acting_groups, acting_values, groups_of
+from tui_dq.playground.scene import MapLayer, Scene
 from tui_dq.runs.greedy_path import GreedyPath, greedy_path
 from tui_dq.support.words import percent, round_number, short_count
 from tui_dq.world.level.schema import OFFSETS

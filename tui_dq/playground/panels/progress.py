@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
@@ -12,22 +11,18 @@ from rich.segment import Segment
 from tui_dq.drawing import figures as explanations
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.plot import axis_end, draw_title, plot
-from tui_dq.drawing.scene import Scene, Tab
-from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
-    MARGIN,
     Block,
     Line,
     beside,
-    clamp,
     cut,
     first_fit,
     padded,
     space,
-    width_of,
     wrapped,
 )
 from tui_dq.learning.learner import short_names
+from tui_dq.playground.scene import Scene
 from tui_dq.runs.curves import (
     CURVE_TITLES,
     EPISODE_CURVES,
@@ -40,52 +35,6 @@ from tui_dq.runs.curves import (
 from tui_dq.runs.events import SetValue
 from tui_dq.runs.run import Run
 from tui_dq.support.words import compact, number, policy_value
-
-TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
-LEFT = " " * MARGIN + "".join(TABS.values()) + "  0 "
-
-
-def tab_at(x: int) -> Tab | None:
-    ends = accumulate(map(len, TABS.values()))
-    return next((tab for tab, end in zip(TABS, ends, strict=True) if x - MARGIN < end), None)
-
-
-def _right(run: Run) -> str:
-    return f" {run.furthest:,} "
-
-
-def _span(run: Run, width: int) -> int:
-    return max(width - len(LEFT) - len(_right(run)), 2)
-
-
-def step_at(run: Run, x: int, width: int) -> int:
-    """The step under a column. A column with an event gives the event's."""
-    span = _span(run, width)
-    column = clamp(x - len(LEFT), 0, span - 1)
-    on_it = (event.step for event in run.events if _column(run, event.step, span) == column)
-    return next(on_it, round(column * run.furthest / (span - 1)))
-
-
-def _column(run: Run, step: int, span: int) -> int:
-    return round(step * (span - 1) / max(run.furthest, 1))
-
-
-def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
-    span = _span(run, width)
-    now = _column(run, run.step, span)
-    cells = (
-        [Segment("━", styles.dim)] * now
-        + [Segment("┃", styles.key)]
-        + [Segment("╌", styles.faint)] * (span - now - 1)
-    )
-    for column in {_column(run, event.step, span) for event in run.events}:
-        cells[column] = Segment("◈", styles.key if column == now else styles.warning)
-    tabs = [space(MARGIN, styles)] + [
-        Segment(f"[{text.strip()}]", styles.bold) if tab is shown else Segment(text, styles.dim)
-        for tab, text in TABS.items()
-    ]
-    return [[*tabs, Segment(LEFT[width_of(tabs) :], styles.dim), *cells, Segment(_right(run), styles.dim)]]
-
 
 WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
 GAP = 2

@@ -4,7 +4,6 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.card.card import CARD_GAP, Card, CardForm
-from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.styles import Role
 from tui_dq.drawing.text import (
     Block,
@@ -18,6 +17,7 @@ from tui_dq.drawing.text import (
     wrapped,
 )
 from tui_dq.playground.panels.progress import standing
+from tui_dq.playground.scene import MapLayer, Scene
 from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.record import Record
 from tui_dq.support.words import number

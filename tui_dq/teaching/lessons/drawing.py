@@ -15,9 +15,7 @@ from tui_dq.comparing.measures import POLICY_VALUE
 from tui_dq.comparing.scoreboard import scoreboard
 from tui_dq.comparing.study import Comparison, Study
 from tui_dq.comparing.sweep import Sweep
-from tui_dq.drawing.maps.layers import values_of
 from tui_dq.drawing.maps.render import Overlay, draw_preview
-from tui_dq.drawing.scene import MapLayer, Scene
 from tui_dq.drawing.status import draw_bar, settings_in_brief
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import (
@@ -38,7 +36,9 @@ from tui_dq.explaining.drawing import draw_parts, draw_steps
 from tui_dq.explaining.words import question
 from tui_dq.learning.learner import short_names
 from tui_dq.playground.panels.inspector import inspected_cell
+from tui_dq.playground.panels.layers import values_of
 from tui_dq.playground.panels.maps import agents_of
+from tui_dq.playground.scene import MapLayer, Scene
 from tui_dq.runs.curves import Floats, bands_in_words
 from tui_dq.support.words import counted, number, place, short_count
 from tui_dq.teaching.lessons.caption import LessonPage

@@ -7,11 +7,11 @@ from pathlib import Path
 from textual.timer import Timer
 
 from tui_dq.comparing.study import Study
-from tui_dq.drawing.scene import MapLayer, Tab
 from tui_dq.explaining.account import Account, accounts_of, kernels_for
 from tui_dq.explaining.entry import Entry
 from tui_dq.playground.jobs import Host
 from tui_dq.playground.layout import Detail, Focus, Presentation, Subject
+from tui_dq.playground.scene import MapLayer, Tab
 from tui_dq.playground.screen import Playground
 from tui_dq.runs.compiling import compile_aside
 from tui_dq.runs.narration import Phase

@@ -2,49 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from tui_dq.drawing.scene import MapLayer, Scene
+from tui_dq.drawing.maps.render import Marks, Patch, Sheet, truth_sheet
 from tui_dq.drawing.styles import Role
+from tui_dq.playground.scene import MapLayer, Scene
 from tui_dq.runs.curves import Floats
 from tui_dq.runs.narration import Phase
 from tui_dq.runs.row_names import sources_of
 from tui_dq.runs.selection import Kind, selection_of
-from tui_dq.solver import Solution
 from tui_dq.world.grid import Indices
-from tui_dq.world.world import World
-
-Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its action
-
-
-class Sheet(NamedTuple):
-    """For some states: a number for each, a number for each action, and which actions are greedy, if any."""
-
-    cells: Floats
-    numbers: Floats
-    greedy: NDArray[np.bool_] | None
-
-
-class Patch:
-    """Some states, with their entries in a rectangle: a state with fewer actions repeats its last."""
-
-    def __init__(self, world: World, states: Indices) -> None:
-        self.states = states
-        first = world.first_entry[states]
-        self.actions = world.first_entry[states + 1] - first
-        columns = np.arange(self.actions.max(initial=1))
-        self.is_real = columns < self.actions[:, None]
-        self.entries: Indices = first[:, None].astype(np.intp) + np.minimum(
-            columns, self.actions[:, None] - 1
-        )
-
-    def greedy(self, values: Floats) -> NDArray[np.bool_]:
-        is_best: NDArray[np.bool_] = values == values.max(axis=1, keepdims=True)
-        return is_best & self.is_real
 
 
 class Layer(Struct, frozen=True):
@@ -65,7 +34,7 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
     if scene.map_layer in (MapLayer.ERROR, MapLayer.TRUTH) and run.solution is None:
         return []
     if scene.map_layer is MapLayer.TRUTH and run.solution is not None:
-        return [Group(None, [truth_layer(run.solution)])]
+        return [Group(None, [Layer("Q*", partial(truth_sheet, run.solution), {})])]
     groups = []
     for learner in learners:
         names = run.learners[learner].table_names
@@ -91,15 +60,6 @@ def acting_groups(scene: Scene, learners: range) -> list[Group]:
 
 def acting_values(scene: Scene, learner: int, entries: Indices) -> Floats:
     return scene.run.learners[learner].acting_values(values_of(scene, learner, entries))
-
-
-def truth_layer(solution: Solution) -> Layer:
-    def sheet(patch: Patch) -> Sheet:
-        chosen = np.arange(patch.entries.shape[1]) == solution.policy[patch.states, None]
-        chosen[np.isnan(solution.values[patch.states])] = False
-        return Sheet(solution.values[patch.states], solution.q[patch.entries], chosen)
-
-    return Layer("Q*", sheet, {})
 
 
 def values_of(scene: Scene, learner: int, entries: Indices) -> Floats:

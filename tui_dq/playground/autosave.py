@@ -1,4 +1,4 @@
-"""Recovery copies of unsaved interventions, and exports that are written whole or not at all."""
+"""Recovery copies of a run's unsaved interventions: writing them, and finding them again."""
 
 import hashlib
 import json
@@ -6,9 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Collection
-from concurrent.futures import Future, wait
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,14 +14,11 @@ import msgspec
 
 from tui_dq.learning.learner import rule_files_in
 from tui_dq.playground.controller import Controller, UnsavedWork
-from tui_dq.playground.jobs import Command, Host
 from tui_dq.runs.run import Run
 from tui_dq.runs.saved import open_saved_run, run_as_text
-from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
-from tui_dq.support.process import start_thread
 from tui_dq.support.recovery import Orphan, RecoveryCopy, orphans
-from tui_dq.support.saving import is_same_file, quoted_path
+from tui_dq.support.saving import is_same_file
 from tui_dq.support.words import counted, printable
 from tui_dq.widgets.recovery import MOST_OFFERED, CopyWriter
 from tui_dq.world.level.schema import Level
@@ -94,10 +89,6 @@ def read_copy(orphan: Orphan, header: Header, named: Collection[str]) -> Run:
     return open_saved_run(orphan.file, files)[0]
 
 
-CANCEL_SECONDS = 5  # so that a disk that has stopped answering cannot hold up quitting
-Notify = Callable[..., None]  # Textual's `notify`
-
-
 class LeftCopy(NamedTuple):
     """A recovery copy that an earlier app left."""
 
@@ -114,7 +105,10 @@ class Autosave:
     """Keeps a recovery copy of unsaved interventions, and finds those that an earlier app left."""
 
     def __init__(
-        self, controller: Controller, make_writer: Callable[[Callable[[], None]], CopyWriter], notify: Notify
+        self,
+        controller: Controller,
+        make_writer: Callable[[Callable[[], None]], CopyWriter],
+        notify: Callable[..., None],
     ) -> None:
         self._controller, self._notify, self._copy = controller, notify, RecoveryCopy(KIND)
         self._unsaved: UnsavedWork | None = None  # what the copy should hold
@@ -180,53 +174,3 @@ class Autosave:
                 self._copy.discard()
             else:
                 self._copy.write(copy_text(*unsaved))
-
-
-class Exporter:
-    """Writes tables in the background, and sees that quitting leaves no part of a file."""
-
-    def __init__(self, host: Host, notify: Notify, call_later: Callable[[Command], object]) -> None:
-        self._host, self._notify, self._call_later = host, notify, call_later
-        self._writing: set[Future[None]] = set()
-        self._cancelled = threading.Event()
-        self._then: Callable[[], object] | None = None
-
-    def export(self, run: Run, solution: Solution | None, path: Path) -> None:
-        from tui_dq.runs.spreadsheet import tables_writer
-
-        writing = start_thread(partial(tables_writer(run, solution), path, self._cancelled))
-        self._writing.add(writing)
-        self._host.start_worker(partial(_problem_of, writing), partial(self._report, writing, path))
-
-    def when_done(self, then: Callable[[], object]) -> None:
-        """Call `then` once all is written, but not if an export fails, so that the user sees why."""
-        if self._writing:
-            self._then = then
-            self._notify("Finishing the export first. ctrl+c quits without it.")
-        else:
-            then()
-
-    def cancel(self) -> None:
-        """Stop writing, and wait until the temporary files are removed."""
-        self._cancelled.set()
-        wait(self._writing, CANCEL_SECONDS)
-
-    def _report(self, writing: Future[None], path: Path, problem: str | None) -> None:
-        if problem is None:
-            self._notify(f"Saved {quoted_path(path)}.", markup=False)
-        else:
-            self._then = None
-            self._notify(problem, severity="error", markup=False, timeout=20)
-        self._writing.remove(writing)
-        if self._then is not None and not self._writing:
-            self._call_later(self._then)
-            self._then = None
-
-
-def _problem_of(writing: Future[None]) -> str | None:
-    """Wait for an export, and return why it failed, if it did."""
-    try:
-        writing.result()
-    except InputError as error:
-        return str(error)
-    return None
