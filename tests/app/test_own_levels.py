@@ -7,7 +7,7 @@ from screens import playing
 
 import tui_dq
 from tui_dq import solver
-from tui_dq.playground import reloading as watching
+from tui_dq.playground import reloading
 from tui_dq.world.level.reading import MAX_RECENT, own_levels, remember_level, user_levels_folder
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
@@ -15,7 +15,7 @@ OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'n
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(reloading, "POLL_SECONDS", 0.02)
     (tmp_path / "mine.toml").write_text(OLD)
     return tmp_path / "mine.toml"
 
@@ -82,7 +82,7 @@ def test_the_moment_when_an_editor_has_emptied_the_file_is_passed_over(path):
             return self
 
     seen = []
-    watcher = watching.Watcher(Owner().set_interval, lambda: seen.append(path.read_text()))
+    watcher = reloading.Watcher(Owner().set_interval, lambda: seen.append(path.read_text()))
     watcher.watch([path])
     for text in ("", NEW):
         path.write_text(text)

@@ -1,10 +1,10 @@
-"""What --ascii and the drawing must agree on."""
+"""Whether --ascii is in force, and the one symbol that is drawn differently for it."""
 
 import sys
 
 # Click takes a stream whose encoding is named "ascii" for a mistake, and writes UTF-8 to it.
 ASCII_ENCODING = "plain"
-ASSIGN = "←\N{NO-BREAK SPACE}"  # Its own space tells it from a move's arrow, so that ASCII can write :=.
+ASSIGN = "←\N{NO-BREAK SPACE}"  # The space tells it from a move's arrow, so --ascii can write :=.
 
 
 def is_ascii_output() -> bool:

@@ -1,4 +1,4 @@
-"""Standard output for people and for programs."""
+"""The commands' output: styled lines and progress bars through Rich, and JSON."""
 
 import sys
 from collections.abc import Iterable
@@ -29,13 +29,13 @@ def console() -> Console:
 
 
 def print_blocks(out: Console, blocks: Iterable["Block"]) -> None:
-    """With a blank line between them."""
+    """Print the blocks with a blank line between them."""
     lines = [line for block in blocks for line in (*block, [])][:-1]
     out.print(Segments(segment for line in lines for segment in (*line, Segment.line())), end="", crop=False)
 
 
 def progress_bar() -> "Progress":
-    """It draws on standard error, and is erased when it stops."""
+    """A progress bar on standard error, which is erased when it stops."""
     from rich.progress import Progress
 
     return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)

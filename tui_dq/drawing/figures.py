@@ -1,4 +1,4 @@
-"""Numbers on screen that carry a sentence of explanation, for the / key and for clicks."""
+"""Figures: numbers on screen that the / key or a click explains. The sentences for them follow."""
 
 import math
 from collections.abc import Callable
@@ -29,12 +29,52 @@ PARTS = {
     "lookup": "came from the error of the value looked up",
     "total": "is the sum of the three parts above",
 }
+Explain = Callable[[], str]
+
+
+class Figure(Segment):
+    """A segment that holds a number. `explain` builds its sentence, only when the user asks."""
+
+    explain: Explain
+
+
+class PlacedFigure(NamedTuple):
+    x: int
+    y: int
+    figure: Figure
+
+
+def figure(text: str, style: Style, explain: Explain) -> Figure:
+    segment = Figure(text, style)
+    segment.explain = explain
+    return segment
+
+
+def figures_in(block: Block) -> list[PlacedFigure]:
+    """The block's figures with their positions, in reading order."""
+    found = []
+    for y, line in enumerate(block):
+        x = 0
+        for segment in line:
+            if isinstance(segment, Figure):
+                found.append(PlacedFigure(x, y, segment))
+            x += segment.cell_length
+    return found
+
+
+def with_marked(block: Block, marked: Figure, style: Style) -> Block:
+    """A copy of the block with one figure restyled."""
+    return [
+        [figure(marked.text, style, marked.explain) if each is marked else each for each in line]
+        for line in block
+    ]
 
 
 def setting(text: str) -> str:
-    """Of one of the status line's settings, such as `γ 0.95`."""
+    """Explain one of the status line's settings, such as `γ 0.95`."""
     name, _, value = text.partition(" ")
-    return f"{text}. {SETTINGS[name]}{COUNTED_BY_N.get(name, '') if 'n' in value else ''}"
+    meaning_of_n = COUNTED_BY_N.get(name, "") if "n" in value else ""
+    return f"{text}. {SETTINGS[name]}{meaning_of_n}"
 
 
 def step(count: int) -> str:
@@ -54,7 +94,7 @@ def coin(record: Record, tosses: list[int]) -> str:
 
 
 def next_value(selection: Selection, row: Row, action: int) -> str:
-    """Of a number in one of the rows that the rule used."""
+    """Explain a number in one of the next cell's rows that the rule used."""
     name, value = selection.names[action], row.at(action)
     what = {PREVIOUS: "the value before the last update", COUNTS: "the number of updates"}
     where = " at the next cell," if row.tables.kind in (VALUES, *what) else ""
@@ -149,43 +189,3 @@ def part_of_error(name: str, part: str, text: str, is_mean: bool) -> str:
 
 def _entry(record: Record) -> str:
     return f"{record.action} at {place(record.state)}"
-
-
-Explain = Callable[[], str]
-
-
-class Figure(Segment):
-    """A segment with a sentence about its number, which is worded only on request."""
-
-    explain: Explain
-
-
-class PlacedFigure(NamedTuple):
-    x: int
-    y: int
-    figure: Figure
-
-
-def figure(text: str, style: Style, explain: Explain) -> Figure:
-    segment = Figure(text, style)
-    segment.explain = explain
-    return segment
-
-
-def figures_in(block: Block) -> list[PlacedFigure]:
-    """In reading order."""
-    found = []
-    for y, line in enumerate(block):
-        x = 0
-        for segment in line:
-            if isinstance(segment, Figure):
-                found.append(PlacedFigure(x, y, segment))
-            x += segment.cell_length
-    return found
-
-
-def with_marked(block: Block, marked: Figure, style: Style) -> Block:
-    return [
-        [figure(marked.text, style, marked.explain) if each is marked else each for each in line]
-        for line in block
-    ]

@@ -309,7 +309,7 @@ TERMS = tuple(term for terms in SECTIONS.values() for term in terms)
 
 
 def find_terms(typed: str) -> list[Term]:
-    """The terms that hold every word typed: first those that do in their name, then in the book's."""
+    """The terms that contain every word typed: matches in the name first, then in the book's name."""
     words = typed.casefold().replace("'", "′").split()
 
     def holds(*texts: str) -> bool:

@@ -19,92 +19,6 @@ from tui_dq.support.words import round_number, short_count
 
 OVERHANG = 0.3  # how many rows a curve may reach past the middle of the first or last row
 MOST_TICKS_ACROSS, COLUMNS_PER_TICK = 10, 8
-
-
-class ValueAxis(NamedTuple):
-    top: float  # the value at the middle of the first row
-    per_row: float
-    ticks: dict[int, float]  # by row
-
-
-def _round_steps(least: float) -> Iterator[float]:
-    """1, 2, 5, 10, 20 and so on, at every power of ten, from `least` upwards."""
-    for power in count(math.floor(math.log10(least))):
-        yield from (step for digit in (1, 2, 5) if (step := float(f"{digit}e{power}")) >= least)
-
-
-def value_axis(low: float, high: float, rows: int) -> ValueAxis:
-    """The tightest scale that covers the range and has two or more evenly spaced ticks."""
-    if high - low < 1e-290:
-        low, high = (min(low, 0.0), max(high, 0.0)) if abs(high) > 1e-290 else (0.0, 1.0)
-    # Labels have four digits, and must differ in them.
-    least = max((high - low) / rows, abs(high) / 500, abs(low) / 500)
-    spacings = range(1 if rows < 6 else 2 if rows < 20 else 3, max(rows // 4, min(rows // 2 + 1, 4)) + 1)
-    steps = [step for step, _ in zip(_round_steps(least), range(7), strict=False)]
-    for per_row, spacing in sorted((step / spacing, spacing) for step in steps for spacing in spacings):
-        lowest, highest = math.floor(low / per_row + OVERHANG), math.ceil(high / per_row - OVERHANG)
-        # Spare rows go on the side away from zero.
-        tops = range(highest, lowest + rows)
-        for top in tops if high <= 0 else reversed(tops):
-            ticks = {row: (top - row) * per_row for row in range(rows) if (top - row) % spacing == 0}
-            if len(ticks) > 1:
-                return ValueAxis(top * per_row, per_row, ticks)
-    return ValueAxis(high, (high - low) / (rows - 1), {0: high, rows - 1: low})
-
-
-def value_labels(axis: ValueAxis) -> dict[int, str]:
-    """By row. Large values are written in full, so that 5,000 does not stand beside 1e4."""
-    is_large = 1e4 <= max(map(abs, axis.ticks.values())) < 1e7
-    return {
-        row: f"{round(value):,}" if is_large else round_number(value) for row, value in axis.ticks.items()
-    }
-
-
-def axis_end(steps: int) -> int:
-    """Rounded up to two digits, so that a growing curve nearly fills an axis that seldom changes."""
-    unit: int = 10 ** max(len(str(steps)) - 2, 0)
-    return -(-steps // unit) * unit
-
-
-def count_label(steps: float) -> str:
-    """Thousands are written alike on both sides of 10,000."""
-    return f"{steps / 1000:g}k" if 1000 <= steps < 10_000 and steps % 100 == 0 else short_count(steps)
-
-
-def round_ticks(left: float, right: float, columns: int, text: Callable[[float], str]) -> dict[int, str]:
-    """Labels by column, as many as have room between them."""
-    if right <= left:
-        return {0: text(left)}
-    most = min(max(columns // COLUMNS_PER_TICK, 2), MOST_TICKS_ACROSS)
-    for step in _round_steps((right - left) / most):
-        values = [step * n for n in range(math.ceil(left / step - 1e-9), math.floor(right / step + 1e-9) + 1)]
-        labels = [text(value) for value in values]
-        if len(values) < 2:
-            break
-        # Halves of a step or an episode would be rounded to the same label.
-        is_exact = len(set(labels)) == len(labels) and (step >= 1 or text(0.5) != text(0))
-        if is_exact and step / (right - left) * columns >= max(map(len, labels)) + 2:
-            places = (min(int((value - left) / (right - left) * columns), columns - 1) for value in values)
-            return dict(zip(places, labels, strict=True))
-    return {0: text(left), columns - 1: text(right)}
-
-
-def named_ticks(names: Sequence[str], columns: int) -> dict[int, str]:
-    """Each name at the middle of its share of the axis."""
-    return {int((index + 0.5) * columns / len(names)): name for index, name in enumerate(names)}
-
-
-def tick_labels(ticks: dict[int, str], indent: int, width: int) -> tuple[str, list[int]]:
-    """The line of labels, and the columns of those on it. One that would touch the last is left out."""
-    line, shown = "", []
-    for column, label in ticks.items():
-        start = max(min(indent + column - cell_len(label) // 2, width - cell_len(label)), 0)
-        if not line or start > cell_len(line):
-            line += " " * (start - cell_len(line)) + label
-            shown.append(column)
-    return line, shown
-
-
 # The bits of a braille character's top 0 to 4 dots.
 LEFT_DOTS, RIGHT_DOTS = np.cumsum([[0, 1, 2, 4, 64], [0, 8, 16, 32, 128]], axis=1)
 BRAILLE = 0x2800
@@ -126,11 +40,28 @@ class _Label(NamedTuple):
     is_truth: bool = False
 
 
+class _ValueAxis(NamedTuple):
+    top: float  # the value at the middle of the first row
+    per_row: float
+    ticks: dict[int, float]  # by row
+
+
 def draw_title(title: str, note: str, width: int, styles: Styles) -> Block:
-    """On one line if both fit, or else on as many as they need."""
+    """A plot's title and note: on one line if both fit, or else wrapped."""
     if cell_len(title) + (cell_len(note) + 3 if note else 0) <= width:
         return [heading(title, width, styles, note)]
     return wrapped(title, width, styles.bold) + (wrapped(note, width, styles.dim) if note else [])
+
+
+def axis_end(steps: int) -> int:
+    """The end of the x axis: `steps` rounded up to two digits, so that it seldom changes."""
+    unit: int = 10 ** max(len(str(steps)) - 2, 0)
+    return -(-steps // unit) * unit
+
+
+def count_label(steps: float) -> str:
+    """A tick's label, such as 2.5k, in the same form below 10,000 as above."""
+    return f"{steps / 1000:g}k" if 1000 <= steps < 10_000 and steps % 100 == 0 else short_count(steps)
 
 
 def plot(
@@ -181,7 +112,7 @@ def plot(
         rows -= 1
     if rows < 2 or width < max(cell_len(x_label), NARROWEST):
         return wrapped(NO_ROOM, width, styles.dim)[: max(height, 0)]
-    axis = value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
+    axis = _value_axis(*(y_range or _range([*series, *([truth] if truth else [])])), rows)
     y_ticks = _y_ticks(axis, y_unit)
     indent = max(AXIS_WIDTH, *(len(label) + 1 for label in y_ticks.values()))
     columns = width - indent - (gutter if is_name_below else max(gutter, name_room))
@@ -191,8 +122,8 @@ def plot(
     endings = _spread_out(labels, axis, rows)
     curves, do_meet = _curves(series, truth, (left, right), axis, rows, columns, styles, has_markers)
     block = _with_axis_and_labels(curves, axis, y_ticks, indent, endings, styles)
-    x_ticks = named_ticks(x_names, columns) if x_names else round_ticks(left, right, columns, x_text)
-    numbers, marked = tick_labels(x_ticks, indent, width if is_name_below else width - name_room + 1)
+    x_ticks = _named_ticks(x_names, columns) if x_names else _round_ticks(left, right, columns, x_text)
+    numbers, marked = _tick_labels(x_ticks, indent, width if is_name_below else width - name_room + 1)
     if has_rule:
         rule = "".join("┬" if column in marked else "─" for column in range(columns))
         block.append([space(indent - 1, styles), Segment(f"└{rule}", styles.faint)])
@@ -216,7 +147,7 @@ def _labels(
     styles: Styles,
     has_markers: bool,
 ) -> list[_Label]:
-    """One for each named series, and one for the truth. That of a series with no points has the value NaN."""
+    """A label for each named series and for the truth. A series with no points gets the value NaN."""
     if has_markers:
         names = [f"{_marker(learner)} {name}" for learner, name in enumerate(names)]
     labels = [
@@ -229,18 +160,132 @@ def _labels(
     return labels
 
 
-def _y_ticks(axis: ValueAxis, unit: str) -> dict[int, str]:
-    """By row. A percentage has none above 100."""
+def _marker(learner: int) -> str:
+    return MARKERS[learner % len(MARKERS)]
+
+
+def _last(values: Floats) -> float:
+    """The last finite value, or NaN."""
+    known = values[np.isfinite(values)]
+    return float(known[-1]) if len(known) else math.nan
+
+
+def _listed(opening: str, labels: Sequence[_Label], width: int, styles: Styles) -> Block:
+    lines = [[Segment(opening, styles.dim)]]
+    for label in labels:
+        text = label.text if label is labels[-1] else f"{label.text},"
+        if width_of(lines[-1]) + 1 + cell_len(text) > width:
+            lines += wrapped(text, width, label.style)
+        else:
+            lines[-1].append(Segment(f" {text}", label.style))
+    return lines
+
+
+def _range(series: Sequence[Series]) -> tuple[float, float]:
+    edges = [edge for each in series for edge in (each.y, each.low, each.high) if edge is not None]
+    values = np.concatenate([np.zeros(0), *edges])
+    values = values[np.abs(values) < 1e300]
+    return (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+
+
+def _value_axis(low: float, high: float, rows: int) -> _ValueAxis:
+    """The tightest scale that covers the range and has two or more evenly spaced ticks."""
+    if high - low < 1e-290:
+        low, high = (min(low, 0.0), max(high, 0.0)) if abs(high) > 1e-290 else (0.0, 1.0)
+    # Labels have four digits, and must differ in them.
+    least = max((high - low) / rows, abs(high) / 500, abs(low) / 500)
+    spacings = range(1 if rows < 6 else 2 if rows < 20 else 3, max(rows // 4, min(rows // 2 + 1, 4)) + 1)
+    steps = [step for step, _ in zip(_round_steps(least), range(7), strict=False)]
+    for per_row, spacing in sorted((step / spacing, spacing) for step in steps for spacing in spacings):
+        lowest, highest = math.floor(low / per_row + OVERHANG), math.ceil(high / per_row - OVERHANG)
+        # Spare rows go on the side away from zero.
+        tops = range(highest, lowest + rows)
+        for top in tops if high <= 0 else reversed(tops):
+            ticks = {row: (top - row) * per_row for row in range(rows) if (top - row) % spacing == 0}
+            if len(ticks) > 1:
+                return _ValueAxis(top * per_row, per_row, ticks)
+    return _ValueAxis(high, (high - low) / (rows - 1), {0: high, rows - 1: low})
+
+
+def _round_steps(least: float) -> Iterator[float]:
+    """1, 2, 5, 10, 20 and so on, at every power of ten, from `least` upwards."""
+    for power in count(math.floor(math.log10(least))):
+        yield from (step for digit in (1, 2, 5) if (step := float(f"{digit}e{power}")) >= least)
+
+
+def _y_ticks(axis: _ValueAxis, unit: str) -> dict[int, str]:
+    """Labels by row, with their unit. A percentage has none above 100."""
     return {
         row: label + unit
-        for row, label in value_labels(axis).items()
+        for row, label in _value_labels(axis).items()
         if unit != "%" or round(axis.ticks[row]) <= 100
     }
 
 
+def _value_labels(axis: _ValueAxis) -> dict[int, str]:
+    """Labels by row. Large values are written in full, so that 5,000 does not stand beside 1e4."""
+    is_large = 1e4 <= max(map(abs, axis.ticks.values())) < 1e7
+    return {
+        row: f"{round(value):,}" if is_large else round_number(value) for row, value in axis.ticks.items()
+    }
+
+
+def _round_ticks(left: float, right: float, columns: int, text: Callable[[float], str]) -> dict[int, str]:
+    """Labels by column, as many as have room between them."""
+    if right <= left:
+        return {0: text(left)}
+    most = min(max(columns // COLUMNS_PER_TICK, 2), MOST_TICKS_ACROSS)
+    for step in _round_steps((right - left) / most):
+        values = [step * n for n in range(math.ceil(left / step - 1e-9), math.floor(right / step + 1e-9) + 1)]
+        labels = [text(value) for value in values]
+        if len(values) < 2:
+            break
+        # Halves of a step or an episode would be rounded to the same label.
+        is_exact = len(set(labels)) == len(labels) and (step >= 1 or text(0.5) != text(0))
+        if is_exact and step / (right - left) * columns >= max(map(len, labels)) + 2:
+            places = (min(int((value - left) / (right - left) * columns), columns - 1) for value in values)
+            return dict(zip(places, labels, strict=True))
+    return {0: text(left), columns - 1: text(right)}
+
+
+def _named_ticks(names: Sequence[str], columns: int) -> dict[int, str]:
+    """Each name at the middle of its share of the axis."""
+    return {int((index + 0.5) * columns / len(names)): name for index, name in enumerate(names)}
+
+
+def _tick_labels(ticks: dict[int, str], indent: int, width: int) -> tuple[str, list[int]]:
+    """The line of labels, and the columns of those on it. One that would touch the last is left out."""
+    line, shown = "", []
+    for column, label in ticks.items():
+        start = max(min(indent + column - cell_len(label) // 2, width - cell_len(label)), 0)
+        if not line or start > cell_len(line):
+            line += " " * (start - cell_len(line)) + label
+            shown.append(column)
+    return line, shown
+
+
+def _spread_out(labels: Sequence[_Label], axis: _ValueAxis, rows: int) -> dict[int, _Label]:
+    """A row of its own for each label, in their order, as near as can be to its curve's end.
+
+    The others make way for the truth's, since a name beside the dashed line is read as that line's.
+    """
+    nearest = [_row_of(each, axis, rows) for each in labels]
+    truth = next((rank for rank, each in enumerate(labels) if each.is_truth), 0)
+    placed, row = {}, -1
+    for rank, label in enumerate(labels):
+        wanted = min(nearest[rank], nearest[truth] - (truth - rank)) if rank < truth else nearest[rank]
+        row = min(max(wanted, row + 1), rows - (len(labels) - rank))
+        placed[row] = label
+    return placed
+
+
+def _row_of(label: _Label, axis: _ValueAxis, rows: int) -> int:
+    return round(min(max((axis.top - label.value) / axis.per_row, 0), rows - 1))
+
+
 def _with_axis_and_labels(
     curves: Block,
-    axis: ValueAxis,
+    axis: _ValueAxis,
     ticks: dict[int, str],
     indent: int,
     endings: dict[int, _Label],
@@ -256,21 +301,13 @@ def _with_axis_and_labels(
             *dots,
         ]
         if label := endings.get(row):
-            line.append(Segment(_leader(endings, row, axis, len(curves)) + label.text, label.style))
+            line.append(Segment(_connector(endings, row, axis, len(curves)) + label.text, label.style))
         block.append(line)
     return block
 
 
-def _marker(learner: int) -> str:
-    return MARKERS[learner % len(MARKERS)]
-
-
-def _row_of(label: _Label, axis: ValueAxis, rows: int) -> int:
-    return round(min(max((axis.top - label.value) / axis.per_row, 0), rows - 1))
-
-
-def _leader(endings: dict[int, _Label], row: int, axis: ValueAxis, rows: int) -> str:
-    """Joins a moved label to its curve's end, so that its height is not read as a value."""
+def _connector(endings: dict[int, _Label], row: int, axis: _ValueAxis, rows: int) -> str:
+    """The line that joins a moved label to its curve's end, so its height is not read as a value."""
     own = _row_of(endings[row], axis, rows)
     if own == row:
         return " "
@@ -280,37 +317,11 @@ def _leader(endings: dict[int, _Label], row: int, axis: ValueAxis, rows: int) ->
     return "┌" if row < own else "└"
 
 
-def _spread_out(labels: Sequence[_Label], axis: ValueAxis, rows: int) -> dict[int, _Label]:
-    """A row of its own for each label, in their order, as near as can be to its curve's end.
-
-    The others make way for the truth's, since a name beside the dashed line is read as that line's.
-    """
-    nearest = [_row_of(each, axis, rows) for each in labels]
-    truth = next((rank for rank, each in enumerate(labels) if each.is_truth), 0)
-    placed, row = {}, -1
-    for rank, label in enumerate(labels):
-        wanted = min(nearest[rank], nearest[truth] - (truth - rank)) if rank < truth else nearest[rank]
-        row = min(max(wanted, row + 1), rows - (len(labels) - rank))
-        placed[row] = label
-    return placed
-
-
-def _listed(opening: str, labels: Sequence[_Label], width: int, styles: Styles) -> Block:
-    lines = [[Segment(opening, styles.dim)]]
-    for label in labels:
-        text = label.text if label is labels[-1] else f"{label.text},"
-        if width_of(lines[-1]) + 1 + cell_len(text) > width:
-            lines += wrapped(text, width, label.style)
-        else:
-            lines[-1].append(Segment(f" {text}", label.style))
-    return lines
-
-
 def _curves(
     series: Sequence[Series],
     truth: Series | None,
     x_range: tuple[float, float],
-    axis: ValueAxis,
+    axis: _ValueAxis,
     rows: int,
     columns: int,
     styles: Styles,
@@ -376,18 +387,6 @@ def _curves(
     return _coloured(characters, owners, tints, styles), bool((owners == SHARED).any())
 
 
-def _last(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return float(known[-1]) if len(known) else math.nan
-
-
-def _range(series: Sequence[Series]) -> tuple[float, float]:
-    edges = [edge for each in series for edge in (each.y, each.low, each.high) if edge is not None]
-    values = np.concatenate([np.zeros(0), *edges])
-    values = values[np.abs(values) < 1e300]
-    return (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-
-
 def _braille(line: Floats, top: Floats, bottom: Floats, rows: int) -> NDArray[np.int64]:
     """The dots of a curve, joined vertically so that a steep one has no gaps."""
     before = np.concatenate([line[:1], line[:-1]])
@@ -418,12 +417,12 @@ def _coloured(
     for first, end, owner, tint in zip(
         firsts, [*firsts[1:], None], owners[begins].tolist(), tints[begins].tolist(), strict=True
     ):
-        block[first // columns].append(Segment(text[first:end], _pen(owner, tint, styles)))
+        block[first // columns].append(Segment(text[first:end], _style_of(owner, tint, styles)))
     return block
 
 
 @cache
-def _pen(owner: int, tint: int, styles: Styles) -> Style:
+def _style_of(owner: int, tint: int, styles: Styles) -> Style:
     neutral = styles.scheme.text if owner == SHARED else styles.scheme.dim
     colour = neutral if owner < 0 else styles.learner_colour(owner)
     return style(colour, styles.scheme.paper if tint < 0 else styles.band(tint))

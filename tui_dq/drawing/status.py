@@ -1,4 +1,4 @@
-"""The bar at the top of a screen."""
+"""The bar at the top of a screen, and the run's settings as it lists them."""
 
 from collections.abc import Sequence
 
@@ -36,6 +36,8 @@ def draw_bar(name: str, facts: Sequence[str], extras: Sequence[str], width: int,
 
 
 def settings_in_brief(settings: Settings, learners: Sequence[Learner]) -> list[str]:
+    """Such as `γ 0.95`. A value on which the learners differ is listed for each."""
+
     def each(values: list[object]) -> str:
         return ", ".join(map(str, values if len(set(values)) > 1 else values[:1]))
 

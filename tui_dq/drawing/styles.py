@@ -37,7 +37,7 @@ class Scheme(Struct, frozen=True):
     good: str
     warning: str
     roles: tuple[str, str, str]
-    selected: str  # behind dark text, as a yellow that is dark enough to read is no longer yellow
+    selected: str  # the selected entry's background; yellow text would be unreadable on light paper
     learners: tuple[str, ...]
     # Backgrounds for values below and above 0, outwards from 0: three to blend, or one for each shade.
     below: tuple[str, ...]
@@ -119,7 +119,7 @@ LIGHT_256 = replace(
 
 
 def _without_colour(scheme: Scheme, lowest: str, zero: str, highest: str) -> Scheme:
-    """Textual turns each colour into its grey, which makes teal and crimson alike. Here higher is lighter."""
+    """A scheme for NO_COLOR, where higher is lighter. Textual's greys for teal and crimson are alike."""
     return replace(
         scheme,
         floor=zero,
@@ -189,11 +189,11 @@ class Styles:
         return self.inverse(self.learner_colour(learner))
 
     def inverse(self, colour: str) -> Style:
-        """Bold text on a colour that is itself fit for text."""
+        """Bold text in the paper's colour, on a background of this one."""
         return style(self.scheme.paper if self.scheme.has_own_background else "black", colour, bold=True)
 
     def band(self, learner: int) -> str:
-        """A tint of a learner's colour, to draw over."""
+        """The background of a learner's band in a plot: a tint of its colour."""
         return _mix(self.scheme.paper, self.learner_colour(learner), 0.25)
 
 

@@ -13,27 +13,15 @@ from rich.style import Style
 from tui_dq.drawing.styles import Styles
 from tui_dq.world.level.schema import OFFSETS
 
-MARGIN = 1  # columns, at each side of the playground
-
-
-def clamp(value: int, lowest: int, highest: int) -> int:
-    """`lowest` wins if the two cross, as they do for the places in an empty list."""
-    return max(lowest, min(value, highest))
-
-
-def first_around(middle: int, shown: int, count: int) -> int:
-    """Where a window on `shown` of `count` things begins, to centre `middle` as nearly as it can."""
-    return clamp(middle - shown // 2, 0, count - shown)
-
-
-Line = list[Segment]
-Block = list[Line]
+MARGIN = 1  # columns, at each side of the playground and of a lesson's page
 # Chinese and Japanese have no spaces. A line may break before an ideograph or kana.
 IDEOGRAPH_BREAK = re.compile(r"(?<=[^(“\uff08\u300c\u300e])(?=[\u3041-\u3096\u30a1-\u30fa\u3400-\u9fff])")
+Line = list[Segment]
+Block = list[Line]
 
 
 def value_text(as_text: Callable[[float], str], value: float) -> str:
-    """A cell that no start leads to may have no true value, and so no error either."""
+    """The value as text, or "none" for NaN, which is the Q* of a cell that no start leads to."""
     return "none" if math.isnan(value) else as_text(value)
 
 
@@ -53,7 +41,7 @@ def cut(text: str, width: int) -> str:
 
 
 def shortened(name: str, width: int) -> str:
-    """Cut a name, keeping the number that tells it from its neighbours."""
+    """Cut a name, keeping what tells it from others: a diagonal's second word, or a final number."""
     if cell_len(name) > width >= 3 and name in OFFSETS and "-" in name:
         vertical, horizontal = name.split("-")
         return f"{vertical[: width - 2]}-{horizontal[0]}"
@@ -68,7 +56,7 @@ def right(text: str, width: int) -> str:
 
 
 def fit(line: Line, width: int, styles: Styles) -> Line:
-    """Exactly this wide: padded, or cut with an ellipsis."""
+    """The line at exactly this width: padded, or cut with an ellipsis."""
     spare = width - width_of(line)
     if spare >= 0:
         return [*line, space(spare, styles)] if spare else line
@@ -80,7 +68,7 @@ def centred(line: Line, width: int, styles: Styles) -> Line:
 
 
 def first_fit(width: int, choices: Iterable[Line]) -> Line:
-    """The first wording that fits, or else the last."""
+    """The first of the lines that fits, or else the last."""
     line: Line = []
     for line in choices:
         if width_of(line) <= width:
@@ -128,7 +116,7 @@ def badge(learner: int, styles: Styles) -> Segment:
 
 
 def beside(blocks: Sequence[Block], width: int, gap: int, styles: Styles) -> Block:
-    """Blocks side by side, each this wide."""
+    """Blocks side by side, each `width` wide and `gap` apart."""
     joined: Block = []
     for parts in zip_longest(*blocks):
         line = [
@@ -139,6 +127,7 @@ def beside(blocks: Sequence[Block], width: int, gap: int, styles: Styles) -> Blo
 
 
 def side_by_side(left: Block, left_width: int, right_block: Block, styles: Styles) -> Block:
+    """Two blocks side by side, the left one fitted to `left_width`."""
     return [
         fit(first or [], left_width, styles) + (second or [])
         for first, second in zip_longest(left, right_block)
@@ -146,16 +135,27 @@ def side_by_side(left: Block, left_width: int, right_block: Block, styles: Style
 
 
 def padded(block: Block, height: int) -> Block:
+    """The block at exactly this height: cut, or with blank lines below."""
     return block[:height] + [[] for _ in range(height - len(block))]
 
 
 def draw_signed_bar(
     size: float, least: float, most: float, width: int, colour: Style, styles: Styles
 ) -> Line:
-    """From an axis at 0. Its blocks are short of a line's height, so that bars do not run together."""
+    """A bar from an axis at 0, on a scale from `least` to `most`. ▇ keeps adjacent bars apart."""
     per_unit = (width - 2) / (most - least) if most > least else 0.0
     blocks, left = "▇" * round(abs(size) * per_unit), round(-least * per_unit)
     axis = Segment("│", styles.faint)
     if size < 0:
         return [Segment(blocks.rjust(left), colour), axis]
     return [space(left, styles), axis, Segment(blocks, colour)]
+
+
+def clamp(value: int, lowest: int, highest: int) -> int:
+    """Limit a value to a range. `lowest` wins if the range is empty."""
+    return max(lowest, min(value, highest))
+
+
+def first_around(middle: int, shown: int, count: int) -> int:
+    """The first index of a window of `shown` items out of `count`, centred on `middle` if possible."""
+    return clamp(middle - shown // 2, 0, count - shown)

@@ -26,8 +26,8 @@ from tui_dq.world.level.schema import Level
 KIND = "runs"
 
 
-class Header(msgspec.Struct, frozen=True):
-    """Paths are absolute, as the app may next be started in another folder."""
+class _Header(msgspec.Struct, frozen=True):
+    """A copy's first line. Paths are absolute, as the app may next start in another folder."""
 
     name: str
     step: int
@@ -38,62 +38,34 @@ class Header(msgspec.Struct, frozen=True):
     rule_files: list[str]
 
     @classmethod
-    def of(cls, run: Run, step: int, run_file: Path | None) -> "Header":
+    def of(cls, run: Run, step: int, run_file: Path | None) -> "_Header":
         level = run.world.level
         return cls(
             f"{level.name}, seed {run.settings.seed}",
             step,
             len(run.events),
-            level_hash(level),
+            _level_hash(level),
             os.path.realpath(level.path) if level.path else None,
             os.path.realpath(run_file) if run_file else None,
             [os.path.realpath(file) for file in rule_files_in(run.settings.learners)],
         )
 
     def belongs_to(self, level: Level, run_file: Path | None, takes_any: bool) -> bool:
-        """A copy with no file to open, such as a draft's, goes by its level's text, unless `takes_any`."""
+        """Whether the copy is of this level or run file.
+
+        A copy whose files do not exist, such as a draft's, is matched by its level's text, or by `takes_any`.
+        """
         own = [file for file in (self.level_file, self.run_file) if file and os.path.exists(file)]  # noqa: PTH110
         if not own:
-            return takes_any or self.level_hash == level_hash(level)
+            return takes_any or self.level_hash == _level_hash(level)
         return any(is_same_file(path, file) for path in (level.path, run_file) if path for file in own)
-
-
-def level_hash(level: Level) -> str:
-    return hashlib.sha256(level.text.encode(errors="replace")).hexdigest()
-
-
-def copy_text(run: Run, step: int, run_file: Path | None) -> str:
-    header = json.dumps(msgspec.structs.asdict(Header.of(run, step, run_file)))
-    return f"# {header}\n{run_as_text(run)}"
-
-
-def copies_left() -> dict[Orphan, Header]:
-    """Newest first."""
-    copies = {}
-    for orphan in orphans(KIND):
-        with suppress(ValueError, msgspec.ValidationError):
-            copies[orphan] = msgspec.convert(json.loads(orphan.text.partition("\n")[0][1:]), Header)
-    return copies
-
-
-def read_copy(orphan: Orphan, header: Header, named: Collection[str]) -> Run:
-    """The run at step 0. It runs only rule files that are among those `named` by the user."""
-    files = []
-    for needed in header.rule_files:
-        if (file := next((each for each in named if is_same_file(Path(each), needed)), None)) is None:
-            raise InputError(
-                f"This work needs the rule in {printable(needed)}, and recovering never runs a file by "
-                "itself. Open the level again with that file in --learners. The work is kept."
-            )
-        files.append(file)
-    return open_saved_run(orphan.file, files)[0]
 
 
 class LeftCopy(NamedTuple):
     """A recovery copy that an earlier app left."""
 
     orphan: Orphan
-    header: Header
+    header: _Header
 
     @property
     def description(self) -> str:
@@ -132,7 +104,7 @@ class Autosave:
         takes_any, self._searched_for = may_take_any and self._searched_for is None, controller.world
         copies = [
             LeftCopy(orphan, header)
-            for orphan, header in copies_left().items()
+            for orphan, header in _copies_left().items()
             if orphan.file not in self._offered
             and header.belongs_to(controller.level, controller.path, takes_any)
         ][:MOST_OFFERED]
@@ -142,7 +114,7 @@ class Autosave:
     def recover(self, copy: LeftCopy) -> None:
         """Open the copy's run. The old copy is discarded only once a new one is written."""
         (orphan, header), world = copy, self._controller.world
-        run = read_copy(orphan, header, self._named_rules)
+        run = _read_copy(orphan, header, self._named_rules)
         if run.changed_rules:
             words = "A rule file has changed since this work was kept, so this may be another run."
             self._notify(words, severity="warning", timeout=20)
@@ -173,4 +145,35 @@ class Autosave:
             if (unsaved := self._unsaved) is None:
                 self._copy.discard()
             else:
-                self._copy.write(copy_text(*unsaved))
+                self._copy.write(_copy_text(*unsaved))
+
+
+def _copy_text(run: Run, step: int, run_file: Path | None) -> str:
+    header = json.dumps(msgspec.structs.asdict(_Header.of(run, step, run_file)))
+    return f"# {header}\n{run_as_text(run)}"
+
+
+def _copies_left() -> dict[Orphan, _Header]:
+    """The copies that earlier apps left, newest first."""
+    copies = {}
+    for orphan in orphans(KIND):
+        with suppress(ValueError, msgspec.ValidationError):
+            copies[orphan] = msgspec.convert(json.loads(orphan.text.partition("\n")[0][1:]), _Header)
+    return copies
+
+
+def _read_copy(orphan: Orphan, header: _Header, named: Collection[str]) -> Run:
+    """The run at step 0. It runs only rule files that are among those `named` by the user."""
+    files = []
+    for needed in header.rule_files:
+        if (file := next((each for each in named if is_same_file(Path(each), needed)), None)) is None:
+            raise InputError(
+                f"This work needs the rule in {printable(needed)}, and recovering never runs a file by "
+                "itself. Open the level again with that file in --learners. The work is kept."
+            )
+        files.append(file)
+    return open_saved_run(orphan.file, files)[0]
+
+
+def _level_hash(level: Level) -> str:
+    return hashlib.sha256(level.text.encode(errors="replace")).hexdigest()

@@ -13,6 +13,9 @@ from tui_dq.support.errors import InputError
 
 Result = TypeVar("Result")
 Severity = Literal["information", "warning", "error"]
+# Each item is how many seconds to rest before the next slice, if any.
+Work = Iterator[float | None]
+Command = Callable[[], object]
 
 
 class Host(Protocol):
@@ -31,10 +34,6 @@ class Host(Protocol):
         """Do `work` in another thread, and pass its result to `then` in the controller's."""
 
 
-# Each item is how many seconds to rest before the next slice, if any.
-Work = Iterator[float | None]
-
-
 class Job(Struct):
     activity: str
     work: Work
@@ -45,28 +44,8 @@ class Job(Struct):
     due_at: float = 0.0
 
 
-def searching(run: Run, goal: Goal, backwards: bool) -> Slices[None]:
-    try:
-        yield from run_until(run, goal, backwards)
-    except NoMatchError as error:
-        raise InputError(why_no_match(goal, error)) from None
-
-
-def ending_with(work: Work, then: Callable[[], None]) -> Work:
-    """Call `then` once the work is done or has failed, but not if it is given up."""
-    try:
-        yield from work
-    except InputError:
-        then()
-        raise
-    then()
-
-
-Command = Callable[[], object]
-
-
 class Scheduler:
-    """A command or a job that raises an InputError ends, and the user is told why."""
+    """Holds the waiting commands and the job. An InputError ends either, and the user is told why."""
 
     def __init__(self, host: Host, is_busy: Callable[[], bool]) -> None:
         self._host, self._is_busy = host, is_busy
@@ -100,3 +79,20 @@ class Scheduler:
             yield
         except InputError as error:
             self._host.tell(str(error), severity)
+
+
+def searching(run: Run, goal: Goal, backwards: bool) -> Slices[None]:
+    try:
+        yield from run_until(run, goal, backwards)
+    except NoMatchError as error:
+        raise InputError(why_no_match(goal, error)) from None
+
+
+def ending_with(work: Work, then: Callable[[], None]) -> Work:
+    """Call `then` once the work is done or has failed, but not if it is given up."""
+    try:
+        yield from work
+    except InputError:
+        then()
+        raise
+    then()

@@ -21,7 +21,7 @@ class Playback:
         self._phase, self._phase_step = Phase.WRITE, 0
 
     def phase(self, run: Run) -> Phase | None:
-        """How much of the latest update slow mode has shown. One reached in any other way is whole."""
+        """The last phase shown of the latest update, or None if it is whole and slow mode is off."""
         phase = self._phase if self._phase_step == run.step > 0 else Phase.WRITE
         return phase if self.is_slow or phase < Phase.WRITE else None
 

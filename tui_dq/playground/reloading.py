@@ -11,7 +11,6 @@ from tui_dq.world.level.schema import Level
 from tui_dq.world.level.source import LevelError
 
 POLL_SECONDS = 0.2
-
 Stamp = tuple[int, int, int, int] | None  # None while there is no file
 
 
@@ -22,46 +21,11 @@ class _Timer(Protocol):
 SetInterval = Callable[[float, Callable[[], None]], _Timer]  # a widget's `set_interval`
 
 
-class Watcher:
-    """Calls back once a change has stood for a whole poll.
-
-    That passes over the moment in which an editor has emptied a file, or moved it aside, to save it.
-    Files are followed by path, so saving by renaming counts too, and so does deleting.
-    """
-
-    def __init__(self, set_interval: SetInterval, on_change: Callable[[], object]) -> None:
-        self._set_interval, self._on_change = set_interval, on_change
-        self._timer: _Timer | None = None
-        self._reported: dict[Path, Stamp] = {}
-        self._seen: dict[Path, Stamp] = {}
-
-    def watch(self, paths: Iterable[Path]) -> None:
-        """Watch only these from now on. A change to one that was watched already is not forgotten."""
-        self._reported = {path: self._reported.get(path, _stamp(path)) for path in paths}
-        if self._reported and self._timer is None:
-            self._timer = self._set_interval(POLL_SECONDS, self.poll)
-        elif not self._reported and self._timer is not None:
-            self._timer.stop()
-            self._timer = None
-
-    def poll(self) -> None:
-        before, self._seen = self._seen, {path: _stamp(path) for path in self._reported}
-        if before == self._seen != self._reported:
-            self._reported = self._seen
-            self._on_change()
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode
-
-
 class Reloader:
+    """Notes changes to the user's level and rule files, and applies them in `catch_up`."""
+
     def __init__(self, controller: Controller, set_interval: SetInterval, wake: Callable[[], None]) -> None:
-        """`wake` is called when a file has changed, so that `catch_up` will be."""
+        """`wake` is called when a file has changed, so that the owner calls `catch_up`."""
         self._controller, self._wake = controller, wake
         self._level: Level | None = None
         self._rule_files: object = None
@@ -111,3 +75,40 @@ class Reloader:
     def _file_changed(self) -> None:
         self._are_rules_due = self._is_level_due = True
         self._wake()
+
+
+class Watcher:
+    """Calls back once a changed file has stayed the same for a whole poll.
+
+    That passes over the moment in which an editor has emptied a file, or moved it aside, to save it.
+    Files are followed by path, so saving by renaming counts too, and so does deleting.
+    """
+
+    def __init__(self, set_interval: SetInterval, on_change: Callable[[], object]) -> None:
+        self._set_interval, self._on_change = set_interval, on_change
+        self._timer: _Timer | None = None
+        self._reported: dict[Path, Stamp] = {}
+        self._seen: dict[Path, Stamp] = {}
+
+    def watch(self, paths: Iterable[Path]) -> None:
+        """Watch only these from now on. A change to one that was watched already is not forgotten."""
+        self._reported = {path: self._reported.get(path, _stamp(path)) for path in paths}
+        if self._reported and self._timer is None:
+            self._timer = self._set_interval(POLL_SECONDS, self.poll)
+        elif not self._reported and self._timer is not None:
+            self._timer.stop()
+            self._timer = None
+
+    def poll(self) -> None:
+        before, self._seen = self._seen, {path: _stamp(path) for path in self._reported}
+        if before == self._seen != self._reported:
+            self._reported = self._seen
+            self._on_change()
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino, status.st_mode

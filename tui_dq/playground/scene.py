@@ -48,10 +48,12 @@ class Scene(Struct, frozen=True):
 
     @property
     def no_truth(self) -> str:
+        """What to say in place of Q*, while there is none."""
         return self.problem or "Solving for Q*…"
 
     @property
     def reached(self) -> Phase:
+        """The last phase of the latest update that is shown."""
         return Phase.WRITE if self.phase is None else self.phase
 
     def name(self, learner: int, is_short: bool = False) -> str:
@@ -62,7 +64,7 @@ class Scene(Struct, frozen=True):
         return self.policy_values[learner] if learner < len(self.policy_values) else None
 
     def unwritten(self, learner: int) -> Record | None:
-        """The update that the tables hold already, but that slow mode has yet to write."""
+        """The latest update, if it is in the tables but slow mode has not yet shown its write."""
         return self.run.records[learner] if self.run.records and self.reached < Phase.WRITE else None
 
     def position(self, learner: int) -> Cell:

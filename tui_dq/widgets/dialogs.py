@@ -1,4 +1,4 @@
-"""The frame that every dialog shares, and a list to pick one answer from."""
+"""The frame that every dialog shares, a menu, and functions that open a dialog for its answer."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
@@ -19,6 +19,8 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ClosesOnce, ModalScreen[Answer | None]):
+    """A framed modal screen, which returns an answer, or None if it is cancelled."""
+
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 70%; }
     Dialog > Vertical {
@@ -90,6 +92,7 @@ def ask(owner: DOMNode, screen: Screen[Any], then: Callable[[Any], object]) -> N
 def choose(
     owner: DOMNode, heading: str, choices: Mapping[str, Callable[[], object]], question: str = ""
 ) -> None:
+    """Offer a menu, and call the function of the line that is picked."""
     ask(
         owner,
         Menu(heading, [[words] for words in choices], list(choices.values()), question),
@@ -98,5 +101,5 @@ def choose(
 
 
 def confirm(owner: DOMNode, question: str, yes: str, then: Callable[[], object]) -> None:
-    """Cancel comes first, so that a stray Enter loses nothing."""
+    """Ask before calling `then`. Cancel comes first, so that a stray Enter loses nothing."""
     choose(owner, "Are you sure?", {"Cancel": lambda: None, yes: then}, question)

@@ -130,7 +130,7 @@ class Form(Dialog[Answer]):
 
 
 class Prompt(Form[Answer]):
-    """A form that needs no class of its own."""
+    """A form whose answer is `read(texts)`."""
 
     def __init__(
         self, heading: str, fields: list[Field], read: Callable[[dict[str, str]], Answer], problem: str = ""
@@ -168,7 +168,10 @@ def ask_path(
     quietly: bool = False,
     problem: str = "",
 ) -> None:
-    """A name with no ending gets the suggestion's. If `save` raises an InputError, this asks again."""
+    """Ask where to save, confirm any overwriting, and call `save`. If it raises an InputError, ask again.
+
+    A name with no suffix gets the suggestion's.
+    """
 
     def answer(texts: dict[str, str]) -> Path:
         path = path_from(texts)

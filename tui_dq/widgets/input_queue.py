@@ -15,19 +15,19 @@ from textual.command import CommandPalette
 from textual.events import Event, InputEvent, Key, MouseMove, Paste
 from textual.screen import Screen
 
-# Opening a dialog takes under a hundred turns of the event loop. The limit is for an app that never rests.
+# Opening a dialog takes under a hundred turns of the event loop. The limit is for an app that is never idle.
 MOST_TURNS = 2000
 POLL_SECONDS = 0.01
 QUIT_KEYS = ("ctrl+c", "ctrl+q")
 STOP_KEYS = ("escape", "q")
 
 
-class QueueingApp(Protocol):
+class _QueueingApp(Protocol):
     input_queue: "InputQueue"
 
 
 class BusyScreen(Screen[None]):
-    """A screen whose input waits while it is busy. It calls `let_through` after each moment of work."""
+    """A screen whose input waits while it is busy. It calls `let_through` after each slice of work."""
 
     VIEW_KEYS: ClassVar[frozenset[str]] = frozenset()  # These wait only for earlier keys.
     # These may open a dialog, which a later escape or q would then be meant for.
@@ -39,12 +39,12 @@ class BusyScreen(Screen[None]):
 
     @property
     def stoppable_at(self) -> float:
-        """A stop key that was pressed before this time waits like any other."""
+        """The time from which a stop key interrupts the work. An earlier one waits its turn."""
         raise NotImplementedError
 
     @property
     def input_queue(self) -> "InputQueue":
-        return cast(QueueingApp, self.app).input_queue
+        return cast(_QueueingApp, self.app).input_queue
 
 
 class InputQueue:
@@ -65,7 +65,7 @@ class InputQueue:
         return self.is_idle and not self._waiting
 
     def start(self) -> None:
-        """Input waits until this is called."""
+        """Start releasing input. All of it waits until this is first called."""
         self._task = asyncio.create_task(self._release_all())
 
     def holds(self, event: Event) -> bool:
@@ -88,7 +88,7 @@ class InputQueue:
             self.start()
 
     async def let_through(self, is_working: bool) -> None:
-        """Wait until the input that can take effect has. Work also waits for the frame to be painted."""
+        """Wait for the input that can take effect now, or if `is_working` for the next frame."""
         self.resume()
         if self._task is not None and not self._task.done():
             await asyncio.wait([self._task])

@@ -15,6 +15,7 @@ from tui_dq.widgets.panel import Panel
 from tui_dq.widgets.room import LEAST_WIDTH
 
 SPELLED_OUT = ("enter", "backspace")  # Textual would show a symbol for these.
+GAP = 2
 
 
 def key(
@@ -27,9 +28,9 @@ def key(
     show: bool = True,
     priority: bool = False,
 ) -> Binding:
-    """`name` is for the footer, and `words` go under `group` in the help.
+    """A binding that appears as `name` in the footer, and as `words` under `group` in the help.
 
-    One without words joins the entry of its name.
+    One without `words` adds its keys to the entry of the same name.
     """
     return Binding(
         keys, action, name, show=show, tooltip=words, priority=priority, group=Binding.Group(group)
@@ -62,10 +63,9 @@ def key_guide(screen: Screen[Any]) -> list[KeyEntry]:
     return list(entries.values())
 
 
-GAP = 2
-
-
 class KeyFooter(Panel):
+    """The screen's keys on the left, as many as fit, and the app's on the right. A click runs one."""
+
     DEFAULT_CSS = "KeyFooter { dock: bottom; height: 1; }"
 
     def __init__(self) -> None:
@@ -73,7 +73,7 @@ class KeyFooter(Panel):
         self._hints: list[tuple[int, str, KeyEntry]] = []
 
     def renew(self) -> None:
-        """Call when other keys have come to apply."""
+        """Redraw, after the set of active keys has changed."""
         self.redraw_now()
 
     def _draw_hints(self, width: int, height: int, styles: Styles) -> Block:

@@ -1,4 +1,4 @@
-"""Picks a level, with a preview of each."""
+"""The dialog that picks a level, with a preview of each."""
 
 from pathlib import Path
 from typing import cast

@@ -1,4 +1,4 @@
-"""What the full screens beside the playground share: their margins, and a row of named choices."""
+"""The base of every full screen but the playground, and a bar of choices for such a screen."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -46,7 +46,7 @@ class PageScreen(ClosesOnce, Screen[Result]):
 class Choices(NamedTuple):
     keyed: Sequence[tuple[str, str]]  # each choice's key and name
     chosen: int
-    hints: Sequence[str] = ()  # for the right of the row: in full, then ever more briefly
+    hints: Sequence[str] = ()  # for the right of the row: wordings from the longest to the shortest
 
 
 class ChoiceBar(Panel):

@@ -23,35 +23,6 @@ def styles_of(app: App[None]) -> Styles:
     return styles_for(app.current_theme.dark, app.console.color_system == "truecolor", app.no_color)
 
 
-def _filtered(strip: Strip, widget: Widget) -> Strip:
-    """With the app's filters, such as that for NO_COLOR. The schemes have no ANSI colours to convert."""
-    for each in widget.get_line_filters():
-        if not isinstance(each, ANSIToTruecolor):
-            strip = strip.apply_filter(each, widget.background_colors[1])
-    return strip
-
-
-def _merged(line: Line) -> Line:
-    """Join neighbours of one style. `Segment.simplify` compares styles by value, which is much slower."""
-    merged: Line = []
-    for segment in line:
-        if merged and merged[-1].style is segment.style:
-            merged[-1] = Segment(merged[-1].text + segment.text, segment.style)
-        else:
-            merged.append(segment)
-    return merged
-
-
-class Backdrop(Widget):
-    """A container that shows only the paper between its children.
-
-    Textual renders every container in every frame. `Widget.BLANK` is as quick as this, but ignores NO_COLOR.
-    """
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return [_filtered(Strip.blank(crop.width, styles_of(self.app).text), self)] * crop.height
-
-
 class Panel(Widget):
     """Shows what `draw(width, height, styles)` returns. CSS gives it its size, with margins but no padding.
 
@@ -80,7 +51,7 @@ class Panel(Widget):
         return self._block
 
     def redraw(self) -> None:
-        """Draw new data: at once, unless that was done within the last frame."""
+        """Draw new data, at most once a frame."""
         if self.is_frame_due:
             return
         wait = self._next_frame - time.perf_counter()
@@ -91,7 +62,7 @@ class Panel(Widget):
             self.redraw_now()
 
     def redraw_now(self) -> None:
-        """Draw new data, for an owner that keeps several panels to one frame. A hidden panel waits."""
+        """Draw new data at once. A hidden panel draws when it is next shown."""
         self.is_frame_due, self._next_frame = False, time.perf_counter() + FRAME_SECONDS
         if self._drawn_for is None:
             return
@@ -129,3 +100,32 @@ class Panel(Widget):
 
     def on_click(self, event: events.Click) -> None:
         self.post_message(self.Clicked(self, event.x, event.y))
+
+
+class Backdrop(Widget):
+    """A container that shows only the paper between its children.
+
+    Textual renders every container in every frame. `Widget.BLANK` is as quick as this, but ignores NO_COLOR.
+    """
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [_filtered(Strip.blank(crop.width, styles_of(self.app).text), self)] * crop.height
+
+
+def _filtered(strip: Strip, widget: Widget) -> Strip:
+    """Apply the app's filters, such as NO_COLOR's. The schemes have no ANSI colours to convert."""
+    for each in widget.get_line_filters():
+        if not isinstance(each, ANSIToTruecolor):
+            strip = strip.apply_filter(each, widget.background_colors[1])
+    return strip
+
+
+def _merged(line: Line) -> Line:
+    """Join neighbours of one style. `Segment.simplify` compares styles by value, which is much slower."""
+    merged: Line = []
+    for segment in line:
+        if merged and merged[-1].style is segment.style:
+            merged[-1] = Segment(merged[-1].text + segment.text, segment.style)
+        else:
+            merged.append(segment)
+    return merged

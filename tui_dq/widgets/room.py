@@ -1,4 +1,4 @@
-"""Asks for room on a terminal that is too small for the app's screens."""
+"""Handles a terminal below the minimum size: the screens keep that size, under a request to enlarge it."""
 
 from typing import Any, ClassVar, cast
 
@@ -14,10 +14,6 @@ from tui_dq.widgets.screens import ClosesOnce
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 
-def _at_least_enough(size: Size) -> Size:
-    return Size(max(size.width, LEAST_WIDTH), max(size.height, LEAST_HEIGHT))
-
-
 class RoomyApp(App[None]):
     """Never lays a screen out below the least size, even a hidden one: many widgets crash without room."""
 
@@ -29,25 +25,17 @@ class RoomyApp(App[None]):
 
     @property
     def size(self) -> Size:
-        return _at_least_enough(super().size)
+        return _at_least_minimum(super().size)
 
     async def on_event(self, event: Event) -> None:
         if isinstance(event, Resize):
             self._window = event.size
-            event.size = event.virtual_size = event.container_size = _at_least_enough(event.size)
+            event.size = event.virtual_size = event.container_size = _at_least_minimum(event.size)
         await super().on_event(event)
 
     def on_resize(self) -> None:
         if self.screen_stack:
             self.call_later(check_terminal_size, self)
-
-
-def _window_size(app: App[Any]) -> Size:
-    return cast(RoomyApp, app).window_size
-
-
-def has_room(app: App[Any]) -> bool:
-    return _window_size(app) == _at_least_enough(_window_size(app))
 
 
 class NeedsRoom(ClosesOnce, ModalScreen[None]):
@@ -80,7 +68,7 @@ class NeedsRoom(ClosesOnce, ModalScreen[None]):
 
 
 def check_terminal_size(app: App[Any]) -> None:
-    """Put the request on top of whatever is showing, or take it away."""
+    """Show the request for a larger terminal, update it, or close it, as the size requires."""
     if isinstance(app.screen, NeedsRoom):
         if has_room(app):
             app.screen.dismiss()
@@ -88,3 +76,15 @@ def check_terminal_size(app: App[Any]) -> None:
             app.screen.show_size()
     elif not has_room(app):
         app.push_screen(NeedsRoom())
+
+
+def has_room(app: App[Any]) -> bool:
+    return _window_size(app) == _at_least_minimum(_window_size(app))
+
+
+def _window_size(app: App[Any]) -> Size:
+    return cast(RoomyApp, app).window_size
+
+
+def _at_least_minimum(size: Size) -> Size:
+    return Size(max(size.width, LEAST_WIDTH), max(size.height, LEAST_HEIGHT))

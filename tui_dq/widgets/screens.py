@@ -14,12 +14,14 @@ from textual.worker import Worker
 from tui_dq.support.errors import InputError, OutOfMemory
 from tui_dq.support.process import start_thread
 
+Result = TypeVar("Result")
+
 
 class ClosesOnce:
-    """Dismissing a screen that is not on top would close another one, or crash."""
+    """A screen that ignores `dismiss` unless it is on top, as Textual would close another or crash."""
 
     def dismiss(self, result: Any = None) -> AwaitComplete:
-        """Textual awaits what a callback returns, and a screen that awaits its own removal crashes."""
+        """Return nothing to wait for: a callback that awaits its own screen's removal crashes."""
         screen = cast(Screen[Any], self)
         if screen.app.screen_stack[-1:] == [screen]:
             Screen.dismiss(screen, result)
@@ -34,12 +36,12 @@ class KeepsWork:
         raise NotImplementedError
 
     def really_leave(self) -> None:
-        """No question is left that could cancel the leaving."""
+        """Called once every screen has agreed to leave, so the recovery copy may go."""
         raise NotImplementedError
 
 
 def leave_screens(screens: Iterable[object], close: Callable[[], object]) -> None:
-    """Let each screen ask, from the last to the first, and `close` if none was cancelled."""
+    """Let each screen ask about unsaved work, the last first, and `close` if none is cancelled."""
     keeping = [screen for screen in screens if isinstance(screen, KeepsWork)]
 
     def finish() -> None:
@@ -55,21 +57,20 @@ def leave_screens(screens: Iterable[object], close: Callable[[], object]) -> Non
 
 @contextmanager
 def show_errors(node: DOMNode) -> Iterator[None]:
+    """Show an InputError as a notification."""
     try:
         yield
     except InputError as error:
         node.app.notify(str(error), severity="error", markup=False, timeout=10)
 
 
-Result = TypeVar("Result")
-
-
 def start_task(owner: DOMNode, work: Callable[[], Awaitable[None]]) -> Worker[None]:
-    """Run on the event loop, until `owner` leaves the screen."""
+    """Run `work` on the event loop. It is cancelled when `owner` is removed."""
     return owner.run_worker(cast(Any, work))
 
 
 async def in_background(work: Callable[[], Result]) -> Result:
+    """Run `work` in a thread, and wait for its result."""
     try:
         return await asyncio.wrap_future(start_thread(work))
     except MemoryError:

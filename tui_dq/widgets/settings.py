@@ -1,4 +1,4 @@
-"""The settings of a run."""
+"""The form for a run's settings, and its fields, which the comparison's form also uses."""
 
 from typing import cast
 

@@ -22,10 +22,13 @@ from tui_dq.solver import Solution
 from tui_dq.support.words import factor, number, place, short_count, signed
 
 CARD_WIDTH, CARD_HEIGHT, CARD_GAP = 38, 12, 2
+SENTENCE_LINES = 3
 
 
 class CardForm(Struct, frozen=True):
-    has_symbols: bool = False
+    """Which optional parts a card has, and so how tall it is."""
+
+    has_symbols: bool = False  # with each formula in symbols above its numbers
     is_roomy: bool = False  # with a blank line between its parts
     narrates: bool = False  # Slow mode's sentence takes the place of the standing.
 
@@ -39,61 +42,6 @@ class CardForm(Struct, frozen=True):
         if self.narrates:
             height += 2
         return height
-
-
-def target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
-    start = [Segment("target = ", styles.dim), Segment("r", styles.text)]
-    if record.lookup is None:
-        return [*start, Segment(", as nothing follows", styles.dim)]
-    lookups = _lookups(selection_of(record), styles)
-    return first_fit(width, ([*start, Segment(" + γ ", styles.text), *each] for each in lookups))
-
-
-def assigning(entry: str) -> str:
-    """`entry ← `. With --ascii, := is written over the arrow and its space, so another space follows."""
-    return f"{entry} {ASSIGN} " if is_ascii_output() else f"{entry} {ASSIGN}"
-
-
-def write_in_symbols(record: Record, styles: Styles) -> Line:
-    entry = f"{record.updated}(s,a)"
-    return [
-        Segment(assigning(entry), styles.role[Role.WRITE]),
-        Segment(f"{entry} + α (target − {entry})", styles.text),
-    ]
-
-
-def _lookups(selection: Selection, styles: Styles) -> Iterator[Line]:
-    """Ways to write the lookup, the fullest first. A row that is not simply a table goes by its name."""
-
-    def selects(text: str) -> Segment:
-        return Segment(text, styles.role[Role.SELECT])
-
-    def evaluates(text: str) -> Segment:
-        return Segment(text, styles.role[Role.EVALUATE])
-
-    def value_of(action: str) -> Line:
-        if len(evaluator) == 1:
-            return [evaluates(f"{evaluator}(s′, "), selects(action), evaluates(")")]
-        return [evaluates(f"{evaluator} at "), selects(action)]
-
-    selector, evaluator = name_of(selection.selector), name_of(selection.evaluator)
-    row = f"{selector}(s′,·)" if len(selector) == 1 else selector
-    if selection.is_evaluated:
-        if selection.kind is Kind.MIX:
-            yield [evaluates("Σ "), selects("π(a′) "), *value_of("a′")]
-        elif selection.kind is Kind.NEXT_ACTION:
-            yield value_of("a′")
-        elif selection.is_own_max:
-            yield [selects("max "), evaluates(row)]
-        else:
-            if selection.kind is Kind.HIGHEST:
-                yield value_of(f"argmax {row}")
-                yield value_of(f"argmax {selector}")
-            yield value_of("selected")
-    yield [evaluates("lookup")]
-
-
-SENTENCE_LINES = 3
 
 
 PLAIN_FORM = CardForm()
@@ -123,7 +71,11 @@ class Card:
         form: CardForm = PLAIN_FORM,
         is_asking: bool = False,
     ) -> Block:
-        """The whole update, or in slow mode as far as `phase`. `standing` is shown if there is room left."""
+        """The whole update, or in slow mode as far as `phase`.
+
+        `standing`, the lines on how the learner is doing, is shown if there is room left. With `is_asking`,
+        the card shows the numbers that the user needs to predict the rest.
+        """
         record, styles, shown = self.record, self.styles, Phase.WRITE if phase is None else phase
         gap: Block = [[]] if form.is_roomy else []
         block = [self._heading(), *self._move(), self._coin(shown, tosses), *gap]
@@ -136,7 +88,7 @@ class Card:
         elif is_asking:
             block += [*gap, self._givens()]
         if phase is not None and form.narrates:
-            words = narrated(record, phase, self.width, styles)
+            words = _narrated(record, phase, self.width, styles)
             if len(block) + len(words) > form.height:
                 del block[last_row]  # The move took two lines.
             top = form.height - max(len(words), SENTENCE_LINES)
@@ -254,11 +206,11 @@ class Card:
                 ]
 
         numbers = first_fit(self.width, wordings())
-        return [target_in_symbols(record, self.width, styles), numbers] if has_symbols else [numbers]
+        return [_target_in_symbols(record, self.width, styles), numbers] if has_symbols else [numbers]
 
     def _write(self, has_symbols: bool) -> Block:
         record, styles = self.record, self.styles
-        labels = ("       = ", "  = ") if has_symbols else (assigning(record.updated),)
+        labels = ("       = ", "  = ") if has_symbols else (_assigning(record.updated),)
         tight = "=" if has_symbols else labels[0].replace(" ", "", 1)
 
         def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:
@@ -286,7 +238,7 @@ class Card:
         is_indented = has_symbols and numbers[0].text == labels[0]
         result = [Segment(labels[0] if is_indented else "  = ", styles.dim), self._new_value()]
         lines = [numbers, first_fit(self.width, (result + aside for aside in self._asides()))]
-        return [write_in_symbols(record, styles), *lines] if has_symbols else lines
+        return [_write_in_symbols(record, styles), *lines] if has_symbols else lines
 
     def _asides(self) -> Iterator[Line]:
         """Which entry was written, and what the table's own max would have written, if that differs."""
@@ -302,8 +254,60 @@ class Card:
         yield []
 
 
-def narrated(record: Record, phase: Phase, width: int, styles: Styles) -> Block:
-    """A phase's sentence, after its number and name."""
+def _target_in_symbols(record: Record, width: int, styles: Styles) -> Line:
+    start = [Segment("target = ", styles.dim), Segment("r", styles.text)]
+    if record.lookup is None:
+        return [*start, Segment(", as nothing follows", styles.dim)]
+    lookups = _lookups(selection_of(record), styles)
+    return first_fit(width, ([*start, Segment(" + γ ", styles.text), *each] for each in lookups))
+
+
+def _lookups(selection: Selection, styles: Styles) -> Iterator[Line]:
+    """Ways to write the lookup, the fullest first. A row that is not simply a table goes by its name."""
+
+    def selects(text: str) -> Segment:
+        return Segment(text, styles.role[Role.SELECT])
+
+    def evaluates(text: str) -> Segment:
+        return Segment(text, styles.role[Role.EVALUATE])
+
+    def value_of(action: str) -> Line:
+        if len(evaluator) == 1:
+            return [evaluates(f"{evaluator}(s′, "), selects(action), evaluates(")")]
+        return [evaluates(f"{evaluator} at "), selects(action)]
+
+    selector, evaluator = name_of(selection.selector), name_of(selection.evaluator)
+    row = f"{selector}(s′,·)" if len(selector) == 1 else selector
+    if selection.is_evaluated:
+        if selection.kind is Kind.MIX:
+            yield [evaluates("Σ "), selects("π(a′) "), *value_of("a′")]
+        elif selection.kind is Kind.NEXT_ACTION:
+            yield value_of("a′")
+        elif selection.is_own_max:
+            yield [selects("max "), evaluates(row)]
+        else:
+            if selection.kind is Kind.HIGHEST:
+                yield value_of(f"argmax {row}")
+                yield value_of(f"argmax {selector}")
+            yield value_of("selected")
+    yield [evaluates("lookup")]
+
+
+def _write_in_symbols(record: Record, styles: Styles) -> Line:
+    entry = f"{record.updated}(s,a)"
+    return [
+        Segment(_assigning(entry), styles.role[Role.WRITE]),
+        Segment(f"{entry} + α (target − {entry})", styles.text),
+    ]
+
+
+def _assigning(entry: str) -> str:
+    """`entry ← `. With --ascii, := is written over the arrow and its space, so another space follows."""
+    return f"{entry} {ASSIGN} " if is_ascii_output() else f"{entry} {ASSIGN}"
+
+
+def _narrated(record: Record, phase: Phase, width: int, styles: Styles) -> Block:
+    """Slow mode's sentence for a phase, after the phase's number and name."""
     name = f"{phase + 1}/{len(Phase)} {phase.name.lower()}"
     words = wrapped(f"{name.replace(' ', '_')} {sentence(record, phase)}", width, styles.text)
     words[0] = [Segment(name, styles.key), Segment(words[0][0].text[len(name) :], styles.text)]

@@ -32,14 +32,14 @@ from tui_dq.support.words import compact, number, place
 from tui_dq.world.level.schema import OFFSETS
 
 ROW_LINES = 5
-WIDTH_FOR_NEXT_CELL, FEW_ACTIONS = 52, 4  # The heading "next cell" then hides no action.
+WIDTH_FOR_NEXT_CELL, FEW_ACTIONS = 52, 4  # Here the heading "next cell" fits beside all the actions.
 INPUT_WORDS = {PREVIOUS: " previous", COUNTS: " updates"}
 
 
 def draw_lookup(
     record: Record, solution: Solution | None, width: int, styles: Styles, shown: Phase, is_asking: bool
 ) -> Block:
-    """As far as `shown`. While a lesson asks for a prediction, the rows show before their marks."""
+    """The rows up to the phase `shown`. With `is_asking`, they appear before their marks do."""
     if shown < Phase.SELECT and not is_asking:
         return []
     if record.lookup is None:
@@ -49,7 +49,7 @@ def draw_lookup(
 
 
 def _ending(record: Record, width: int, styles: Styles) -> Block:
-    """In place of the rows. A tile's own action is introduced, as no arrow stands for it."""
+    """The sentence that replaces the rows when the episode ends. It names a tile's own action."""
     when, actions = "here", len(record.world.action_names(record.update.state))
     if record.action not in OFFSETS and actions > 1:
         when = f"after {cut(record.action, 16)}, one of this cell's {actions:,} actions"
@@ -58,6 +58,8 @@ def _ending(record: Record, width: int, styles: Styles) -> Block:
 
 
 class LookupRows:
+    """The next cell's rows of values in aligned columns, with the selection and the lookup marked."""
+
     def __init__(
         self, selection: Selection, solution: Solution | None, width: int, styles: Styles, shown: Phase
     ) -> None:
@@ -74,7 +76,7 @@ class LookupRows:
             columns = Columns(selection.names, list(rows.values()), selection.action, width - label_width)
             return columns, rows, label_width
 
-        # The full words, unless they take half the card, or the short ones let a few actions all show.
+        # Use the short labels if the full ones take over half the card, or hide more actions.
         columns, rows, label_width = laid_out(is_short=False)
         if (is_long := label_width > width // 2) or (columns.hidden and columns.might_all_fit):
             short = laid_out(is_short=True)

@@ -21,7 +21,7 @@ class LabelledRow(Struct, frozen=True):
     value: Callable[[int], float]
     marks: Mapping[int, tuple[Sequence[str], Style]] = field(default_factory=dict)  # brackets, by action
     as_text: Callable[[float], str] = number
-    explain: Callable[[int], str] | None = None  # the number of an action
+    explain: Callable[[int], str] | None = None  # the sentence for an action's value
 
 
 class Columns:
@@ -62,16 +62,16 @@ class Columns:
 
     def numbers(self, row: LabelledRow, plain: Style) -> Line:
         line: Line = []
-        owed = 0  # A closing bracket takes the space before the next number.
+        overhang = 0  # A closing bracket takes the space before the next number.
         for action, width in self.widths.items():
             text = value_text(row.as_text, row.value(action))
-            room = self._gaps[action] + width - len(text) - owed
+            room = self._gaps[action] + width - len(text) - overhang
             (opening, closing), style = row.marks.get(action, (("", ""), plain))
             shown = Segment(opening + text + closing, style)
             if row.explain is not None:
                 shown = figure(shown.text, style, partial(row.explain, action))
             line += [Segment(" " * (room - len(opening)), plain), shown]
-            owed = len(closing)
+            overhang = len(closing)
         return line
 
     def _choose(self, focus: int, width: int, longest: int) -> None:

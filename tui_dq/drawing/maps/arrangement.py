@@ -32,7 +32,7 @@ class CellSize(NamedTuple):
 
     @property
     def area(self) -> int:
-        """Width beyond a square's does not count."""
+        """The cell's area, not counting what goes beyond a square."""
         return min(self.width, 2 * self.height + 1) * min(self.height, (self.width + 1) // 2)
 
 
@@ -77,9 +77,10 @@ def _largest_cells(rows: int, columns: int, width: int, height: int, across: int
 def arrange(
     maps: tuple[int, ...], rows: int, columns: int, across: int, width: int, height: int, world: bool = False
 ) -> Arrangement:
-    """`maps` counts the maps of each group, which stay side by side. Each map has a line for its title.
+    """Arrange groups of maps. `maps` counts those of each group, which stay side by side.
 
-    With `world`, a map of the tiles comes first if that leaves the cells nearly as large.
+    Each map has a line for its title. With `world`, a map of the tiles comes first if that leaves the
+    cells nearly as large.
     """
     alone = _whole(maps, rows, columns, across, width, height, False)
     if alone is None:
@@ -103,6 +104,7 @@ def arrange(
 def _whole(
     maps: tuple[int, ...], rows: int, columns: int, across: int, width: int, height: int, has_world: bool
 ) -> Arrangement | None:
+    """The arrangement with the best cells that shows every map whole, if there is one."""
     plans = []
     for per_band in range(sum(maps), max(maps) - 1, -1):
         bands = _bands(maps, per_band)

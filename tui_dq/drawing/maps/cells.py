@@ -33,8 +33,22 @@ class ShownAction(NamedTuple):
 
 
 def inner(size: CellSize) -> tuple[int, int]:
-    """The width and height left beside the line that parts a cell from its right neighbour."""
+    """A cell's width and height, without the hairline on its right."""
     return size.width - (size.width >= 4), size.height
+
+
+def number_width(size: CellSize, across: int) -> int:
+    """How many characters a value may take, with `across` values side by side in a cell."""
+    width, height = inner(size)
+    if size.detail == CellDetail.EVERY_ACTION:
+        return max(5, min((width - 1) // across - 2, 7))
+    return max(4, min(width - (height == 1), 7))
+
+
+@lru_cache(maxsize=64)
+def list_columns(names: tuple[str, ...], size: CellSize) -> int:
+    """How many columns of these actions fit in a cell, each with its value in two pairs of brackets."""
+    return max(inner(size)[0] // (max(map(cell_len, names)) + NUMBER_WIDTH + 4), 1)
 
 
 def framed(lines: list[Line], size: CellSize, paper: str, is_cursor: bool, styles: Styles) -> Drawn:
@@ -137,7 +151,7 @@ def _policy(
     styles: Styles,
 ) -> Line:
     """The tile's character, the agent and the greedy actions, as far as there is room."""
-    # Where cells are little but arrows, bold ones would drown the agent and the marks, and ties the arrows.
+    # In small cells arrows are not bold and ties are fainter, so that the agent and the marks stand out.
     is_small = not follows_number and room < MARK_WIDTH
     lettering = styles.on(paper, bold=not is_small)
     tie_style = style(styles.scheme.wall if is_small else styles.scheme.dim, paper)
@@ -174,7 +188,7 @@ def _marks(
     """Each role's action in its brackets; with less room, only the last roles.
 
     Where no brackets fit, only what was written is marked, so that colour need not tell roles apart.
-    A tile's own action goes by the `tile`'s character, so that a mark does not hide a goal.
+    A tile's own action is shown as the `tile`'s character, so that a mark does not hide a goal.
     """
     if cell_len(tile) == 1:
         marks = tuple((role, name if name in ARROWS.values() else f"{tile} {name}") for role, name in marks)
@@ -200,19 +214,6 @@ def _marks(
         if len(flowed) <= lines and all(width_of(line) <= room for line in flowed):
             break
     return flowed
-
-
-def number_width(size: CellSize, across: int) -> int:
-    width, height = inner(size)
-    if size.detail == CellDetail.EVERY_ACTION:
-        return max(5, min((width - 1) // across - 2, 7))
-    return max(4, min(width - (height == 1), 7))
-
-
-@lru_cache(maxsize=64)
-def list_columns(names: tuple[str, ...], size: CellSize) -> int:
-    """How many columns of these actions fit in a cell, each with its value in two pairs of brackets."""
-    return max(inner(size)[0] // (max(map(cell_len, names)) + NUMBER_WIDTH + 4), 1)
 
 
 @lru_cache(maxsize=2**11)
@@ -256,43 +257,6 @@ def actions_cell(
     return framed(lines, size, paper, is_cursor, styles)
 
 
-def _number(entry: ShownAction, room: int, paper: str, styles: Styles) -> Line:
-    """A value in the brackets of each of its roles; with less room, of the last."""
-    if not entry.roles:
-        return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
-    opening, closing = entry.roles, entry.roles[::-1]
-    if len(entry.text) + 2 * len(entry.roles) > room:
-        opening = closing = closing[:1]
-    return [
-        *(Segment(role.value[0], styles.chip[role]) for role in opening),
-        Segment(entry.text, styles.chip[closing[0]]),
-        *(Segment(role.value[1], styles.chip[role]) for role in closing),
-    ]
-
-
-def _listing(entries: tuple[ShownAction, ...], width: int, paper: str, styles: Styles) -> list[Line]:
-    longest = max(len(entry.text) for entry in entries) + 2
-    name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
-    depth = max(len(entry.roles) for entry in entries)
-    extra = depth - 1 if name_width + longest + 2 * depth <= width and depth > 1 else 0
-    return [_listed(entry, name_width, longest, extra, paper, styles) for entry in entries]
-
-
-@lru_cache(maxsize=2**12)
-def _listed(
-    entry: ShownAction, name_width: int, longest: int, extra: int, paper: str, styles: Styles
-) -> Line:
-    """An action's name and value, with room for `extra` more pairs of brackets than one."""
-    name = set_cell_size(shortened(entry.name, name_width), name_width)
-    number = _number(entry, longest + 2 * extra if extra else 0, paper, styles)
-    after = extra + 1 - (width_of(number) - len(entry.text)) // 2
-    before = longest + 2 * extra - width_of(number) - after
-    lettering = styles.on(paper, entry.is_greedy)
-    named, margin = Segment(f"{name} " + " " * before, lettering), Segment(" ", lettering)
-    line = [margin, named, *number, Segment(" " * after, lettering)]
-    return line if entry.roles else list(Segment.simplify(line))
-
-
 def _compass(
     entries: tuple[ShownAction, ...], corner: Line, size: CellSize, paper: str, styles: Styles
 ) -> list[Line]:
@@ -327,3 +291,40 @@ def _compass(
         if height >= 7 and down < 1:
             lines.append([])
     return lines
+
+
+def _listing(entries: tuple[ShownAction, ...], width: int, paper: str, styles: Styles) -> list[Line]:
+    longest = max(len(entry.text) for entry in entries) + 2
+    name_width = min(max(cell_len(entry.name) for entry in entries), width - longest - 2)
+    depth = max(len(entry.roles) for entry in entries)
+    extra = depth - 1 if name_width + longest + 2 * depth <= width and depth > 1 else 0
+    return [_listed(entry, name_width, longest, extra, paper, styles) for entry in entries]
+
+
+@lru_cache(maxsize=2**12)
+def _listed(
+    entry: ShownAction, name_width: int, longest: int, extra: int, paper: str, styles: Styles
+) -> Line:
+    """An action's name and value, with room for `extra` more pairs of brackets than one."""
+    name = set_cell_size(shortened(entry.name, name_width), name_width)
+    number = _number(entry, longest + 2 * extra if extra else 0, paper, styles)
+    after = extra + 1 - (width_of(number) - len(entry.text)) // 2
+    before = longest + 2 * extra - width_of(number) - after
+    lettering = styles.on(paper, entry.is_greedy)
+    named, margin = Segment(f"{name} " + " " * before, lettering), Segment(" ", lettering)
+    line = [margin, named, *number, Segment(" " * after, lettering)]
+    return line if entry.roles else list(Segment.simplify(line))
+
+
+def _number(entry: ShownAction, room: int, paper: str, styles: Styles) -> Line:
+    """A value in the brackets of each of its roles, or only of the last if there is no room."""
+    if not entry.roles:
+        return [Segment(f" {entry.text} ", styles.on(paper, entry.is_greedy))]
+    opening, closing = entry.roles, entry.roles[::-1]
+    if len(entry.text) + 2 * len(entry.roles) > room:
+        opening = closing = closing[:1]
+    return [
+        *(Segment(role.value[0], styles.chip[role]) for role in opening),
+        Segment(entry.text, styles.chip[closing[0]]),
+        *(Segment(role.value[1], styles.chip[role]) for role in closing),
+    ]

@@ -42,7 +42,7 @@ Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its
 
 
 class Patch:
-    """Some states, with their entries in a rectangle: a state with fewer actions repeats its last."""
+    """Some states, and a 2-D array of their entries. A state with fewer actions repeats its last."""
 
     def __init__(self, world: World, states: Indices) -> None:
         self.states = states
@@ -60,7 +60,7 @@ class Patch:
 
 
 class Sheet(NamedTuple):
-    """For some states: a number for each, a number for each action, and which actions are greedy, if any."""
+    """What a map shows of a patch: a number per state, a number per action, and the greedy actions."""
 
     cells: Floats
     numbers: Floats
@@ -76,6 +76,8 @@ def truth_sheet(solution: Solution, patch: Patch) -> Sheet:
 
 @dataclass(frozen=True)
 class Window:
+    """The rectangle of a level that a map shows."""
+
     world: World
     top: int
     left: int
@@ -107,7 +109,7 @@ class Window:
         return (self.rows, self.columns) == (self.world.height, self.world.width)
 
     def extent(self, width: int) -> str:
-        """Which part of the level this is, in at most `width` characters if that can be."""
+        """Words for which part of the level this is, within `width` if possible."""
         bottom, right = self.top + self.rows - 1, self.left + self.columns - 1
         corner = place((self.top, self.left))
         height, across = self.world.height, self.world.width
@@ -157,7 +159,7 @@ NO_OVERLAY = Overlay()
 
 
 def fit_window(world: World, width: int, height: int, middle: Cell | None = None) -> tuple[Window, CellSize]:
-    """As large as fits; of a level that cannot fit, the part around `middle` or the start."""
+    """The window and largest cells that fit. Of a large level, the part around `middle` or the start."""
     size = fit_cells(world.height, world.width, width, height)
     rows = max(min(world.height, height // size.height), 1)
     columns = max(min(world.width, width // size.width), 1)
@@ -169,7 +171,7 @@ def fit_window(world: World, width: int, height: int, middle: Cell | None = None
 def draw_preview(
     world: World, width: int, height: int, styles: Styles, overlay: Overlay = NO_OVERLAY
 ) -> Block:
-    """As large as fits; of a level that cannot fit, the part around the start, and which part that is."""
+    """A level's tiles, centred. Of a large level, the part around the start, with a caption."""
     window, size = fit_window(world, width, height, overlay.cursor)
     extent: Block = []
     if not window.is_whole:
@@ -204,7 +206,7 @@ def draw_map(
 
 @lru_cache(maxsize=16)
 def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles) -> tuple[Drawn, ...]:
-    """A row of the same hazard is one wide cell, with room for its price. Places in `apart` stay single."""
+    """The cells without values. A run of one hazard is one wide cell, except at the indices `apart`."""
     tiles, characters = window.world.level.tiles, window.characters
     drawn = {character: tile_cell(character, tiles[character], size, styles) for character in set(characters)}
     cells = [drawn[character] for character in characters]
@@ -332,7 +334,7 @@ def _label(world: World, state: int, action: int) -> str:
 
 
 def _beside_mark(text: str, value: float, room: int, agents: int) -> str:
-    """A value with fewer digits, if that makes room for a mark, and better still for the agents too."""
+    """The value with fewer digits, if that makes room for a mark, and if possible for the agents."""
     for width in (room - agents, room):
         if len(text) <= width:
             break

@@ -20,19 +20,19 @@ SMALLEST_FOR_DECIMALS = 0.005
 
 
 class Scale(NamedTuple):
-    """It runs from -end to end, but the legend leaves out a side that no value is on."""
+    """A colour scale from -end to end, for values from `least` to `most`."""
 
     end: float
     least: float
     most: float
 
     def rounded(self) -> "Scale":
-        """One scale for all that have the same ramp: a side is unused, within the end or beyond it."""
+        """The scale with `least` and `most` reduced to what the legend shows, as a cache key."""
         low, high = ((size > 0) + (size > self.end) for size in (-self.least, self.most))
         return Scale(self.end, -low * self.end, high * self.end)
 
     def shades(self, values: Floats) -> list[int]:
-        """Any value but 0 gets some colour, so that a reward's first faint effects can be seen spreading."""
+        """Each value's shade. Any but 0 gets some colour, so a reward's first faint effects show."""
         shares = np.fmax(np.abs(values) / self.end, 0)  # NaN becomes 0
         sizes = np.ceil(np.minimum(shares, 1) * SHADES)
         shades: list[int] = np.copysign(sizes, values).astype(int).tolist()
@@ -80,6 +80,7 @@ def _with_exponent(width: int, value: float) -> str:
 def draw_ramp(
     title: str, scale: Scale, width: int, styles: Styles, as_text: Callable[[float], str] = round_number
 ) -> Line:
+    """The legend's strip of colours. It leaves out a side of 0 that no value is on."""
     low, high = -int(scale.least < 0), int(scale.most > 0 or scale.least == 0)
     step = 2 if width < 100 else 1
     shades = range(low * SHADES, high * SHADES + 1, step * (high - low))

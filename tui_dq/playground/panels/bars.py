@@ -22,11 +22,11 @@ from tui_dq.playground.scene import Scene, Tab
 from tui_dq.runs.run import Run
 
 TABS = {tab: f" {key} {tab.value} " for key, tab in enumerate(Tab, 1)}
-LEFT = " " * MARGIN + "".join(TABS.values()) + "  0 "
+BEFORE_TRACK = " " * MARGIN + "".join(TABS.values()) + "  0 "
 
 
 def draw_status(scene: Scene, state: str, tab: Tab, cards: int, width: int) -> Block:
-    """The playground's bar. `cards` is how many updates fit in full."""
+    """The status line. `cards` is how many updates fit in full."""
     run, shown = scene.run, scene.shown
     facts = [f"step {run.step:,}", state]
     if tab is not Tab.CURVES and not scene.is_focused and len(shown) < len(run.learners):
@@ -56,7 +56,7 @@ def draw_explanation(sentence: str, width: int, styles: Styles) -> Block:
 
 
 def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
-    span = _span(run, width)
+    span = _track_width(run, width)
     now = _column(run, run.step, span)
     cells = (
         [Segment("━", styles.dim)] * now
@@ -69,7 +69,14 @@ def draw_timeline(run: Run, shown: Tab, width: int, styles: Styles) -> Block:
         Segment(f"[{text.strip()}]", styles.bold) if tab is shown else Segment(text, styles.dim)
         for tab, text in TABS.items()
     ]
-    return [[*tabs, Segment(LEFT[width_of(tabs) :], styles.dim), *cells, Segment(_right(run), styles.dim)]]
+    return [
+        [
+            *tabs,
+            Segment(BEFORE_TRACK[width_of(tabs) :], styles.dim),
+            *cells,
+            Segment(_end_label(run), styles.dim),
+        ]
+    ]
 
 
 def tab_at(x: int) -> Tab | None:
@@ -78,19 +85,19 @@ def tab_at(x: int) -> Tab | None:
 
 
 def step_at(run: Run, x: int, width: int) -> int:
-    """The step under a column. A column with an event gives the event's."""
-    span = _span(run, width)
-    column = clamp(x - len(LEFT), 0, span - 1)
+    """The step at column `x` of the timeline, or that of an event drawn there."""
+    span = _track_width(run, width)
+    column = clamp(x - len(BEFORE_TRACK), 0, span - 1)
     on_it = (event.step for event in run.events if _column(run, event.step, span) == column)
     return next(on_it, round(column * run.furthest / (span - 1)))
 
 
-def _right(run: Run) -> str:
+def _end_label(run: Run) -> str:
     return f" {run.furthest:,} "
 
 
-def _span(run: Run, width: int) -> int:
-    return max(width - len(LEFT) - len(_right(run)), 2)
+def _track_width(run: Run, width: int) -> int:
+    return max(width - len(BEFORE_TRACK) - len(_end_label(run)), 2)
 
 
 def _column(run: Run, step: int, span: int) -> int:

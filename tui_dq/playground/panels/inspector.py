@@ -1,4 +1,4 @@
-"""One cell's row in every table, beside Q*."""
+"""The inspector: one cell's row in every table, beside Q*."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from tui_dq.support.words import number, place
 from tui_dq.world.world import NO_STATE, Cell
 
 LONGEST_NAME = 10
-TINY, LARGE = 1e-4, 0.1  # Beside a large value, a tiny one's digits would only crowd out other actions.
+TINY, LARGE = 1e-4, 0.1  # Beside a large value a tiny one is written ≈0, to leave room for more actions.
 
 
 def inspected_cell(scene: Scene) -> Cell:
@@ -37,23 +37,12 @@ def focused_action(scene: Scene, chosen: int | None, table: tuple[int, int] | No
 
 
 def inspector_height(scene: Scene) -> int:
-    """With a line for each learner's name, and one for the row that it acts on if it has several."""
+    """Its full height: for each learner, its name, its tables and the row that it acts on."""
     return 3 + sum(1 + learner.tables + (learner.tables > 1) for learner in scene.run.learners)
 
 
-def _explain_value(
-    learner: str, table: str, values: NDArray[np.float64], names: Sequence[str], cell: str, action: int
-) -> str:
-    where = f"table {table}" if len(table) == 1 else f"the {table} of its tables"
-    return explanations.table_value(learner, where, values[action], names[action], cell)
-
-
-def _beside_large(value: float) -> str:
-    return "≈0" if 0 < abs(value) < TINY else number(value)
-
-
 def draw_inspector(scene: Scene, action: int | None, width: int, height: int) -> Block:
-    """`action` is the one to keep in view, where a cell has more than fit."""
+    """Draw the inspected cell. `action` is kept in view if the cell has more than fit."""
     run, styles, cell = scene.run, scene.styles, inspected_cell(scene)
     state, tile = int(run.world.state_grid[cell]), run.world.tile(cell)
     title = f"Cell {place(cell)}"
@@ -122,3 +111,14 @@ def draw_inspector(scene: Scene, action: int | None, width: int, height: int) ->
             block.append([Segment(scene.name(owners[index]), styles.learner(owners[index], bold=True))])
         block.append(fit(row.label, label_width, styles) + columns.numbers(row, styles.text))
     return block
+
+
+def _explain_value(
+    learner: str, table: str, values: NDArray[np.float64], names: Sequence[str], cell: str, action: int
+) -> str:
+    where = f"table {table}" if len(table) == 1 else f"the {table} of its tables"
+    return explanations.table_value(learner, where, values[action], names[action], cell)
+
+
+def _beside_large(value: float) -> str:
+    return "≈0" if 0 < abs(value) < TINY else number(value)

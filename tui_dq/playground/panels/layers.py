@@ -17,6 +17,8 @@ from tui_dq.world.grid import Indices
 
 
 class Layer(Struct, frozen=True):
+    """One map: its name, a function that gives its numbers, and the update's marks on it."""
+
     name: str
     sheet: Callable[[Patch], Sheet]
     marks: Marks
@@ -30,6 +32,7 @@ class Group(Struct, frozen=True):
 
 
 def groups_of(scene: Scene, learners: range) -> list[Group]:
+    """The maps of the scene's layer: one for each table of each learner, or the one of Q*."""
     run = scene.run
     if scene.map_layer in (MapLayer.ERROR, MapLayer.TRUTH) and run.solution is None:
         return []
@@ -40,7 +43,7 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
         names = run.learners[learner].table_names
         if scene.map_layer is not MapLayer.DIFFERENCE:
             layers = [
-                Layer(name, partial(_table, scene, learner, table), marks_on(scene, learner, name))
+                Layer(name, partial(_table, scene, learner, table), _marks_on(scene, learner, name))
                 for table, name in enumerate(names)
             ]
             groups.append(Group(learner, layers))
@@ -58,39 +61,8 @@ def acting_groups(scene: Scene, learners: range) -> list[Group]:
     return [Group(learner, [Layer("", partial(_table, scene, learner, None), {})]) for learner in learners]
 
 
-def acting_values(scene: Scene, learner: int, entries: Indices) -> Floats:
-    return scene.run.learners[learner].acting_values(values_of(scene, learner, entries))
-
-
-def values_of(scene: Scene, learner: int, entries: Indices) -> Floats:
-    """Every table's values of some entries, as far as slow mode has got."""
-    values = scene.run.tables(learner)[entries]
-    if record := scene.unwritten(learner):
-        values[entries == record.entry, record.update.lookup.updated.index] = record.update.old
-    return values
-
-
-def marks_on(scene: Scene, learner: int, table: str) -> Marks:
-    """The entries of one table that the latest update selected, looked up and wrote."""
-    marks: Marks = {}
-    for record in scene.run.records[learner : learner + 1]:
-        if record.lookup:
-            selection = selection_of(record)
-            selected = [] if selection.kind is Kind.MIX else [selection.action]
-            for role, row, actions, phase in (
-                (Role.SELECT, selection.selector, selected, Phase.SELECT),
-                # A cell with room for one mark shows the last, so that is the heaviest of a mix.
-                (Role.EVALUATE, selection.evaluator, selection.looked_up[::-1], Phase.EVALUATE),
-            ):
-                if scene.reached >= phase and table in sources_of(row) and actions:
-                    marks.setdefault(record.update.next, []).extend((role, action) for action in actions)
-        if scene.reached >= Phase.COIN and table == record.updated:
-            marks.setdefault(record.update.state, []).append((Role.WRITE, record.update.action))
-    return marks
-
-
 def _table(scene: Scene, learner: int, table: int | None, patch: Patch) -> Sheet:
-    """With no table, the values that the learner acts on, and the updates of all its tables."""
+    """One table's sheet. With no table, that of the values acted on, and of all the tables' updates."""
     if table is None:
         values = acting_values(scene, learner, patch.entries)
     else:
@@ -115,3 +87,34 @@ def _difference(scene: Scene, learner: int, patch: Patch) -> Sheet:
     greedy = patch.greedy(scene.run.learners[learner].acting_values(values))
     differences = values[..., 0] - values[..., 1]
     return Sheet(differences[np.arange(len(greedy)), greedy.argmax(axis=1)], differences, greedy)
+
+
+def _marks_on(scene: Scene, learner: int, table: str) -> Marks:
+    """The entries of one table that the latest update selected, looked up and wrote."""
+    marks: Marks = {}
+    for record in scene.run.records[learner : learner + 1]:
+        if record.lookup:
+            selection = selection_of(record)
+            selected = [] if selection.kind is Kind.MIX else [selection.action]
+            for role, row, actions, phase in (
+                (Role.SELECT, selection.selector, selected, Phase.SELECT),
+                # A cell with room for one mark shows the last, so that is the heaviest of a mix.
+                (Role.EVALUATE, selection.evaluator, selection.looked_up[::-1], Phase.EVALUATE),
+            ):
+                if scene.reached >= phase and table in sources_of(row) and actions:
+                    marks.setdefault(record.update.next, []).extend((role, action) for action in actions)
+        if scene.reached >= Phase.COIN and table == record.updated:
+            marks.setdefault(record.update.state, []).append((Role.WRITE, record.update.action))
+    return marks
+
+
+def acting_values(scene: Scene, learner: int, entries: Indices) -> Floats:
+    return scene.run.learners[learner].acting_values(values_of(scene, learner, entries))
+
+
+def values_of(scene: Scene, learner: int, entries: Indices) -> Floats:
+    """Every table's values of some entries, as far as slow mode has got."""
+    values = scene.run.tables(learner)[entries]
+    if record := scene.unwritten(learner):
+        values[entries == record.entry, record.update.lookup.updated.index] = record.update.old
+    return values

@@ -1,4 +1,4 @@
-"""The latest updates, newest first; and each target's error against Q*, in three parts that add up."""
+"""The log: the latest updates, newest first."""
 
 from collections.abc import Callable
 from functools import partial

@@ -44,121 +44,21 @@ ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "
 SIGN_WORDS = {SOME_TIED: "some moves tie", ALL_TIED: "all tie", OWN_ACTION: "tile's action"}
 LONGEST_CAPTION = 24
 Key = tuple[Segment, str]  # a sign and its meaning
-
-
-def mark_keys(texts: set[str], roles: set[Role], size: CellSize, paths: bool, styles: Styles) -> list[Key]:
-    """The agent, the path, and those of the update's `roles` that are among the texts of the maps."""
-    keys = [(Segment(AGENT, styles.bold), "agent")] if AGENT in "".join(texts) else []
-    if paths:
-        keys.append((Segment(" → ", styles.cursor), "greedy path"))
-    openings, sign = {text[:1] for text in texts}, " " if size.detail == CellDetail.EVERY_ACTION else "→"
-    for role, word in ROLE_WORDS.items():
-        brackets = role.value if size.detail == CellDetail.EVERY_ACTION else MARK_BRACKETS[role]
-        if role in roles and inner(size)[0] >= MARK_WIDTH and brackets[0] in openings:
-            keys.append((Segment(sign.join(brackets), styles.chip[role]), word))
-    if Role.WRITE in roles and inner(size)[0] < MARK_WIDTH:
-        keys.append((Segment(sign, styles.chip[Role.WRITE]), ROLE_WORDS[Role.WRITE]))
-    return keys
-
-
-def acting_keys(scene: Scene, learners: list[int]) -> list[Key]:
-    """How each of these learners that has several tables combines them to act."""
-    keys = []
-    for index in learners:
-        learner = scene.run.learners[index]
-        if learner.tables > 1:
-            name = Segment(scene.name(index, is_short=True), scene.styles.learner(index, bold=True))
-            combined = "mean" if learner.rule.acts_on == "mean" else "minimum"
-            tables = "A and B" if learner.tables == 2 else f"{learner.tables} tables"
-            keys.append((name, f"acts on the {combined} of {tables}"))
-    return keys
-
-
-def sign_keys(texts: set[str], styles: Styles) -> list[Key]:
-    return [(Segment(sign, styles.bold), words) for sign, words in SIGN_WORDS.items() if sign in texts]
-
-
-@lru_cache(maxsize=16)
-def tile_keys(world: World, plan: Arrangement, styles: Styles) -> dict[str, Key]:
-    """By character, the tiles with no room to say what they do; under "", the whole floor's slip."""
-    (width, height), keys = inner(plan.cell), {}
-    for character in sorted(set("".join(world.level.rows))):
-        tile = world.level.tiles[character]
-        caption, look = fitting_caption(tile, LONGEST_CAPTION), look_of(character, tile, styles)
-        room = width if height > 1 else width - 2
-        if tile.has_actions and not plan.has_world:
-            room = width - 3 if plan.cell.detail == CellDetail.VALUE and height >= 3 else 0
-        is_plain = caption in ("", "start") or (
-            bool(tile.actions) and plan.cell.detail == CellDetail.EVERY_ACTION
-        )
-        if not is_plain and cell_len(caption) > room and not (look.is_hazard and plan.cell.detail):
-            sign = Segment("floor", styles.dim) if character == FLOOR else Segment(character, look.lettering)
-            keys[character] = sign, caption
-    if world.level.world.slip:
-        keys[""] = Segment("floor", styles.dim), f"slips {percent(world.level.world.slip)}"
-    return keys
-
-
-def keys_in(keys: dict[str, Key], windows: list[Window]) -> list[Key]:
-    return [key for character, key in keys.items() if any(character in each.characters for each in windows)]
-
-
-@lru_cache(maxsize=64)
-def draw_legend(
-    map_layer: MapLayer,
-    scale: Scale,
-    detail: CellDetail,
-    keys: tuple[Key, ...],
-    width: int,
-    height: int,
-    styles: Styles,
-) -> Block:
-    """The ramp, then the keys that fit. Its title is shortened to keep the earliest keys."""
-    titles = [map_layer.value]
-    if map_layer is MapLayer.VALUES:
-        titles = ["highest action values", "highest values", "best values"]
-        if detail == CellDetail.EVERY_ACTION:
-            titles = ["action values", "values"]
-    as_text = short_count if map_layer is MapLayer.COUNTS else round_number
-    items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
-    choices = []
-    for title, gap in ((titles[0], 3), *((title, 2) for title in titles)):
-        lines, left_out = [draw_ramp(title, scale, width, styles, as_text)], []
-        for item in items:
-            longer: Line = [*lines[-1], space(gap, styles), *item]
-            is_beside, is_below = width_of(longer) <= width, len(lines) < height and width_of(item) <= width
-            if is_beside:
-                lines[-1] = longer
-            elif is_below:
-                lines.append(item)
-            left_out.append(not (is_beside or is_below))
-        choices.append((left_out, lines))
-        if not any(left_out):
-            break
-    return [centred(line, width, styles) for line in min(choices, key=lambda choice: choice[0])[1]]
-
-
 TITLE_WIDTH = 30  # a map at least this wide keeps its title within its own width
 WIDEST_GAP = 6
 FEWEST_ROWS = 6  # A map that scrolls gives no row to the legend if fewer than this would be left.
 _window = lru_cache(maxsize=16)(Window)
 
 
-class TitledMap(NamedTuple):
+class _TitledMap(NamedTuple):
     titles: list[Line]  # from the fullest to the shortest
     lines: Block
     window: Window
     table: tuple[int, int] | None  # the learner and the table
 
 
-def numbers_across(world: World) -> int:
-    """The most moves that share a line of the compass."""
-    downs = [OFFSETS[move][0] for move in world.level.world.moves]
-    return max(2, *map(downs.count, downs))
-
-
 class MapPanel:
-    """It remembers where its windows are scrolled to, and where it drew them."""
+    """Draws the maps, and remembers how they are scrolled and where each is, for clicks."""
 
     def __init__(self) -> None:
         self._corners: dict[int, Cell] = {}
@@ -178,9 +78,11 @@ class MapPanel:
         groups, plan = _plan(scene, width, height - 1, paths)
         legend_height = 1
         acting = (
-            acting_keys(scene, [each.learner for each in groups if each.learner is not None]) if paths else []
+            _acting_keys(scene, [each.learner for each in groups if each.learner is not None])
+            if paths
+            else []
         )
-        if acting or (groups and tile_keys(world, plan, styles)):
+        if acting or (groups and _tile_keys(world, plan, styles)):
             # These keys get a second line of the legend if the maps lose nothing by it but size.
             fewer, lower = _plan(scene, width, height - 2, paths)
             if _is_only_smaller(lower, plan):
@@ -192,36 +94,36 @@ class MapPanel:
             for shown, window in zip(layers, windows, strict=True)
         ]
         scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
-        as_text = number_format(scale, number_width(plan.cell, numbers_across(world)))
+        as_text = number_format(scale, number_width(plan.cell, _numbers_across(world)))
         if scene.map_layer is MapLayer.COUNTS:
             as_text = short_count
 
-        maps: list[list[TitledMap]] = []
+        maps: list[list[_TitledMap]] = []
         if plan.has_world or not groups:
             window = self._follow(scene, plan, None, paths)
             everyone = range(1) if scene.run.is_shared else scene.shown
             lines = draw_map(
                 window, plan.cell, styles, None, Overlay(scene.cursor, {}, agents_of(scene, everyone))
             )
-            maps.append([TitledMap([[Segment("World", styles.bold)]], lines, window, None)])
+            maps.append([_TitledMap([[Segment("World", styles.bold)]], lines, window, None)])
         for group, window, shown, its_sheets in zip(groups, windows, layers, sheets, strict=True):
             maps.append([])
             for (table, layer), sheet in zip(shown, its_sheets, strict=True):
                 overlay, titles = _overlay_and_titles(scene, group, layer, len(shown), paths)
                 lines = draw_map(window, plan.cell, styles, Values(sheet, scale, as_text), overlay)
                 owner = None if group.learner is None else (group.learner, table)
-                maps[-1].append(TitledMap(titles, lines, window, owner))
+                maps[-1].append(_TitledMap(titles, lines, window, owner))
 
         block = self._assemble(scene, plan, maps, width, height - legend_height, paths)
         if not groups:
             return [*block, centred(_why_empty(scene), width, styles)]
         of_values = maps[1:] if plan.has_world else maps
         texts, roles = _texts_on(of_values), _roles_in_view(layers, windows)
-        keys = mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
+        keys = _mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
         if scene.map_layer is MapLayer.DIFFERENCE:
             keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
-        keys += keys_in(tile_keys(world, plan, styles), windows) + sign_keys(texts, styles)
-        legend = draw_legend(
+        keys += _keys_in(_tile_keys(world, plan, styles), windows) + _sign_keys(texts, styles)
+        legend = _draw_legend(
             scene.map_layer, scale.rounded(), plan.cell.detail, tuple(keys), width, legend_height, styles
         )
         return [*block, *legend]
@@ -230,7 +132,7 @@ class MapPanel:
         self,
         scene: Scene,
         plan: Arrangement,
-        maps: list[list[TitledMap]],
+        maps: list[list[_TitledMap]],
         width: int,
         height: int,
         paths: bool,
@@ -287,7 +189,7 @@ class MapPanel:
 def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Group], Arrangement]:
     """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit."""
     world = scene.run.world
-    across = 0 if paths and _has_several_cells(world) else numbers_across(world)
+    across = 0 if paths and _has_several_cells(world) else _numbers_across(world)
     for learners in (
         (range(len(scene.run.learners)), scene.shown) if paths and not scene.is_focused else (scene.shown,)
     ):
@@ -300,8 +202,14 @@ def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Grou
     return groups, plan
 
 
+def _numbers_across(world: World) -> int:
+    """The most moves that share a line of the compass."""
+    downs = [OFFSETS[move][0] for move in world.level.world.moves]
+    return max(2, *map(downs.count, downs))
+
+
 def _is_only_smaller(lower: Arrangement, plan: Arrangement) -> bool:
-    """Whether maps with a line less still show as much. A cell of one line has no room for every mark."""
+    """Whether the maps show as much with a line less. A one-line cell has no room for every mark."""
     return (
         (lower.bands, lower.cell.detail, lower.is_whole) == (plan.bands, plan.cell.detail, plan.is_whole)
         and lower.rows >= min(plan.rows, FEWEST_ROWS)
@@ -315,46 +223,9 @@ def _has_several_cells(world: World) -> bool:
 
 
 def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
-    """At most so many layers with their numbers, in order, preferring those that the update touched."""
+    """Up to `most` layers with their indices, in order, preferring those that the update marked."""
     chosen = sorted(range(len(layers)), key=lambda table: not layers[table].marks)[:most]
     return [(table, layers[table]) for table in sorted(chosen)]
-
-
-def _texts_on(maps: list[list[TitledMap]]) -> set[str]:
-    """The text of every segment drawn, so that the legend explains only signs that are there."""
-    drawn = {part.text for group in maps for each in group for line in each.lines for part in line}
-    return set(map(str.strip, drawn))
-
-
-def _roles_in_view(layers: list[list[tuple[int, Layer]]], windows: list[Window]) -> set[Role]:
-    """The roles that are marked inside each group's window."""
-    return {
-        role
-        for shown, window in zip(layers, windows, strict=True)
-        for _, layer in shown
-        for state, marks in layer.marks.items()
-        if state in window.row_of_state
-        for role, _ in marks
-    }
-
-
-def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
-    agents: dict[Cell, tuple[Segment, ...]] = {}
-    for learner in learners:
-        cell = scene.position(learner)
-        agents[cell] = (*agents.get(cell, ()), Segment(AGENT, scene.styles.badge(learner)))
-    return agents
-
-
-def _path_of(scene: Scene, learner: int) -> GreedyPath:
-    world = scene.run.world
-
-    def action_values(state: int) -> list[float]:
-        row = world.row(state)
-        values: list[float] = acting_values(scene, learner, np.arange(row.start, row.stop)).tolist()
-        return values
-
-    return greedy_path(world, action_values)
 
 
 def _overlay_and_titles(
@@ -390,6 +261,135 @@ def _overlay_and_titles(
     return Overlay(scene.cursor, layer.marks, agents), lines
 
 
+def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
+    agents: dict[Cell, tuple[Segment, ...]] = {}
+    for learner in learners:
+        cell = scene.position(learner)
+        agents[cell] = (*agents.get(cell, ()), Segment(AGENT, scene.styles.badge(learner)))
+    return agents
+
+
+def _path_of(scene: Scene, learner: int) -> GreedyPath:
+    world = scene.run.world
+
+    def action_values(state: int) -> list[float]:
+        row = world.row(state)
+        values: list[float] = acting_values(scene, learner, np.arange(row.start, row.stop)).tolist()
+        return values
+
+    return greedy_path(world, action_values)
+
+
 def _why_empty(scene: Scene) -> Line:
     reason = "no learner here has two tables" if scene.map_layer is MapLayer.DIFFERENCE else scene.no_truth
     return [Segment(f"{scene.map_layer.value}: ", scene.styles.bold), Segment(reason, scene.styles.dim)]
+
+
+@lru_cache(maxsize=64)
+def _draw_legend(
+    map_layer: MapLayer,
+    scale: Scale,
+    detail: CellDetail,
+    keys: tuple[Key, ...],
+    width: int,
+    height: int,
+    styles: Styles,
+) -> Block:
+    """The colour ramp, then the keys that fit. The title is shortened to make room for them."""
+    titles = [map_layer.value]
+    if map_layer is MapLayer.VALUES:
+        titles = ["highest action values", "highest values", "best values"]
+        if detail == CellDetail.EVERY_ACTION:
+            titles = ["action values", "values"]
+    as_text = short_count if map_layer is MapLayer.COUNTS else round_number
+    items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
+    choices = []
+    for title, gap in ((titles[0], 3), *((title, 2) for title in titles)):
+        lines, left_out = [draw_ramp(title, scale, width, styles, as_text)], []
+        for item in items:
+            longer: Line = [*lines[-1], space(gap, styles), *item]
+            is_beside, is_below = width_of(longer) <= width, len(lines) < height and width_of(item) <= width
+            if is_beside:
+                lines[-1] = longer
+            elif is_below:
+                lines.append(item)
+            left_out.append(not (is_beside or is_below))
+        choices.append((left_out, lines))
+        if not any(left_out):
+            break
+    return [centred(line, width, styles) for line in min(choices, key=lambda choice: choice[0])[1]]
+
+
+def _mark_keys(texts: set[str], roles: set[Role], size: CellSize, paths: bool, styles: Styles) -> list[Key]:
+    """Legend keys for the agent, the path and the update's `roles`, if they are among `texts`."""
+    keys = [(Segment(AGENT, styles.bold), "agent")] if AGENT in "".join(texts) else []
+    if paths:
+        keys.append((Segment(" → ", styles.cursor), "greedy path"))
+    openings, sign = {text[:1] for text in texts}, " " if size.detail == CellDetail.EVERY_ACTION else "→"
+    for role, word in ROLE_WORDS.items():
+        brackets = role.value if size.detail == CellDetail.EVERY_ACTION else MARK_BRACKETS[role]
+        if role in roles and inner(size)[0] >= MARK_WIDTH and brackets[0] in openings:
+            keys.append((Segment(sign.join(brackets), styles.chip[role]), word))
+    if Role.WRITE in roles and inner(size)[0] < MARK_WIDTH:
+        keys.append((Segment(sign, styles.chip[Role.WRITE]), ROLE_WORDS[Role.WRITE]))
+    return keys
+
+
+def _texts_on(maps: list[list[_TitledMap]]) -> set[str]:
+    """The text of every segment drawn, so that the legend explains only signs that are there."""
+    drawn = {part.text for group in maps for each in group for line in each.lines for part in line}
+    return set(map(str.strip, drawn))
+
+
+def _roles_in_view(layers: list[list[tuple[int, Layer]]], windows: list[Window]) -> set[Role]:
+    """The roles that are marked inside each group's window."""
+    return {
+        role
+        for shown, window in zip(layers, windows, strict=True)
+        for _, layer in shown
+        for state, marks in layer.marks.items()
+        if state in window.row_of_state
+        for role, _ in marks
+    }
+
+
+def _acting_keys(scene: Scene, learners: list[int]) -> list[Key]:
+    """Legend keys for how each learner with several tables combines them to act."""
+    keys = []
+    for index in learners:
+        learner = scene.run.learners[index]
+        if learner.tables > 1:
+            name = Segment(scene.name(index, is_short=True), scene.styles.learner(index, bold=True))
+            combined = "mean" if learner.rule.acts_on == "mean" else "minimum"
+            tables = "A and B" if learner.tables == 2 else f"{learner.tables} tables"
+            keys.append((name, f"acts on the {combined} of {tables}"))
+    return keys
+
+
+def _sign_keys(texts: set[str], styles: Styles) -> list[Key]:
+    return [(Segment(sign, styles.bold), words) for sign, words in SIGN_WORDS.items() if sign in texts]
+
+
+@lru_cache(maxsize=16)
+def _tile_keys(world: World, plan: Arrangement, styles: Styles) -> dict[str, Key]:
+    """Legend keys, by character, for tiles too small for a caption. That for slipping is under ""."""
+    (width, height), keys = inner(plan.cell), {}
+    for character in sorted(set("".join(world.level.rows))):
+        tile = world.level.tiles[character]
+        caption, look = fitting_caption(tile, LONGEST_CAPTION), look_of(character, tile, styles)
+        room = width if height > 1 else width - 2
+        if tile.has_actions and not plan.has_world:
+            room = width - 3 if plan.cell.detail == CellDetail.VALUE and height >= 3 else 0
+        is_plain = caption in ("", "start") or (
+            bool(tile.actions) and plan.cell.detail == CellDetail.EVERY_ACTION
+        )
+        if not is_plain and cell_len(caption) > room and not (look.is_hazard and plan.cell.detail):
+            sign = Segment("floor", styles.dim) if character == FLOOR else Segment(character, look.lettering)
+            keys[character] = sign, caption
+    if world.level.world.slip:
+        keys[""] = Segment("floor", styles.dim), f"slips {percent(world.level.world.slip)}"
+    return keys
+
+
+def _keys_in(keys: dict[str, Key], windows: list[Window]) -> list[Key]:
+    return [key for character, key in keys.items() if any(character in each.characters for each in windows)]

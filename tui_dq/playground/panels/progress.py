@@ -1,4 +1,4 @@
-"""How a run is going: its timeline, its live curves, and where each learner stands."""
+"""How a run is going: its live curves, and what each learner expects and earns."""
 
 import math
 from collections.abc import Callable
@@ -114,32 +114,22 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
     return block[:height]
 
 
-def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
-    """Those that are known of: what it expects, what its policy earns, the best, and its table's error."""
-    run, name = scene.run, scene.name(learner)
-
-    def shown(value: float, explain: Callable[[float], str]) -> Segment:
-        text = compact(value, 7) if math.isfinite(value) else policy_value(value)
-        return figure(text, scene.styles.bold, partial(explain, value))
-
-    known = {"expects": shown(run.start_value(learner), partial(explanations.expected, name))}
-    if (earned := scene.policy_value(learner)) is not None:
-        known["earns"] = shown(earned, partial(explanations.earned, name))
-    if run.solution is not None:
-        known["best"] = shown(run.solution.start_value, explanations.best)
-    if (error := run.error(learner)) is not None:
-        known["error"] = shown(error, partial(explanations.table_error, name))
-    return known
-
-
-def _stays_zero(run: Run, learner: int) -> bool:
-    """Whether only a reward could move a value from 0. A user's rule may add a bonus of its own."""
-    its = run.learners[learner]
-    was_typed = any(
-        isinstance(event, SetValue) and event.learner == its.label and event.step <= run.step
-        for event in run.events
-    )
-    return its.initial == 0 and its.is_built_in and not was_typed
+def draw_standings(scene: Scene, width: int) -> Block:
+    """A line for each learner, which is also the curves' legend."""
+    styles, learners = scene.styles, range(len(scene.run.learners))
+    headings = HEADINGS if width >= WIDTH_FOR_FULL_HEADINGS else SHORT_HEADINGS
+    room = width - sum(len(each) + GAP for each in headings.values())
+    names = [cut(scene.name(learner), room) for learner in learners]
+    longest = max(map(cell_len, names))
+    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in headings.values())]]
+    for learner, name in zip(learners, names, strict=True):
+        known = _figures(scene, learner)
+        line = [Segment(set_cell_size(name, longest), styles.learner(learner, bold=True))]
+        for key, words in headings.items():
+            shown = known.get(key, Segment("", styles.dim))
+            line += [space(len(words) + GAP - len(shown.text), styles), shown]
+        block.append(line)
+    return block
 
 
 def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Block:
@@ -167,19 +157,29 @@ def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Blo
     return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
 
 
-def draw_standings(scene: Scene, width: int) -> Block:
-    """A line for each learner, which is also the curves' legend."""
-    styles, learners = scene.styles, range(len(scene.run.learners))
-    headings = HEADINGS if width >= WIDTH_FOR_FULL_HEADINGS else SHORT_HEADINGS
-    room = width - sum(len(each) + GAP for each in headings.values())
-    names = [cut(scene.name(learner), room) for learner in learners]
-    longest = max(map(cell_len, names))
-    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in headings.values())]]
-    for learner, name in zip(learners, names, strict=True):
-        known = _figures(scene, learner)
-        line = [Segment(set_cell_size(name, longest), styles.learner(learner, bold=True))]
-        for key, words in headings.items():
-            shown = known.get(key, Segment("", styles.dim))
-            line += [space(len(words) + GAP - len(shown.text), styles), shown]
-        block.append(line)
-    return block
+def _stays_zero(run: Run, learner: int) -> bool:
+    """Whether only a reward could move a value from 0. A user's rule may add a bonus of its own."""
+    its = run.learners[learner]
+    was_typed = any(
+        isinstance(event, SetValue) and event.learner == its.label and event.step <= run.step
+        for event in run.events
+    )
+    return its.initial == 0 and its.is_built_in and not was_typed
+
+
+def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
+    """A learner's figures by the keys of HEADINGS, leaving out those that are not known yet."""
+    run, name = scene.run, scene.name(learner)
+
+    def shown(value: float, explain: Callable[[float], str]) -> Segment:
+        text = compact(value, 7) if math.isfinite(value) else policy_value(value)
+        return figure(text, scene.styles.bold, partial(explain, value))
+
+    known = {"expects": shown(run.start_value(learner), partial(explanations.expected, name))}
+    if (earned := scene.policy_value(learner)) is not None:
+        known["earns"] = shown(earned, partial(explanations.earned, name))
+    if run.solution is not None:
+        known["best"] = shown(run.solution.start_value, explanations.best)
+    if (error := run.error(learner)) is not None:
+        known["error"] = shown(error, partial(explanations.table_error, name))
+    return known

@@ -17,7 +17,7 @@ PARTS = {
     "lookup": "error of the value looked up",
     "total": "the target less its true value",
 }
-LABEL, COLUMN = 9, 7
+LABEL_WIDTH, COLUMN_WIDTH = 9, 7
 
 
 def draw_split(scene: Scene, width: int, height: int) -> Block:
@@ -28,13 +28,13 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
             title,
             *wrapped("It is split here, from step 1." if run.solution else scene.no_truth, width, styles.dim),
         ]
-    fitting = max((width - LABEL) // (2 * COLUMN), 1)
+    fitting = max((width - LABEL_WIDTH) // (2 * COLUMN_WIDTH), 1)
     learners = range(len(run.learners)) if len(run.learners) <= fitting else scene.shown[:fitting]
-    column = min((width - LABEL) // (2 * len(learners)), COLUMN + 2)
-    names: Line = [space(LABEL, styles)]
-    kinds: Line = [space(LABEL, styles)]
+    column = min((width - LABEL_WIDTH) // (2 * len(learners)), COLUMN_WIDTH + 2)
+    names: Line = [space(LABEL_WIDTH, styles)]
+    kinds: Line = [space(LABEL_WIDTH, styles)]
     rows: Block = [
-        [Segment(part.ljust(LABEL), styles.bold if part == "total" else styles.dim)] for part in PARTS
+        [Segment(part.ljust(LABEL_WIDTH), styles.bold if part == "total" else styles.dim)] for part in PARTS
     ]
     for learner in learners:
         name = scene.name(learner, is_short=True)
@@ -70,4 +70,4 @@ def draw_split(scene: Scene, width: int, height: int) -> Block:
 
 
 def _as_text(value: float) -> str:
-    return compact(value if abs(value) > 1e-12 else 0.0, COLUMN - 1)
+    return compact(value if abs(value) > 1e-12 else 0.0, COLUMN_WIDTH - 1)
