@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tui_dq.comparing.study import Comparison, Study, SweepResult, compare, sweep
     from tui_dq.explaining.account import Account
-    from tui_dq.explaining.words import why
+    from tui_dq.explaining.why import why
     from tui_dq.learning.rows import Lookup, Row, Tables
     from tui_dq.learning.rule import rule
     from tui_dq.learning.transition import Transition
@@ -31,7 +31,7 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "comparing.study": "Comparison Study SweepResult compare sweep",
     "explaining.account": "Account",
-    "explaining.words": "why",
+    "explaining.why": "why",
     "learning.rows": "Lookup Row Tables",
     "learning.rule": "rule",
     "learning.transition": "Transition",

@@ -110,7 +110,7 @@ def test_compiled_and_in_short_stretches_the_account_is_the_same(new_run, fairgr
 def test_an_account_in_many_stretches_needs_no_checkpoint(monkeypatch):
     whole = at(2**15, "casino")
     expected = tui_dq.why(whole, (0, 1), "left")
-    monkeypatch.setattr(checkpoints, "MOST", 0)
+    monkeypatch.setattr(checkpoints, "MOST_CHECKPOINTS", 0)
     monkeypatch.setattr(accounting, "LOG_BYTES", 2**17)
     run = at(2**15, "casino")
     assert tui_dq.why(run, (0, 1), "left").parts == pytest.approx(expected.parts)

@@ -49,7 +49,7 @@ def make(run, way, step, event, choice):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(
     experience=st.sampled_from(["own", "shared"]),
-    room=st.sampled_from([-1, 0, 2, checkpoints.MOST]),
+    room=st.sampled_from([-1, 0, 2, checkpoints.MOST_CHECKPOINTS]),
     events=st.sampled_from([(), EVENTS]),
     moves=st.lists(MOVES, min_size=4, max_size=14),
     visits=st.lists(STEPS, min_size=2, max_size=3),
@@ -61,7 +61,7 @@ def test_any_mix_of_moves_and_events_lands_on_a_straight_replay(
         return bits_of(run), run.learners, lines_of(list(run.recent)[-16:])
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checkpoints, "MOST", room)
+        patch.setattr(checkpoints, "MOST_CHECKPOINTS", room)
         run = afresh(new_run(fairground, experience=experience), events)
     compile_here(run.kernels)
     for move in moves:

@@ -44,7 +44,7 @@ def next_ending(lines, step):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(
     experience=st.sampled_from(["own", "shared"]),
-    room=st.sampled_from([-1, 0, 2, checkpoints.MOST]),
+    room=st.sampled_from([-1, 0, 2, checkpoints.MOST_CHECKPOINTS]),
     moves=st.lists(st.tuples(WAYS, STEPS, st.sampled_from([1, 5, 17, 64, 500])), min_size=2, max_size=10),
 )
 def test_any_path_to_a_step_gives_the_same_run(
@@ -52,7 +52,7 @@ def test_any_path_to_a_step_gives_the_same_run(
 ):
     bits, lines = straight(experience)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checkpoints, "MOST", room)  # as on the largest levels
+        patch.setattr(checkpoints, "MOST_CHECKPOINTS", room)  # as on the largest levels
         run = new_run(fairground, experience=experience)
     compile_here(run.kernels)
     for way, step, budget in moves:
@@ -107,7 +107,7 @@ def test_a_long_run_keeps_few_checkpoints_and_a_near_one(new_run, bits_of, fairg
     run.go_to(300_000)
     run.go_to(1_200_000)
     spacings = [run.distance_to(step) for step in range(1000, 1_200_000, 1000)]
-    assert max(spacings) > 1_200_000 / checkpoints.MOST
+    assert max(spacings) > 1_200_000 / checkpoints.MOST_CHECKPOINTS
     assert run.distance_to(777_777) < 1_200_000 / 100
     run.go_to(777_777)
     direct.go_to(777_777)
@@ -148,7 +148,7 @@ def test_a_far_jump_that_is_given_up_leaves_the_checkpoints(new_run):
 
 @pytest.mark.parametrize("origin", [0, 4000], ids=["forwards", "backwards"])
 def test_a_jump_of_many_slices_leaves_a_cheap_way_back(new_run, monkeypatch, origin):
-    monkeypatch.setattr(checkpoints, "MOST", 0)
+    monkeypatch.setattr(checkpoints, "MOST_CHECKPOINTS", 0)
     run = new_run("casino")
     run.go_to(origin)
     while not run.is_at(3000):

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_dq.explaining.attribution import BACKWARD_PASS, Contribution, Weights, pass_back
 from tui_dq.explaining.entry import Entry
-from tui_dq.learning.attribution import Contribution, Weights, pass_back
-from tui_dq.learning.jit.kernels import BACKWARD_PASS, Kernel
+from tui_dq.learning.jit.kernels import Kernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.log import LogRow, TransitionLog
 from tui_dq.runs.compiling import compile_here
@@ -24,10 +24,19 @@ from tui_dq.world.arrays import ReadOnlyArrays
 from tui_dq.world.mdp import MDP
 
 PARTS = ("luck", "selection", "initial", "typed", "rule")
+MOST_STEPS = 30  # An account lists this many of the steps with the most luck.
+MOST_LINKS = 40  # in a chain
+KEPT_LINKS = 100_000  # The heaviest are kept. A chain's later links weigh more, so they are kept too.
+LINK = np.dtype(
+    [(name, np.int64) for name in ("step", "value", "next_link")] + [("share", float), ("weight", float)]
+)
+LOG_BYTES = 48 * 2**20  # the most log that is held at once
+PIECE_STEPS = 2**15  # the most that are replayed between yields
+INTERPRETED_STEPS = 2**9  # of the backward pass, between yields
 
 
 class Link(NamedTuple):
-    """An update on the way from a step to the value that was asked about."""
+    """One update in a chain from a step to the value that was asked about."""
 
     step: int
     entry: Entry  # the one that it wrote
@@ -44,7 +53,7 @@ class LuckyStep:
 
 @dataclass(frozen=True)
 class Account(ReadOnlyArrays):
-    """The five parts add up to `value - true`."""
+    """A value's error against Q*, in five parts that add up to `value - true`."""
 
     entry: Entry
     name: str  # of the entry, such as Q(2,0) right
@@ -78,15 +87,93 @@ class Account(ReadOnlyArrays):
         return {"value": self.value, "true": self.true, **self.parts, "steps": steps}
 
 
-MOST_STEPS = 30  # An account lists this many of the steps with the most luck.
-MOST_LINKS = 40  # in a chain
-KEPT_LINKS = 100_000  # The heaviest are kept. A chain's later links weigh more, so they are kept too.
-LINK = np.dtype(
-    [(name, np.int64) for name in ("step", "value", "next_link")] + [("share", float), ("weight", float)]
-)
+def accounts_of(run: Run, entries: Sequence[Entry], solution: Solution) -> list[Account]:
+    """Work out the entries' accounts without yielding, compiling first if the run is long."""
+    if run.step > WORTH_COMPILING:
+        compile_here(kernels_for(run))
+    work = Accounting(run, entries, solution).work()
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            accounts: list[Account] = done.value
+            return accounts
 
 
-class Ledger:
+def kernels_for(run: Run) -> list[Kernel]:
+    """The kernels that a run's accounts use."""
+    return [*run.kernels, BACKWARD_PASS]
+
+
+class Accounting:
+    """Works out some values' accounts at a run's present step, by replaying its past from the end."""
+
+    def __init__(self, run: Run, entries: Sequence[Entry], solution: Solution) -> None:
+        solution.check_is_for(run.world, run.gamma)
+        self.share_done = 0.0
+        self._run, self._fork, self._step = run, run.fork(), run.step
+        self._ledgers = [_Ledger(run, entry, solution) for entry in entries]
+        asked = {entry.learner for entry in entries}
+        self._widths = [
+            _most_looked_up(run.world, learner) if index in asked else 0
+            for index, learner in enumerate(run.learners)
+        ]
+        step_bytes = len(self._widths) * dtype_of(LogRow).itemsize + 8 * sum(self._widths)
+        # A power of two, as the checkpoints' spacing is.
+        self._stretch_steps = 1 << (max(LOG_BYTES // step_bytes, 1).bit_length() - 1)
+        self._typed: dict[int, list[SetValue]] = {}
+        for event in run.events:
+            if isinstance(event, SetValue) and event.step <= run.step:
+                self._typed.setdefault(event.step, []).append(event)
+
+    def work(self) -> Slices[list[Account]]:
+        """Work out the accounts, yielding often so that the caller can show progress or cancel."""
+        for begin, end in self._stretches():
+            yield from seek(self._fork, begin, moves_bookmark=False)
+            pieces = []
+            for stop in sorted({end, *(step for step in self._typed if begin < step < end)}):
+                while (first := self._fork.step) < stop:
+                    steps = min(stop - first, self._fork.pace.steps, PIECE_STEPS)
+                    shares = [np.zeros((steps, width)) for width in self._widths]
+                    pieces.append((first, self._fork.log(steps, shares), shares))
+                    self.share_done += steps / self._step / 2
+                    yield
+            while pieces:
+                first, logs, shares = pieces.pop()
+                if BACKWARD_PASS.function is None and (cut := len(logs[0]) - INTERPRETED_STEPS) > 0:
+                    pieces.append((first, [log[:cut] for log in logs], [each[:cut] for each in shares]))
+                    first, logs, shares = (
+                        first + cut,
+                        [log[cut:] for log in logs],
+                        [each[cut:] for each in shares],
+                    )
+                self._take_typed(first + len(logs[0]))
+                for ledger in self._ledgers:
+                    ledger.pass_back(logs[ledger.entry.learner], shares[ledger.entry.learner], first + 1)
+                self.share_done += len(logs[0]) / self._step / 2
+                yield
+        self._take_typed(0)
+        return [ledger.close(self._step) for ledger in self._ledgers]
+
+    def _stretches(self) -> list[tuple[int, int]]:
+        """Ranges of steps, latest first. Each is replayed forwards into a log, which is read backwards."""
+        return list(pairwise([*range(0, self._step, self._stretch_steps), self._step]))[::-1]
+
+    def _take_typed(self, step: int) -> None:
+        for event in reversed(self._typed.get(step, ())):
+            entry = Entry.typed_by(self._run, event)
+            for ledger in self._ledgers:
+                if ledger.entry.learner == entry.learner:
+                    ledger.take_typed(entry, event.value)
+
+
+def _most_looked_up(mdp: MDP, learner: Learner) -> int:
+    """How many values one lookup can be made from."""
+    may_mix = learner.uses("epsilon") or not learner.is_built_in
+    return learner.tables * (mdp.most_actions if may_mix else 1)
+
+
+class _Ledger:
     """The running weights and sums of one value's account, during the backward pass."""
 
     def __init__(self, run: Run, entry: Entry, solution: Solution) -> None:
@@ -107,6 +194,7 @@ class Ledger:
         self._links, self._lightest_link = [np.zeros(0, LINK)], 0.0
 
     def pass_back(self, log: TransitionLog, shares: NDArray[np.float64], first_step: int) -> None:
+        """Add the logged steps to the account. They must end where those added last began."""
         learner, first_entry = self._learner, self._mdp.first_entry
         steps = np.zeros(len(log), dtype_of(Contribution))
         exact = first_entry, self._true_q, self._true_values
@@ -165,6 +253,7 @@ class Ledger:
         weights.total[position] = weights.heaviest[position] = 0
 
     def close(self, step: int) -> Account:
+        """The finished account. The weight that is left lies on the initial values."""
         by_entry = self._weights.total.reshape(self._mdp.entries, -1).sum(axis=1)
         self._parts["initial"] = float(np.sum(by_entry * (self._learner.initial - self._true_q)))
         links = np.concatenate(self._links)
@@ -210,94 +299,3 @@ class Ledger:
 def _largest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:
     """The indices of the largest by size, in no order."""
     return np.argpartition(-np.abs(values), count)[:count] if len(values) > count else np.arange(len(values))
-
-
-LOG_BYTES = 48 * 2**20
-PIECE_STEPS = 2**15
-INTERPRETED_STEPS = 2**9  # of the backward pass, between yields
-
-
-class Accounting:
-    """Works out some values' accounts at a run's present step, by replaying its past from the end."""
-
-    def __init__(self, run: Run, entries: Sequence[Entry], solution: Solution) -> None:
-        solution.check_is_for(run.world, run.gamma)
-        self.share_done = 0.0
-        self._run, self._fork, self._step = run, run.fork(), run.step
-        self._ledgers = [Ledger(run, entry, solution) for entry in entries]
-        asked = {entry.learner for entry in entries}
-        self._widths = [
-            _most_looked_up(run.world, learner) if index in asked else 0
-            for index, learner in enumerate(run.learners)
-        ]
-        step_bytes = len(self._widths) * dtype_of(LogRow).itemsize + 8 * sum(self._widths)
-        # A power of two, as the checkpoints' spacing is.
-        self._stretch_steps = 1 << max(LOG_BYTES // step_bytes, 1).bit_length() - 1
-        self._typed: dict[int, list[SetValue]] = {}
-        for event in run.events:
-            if isinstance(event, SetValue) and event.step <= run.step:
-                self._typed.setdefault(event.step, []).append(event)
-
-    def work(self) -> Slices[list[Account]]:
-        """Work out the accounts, yielding often so that the caller can show progress or cancel."""
-        for begin, end in self._stretches():
-            yield from seek(self._fork, begin, moves_bookmark=False)
-            pieces = []
-            for stop in sorted({end, *(step for step in self._typed if begin < step < end)}):
-                while (first := self._fork.step) < stop:
-                    steps = min(stop - first, self._fork.pace.steps, PIECE_STEPS)
-                    shares = [np.zeros((steps, width)) for width in self._widths]
-                    pieces.append((first, self._fork.log(steps, shares), shares))
-                    self.share_done += steps / self._step / 2
-                    yield
-            while pieces:
-                first, logs, shares = pieces.pop()
-                if BACKWARD_PASS.function is None and (cut := len(logs[0]) - INTERPRETED_STEPS) > 0:
-                    pieces.append((first, [log[:cut] for log in logs], [each[:cut] for each in shares]))
-                    first, logs, shares = (
-                        first + cut,
-                        [log[cut:] for log in logs],
-                        [each[cut:] for each in shares],
-                    )
-                self._take_typed(first + len(logs[0]))
-                for ledger in self._ledgers:
-                    ledger.pass_back(logs[ledger.entry.learner], shares[ledger.entry.learner], first + 1)
-                self.share_done += len(logs[0]) / self._step / 2
-                yield
-        self._take_typed(0)
-        return [ledger.close(self._step) for ledger in self._ledgers]
-
-    def _stretches(self) -> list[tuple[int, int]]:
-        """Ranges of steps, latest first. Each is replayed forwards into a log, which is read backwards."""
-        return list(pairwise([*range(0, self._step, self._stretch_steps), self._step]))[::-1]
-
-    def _take_typed(self, step: int) -> None:
-        for event in reversed(self._typed.get(step, ())):
-            entry = Entry.typed_by(self._run, event)
-            for ledger in self._ledgers:
-                if ledger.entry.learner == entry.learner:
-                    ledger.take_typed(entry, event.value)
-
-
-def _most_looked_up(mdp: MDP, learner: Learner) -> int:
-    """How many values one lookup can be made from."""
-    may_mix = learner.uses("epsilon") or not learner.is_built_in
-    return learner.tables * (mdp.most_actions if may_mix else 1)
-
-
-def kernels_for(run: Run) -> list[Kernel]:
-    """The kernels that a run's accounts use."""
-    return [*run.kernels, BACKWARD_PASS]
-
-
-def accounts_of(run: Run, entries: Sequence[Entry], solution: Solution) -> list[Account]:
-    """Work out the entries' accounts without yielding, compiling first if the run is long."""
-    if run.step > WORTH_COMPILING:
-        compile_here(kernels_for(run))
-    work = Accounting(run, entries, solution).work()
-    while True:
-        try:
-            next(work)
-        except StopIteration as done:
-            accounts: list[Account] = done.value
-            return accounts

@@ -22,9 +22,11 @@ GAP = 2
 NAMES_WIDTH = max(map(len, PART_NAMES.values()))
 NARROWEST_COLUMN, WIDEST_COLUMN = 22, 90
 IN_TABLE = len(" in table Q")
+MAP_TITLE, SHORT_TITLE = "Where the luck fell", "Luck by cell"
 
 
 def draw_answer(account: Account, width: int, styles: Styles, gap: int = 0) -> Block:
+    """The question in bold, `gap` blank lines, and the sentence that answers it."""
     text = question(account)
     lines = [text] if cell_len(text) <= width else text.replace("? It is", "?\nIt is").splitlines()
     asked = [row for line in lines for row in wrapped(line, width, styles.bold)]
@@ -47,7 +49,7 @@ def _figure_width(everyone: Sequence[Figures]) -> int:
 
 
 def draw_parts(accounts: Sequence[Account], shown: slice, width: int, styles: Styles) -> Block:
-    """A column of signed bars for each account that is shown. All have one scale, and the first's digits."""
+    """A column of signed bars for each account shown, all on one scale and with the first's decimals."""
     everyone, names = _figures(accounts), parts_shown(accounts)
     sizes = [0.0, *(size for each in everyone for size in (each.error, *each.parts.values()))]
     figure_width = _figure_width(everyone)
@@ -130,13 +132,10 @@ def _aligned(rows: list[list[str]], styles: Styles, name_column: int | None = 1)
     return block
 
 
-MAP_TITLE, SHORT_TITLE = "Where the luck fell", "Luck by cell"
-
-
 def draw_luck_map(
     world: World, account: Account, chosen: Cell, width: int, height: int, styles: Styles
 ) -> Block:
-    """Of a level that is too large, the part around the chosen cell."""
+    """A map of the luck by cell. If the level does not fit, it shows the part around the chosen cell."""
     window, size = fit_window(world, width, height - 1, chosen)
     if not window.is_whole:
         window, size = fit_window(world, width, height - 2, chosen)

@@ -1,4 +1,4 @@
-"""Names one value of a run."""
+"""`Entry`: one value in a run's tables, found by the names that a user gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +34,7 @@ class Entry:
         return f"{table}{place(world.label(self.state))} {world.action_names(self.state)[self.action]}"
 
     def written_in(self, logs: list[TransitionLog]) -> NDArray[np.bool_]:
+        """For each logged step, whether it wrote this entry."""
         log = logs[self.learner]
         written: NDArray[np.bool_] = (log["state"] == self.state) & (log["action"] == self.action)
         written &= log["updated"] == self.table
@@ -68,15 +69,18 @@ class Entry:
         )
 
     def in_learner(self, run: Run, learner: int) -> "Entry":
-        """The same entry of another learner: in the table that it has just written, if it has just written
-        this entry, or else in the same table if it has as many, or else in its first."""
+        """The same state and action in another learner.
+
+        The table is the one in which that learner has just written them, if it has. Otherwise it is this
+        entry's table, or the first if that learner has no such table.
+        """
         table = self.table if self.table < run.learners[learner].tables else 0
         if learner != self.learner and run.records and run.records[learner].entry == self.index(run.world):
             table = run.records[learner].update.lookup.updated.index
         return replace(self, learner=learner, table=table)
 
     def in_each_learner(self, run: Run) -> list["Entry"]:
-        """This one first, and then those of the learners after it and before it."""
+        """This entry, and then its counterpart in each other learner, in order from the next one."""
         count = len(run.learners)
         return [self.in_learner(run, (self.learner + offset) % count) for offset in range(count)]
 

@@ -17,6 +17,7 @@ from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
 
 MOST_MOVES, HISTORY_POINTS = 12, 512
+MOST_LEARNERS = 6  # More would not fit side by side.
 
 
 @dataclass
@@ -27,7 +28,7 @@ class History:
     values: Floats
     moves: list[tuple[int, float, float]] = field(default_factory=list)
     updates: int = 0
-    read_to: int = 0
+    read_to: int = 0  # the last step that has been read
 
 
 def history_of(run: Run, entry: Entry) -> tuple[History, Slices[None]]:
@@ -57,15 +58,13 @@ def history_of(run: Run, entry: Entry) -> tuple[History, Slices[None]]:
         history.moves = sorted(moves, key=lambda move: -abs(move[2] - move[1]))[:MOST_MOVES]
 
     for event in typed:
-        history.values[:] = event.value if event.step == 0 else history.values
+        if event.step == 0:
+            history.values[:] = event.value
     return history, scan(run.fork(), 1, end, visit)
 
 
-MOST_LEARNERS = 6  # More would not fit side by side.
-
-
 class Inquiry:
-    """Its work can be given up at any yield, and goes on from there when it is next asked for."""
+    """The results about one entry. Its work can be cancelled at any yield, and later resumes there."""
 
     def __init__(self, run: Run, entry: Entry, solution: Solution | None, why_unsolved: str) -> None:
         self.run, self.entry, self.solution = run, entry, solution
@@ -83,7 +82,7 @@ class Inquiry:
 
     @property
     def share_done(self) -> float:
-        """Of the accounts, or else of the history."""
+        """The progress of the accounts while they are being worked out, and otherwise of the history."""
         if self._accounting and not self.accounts and self._accounting.share_done:
             return self._accounting.share_done
         return self.history.read_to / max(self.run.step, 1)
@@ -106,6 +105,6 @@ class Inquiry:
 
 
 def _without_closing(work: Iterator[None]) -> Slices[None]:
-    """`yield from` would close the work when the job that it is part of is given up."""
+    """Like `yield from work`, which would close the work when the caller is cancelled."""
     for _ in work:
         yield

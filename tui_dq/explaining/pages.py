@@ -42,7 +42,7 @@ from tui_dq.support.words import counted, number
 WIDEST, TALLEST = 132, 42  # A larger window gives the page margins.
 WIDEST_TEXT, WIDEST_CARD, NARROWEST_PICTURE, GUTTER = 112, 58, 12, 4
 ROOMY_HEIGHT = 27  # from which blank lines set the answer apart
-MAP_CELL_WIDTH, MAP_CELL_HEIGHT = 14, 4  # at most, so that a map does not outshine the answer
+MAP_CELL_WIDTH, MAP_CELL_HEIGHT = 14, 4  # at most, so that the map stays small beside the answer
 MOST_LIST_ROWS = 15
 ABOVE_ROWS = 2  # a list's title and column names
 CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=True)
@@ -50,6 +50,8 @@ CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=Tru
 
 @dataclass(frozen=True)
 class EntryQuestion:
+    """What the screen shows: the entry, the page and the chosen line."""
+
     entry: Entry
     shows_account: bool  # or else only the history
     line: int = 0  # the chosen one of the luckiest steps, or of the largest moves
@@ -70,17 +72,18 @@ class ListedUpdate(NamedTuple):
 
 
 def lists_luck(inquiry: Inquiry, question: EntryQuestion) -> bool:
+    """Whether the page lists the luckiest steps, and not the updates that moved the value most."""
     return question.shows_account and bool(inquiry.accounts and inquiry.accounts[0].steps)
 
 
 def _chosen_step(inquiry: Inquiry, question: EntryQuestion) -> LuckyStep:
-    """The line may have been chosen among the largest moves, before there was an account."""
+    """The lucky step on the chosen line, or the last, if the line was chosen in a longer list."""
     steps = inquiry.accounts[0].steps
     return steps[min(question.line, len(steps) - 1)]
 
 
 def listed_updates(inquiry: Inquiry, question: EntryQuestion) -> list[ListedUpdate]:
-    """Those that the keys now choose among."""
+    """The updates in the page's list."""
     if lists_luck(inquiry, question):
         links = [each.chain[0] for each in inquiry.accounts[0].steps]
         if question.link is not None:
@@ -97,7 +100,7 @@ def chosen_update(inquiry: Inquiry, question: EntryQuestion) -> ListedUpdate | N
 
 
 class Page(NamedTuple):
-    """Its lines, and where on them the list of updates is, for clicks."""
+    """A page's lines, and where on them the list of updates is, for clicks."""
 
     block: Block
     columns: range = range(0)
@@ -150,13 +153,13 @@ class _Pages:
     def chain(self) -> Page:
         account, styles = self.inquiry.accounts[0], self.styles
         lucky = _chosen_step(self.inquiry, self.question)
-        way = "Its heaviest path is this chain of updates, each of which looked up the one above."
+        path = "Its heaviest path is this chain of updates, each of which looked up the one above."
         if len(lucky.chain) == 1 and lucky.is_chain_whole:
-            way = "Its heaviest path is direct: that step wrote this very entry."
+            path = "Its heaviest path is direct: that step wrote this very entry."
         asked = f"How did the luck of step {lucky.step:,} reach {account.name}?"
         top = self._words(asked, styles.bold)[:-1]
         top += self._words(
-            f"{way} A weight is the share of that update's target in the value now.", styles.text
+            f"{path} A weight is the share of that update's target in the value now.", styles.text
         )
         room = _card_form(self.height - len(top)).height
         shown = _window(self.question.link or 0, room - ABOVE_ROWS - 1, len(lucky.chain))
@@ -252,6 +255,7 @@ def _card_form(height: int) -> CardForm:
 
 
 def _window(chosen: int, room: int, count: int) -> range:
+    """The indices of a list that fit in `room` rows, around the chosen one."""
     room = max(room, 1)
     first = first_around(chosen, room, count)
     return range(first, min(first + room, count))

@@ -1,4 +1,4 @@
-"""Accounts as `why` works them out and prints them."""
+"""The `why` command's work, with a progress bar, and its output."""
 
 import sys
 import time
@@ -22,7 +22,10 @@ LISTED_STEPS, LISTED_LINKS = 8, 4
 
 
 def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> list[Account]:
-    """Work that turns out to be long shows its progress on a terminal, and is compiled if it may go far."""
+    """Go to the destination, and work out the entries' accounts there.
+
+    Work that turns out to be long shows its progress on a terminal, and is compiled if it may go far.
+    """
     solution = solver.solve(run.world, run.gamma)
     progress = progress_bar()
     task, long_at = progress.add_task("", total=1), time.perf_counter() + LONG_SECONDS

@@ -1,4 +1,4 @@
-"""Shows the account of one entry's error, or its history. Any update in them is a place to jump to."""
+"""The why screen: the account of one entry's error, or its history, with updates to jump to."""
 
 import asyncio
 import time
@@ -54,7 +54,7 @@ class ExactValues(Protocol):
 
 
 class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
-    """It may hand back an update to go to, with the question to ask again on coming back."""
+    """Dismissed with None, or with the question to reopen it on and the update to jump to."""
 
     LEGEND: ClassVar[dict[str, str]] = {
         "the truth": "The entry's exact value, Q*. The parts add up to the value less the truth",
@@ -129,7 +129,7 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
             self._show(EntryQuestion(self._question.entry, self._question.shows_account))
 
     def _show(self, question: EntryQuestion) -> None:
-        """The work begins at once, since it is mostly over in a moment."""
+        """Show a question. The first slice of work is done at once, since it is usually enough."""
         self._stop()
         if question.entry != self._inquiry.entry:
             self._inquiry = self._inquire(question.entry)
@@ -145,7 +145,7 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
             self._worker = None
 
     def _advance(self, work: Slices[None]) -> bool:
-        """Work for a moment, and say whether any is left."""
+        """Do one slice of the work, and return whether any is left."""
         deadline = time.perf_counter() + WORK_SECONDS
         try:
             return any(time.perf_counter() > deadline for _ in work)
@@ -166,7 +166,7 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
 
     @staticmethod
     def _work(inquiry: Inquiry, question: EntryQuestion) -> Slices[None]:
-        """The work for a question: first that for the top of the screen."""
+        """The work for a question, in the order that the page shows its results."""
         if question.shows_account:
             yield from inquiry.work_out_accounts()
         if not lists_luck(inquiry, question):

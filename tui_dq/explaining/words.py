@@ -1,22 +1,31 @@
-"""An account of a value's error, in words. They follow from its figures as they are printed."""
+"""An account of a value's error, in words that follow from its figures as they are printed."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tui_dq import solver
-from tui_dq.explaining.account import Account, accounts_of
-from tui_dq.explaining.entry import Entry
+from tui_dq.explaining.account import Account
 from tui_dq.learning.rules import RULES
-from tui_dq.runs.run import Run
 from tui_dq.support.words import listed
 
-LONGEST_IN_FULL = 1e9
+LONGEST_IN_FULL = 1e9  # A larger number is printed with an exponent.
+PART_NAMES = {
+    "luck": "luck in rewards and moves",
+    "selection": "missing the best action",
+    "initial": "the initial values",
+    "typed": "values typed in",
+    "rule": "what the rule added",
+}
+WORTH_NAMING = 0.25  # of the largest part
+ON_POLICY = "This rule aims to count its own exploring. That counts here as missing the best action."
 
 
 def decimals_for(size: float) -> int:
-    """Two significant digits, and at least two decimals. A huge size gets three digits, so fewer than 0."""
+    """How many decimals show two significant digits, and at least two.
+
+    For a huge size the count is negative, and keeps three significant digits.
+    """
     exponent = Decimal(size).adjusted()
     return max(1 - exponent, 2) if size < LONGEST_IN_FULL else 2 - exponent
 
@@ -33,6 +42,8 @@ def fixed(value: float, decimals: int, with_sign: bool = False) -> str:
 
 @dataclass(frozen=True)
 class Figures:
+    """An account's numbers, rounded so that the printed parts add up to the printed error."""
+
     decimals: int
     value: float
     true: float
@@ -41,7 +52,7 @@ class Figures:
 
     @classmethod
     def of(cls, account: Account, decimals: int | None = None) -> "Figures":
-        """With the digits that its error needs, or as near to `decimals` as is of use.
+        """Round to the decimals that the error needs, or to `decimals`, up to two more than that.
 
         Each part is rounded up or down, whichever makes their sum the rounded value less the truth.
         """
@@ -64,8 +75,8 @@ class Figures:
         units = {name: round(part) for name, part in exact.items()}
         error = round(Decimal(value).scaleb(decimals)) - round(Decimal(true).scaleb(decimals))
         while units and (missing := error - sum(units.values())):
-            way = 1 if missing > 0 else -1
-            units[max(units, key=lambda name: way * (exact[name] - units[name]))] += way
+            direction = 1 if missing > 0 else -1
+            units[max(units, key=lambda name: direction * (exact[name] - units[name]))] += direction
         parts = {name: float(Decimal(units.get(name, 0)).scaleb(-decimals)) for name in parts}
         return cls(decimals, value, true, float(Decimal(error).scaleb(-decimals)), parts)
 
@@ -74,17 +85,6 @@ class Figures:
 
     def signed(self, value: float) -> str:
         return fixed(value, self.decimals, with_sign=True)
-
-
-PART_NAMES = {
-    "luck": "luck in rewards and moves",
-    "selection": "missing the best action",
-    "initial": "the initial values",
-    "typed": "values typed in",
-    "rule": "what the rule added",
-}
-WORTH_NAMING = 0.25  # of the largest part
-ON_POLICY = "This rule aims to count its own exploring. That counts here as missing the best action."
 
 
 def question(account: Account) -> str:
@@ -111,7 +111,7 @@ def sentence(account: Account) -> str:
 
 
 def _chooser(account: Account) -> str:
-    """On-policy rules, and users' own, need not select by an argmax."""
+    """What selects the action. On-policy rules, and users' own, need not use an argmax."""
     learner = account.learner
     return "the argmax" if learner.rule in RULES.values() and not learner.is_on_policy else "the rule"
 
@@ -133,13 +133,15 @@ def _from_parts(figures: Figures, chooser: str) -> tuple[str, list[str]]:
         cancelling = f"{with_figures(along)} against {with_figures(against)}"
         return f"There is no error to explain, though only as parts cancel: {cancelling}.", along + against
     opening = f"The largest part is {with_figures([largest])}"
-    way, other_way = ("up", "down") if parts[largest] > 0 else ("down", "up")
+    direction, opposite = ("up", "down") if parts[largest] > 0 else ("down", "up")
     if parts[largest] * figures.error < 0 and against:
-        outweighed = f"which pulls it {way}, but it is pulled further {other_way} by {with_figures(against)}"
+        outweighed = (
+            f"which pulls it {direction}, but it is pulled further {opposite} by {with_figures(against)}"
+        )
         return f"{opening}, {outweighed}.", [largest, *against]
     text = f"{opening}: {_meaning(largest, parts[largest], chooser)}."
     if against := [name for name in against if abs(parts[name]) >= WORTH_NAMING * abs(parts[largest])]:
-        text += f" It is pulled back {other_way} by {with_figures(against)}"
+        text += f" It is pulled back {opposite} by {with_figures(against)}"
         text += (
             f": {_meaning('selection', parts['selection'], chooser)}." if against == ["selection"] else "."
         )
@@ -168,34 +170,3 @@ def parts_shown(accounts: Sequence[Account]) -> list[str]:
 def has_parts(accounts: Sequence[Account]) -> bool:
     """Whether any part of these accounts is large enough to show."""
     return any(part for each in accounts for part in Figures.of(each).parts.values())
-
-
-def in_plain_text(account: Account) -> str:
-    figures = Figures.of(account)
-    rows = {PART_NAMES[name]: figures.signed(figures.parts[name]) for name in parts_shown([account])}
-    left, right = max(map(len, rows)), max(map(len, rows.values()))
-    lines = [f"  {name:{left}}  {figure:>{right}}" for name, figure in rows.items()]
-    return "\n".join([question(account), sentence(account), *lines])
-
-
-class Explanation(Account):
-    """An account that can put itself into words."""
-
-    @property
-    def sentence(self) -> str:
-        return sentence(self)
-
-    def __repr__(self) -> str:
-        return in_plain_text(self)
-
-
-def why(
-    run: Run, cell: object, action: str | int, learner: str | int = 0, table: str | None = None
-) -> Explanation:
-    """Split a value's error against Q*, at the run's present step, into parts that add up exactly.
-
-    This solves the world if the run has no solution, and so may raise NoFiniteAnswer.
-    """
-    entry = Entry.named(run, cell, action, learner, table)
-    (account,) = accounts_of(run, [entry], run.solution or solver.solve(run.world, run.gamma))
-    return Explanation(**vars(account))

@@ -1,8 +1,4 @@
-"""A learner in the form that `step` takes: what is compiled into its loop, and its other settings.
-
-`pow` is slow, and its last bit differs between machines. Square roots are exact everywhere, so
-1/n^p is tabulated from them, and a short series reaches past the table.
-"""
+"""A learner in the form that `step` takes, with its schedules for α and ε and its access to the tables."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,14 +15,45 @@ from tui_dq.support.compilable import Constant, Flat, compilable, window
 from tui_dq.world.dynamics import Dynamics, actions_in
 from tui_dq.world.level.schema import Rate
 
-TABLE_SIZE = 2**15
-FOLD_BITS = 5
+TABLE_SIZE = 2**15  # of a schedule's table
+FOLD_BITS = 5  # A larger n is divided by FOLD until it is in the table.
 FOLD = 2**FOLD_BITS
+FAIR, ALTERNATE, ALWAYS_A = range(3)  # how the coin falls
+
+
+@compilable
+@dataclass(frozen=True, slots=True)
+class Algorithm:
+    """What is compiled into a learner's loop."""
+
+    look_up: Callable[..., Lookup]  # the rule, as `with_every_argument` gives it
+    acts_on: Callable[[Tables], Row]
+    tables: Constant
+    actions: Constant  # in every state, or 0 to read their number from the MDP
+    uses_next_action: Constant
+    uses_epsilon: Constant
+    uses_previous: Constant
+
+
+class Parameters(NamedTuple):
+    """A learner's settings that can change without compiling again."""
+
+    gamma: float
+    alphas: Flat
+    alpha_power: float
+    epsilons: Flat
+    epsilon_power: float
+    coin: int
+    options: tuple[float, ...]  # the rule's own
 
 
 @lru_cache(maxsize=32)
 def rate_table(rate: Rate) -> NDArray[np.float64]:
-    """The rate for each n below TABLE_SIZE, or its one value if it is constant."""
+    """The rate for each n below TABLE_SIZE, or its one value if it is constant.
+
+    `pow` is slow, and its last bit differs between machines. Square roots are the same everywhere, so
+    1/n^p is built from them.
+    """
     if rate.power == 0:
         return np.array([rate.first])
     root = np.maximum(np.arange(TABLE_SIZE, dtype=np.float64), 1)
@@ -41,6 +68,7 @@ def rate_table(rate: Rate) -> NDArray[np.float64]:
 
 @compilable
 def rate_at(table: Flat, power: float, n: int) -> float:
+    """The rate at n: from the table, or past its end by a short series."""
     if power == 0:
         return float(table[0])
     if n < TABLE_SIZE:
@@ -54,31 +82,6 @@ def rate_at(table: Flat, power: float, n: int) -> float:
         rate *= table[FOLD] * (1 - power * x * (1 - (power + 1) / 2 * x * third))
         n >>= FOLD_BITS
     return rate * float(table[n])
-
-
-FAIR, ALTERNATE, ALWAYS_A = range(3)  # how the coin falls
-
-
-@compilable
-@dataclass(frozen=True, slots=True)
-class Algorithm:
-    look_up: Callable[..., Lookup]  # the rule, as `with_every_argument` gives it
-    acts_on: Callable[[Tables], Row]
-    tables: Constant
-    actions: Constant  # in every state, or 0 to read their number from the MDP
-    uses_next_action: Constant
-    uses_epsilon: Constant
-    uses_previous: Constant
-
-
-class Parameters(NamedTuple):
-    gamma: float
-    alphas: Flat
-    alpha_power: float
-    epsilons: Flat
-    epsilon_power: float
-    coin: int
-    options: tuple[float, ...]  # the rule's own
 
 
 def with_every_argument(rule: Callable[..., Lookup], takes_transition: bool) -> Callable[..., Lookup]:

@@ -30,10 +30,13 @@ from tui_dq.world.level.schema import MAX_MAGNITUDE, LearningSection, Rate, pars
 
 MAX_LEARNERS = 64
 RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
+COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 
 
 @dataclass(frozen=True)
 class LearnerLabel:
+    """One learner as a user wrote it, split into a name and options that are not yet checked."""
+
     text: str  # as typed
     name: str  # of the rule, or of its file
     options: tuple[tuple[str, str], ...] = ()
@@ -44,7 +47,7 @@ class LearnerLabel:
 
 
 def parse_labels(text: str) -> list[LearnerLabel]:
-    """A comma before `name=` continues the options of the learner before it."""
+    """Split a list such as `q,double:alpha=0.2,coin=alternate`. A comma before `name=` adds an option."""
     texts = [each.strip() for each in re.split(r",(?!\s*[\w-]+\s*=)", text)]
     if not all(texts):
         raise InputError(f"The list of learners, {text!r}, has a gap. Write it like q,double:alpha=0.2.")
@@ -56,15 +59,6 @@ def parse_labels(text: str) -> list[LearnerLabel]:
         if texts.count(each) > 1:
             raise learner_error(each, "it is listed twice, and both would do the same. Give one an option.")
     return [_parse_label(each) for each in texts]
-
-
-def rule_files_in(text: str) -> list[str]:
-    """The files that a list of learners would run."""
-    return list(dict.fromkeys(label.name for label in parse_labels(text) if label.is_file))
-
-
-def learner_error(label: str, problem: object) -> InputError:
-    return InputError(f"Learner {label!r}: {problem}")
 
 
 def _parse_label(text: str) -> LearnerLabel:
@@ -83,7 +77,13 @@ def _parse_label(text: str) -> LearnerLabel:
     return LearnerLabel(text, path[0] if path else name, tuple(options.items()))
 
 
-COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
+def rule_files_in(text: str) -> list[str]:
+    """The files that a list of learners would run."""
+    return list(dict.fromkeys(label.name for label in parse_labels(text) if label.is_file))
+
+
+def learner_error(label: str, problem: object) -> InputError:
+    return InputError(f"Learner {label!r}: {problem}")
 
 
 def table_names(count: int) -> str:
@@ -153,7 +153,7 @@ class Learner:
 
     @property
     def rule_digest(self) -> str:
-        """Of a user's rule: its file, helpers and constants. Empty for a built-in rule."""
+        """A digest of a user's rule, with its file, helpers and constants. Empty for a built-in rule."""
         if self.guarded is None:
             return ""
         modules = [text.splitlines() for text in self.rule.modules.values()]
@@ -206,7 +206,7 @@ class Learner:
         return values / self.tables if self.rule.acts_on == "mean" else values
 
     def with_defaults(self, defaults: LearningSection) -> "Learner":
-        """With other shared settings, where it has none of its own."""
+        """A copy with these shared settings, except where its label sets its own."""
         shared = _shared_settings(defaults)
         return replace(self, **{name: shared[name] for name in shared if name not in self.own_options})
 
@@ -275,7 +275,7 @@ def learner_of(
 
 
 def parse_learners(text: str, defaults: LearningSection, own_rules: Sequence[Rule] = ()) -> list[Learner]:
-    """This runs the rule files that the text names."""
+    """The learners in a list such as `q,double:alpha=0.2`. This runs any rule files that it names."""
     _shared_settings(defaults)  # A bad shared setting is no one learner's fault.
     rules, learners = RULES | {rule.name.lower(): rule for rule in own_rules}, []
     for label in parse_labels(text):
@@ -302,7 +302,7 @@ def full_names(learners: Sequence[Learner]) -> list[str]:
 
 
 def short_names(learners: Sequence[Learner]) -> list[str]:
-    """Likewise, with `Double Q` for `Double Q-learning`."""
+    """Like `full_names`, with `Double Q` for `Double Q-learning`."""
     return _told_apart([name.replace(" Q-learning", " Q") for name in full_names(learners)], learners)
 
 

@@ -16,11 +16,11 @@ from tui_dq.world.draws import unsigned
 from tui_dq.world.dynamics import END, START_GROUP, Dynamics
 from tui_dq.world.mdp import MDP
 
-STALE_SHARE = 1e-4  # of the peak squared error: see `add_up_afresh`
+STALE_SHARE = 1e-4  # of the peak squared error: see `_recompute_totals`
 
 
 class Totals:
-    """Since step 0."""
+    """One run's running sums, since step 0."""
 
     earned: float
     earned_in_finished_episodes: float
@@ -131,7 +131,7 @@ def measure(
     )
     metrics.recent_states[(position.steps - 1) & sampling.recent_mask] = update.state
     if (position.episodes if sampling.by_episode else position.steps) == sampling.points[totals.samples]:
-        take_sample(algorithm, mdp, learner, sampling, metrics, samples)
+        _take_sample(algorithm, mdp, learner, sampling, metrics, samples)
 
 
 @compilable
@@ -159,7 +159,7 @@ def split_error(gamma: float, first_entry: Flat, true_q: Flat, true_values: Flat
 
 
 @compilable
-def take_sample(
+def _take_sample(
     algorithm: Algorithm,
     mdp: Dynamics,
     learner: LearnerState,
@@ -174,7 +174,7 @@ def take_sample(
         recent = metrics.recent_states[(totals.last_sample_step + index) & sampling.recent_mask]
         remeasure(algorithm, mdp, learner, sampling, metrics, recent if steps < sampling.states else index)
     if totals.squared_error < totals.peak_squared_error * STALE_SHARE:
-        add_up_afresh(sampling, metrics)
+        _recompute_totals(sampling, metrics)
     totals.peak_squared_error = max(totals.peak_squared_error, totals.squared_error)
     point = totals.samples
     totals.samples += 1
@@ -215,7 +215,7 @@ def remeasure(
 
 
 @compilable
-def add_up_afresh(sampling: Sampling, metrics: Metrics) -> None:
+def _recompute_totals(sampling: Sampling, metrics: Metrics) -> None:
     """Sum the totals from the states, to drop the rounding errors from when the totals were far larger."""
     bias = squared_error = 0.0
     for state in range(sampling.states):

@@ -1,4 +1,4 @@
-"""What a user should be told about their own rules."""
+"""Warnings about a user's rule: that it keeps state, never updates a table, or cannot be compiled."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -33,6 +33,7 @@ def _fault_note(learner: Learner) -> str:
 
 
 def notes_on(kernels: Sequence[LearningKernel]) -> list[str]:
+    """The warnings about these kernels' rules, each once."""
     notes = []
     for kernel in kernels:
         if not kernel.learner.is_built_in:

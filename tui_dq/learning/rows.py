@@ -13,15 +13,20 @@ from tui_dq.support.compilable import Constant, Flat, compilable, number_or_row
 from tui_dq.world.draws import pick, scramble
 
 WHOLE_NUMBER = int | np.integer  # Built once: every `row[action]` tests for it.
+MAX_TABLES = 16
+VALUES, VALUES_HERE, PREVIOUS, COUNTS, COUNTS_HERE = range(5)  # what a `Tables` holds: see `Transition`
+ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
 
 
 def _unwrapped(value: Any) -> Any:
+    """Replace each `ArrayLike` in a value with a NumPy array."""
     if isinstance(value, list | tuple):
         return type(value)(map(_unwrapped, value))
     return np.asarray(value) if isinstance(value, ArrayLike) else value
 
 
 def _on_the_array(method: str) -> Callable[..., Any]:
+    """A method that calls NumPy's of this name on a copy."""
     return lambda self, *arguments: getattr(np.asarray(self), method)(*map(_unwrapped, arguments))
 
 
@@ -65,11 +70,6 @@ class ArrayLike:
     __gt__, __ge__ = _on_the_array("__gt__"), _on_the_array("__ge__")
     __abs__, __pow__ = _on_the_array("__abs__"), _on_the_array("__pow__")
     __matmul__, __rmatmul__ = _on_the_array("__matmul__"), _on_the_array("__rmatmul__")
-
-
-MAX_TABLES = 16
-VALUES, VALUES_HERE, PREVIOUS, COUNTS, COUNTS_HERE = range(5)  # what a `Tables` holds: see `Transition`
-ADD, SUBTRACT, MULTIPLY, DIVIDE = range(4)
 
 
 @compilable
@@ -293,6 +293,8 @@ class Minimum(Row):
 @compilable
 @dataclass(slots=True, eq=False)
 class Others(Row):
+    """The mean of all the tables but one."""
+
     without: int
 
     def at(self, action: int) -> float:

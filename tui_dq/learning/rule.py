@@ -1,4 +1,4 @@
-"""What makes a function an update rule."""
+"""`Rule`, and the `@rule` decorator that makes one from a function."""
 
 import inspect
 import math
@@ -53,7 +53,7 @@ class Rule:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle finds a function by its name, which this one has given up to the rule."""
+        """Pickle would look for the function by its name, which the decorator has bound to the rule."""
         if self.look_up.__module__.startswith("tui_dq."):
             return pkgutil.resolve_name, (f"{self.look_up.__module__}:{self.look_up.__name__}",)
         import cloudpickle

@@ -4,7 +4,8 @@ import importlib
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from tui_dq.learning.jit.kernels import BACKWARD_PASS, Kernel
+from tui_dq.explaining.attribution import BACKWARD_PASS
+from tui_dq.learning.jit.kernels import Kernel
 from tui_dq.playground.jobs import Host
 from tui_dq.runs.batch import kernel_for
 from tui_dq.runs.compiling import compile_aside

@@ -68,6 +68,8 @@ class _FirstRun(NamedTuple):
 
 
 class Batch:
+    """One learner's state, metrics and samples, each with a row for every seed."""
+
     def __init__(
         self,
         mdp: MDP,
@@ -121,14 +123,14 @@ class Batch:
         return bool((np.asarray(self.metrics.totals)["samples"] == self.sampling.point_count).all())
 
     def change(self, learner: Learner) -> None:
-        """Take on other settings of the same rule."""
+        """Replace the learner with one that has the same rule and other settings."""
         if learner != self.learner:
             self.learner = learner
             vars(self).pop("first", None)
 
     @property
     def arrays(self) -> list[NDArray[Any]]:
-        """All that a step changes, but for the samples."""
+        """Every array that a step changes, except the samples."""
         return _arrays_in(self.state, self.metrics)
 
     def reset(self) -> None:
@@ -167,7 +169,7 @@ class Batch:
         return np.empty((len(self.seeds), steps), dtype_of(LogRow))
 
     def arguments(self, request: Request, runs: slice = slice(None)) -> tuple[Any, ...]:
-        """Those of `loop.advance` after the algorithm, for some of the runs."""
+        """The arguments of `loop.advance`, without the algorithm, for some of the runs."""
         arrays: Any = self.state, self.metrics, self.samples
         state, metrics, samples = (with_each(each, itemgetter(runs)) for each in arrays)
         fixed = self.learner.parameters(), self.mdp.dynamics, self.sampling
@@ -233,10 +235,6 @@ class Batch:
         )
 
 
-def empty_samples(runs: int, sampling: Sampling) -> Samples:
-    return Samples(*np.zeros((len(Samples._fields), runs, sampling.point_count)))
-
-
 def _set_apart(array: NDArray[Any]) -> NDArray[Any]:
     """Give a small array cache lines of its own. Two cores that write to one line slow each other down."""
     if not 0 < array.nbytes <= SMALL_BYTES:
@@ -252,13 +250,17 @@ def _arrays_in(state: LearnerState, metrics: Metrics) -> list[NDArray[Any]]:
     return [array for array in fields if array is not None]
 
 
+def empty_samples(runs: int, sampling: Sampling) -> Samples:
+    return Samples(*np.zeros((len(Samples._fields), runs, sampling.point_count)))
+
+
 def kernel_for(mdp: MDP, learner: Learner, is_detailed: bool = False) -> LearningKernel:
     actions = mdp.common_actions if mdp.common_actions in UNROLLED else 0
     return LearningKernel(learner, actions, is_detailed, has_long_rows(mdp))
 
 
 def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> None:
-    """With shared experience the first learner chooses the actions, and the others take the same."""
+    """Step every learner. With shared experience the first chooses the actions for all."""
     if not is_shared or len(batches) == 1:
         for batch in batches:
             batch.advance(Request(steps))
@@ -272,7 +274,7 @@ def advance_together(batches: Sequence[Batch], is_shared: bool, steps: int) -> N
 
 
 def advance_in_parallel(batches: Sequence[Batch], steps: int) -> None:
-    """Learners that have their own experience, on all cores. Compiled kernels release the GIL."""
+    """Step learners that have their own experience, on all cores. Compiled kernels release the GIL."""
     first, *others = batches
     with closing(Pool(cores())) as pool:
         futures = [pool.submit(partial(batch.advance, Request(steps))) for batch in others]
@@ -319,5 +321,5 @@ def sampling_for(
 
 
 def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A state that cannot be reached may have no finite value. It is never measured."""
+    """Replace what is not finite with 0. Only unreachable states have that, and none is measured."""
     return np.where(np.isfinite(values), values, 0.0)

@@ -20,11 +20,8 @@ from typing import Any
 import numpy as np
 
 from tui_dq.learning.argmax_cache import LONG_ROW
-from tui_dq.learning.attribution import Contribution, Weights
-from tui_dq.learning.jit.kernels import Kernel, LearningKernel
-from tui_dq.learning.log import LogRow
-from tui_dq.runs.batch import NO_SHARES, Batch, Request, sampling_for
-from tui_dq.support.compilable import dtype_of
+from tui_dq.learning.jit.kernels import FunctionKernel, Kernel, LearningKernel
+from tui_dq.runs.batch import Batch, Request, sampling_for
 from tui_dq.support.process import cores, is_limited, without_collection
 from tui_dq.world.level.reading import parse_level
 from tui_dq.world.world import World
@@ -74,18 +71,12 @@ def _load_or_compile(kernels: Sequence[Kernel]) -> None:
 
 def _example_for(kernel: Kernel) -> tuple[Any, ...]:
     """Arguments of the right types, which depend on the world only through whether it has long rows."""
-    caches_argmax = isinstance(kernel, LearningKernel) and kernel.caches_argmax
-    world = World(parse_level(WITH_A_LONG_ROW if caches_argmax else "map = 'SG'", "any.toml"))
-    if isinstance(kernel, LearningKernel):
-        sampling = sampling_for(world, None, np.ones(1, np.int64))
-        return Batch(world, kernel.learner, sampling, [0], kernel.is_detailed).arguments(Request(0))
-    floats, log, contributions = (
-        np.zeros(0),
-        np.zeros(0, dtype_of(LogRow)),
-        np.zeros(0, dtype_of(Contribution)),
-    )
-    weights = Weights(floats, floats, np.zeros(0, np.int64))
-    return log, NO_SHARES, 0, 1.0, 1, world.first_entry, floats, floats, weights, contributions
+    if isinstance(kernel, FunctionKernel):
+        return kernel.example_arguments()
+    assert isinstance(kernel, LearningKernel)
+    world = World(parse_level(WITH_A_LONG_ROW if kernel.caches_argmax else "map = 'SG'", "any.toml"))
+    sampling = sampling_for(world, None, np.ones(1, np.int64))
+    return Batch(world, kernel.learner, sampling, [0], kernel.is_detailed).arguments(Request(0))
 
 
 def _fill_cache(kernels: Sequence[Kernel], is_urgent: bool = True) -> None:

@@ -1,4 +1,4 @@
-"""Turns a batch's samples into curves, and names them."""
+"""Learning curves: when a run is sampled, the curves made from the samples, and their titles."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -26,6 +26,25 @@ RUN_POINTS = np.concatenate(
         for shift in range(1, MAX_STEP.bit_length() - 7)
     ]
 ).astype(np.int64)
+
+CURVE_TITLES = {
+    "start_value": "Start value",
+    "reward_per_step": "Reward per step",
+    "return_per_episode": "Return per episode",
+    "steps_per_episode": "Steps per episode",
+    "wrong_first_action": "Wrong first action",
+    "bias": "Signed bias",
+    "error": "Error against Q*",
+}
+CURVE_MEANINGS = {
+    "start_value": "the highest Q at the start",
+    "reward_per_step": "earned while learning",
+    "return_per_episode": "an episode's total reward",
+    "steps_per_episode": "how long an episode lasts",
+    "wrong_first_action": "% of episodes that begin with one",
+    "bias": "highest Q less the true value",
+    "error": "distance from the true values",
+}
 
 
 class Series(Struct, frozen=True):
@@ -73,53 +92,31 @@ class Ratio(Struct, frozen=True):
         return self.numerator / np.where(self.denominator > 0, self.denominator, np.nan)
 
 
-def increase(totals: Floats, window: int) -> Floats:
-    """How much a running total grew over the `window` points that end at each one."""
-    growth = np.empty(totals.shape)
-    growth[..., :window] = totals[..., :window]
-    np.subtract(totals[..., window:], totals[..., :-window], out=growth[..., window:])
-    return growth
-
-
 def curves_of(samples: Samples, extent: Extent | None, window: int = 1) -> Iterator[tuple[str, Ratio]]:
     """The named curves of samples whose last axis is the points. Those that need Q* need an `extent`.
 
     They come one at a time, so that each can reuse the memory of the last.
     """
     yield "start_value", Ratio.unweighted(samples.start_value)
-    yield "reward_per_step", Ratio(increase(samples.earned, window), increase(samples.steps, window))
-    episodes = increase(samples.episodes, window)
-    yield "return_per_episode", Ratio(increase(samples.earned_in_episodes, window), episodes)
-    yield "steps_per_episode", Ratio(increase(samples.steps_in_episodes, window), episodes)
+    yield "reward_per_step", Ratio(_increase(samples.earned, window), _increase(samples.steps, window))
+    episodes = _increase(samples.episodes, window)
+    yield "return_per_episode", Ratio(_increase(samples.earned_in_episodes, window), episodes)
+    yield "steps_per_episode", Ratio(_increase(samples.steps_in_episodes, window), episodes)
     if extent is not None:
         wrong = Ratio(
-            increase(samples.wrong_starts, window), increase(samples.episodes_begun, window)
+            _increase(samples.wrong_starts, window), _increase(samples.episodes_begun, window)
         ).values()
         yield "wrong_first_action", Ratio.unweighted(wrong)
         yield "bias", Ratio.unweighted(samples.bias / extent.states)
         yield "error", Ratio.unweighted(root_mean_square(samples.squared_error, extent))
 
 
-def reward_curve(mdp: MDP) -> str:
-    """The name of the curve that shows reward: the return, if the task is episodic."""
-    return "return_per_episode" if mdp.has_endings else "reward_per_step"
-
-
-def zoomed_range(
-    series: Sequence[Series], parts: int = 10, margin: float = 1.0
-) -> tuple[float, float] | None:
-    """A range around the points after the first of so many `parts`, if that part would flatten the rest.
-
-    `margin` is the room on each side, as a share of their largest size.
-    On the cliff the first episodes return about -1,700, and the learners then differ by 25.
-    """
-    values = np.array([edge for each in series for edge in (each.y, each.low, each.high) if edge is not None])
-    whole, later = (each[np.isfinite(each)] for each in (values, values[:, values.shape[1] // parts :]))
-    if not len(later):
-        return None
-    room = margin * np.abs(later).max()
-    low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
-    return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
+def _increase(totals: Floats, window: int) -> Floats:
+    """How much a running total grew over the `window` points that end at each one."""
+    growth = np.empty(totals.shape)
+    growth[..., :window] = totals[..., :window]
+    np.subtract(totals[..., window:], totals[..., :-window], out=growth[..., window:])
+    return growth
 
 
 def root_mean_square(squared_error: Floats | float, extent: Extent) -> Floats:
@@ -132,24 +129,26 @@ def points_until(step: int) -> NDArray[np.intp]:
     return np.searchsorted(RUN_POINTS, np.arange(stride, step + 1, stride))
 
 
-CURVE_TITLES = {
-    "start_value": "Start value",
-    "reward_per_step": "Reward per step",
-    "return_per_episode": "Return per episode",
-    "steps_per_episode": "Steps per episode",
-    "wrong_first_action": "Wrong first action",
-    "bias": "Signed bias",
-    "error": "Error against Q*",
-}
-CURVE_MEANINGS = {
-    "start_value": "the highest Q at the start",
-    "reward_per_step": "earned while learning",
-    "return_per_episode": "an episode's total reward",
-    "steps_per_episode": "how long an episode lasts",
-    "wrong_first_action": "% of episodes that begin with one",
-    "bias": "highest Q less the true value",
-    "error": "distance from the true values",
-}
+def reward_curve(mdp: MDP) -> str:
+    """The name of the curve that shows reward: the return, if the task is episodic."""
+    return "return_per_episode" if mdp.has_endings else "reward_per_step"
+
+
+def zoomed_range(
+    series: Sequence[Series], parts: int = 10, margin: float = 1.0
+) -> tuple[float, float] | None:
+    """A y range that leaves out the first 1/`parts` of the points, if they would flatten the rest.
+
+    On the cliff the first episodes return about -1,700, and the learners then differ by 25.
+    `margin` is the room on each side, as a share of the largest size among the later points.
+    """
+    values = np.array([edge for each in series for edge in (each.y, each.low, each.high) if edge is not None])
+    whole, later = (each[np.isfinite(each)] for each in (values, values[:, values.shape[1] // parts :]))
+    if not len(later):
+        return None
+    room = margin * np.abs(later).max()
+    low, high = max(later.min() - room, whole.min()), min(later.max() + room, whole.max())
+    return (float(low), float(high)) if 0 < ZOOM * (high - low) < np.ptp(whole) else None
 
 
 def why_empty(curve: str, series: list[Series]) -> str:

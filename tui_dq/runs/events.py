@@ -1,4 +1,4 @@
-"""Interventions. Each is an event at a step, and a replay repeats it there."""
+"""A user's interventions in a run. Each is an event at a step, and a replay repeats it there."""
 
 from msgspec import Struct
 
@@ -49,6 +49,7 @@ Event = Drive | ForceCoin | SetValue | Change
 
 
 def after_change(learner: Learner, change: Change) -> Learner:
+    """The learner with the new setting, or as it was if the change is not for it."""
     if change.learner == learner.label or (
         change.learner is None and (change.setting != "coin" or learner.tables > 1)
     ):

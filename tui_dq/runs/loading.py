@@ -35,7 +35,7 @@ def load(level: WorldOrLevel) -> World:
 
 
 def is_saved_run(path: Path) -> bool:
-    """By its name, or whatever its name by how it begins."""
+    """Whether a file has a saved run's suffix, or begins as one does."""
     try:
         return path.suffix.lower() == SUFFIX or bool(OPENING.match(read_text(path, MAX_RUN_BYTES)[:1000]))
     except LevelError:

@@ -14,16 +14,59 @@ from tui_dq.world.world import World
 A_MIX = "a mix of actions"
 
 
+class Phase(IntEnum):
+    ACT = 0
+    COIN = 1
+    SELECT = 2
+    EVALUATE = 3
+    WRITE = 4
+
+
+def sentence(record: Record, phase: Phase) -> str:
+    """One phase in plain words, short enough for three narrow lines."""
+    lookup, update, table = record.lookup, record.update, record.updated
+    if phase == Phase.ACT:
+        how = "by exploring" if record.explored else "greedily"
+        reason = {
+            "shared": "It learns from the first learner's",
+            "as chosen": f"It takes the a′ that it chose {how},",
+            "driven": "You make it take",
+            "exploring": "It explores, and draws",
+            "greedy": "It takes its best action,",
+            "greedy tie": "Its best actions tie, so it draws",
+        }[record.choice]
+        slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
+        return f"{reason} {record.action}, and is paid {signed(record.reward)}.{slip}"
+    if phase == Phase.COIN:
+        names = record.learner.table_names
+        if len(names) == 1:
+            return "There is one table, so no coin is needed: Q learns from every step."
+        says = "is made to say" if record.is_coin_forced else "says"
+        return f"The coin {says} {names[record.coin]}. Only {table} learns from this step."
+    if phase == Phase.WRITE:
+        return (
+            f"{table} moves a share α = {factor(update.alpha)} of the way from {number(update.old)} "
+            f"to the target, {number(update.target)}."
+        )
+    if lookup is None:
+        if phase == Phase.SELECT:
+            return "The episode has ended, so there is no next cell and nothing to select."
+        return "Nothing follows an ending: the lookup is 0, and the target is the reward."
+    return (selecting if phase == Phase.SELECT else evaluating)(selection_of(record))
+
+
 def weight(chance: float) -> str:
+    """An action's weight in a mix, as text."""
     return number(chance, 3)
 
 
 def how_chosen(selection: Selection) -> str:
-    """Of a′."""
+    """How a′ was chosen: "exploring", "greedy" or "greedy tie"."""
     return epsilon_greedy_choice(bool(selection.record.selected_explored), selection.tied)
 
 
 def selecting(selection: Selection) -> str:
+    """The sentence for the phase in which the rule selects."""
     selector, name, tied = name_of(selection.selector), selection.name, selection.tied
     if selection.kind is Kind.MIX:
         return _weighting(selection)
@@ -70,7 +113,7 @@ def _choosing_next_action(selection: Selection) -> str:
 
 
 def _passing_over(selection: Selection, other: int) -> str:
-    """Shows the working for whichever of the two actions the selector's formula moves further."""
+    """Why `other` was not selected, with the working for the action that the formula changes more."""
     selector, evaluator = selection.selector, selection.evaluator
     moved = max((other, selection.action), key=lambda action: abs(selector.at(action) - evaluator.at(action)))
     inputs = listed([f"{name_of(row)} = {number(row.at(moved))}" for row in selection.inputs], "and")
@@ -81,6 +124,7 @@ def _passing_over(selection: Selection, other: int) -> str:
 
 
 def evaluating(selection: Selection) -> str:
+    """The sentence for the phase in which the rule evaluates what it selected."""
     evaluator, name, value = name_of(selection.evaluator), selection.name, number(selection.value)
     if not selection.is_evaluated:
         what = "weighted sum" if selection.kind is Kind.MIX else f"value of {name}"
@@ -97,21 +141,13 @@ def evaluating(selection: Selection) -> str:
     return f"{evaluator} evaluates {name}, and its {value} is looked up."
 
 
-class Phase(IntEnum):
-    ACT = 0
-    COIN = 1
-    SELECT = 2
-    EVALUATE = 3
-    WRITE = 4
-
-
 def journey(record: Record) -> str:
     update = record.update
     return move_in_words(record.world, update.state, update.action, update.outcome, update.next)
 
 
 def move_in_words(world: World, state: int, action: int, outcome: int, next_state: int) -> str:
-    """The action, what came between it and the next cell, and that cell."""
+    """Such as `up, wind 1 → (2,3)`: the action, any slip, wind or wall, and the next cell."""
     name, events = world.action_names(state)[action], []
     after = None if next_state == END else world.label(next_state)
     if slipped := slip_of(world, state, action, outcome):
@@ -125,36 +161,3 @@ def move_in_words(world: World, state: int, action: int, outcome: int, next_stat
         if after not in (None, landed):
             events.append(f"via {place(landed)}")
     return f"{', '.join([name, *events])} → {'end' if after is None else place(after)}"
-
-
-def sentence(record: Record, phase: Phase) -> str:
-    """One phase in plain words, short enough for three narrow lines."""
-    lookup, update, table = record.lookup, record.update, record.updated
-    if phase == Phase.ACT:
-        how = "by exploring" if record.explored else "greedily"
-        reason = {
-            "shared": "It learns from the first learner's",
-            "as chosen": f"It takes the a′ that it chose {how},",
-            "driven": "You make it take",
-            "exploring": "It explores, and draws",
-            "greedy": "It takes its best action,",
-            "greedy tie": "Its best actions tie, so it draws",
-        }[record.choice]
-        slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
-        return f"{reason} {record.action}, and is paid {signed(record.reward)}.{slip}"
-    if phase == Phase.COIN:
-        names = record.learner.table_names
-        if len(names) == 1:
-            return "There is one table, so no coin is needed: Q learns from every step."
-        says = "is made to say" if record.is_coin_forced else "says"
-        return f"The coin {says} {names[record.coin]}. Only {table} learns from this step."
-    if phase == Phase.WRITE:
-        return (
-            f"{table} moves a share α = {factor(update.alpha)} of the way from {number(update.old)} "
-            f"to the target, {number(update.target)}."
-        )
-    if lookup is None:
-        if phase == Phase.SELECT:
-            return "The episode has ended, so there is no next cell and nothing to select."
-        return "Nothing follows an ending: the lookup is 0, and the target is the reward."
-    return (selecting if phase == Phase.SELECT else evaluating)(selection_of(record))

@@ -162,7 +162,7 @@ class Record:
 
     @property
     def slipped(self) -> Direction | None:
-        """The way that the move really went, if not the intended one."""
+        """The direction that the move really went, if not the intended one."""
         return slip_of(self.world, self.update.state, self.update.action, self.update.outcome)
 
     @property

@@ -20,22 +20,25 @@ from tui_dq.world.world import World
 
 SLICE_SECONDS = 0.02
 FEWEST_STEPS = 64
+RECORDED = 16  # After any jump, this many of the latest steps have records.
+BOOKMARK_LAG = 128  # The bookmark is left this many steps before a jump's end, to make stepping back cheap.
+WORTH_THREADS = 2**16  # From this many steps in one slice, each learner is replayed on its own core.
+BUDGET_BYTES = 200 * 2**20  # for all checkpoints
+MOST_CHECKPOINTS = 512
+BYTES_PER_STEP = 32  # Copying this much takes less time than a step, so checkpoints add little to a run.
 
 
 class Pace:
+    """How many steps fit in one time slice, as measured so far."""
+
     def __init__(self) -> None:
         self.steps = FEWEST_STEPS
 
     def note(self, steps: int, seconds: float) -> None:
-        """Learn from how long some steps took, unless they were too few to tell."""
+        """Update the estimate from how long some steps took, unless they were too few to tell."""
         if steps >= self.steps // 4 or seconds > SLICE_SECONDS:
             fitting = steps * SLICE_SECONDS / max(seconds, 1e-6)
             self.steps = int(max(FEWEST_STEPS, min(fitting, 8 * self.steps)))
-
-
-BUDGET_BYTES = 200 * 2**20
-MOST = 512
-BYTES_PER_STEP = 32  # Copying this much takes less time than a step, so checkpoints add little to a run.
 
 
 class Checkpoint:
@@ -56,7 +59,7 @@ class Checkpoints:
 
     def __init__(self, bytes_each: int) -> None:
         # How many fit besides the bookmark. It is -1 if not even the bookmark fits.
-        self._room = min(MOST, BUDGET_BYTES // bytes_each - 1)
+        self._room = min(MOST_CHECKPOINTS, BUDGET_BYTES // bytes_each - 1)
         self.spacing = 1 << max(5, (bytes_each // BYTES_PER_STEP).bit_length())
         self._saved: dict[int, Checkpoint] = {}
         self._bookmark: dict[int, Checkpoint] = {}
@@ -104,13 +107,11 @@ class Checkpoints:
         self._bookmark = {at: saved for at, saved in self._bookmark.items() if at < step}
 
 
-RECORDED = 16  # After any jump, this many of the latest steps have records.
-BOOKMARK_LAG = 128  # The bookmark is left this many steps before a jump's end, to make stepping back cheap.
-WORTH_THREADS = 2**16  # From this many steps in one slice, each learner is replayed on its own core.
-
-
 class Replay:
-    """At step s, the tables hold s updates and every value typed at a step up to s."""
+    """Steps the learners, and applies each event at its step.
+
+    At step s, the tables hold s updates and every value typed at a step up to s.
+    """
 
     def __init__(
         self,
@@ -126,7 +127,7 @@ class Replay:
         self.pace = Pace()
         self._bookmark_due = 0
         self._first_learners = [batch.learner for batch in batches]
-        self._index(events)
+        self._set_events(events)
         self._apply(self._events_at.get(0, ()))
 
     @property
@@ -135,6 +136,7 @@ class Replay:
         return self.batches[0].first.state.position.steps
 
     def is_at(self, step: int) -> bool:
+        """Whether it is at this step, with the latest steps' records."""
         return self.step == step and len(self.recent) >= min(step, RECORDED)
 
     def distance_to(self, step: int) -> int:
@@ -145,10 +147,10 @@ class Replay:
         records: list[Record] = []
         with self._falling_back():
             for batch in self.batches:
-                leader = records[0] if records and self.is_shared else None
+                acting = records[0] if records and self.is_shared else None
                 (action, coin), position = self._forced(batch), batch.first.state.position
-                episode, is_driven = position.episodes + 1, action != NONE and not leader
-                update = batch.step_once(leader.update.action if leader else action, coin)
+                episode, is_driven = position.episodes + 1, action != NONE and not acting
+                update = batch.step_once(acting.update.action if acting else action, coin)
                 records.append(
                     Record(
                         self.world,
@@ -156,7 +158,7 @@ class Replay:
                         position.steps,
                         episode,
                         update,
-                        leader,
+                        acting,
                         is_driven,
                         coin != NONE,
                     )
@@ -233,14 +235,14 @@ class Replay:
             is_replaced = type(other) is type(event) and isinstance(event, Drive | ForceCoin)
             return other.step < event.step or (other.step == event.step and not is_replaced)
 
-        self._index([*filter(stays, self.events), event])
+        self._set_events([*filter(stays, self.events), event])
         self.checkpoints.forget_from(self.step)
         self._apply([event])
 
     def remove_event(self, index: int) -> None:
         """Drop an event. If it was in the past, the replay falls back to before it."""
         step = self.events[index].step
-        self._index(self.events[:index] + self.events[index + 1 :])
+        self._set_events(self.events[:index] + self.events[index + 1 :])
         self.checkpoints.forget_from(step)
         if step <= self.step:
             self._restore(step)
@@ -266,7 +268,7 @@ class Replay:
                 self.approach(error.step - 1)
             raise
 
-    def _index(self, events: Sequence[Event]) -> None:
+    def _set_events(self, events: Sequence[Event]) -> None:
         self.events = tuple(sorted(events, key=lambda event: event.step))
         self._events_at: dict[int, list[Event]] = {}
         for event in self.events:
@@ -290,6 +292,7 @@ class Replay:
         return action, table
 
     def _arrive(self) -> None:
+        """Apply the events of the step just reached, and keep a checkpoint if one is due."""
         step = self.step
         self._apply(self._events_at.get(step, ()))
         self.checkpoints.offer(step, self.batches)

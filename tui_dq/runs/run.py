@@ -22,7 +22,7 @@ from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
 from tui_dq.world.arrays import read_only
 
-WORTH_COMPILING = 20_000
+WORTH_COMPILING = 20_000  # More steps than this are taken in compiled code.
 
 
 def check_step(step: int) -> None:
@@ -31,6 +31,8 @@ def check_step(step: int) -> None:
 
 
 class Run:
+    """One or more learners on one world and one seed, at a step that can be moved forwards or back."""
+
     def __init__(
         self,
         world: WorldOrLevel,

@@ -152,6 +152,7 @@ def open_saved_run(path: str | Path, rules: Sequence[str | Rule] = ()) -> tuple[
 
 @contextmanager
 def _as_damage(name: str) -> Iterator[None]:
+    """Report any invalid input in the block as damage to the saved run."""
     try:
         yield
     except (msgspec.ValidationError, InputError) as error:

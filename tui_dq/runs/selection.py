@@ -36,7 +36,7 @@ class Reasons(NamedTuple):
 
     choice: str  # as `Record.choice`
     kind: Kind = Kind.OTHER
-    tied: int = 1  # how many actions had as good a claim as the selected one
+    tied: int = 1  # how many actions tie with the selected one, counting itself
     is_evaluated: bool = True  # The lookup is the evaluating row's value of what was selected.
 
 
@@ -67,7 +67,7 @@ class Selection:
 
     @property
     def tied(self) -> int:
-        """How many actions had as good a claim as `action`."""
+        """How many actions tie with `action`, counting itself."""
         if self.kind is Kind.MIX:
             return list(self.weights.values()).count(self.weights[self.action])
         if self.kind is Kind.NEXT_ACTION and not self.record.selected_explored:
@@ -119,7 +119,7 @@ class Selection:
 
     @property
     def is_second_opinion(self) -> bool:
-        """Whether some tables selected their highest action, and none but others evaluated it."""
+        """Whether some tables selected their highest action, and only other tables evaluated it."""
         rows = self.selector, self.evaluator
         if self.kind is not Kind.HIGHEST or not self.is_evaluated:
             return False
@@ -128,7 +128,7 @@ class Selection:
 
     @property
     def inputs(self) -> list[Row]:
-        """The rows in the selector's formula, if any is not the next state's values, as P is not."""
+        """The rows in the selector's formula, if any holds other than the next state's values."""
         rows = {name_of(row): row for row in _operands(self.selector) if row is not self.selector}
         return list(rows.values()) if any(row.tables.kind != VALUES for row in rows.values()) else []
 
@@ -137,6 +137,14 @@ class Selection:
         """The evaluating row's highest action, where it is higher there than the one selected."""
         best = max(range(len(self.names)), key=self.evaluator.at)
         return best if self.evaluator.at(best) > self.evaluator.at(self.action) else None
+
+
+def _operands(row: object) -> list[Row]:
+    if isinstance(row, Arithmetic):
+        return _operands(row.left) + _operands(row.right)
+    if isinstance(row, Negated):
+        return _operands(row.row)
+    return [row] if isinstance(row, Row) else []
 
 
 # Several panels ask for the same one, and making it searches a row that may have hundreds of actions.
@@ -150,16 +158,8 @@ def reasons_of(record: Record) -> Reasons:
     return Reasons(record.choice, selection.kind, selection.tied, selection.is_evaluated)
 
 
-def _operands(row: object) -> list[Row]:
-    if isinstance(row, Arithmetic):
-        return _operands(row.left) + _operands(row.right)
-    if isinstance(row, Negated):
-        return _operands(row.row)
-    return [row] if isinstance(row, Row) else []
-
-
 def working(row: Row, action: int, as_text: Callable[[float], str]) -> str:
-    """Such as `min(1.50, 2.40)`. It is empty where the value is simply one table's."""
+    """How a row's value is calculated, such as `min(1.50, 2.40)`. Empty if it is simply one table's."""
     match row:
         case Blend():
             first, second = as_text(row.first.at(action)), as_text(row.second.at(action))

@@ -1,4 +1,4 @@
-"""What, beside the level, decides a run."""
+"""A run's settings: its learners, its seed, and any of the level's values that it overrides."""
 
 import os
 from collections.abc import Sequence
@@ -19,9 +19,17 @@ from tui_dq.world.world import World
 
 Experience = Literal["own", "shared"]
 
+_RATE = "A number from 0 to 1, 1/n, or a power such as"
+LABELS_AND_HINTS = {
+    "alpha": ("α  step size", f"{_RATE} 1/n^0.8. n counts the updates of an entry."),
+    "epsilon": ("ε  exploring", f"{_RATE} 1/n^0.5. n counts the visits to a cell."),
+    "gamma": ("γ  discount", "A number from 0 to 1."),
+    "initial": ("Initial value", "What every entry holds at step 0."),
+}
+
 
 def whole_number(name: str, value: float) -> int:
-    """A count from a program, where 1e6 and NumPy's integers serve too."""
+    """Check a count that a program gave. 1e6 and NumPy's integers are accepted too."""
     if not isinstance(value, Real) or value % 1 != 0:
         raise InputError(f"{name} is {value!r}. Write a whole number.")
     return int(value)
@@ -64,6 +72,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, re
         force_setattr(self, "seed", whole_number("The seed", self.seed))
 
     def learning(self, world: World) -> LearningSection:
+        """The level's γ, α, ε and initial value, overridden by any that are set here."""
         own = world.learning
         return LearningSection(
             gamma=own.gamma if self.gamma is None else parse_number("gamma", self.gamma, 0, 1),
@@ -89,6 +98,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, re
 
 
 def _check_follower(learner: Learner) -> None:
+    """Refuse a learner that could not learn from the first one's moves as its options say."""
     reason = "with shared experience only the first learner acts, so"
     if learner.uses("next_action"):
         raise learner_error(
@@ -111,12 +121,3 @@ def checked(settings: object) -> Settings:
             f'The settings are {settings!r}. Write them like tui_dq.Settings(learners="q,double").'
         )
     return settings
-
-
-_RATE = "A number from 0 to 1, 1/n, or a power such as"
-LABELS_AND_HINTS = {
-    "alpha": ("α  step size", f"{_RATE} 1/n^0.8. n counts the updates of an entry."),
-    "epsilon": ("ε  exploring", f"{_RATE} 1/n^0.5. n counts the visits to a cell."),
-    "gamma": ("γ  discount", "A number from 0 to 1."),
-    "initial": ("Initial value", "What every entry holds at step 0."),
-}

@@ -1,4 +1,4 @@
-"""Values as cells of a CSV file, and a run's tables as one."""
+"""Writes a run's tables as CSV, and makes values safe for a spreadsheet."""
 
 import csv
 import math
@@ -21,7 +21,7 @@ def as_cell(value: object) -> object:
 
 
 def tables_writer(run: Run, solution: Solution | None = None) -> Callable[[Path, threading.Event], None]:
-    """Copy the tables now. What is returned writes them, with a row for each entry, while the run goes on.
+    """Copy the tables now, and return a function that writes them as CSV while the run goes on.
 
     If its event is set meanwhile, it writes nothing. `solution` gives Q* for a run that does not have it yet.
     """

@@ -101,7 +101,7 @@ def fields_of(world: World, learner: Learner, updates: UpdateColumns) -> dict[st
 
 
 def slip_of(world: World, state: int, action: int, outcome: int) -> Direction | None:
-    """The way that a move really went, if not the intended one."""
+    """The direction that a move really went, if not the intended one."""
     if not world.has_map:
         return None
     way, _ = world.way_and_gust(state, outcome)

@@ -1,4 +1,7 @@
-"""Takes a run's steps for `trace`: in Python at first, and in the compiled loop once it is ready."""
+"""The lines of `trace`, as JSON fields or in words.
+
+The steps are taken in Python at first, and in the compiled loop once it is ready.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
@@ -54,6 +57,7 @@ def trace_updates(run: Run, steps: int, one_by_one: bool = False) -> Iterator[li
 
 
 def _until_compiled(run: Run, last: int) -> Iterator[list[Updates]]:
+    """Take steps in Python while the kernels are compiled, if that is worth it; then load any cached."""
     while run.step < FIRST_STEPS:
         yield from _recorded(run, last)
     if last > WORTH_FILLING_CACHE and any(kernel.would_be_slow() for kernel in run.kernels):
@@ -65,6 +69,7 @@ def _until_compiled(run: Run, last: int) -> Iterator[list[Updates]]:
 
 
 def _recorded(run: Run, last: int) -> Iterator[list[Updates]]:
+    """Take some steps in Python, no further than `last`, and read the updates from their records."""
     steps: list[tuple[Record, ...]] = []
     failure = None
     try:
@@ -82,6 +87,7 @@ def recorded_updates(records: Sequence[Record]) -> Updates:
 
 
 def _logged(run: Run, last: int) -> list[Updates]:
+    """Take some steps in the learning loop, no further than `last`, and read the updates from its log."""
     first, learners, steps = run.step, run.learners, min(LOGGED_STEPS, last - run.step)
     episodes = [run.episodes(index) + 1 for index in range(len(learners))]
     lookups = [_lookups_by_table(learner) for learner in learners]
@@ -122,7 +128,7 @@ def _logged(run: Run, last: int) -> list[Updates]:
 def _logged_reasons(
     run: Run, log: TransitionLog, columns: UpdateColumns, kind: Kind, is_shared: bool
 ) -> Iterator[Reasons]:
-    """A built-in rule always makes the same kind of selection, and looks up what it has selected."""
+    """The reasons for a built-in rule's updates. It always selects by one `kind`, and looks that up."""
     driven = {event.step + 1: event.action for event in run.events if isinstance(event, Drive)}
     logged = (log[name].tolist() for name in ("was_planned", "greedy_before", "selector_ties"))
     for step, state, explored, was_planned, greedy, tied in zip(
@@ -136,7 +142,10 @@ def _logged_reasons(
 
 @cache
 def _lookups_by_table(learner: Learner) -> list[Lookup]:
-    """A built-in rule updates the table that the coin names, and for it always uses the same kinds of row."""
+    """An example lookup for each table that the coin can name.
+
+    A built-in rule updates that table, and for it always uses the same kinds of row.
+    """
     world = World(parse_level("SG", "any"))
     batch = Batch(world, learner, sampling_for(world, None, RUN_POINTS), [0], is_detailed=True)
     return [batch.step_once(coin=table).lookup for table in range(learner.tables)]
@@ -150,7 +159,7 @@ def lines_of(world: World, updates: Updates) -> Iterator[Any]:
 
 @cache
 def _line_type(*fields: str) -> type[Struct]:
-    """A struct is made and encoded in half the time of a dictionary."""
+    """The struct type with these fields. A struct is made and encoded in half the time of a dict."""
     return defstruct("Line", fields, gc=False)
 
 

@@ -2,8 +2,8 @@
 
 Memory safety rests on three things. The caller holds every array for as long as a kernel runs, since pointers
 do not count as references. The engine's indices come from the MDP's own arrays, which are sound by
-construction. A user's rule reaches memory only through `checked_at`: one that names the unchecked ways is not
-compiled, and its answer is checked before it is used.
+construction. A user's rule reaches memory only through `checked_at`: one that names an unchecked accessor is
+not compiled, and its answer is checked before it is used.
 """
 
 import dataclasses
@@ -57,8 +57,66 @@ OPERATORS = {
     for prefix in ("", "r")
 }
 
+_PACKAGE = Path(__file__).parents[2]
+# Every file that has compilable code.
+_SOURCES = [
+    path
+    for pattern in ("support/compilable.py", "world/*.py", "learning/**/*.py", "explaining/attribution.py")
+    for path in sorted(_PACKAGE.glob(pattern))
+]
+# Numba notices changes only in the file of the function that it caches, so this goes into the kernel's name.
+_ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
-class RecordPointer(types.Record):  # type: ignore[misc]
+
+def is_disabled() -> bool:
+    """Whether the user has turned Numba off, as NUMBA_DISABLE_JIT=1 does."""
+    return bool(numba.config.DISABLE_JIT)
+
+
+def cache_for(function: Callable[..., Any], identity: object) -> CachedKernel | None:
+    """Where this variant of a function is cached, if any folder can be written to."""
+    if is_disabled():
+        return None
+    try:
+        folder = Path(njit(cache=True)(function).stats.cache_path)
+    except RuntimeError:
+        return None
+    # These are all that would make Numba discard a cached file.
+    stamp = numba.__version__, sys.version, Path(function.__code__.co_filename).stat().st_mtime_ns
+    return CachedKernel(folder, _ENGINE, hashlib.sha256(repr((identity, stamp)).encode()).hexdigest()[:24])
+
+
+def compile_with(
+    function: Callable[..., Any],
+    constants: dict[str, Any],
+    example: tuple[Any, ...],
+    cache: CachedKernel | None,
+) -> Callable[..., Any]:
+    """Compile `function` for arguments like `example`, with `constants` among its globals."""
+    while DISPATCHERS:
+        _register_dispatcher(*DISPATCHERS.pop())
+    while MARKED:
+        code = MARKED.pop()
+        if isinstance(code, type):
+            _register_struct(code)
+        else:
+            register_jitable(**INLINED)(code)
+    copy = FunctionType(function.__code__, function.__globals__ | constants)
+    signatures = [tuple(typeof(argument) for argument in example)]
+    compiled: Callable[..., Any]
+    if cache is not None:
+        copy.__qualname__ = cache.name
+        with suppress(OSError):  # The disk is full, or the folder has become read-only.
+            if not cache.is_whole():
+                cache.delete()
+            compiled = njit(signatures, nogil=True, cache=True, **OPTIONS)(copy)
+            cache.record_use()
+            return compiled
+    compiled = njit(signatures, nogil=True, **OPTIONS)(copy)
+    return compiled
+
+
+class _RecordPointer(types.Record):  # type: ignore[misc]
     """A record that stays in its array. Numba would copy one of its own into a tuple."""
 
     def __init__(self, record: Any) -> None:
@@ -67,8 +125,8 @@ class RecordPointer(types.Record):  # type: ignore[misc]
         self.name += "*"
 
 
-@register_model(RecordPointer)
-class RecordPointerModel(models.PrimitiveModel):  # type: ignore[misc]
+@register_model(_RecordPointer)
+class _RecordPointerModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, record: Any) -> None:
         super().__init__(manager, record, llvm.ArrayType(llvm.IntType(8), record.size).as_pointer())
 
@@ -76,7 +134,7 @@ class RecordPointerModel(models.PrimitiveModel):  # type: ignore[misc]
 def _viewed(kind: Any) -> Any:
     if not isinstance(kind, types.Array):
         return kind
-    return RecordPointer(kind.dtype) if isinstance(kind.dtype, types.Record) else types.CPointer(kind.dtype)
+    return _RecordPointer(kind.dtype) if isinstance(kind.dtype, types.Record) else types.CPointer(kind.dtype)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -115,7 +173,7 @@ overload(window, jit_options=INLINED)(
 overload(unsigned, jit_options=INLINED)(lambda number: lambda number: types.uint64(number))
 
 
-def register_dispatcher(dispatch: Any, if_number: Callable[..., Any], if_row: Callable[..., Any]) -> None:
+def _register_dispatcher(dispatch: Any, if_number: Callable[..., Any], if_row: Callable[..., Any]) -> None:
     def implementation(first: Any, *rest: Any) -> Any:
         call = number if isinstance(first, types.Number | types.Boolean) else row
         return lambda first, *rest: call(first, *rest)
@@ -124,7 +182,8 @@ def register_dispatcher(dispatch: Any, if_number: Callable[..., Any], if_row: Ca
     overload(dispatch, jit_options=INLINED, strict=False)(implementation)
 
 
-def register_struct(cls: type) -> None:
+def _register_struct(cls: type) -> None:
+    """Let compiled code build a dataclass, and use its fields, properties, methods and operators."""
     fields = dataclasses.fields(cls)
 
     class Struct(types.Type):  # type: ignore[misc]
@@ -188,61 +247,3 @@ def _stored_as(field: dataclasses.Field[Any], kind: Any) -> Any:
     if field.type is int and isinstance(kind, types.Float):  # Plain Python would not round it either.
         raise TypeError(f"{field.name} must be a whole number")
     return types.intp if field.type is int and kind != types.uint64 else types.unliteral(kind)
-
-
-_PACKAGE = Path(__file__).parents[2]
-_SOURCES = [
-    path
-    for pattern in ("support/compilable.py", "world/*.py", "learning/**/*.py")
-    for path in sorted(_PACKAGE.glob(pattern))
-]
-# Numba notices changes only in the file of the function that it caches, so this goes into the kernel's name.
-_ENGINE = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
-
-
-def is_disabled() -> bool:
-    """Whether the user has turned Numba off, as NUMBA_DISABLE_JIT=1 does."""
-    return bool(numba.config.DISABLE_JIT)
-
-
-def cache_for(function: Callable[..., Any], identity: object) -> CachedKernel | None:
-    """Where this variant of a function is cached, if any folder can be written to."""
-    if is_disabled():
-        return None
-    try:
-        folder = Path(njit(cache=True)(function).stats.cache_path)
-    except RuntimeError:
-        return None
-    # These are all that would make Numba discard a cached file.
-    stamp = numba.__version__, sys.version, Path(function.__code__.co_filename).stat().st_mtime_ns
-    return CachedKernel(folder, _ENGINE, hashlib.sha256(repr((identity, stamp)).encode()).hexdigest()[:24])
-
-
-def compile_with(
-    function: Callable[..., Any],
-    constants: dict[str, Any],
-    example: tuple[Any, ...],
-    cache: CachedKernel | None,
-) -> Callable[..., Any]:
-    """Compile `function` for arguments like `example`, with `constants` among its globals."""
-    while DISPATCHERS:
-        register_dispatcher(*DISPATCHERS.pop())
-    while MARKED:
-        code = MARKED.pop()
-        if isinstance(code, type):
-            register_struct(code)
-        else:
-            register_jitable(**INLINED)(code)
-    copy = FunctionType(function.__code__, function.__globals__ | constants)
-    signatures = [tuple(typeof(argument) for argument in example)]
-    compiled: Callable[..., Any]
-    if cache is not None:
-        copy.__qualname__ = cache.name
-        with suppress(OSError):  # The disk is full, or the folder has become read-only.
-            if not cache.is_whole():
-                cache.delete()
-            compiled = njit(signatures, nogil=True, cache=True, **OPTIONS)(copy)
-            cache.record_use()
-            return compiled
-    compiled = njit(signatures, nogil=True, **OPTIONS)(copy)
-    return compiled

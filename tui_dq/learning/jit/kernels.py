@@ -1,4 +1,4 @@
-"""The compiled forms of the learning loop and of the backward pass, kept in memory and cached on disk."""
+"""Kernels: compiled functions, such as the learning loop, kept in memory and cached on disk."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from tui_dq.learning.algorithm import Algorithm, with_every_argument
-from tui_dq.learning.attribution import pass_back
 from tui_dq.learning.jit.cache import CachedKernel
 from tui_dq.learning.learner import Learner
 from tui_dq.learning.loop import advance
@@ -20,6 +19,7 @@ _compiling = threading.Lock()
 # Each kernel is compiled with its own values for these.
 LOOK_UP: Any = None
 ACTS_ON: Any = None
+FUNCTION: Any = None
 TABLES = ACTIONS = USES_NEXT_ACTION = USES_EPSILON = USES_PREVIOUS = 0
 
 
@@ -31,8 +31,8 @@ def _kernel(
     advance(algorithm, parameters, mdp, sampling, states, metrics, samples, actions, log, shares, coin, steps)
 
 
-def _backward_kernel(arguments: Any) -> None:
-    pass_back(*arguments)
+def _function_kernel(arguments: Any) -> None:
+    FUNCTION(*arguments)
 
 
 class Kernel(ABC):
@@ -87,22 +87,6 @@ class Kernel(ABC):
         return cache_for(_kernel, self.identity)
 
 
-class BackwardKernel(Kernel):
-    """`pass_back`, with its arguments in a tuple."""
-
-    @property
-    def identity(self) -> object:
-        return pass_back.__name__
-
-    def _compile(self, example: tuple[Any, ...]) -> None:
-        from tui_dq.learning.jit.compiler import compile_with
-
-        _compiled[self.identity] = compile_with(_backward_kernel, {}, (example,), self._cache())
-
-
-BACKWARD_PASS = BackwardKernel()
-
-
 @dataclass(frozen=True)
 class LearningKernel(Kernel):
     """`advance` for one learner, without its first argument."""
@@ -153,3 +137,21 @@ class LearningKernel(Kernel):
         if guarded is not None and (guarded.obstacle or not guarded.is_cacheable):
             return None
         return super()._cache()
+
+
+@dataclass(frozen=True)
+class FunctionKernel(Kernel):
+    """A compilable function, with its arguments in a tuple. Its file must be in `compiler._SOURCES`."""
+
+    interpreted: Callable[..., None]
+    example_arguments: Callable[[], tuple[Any, ...]]
+
+    @property
+    def identity(self) -> object:
+        return self.interpreted.__name__
+
+    def _compile(self, example: tuple[Any, ...]) -> None:
+        from tui_dq.learning.jit.compiler import compile_with
+
+        constants = {"FUNCTION": self.interpreted}
+        _compiled[self.identity] = compile_with(_function_kernel, constants, (example,), self._cache())

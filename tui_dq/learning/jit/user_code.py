@@ -67,7 +67,7 @@ def _integer_product(left: Any, right: Any) -> Any:
 
 
 def _shift(left: Any, right: Any) -> Any:
-    """`left << right`, likewise."""
+    """`left << right`, where a Python integer would not have wrapped round."""
 
 
 def _power(left: Any, right: Any) -> Any:
@@ -161,7 +161,7 @@ def _call(block: Any, target: Any, function: Callable[..., Any], *arguments: Any
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class AddChecks(FunctionPass):  # type: ignore[misc]
+class _AddChecks(FunctionPass):  # type: ignore[misc]
     """Checks the arithmetic that can overflow, and counts the iterations of loops."""
 
     _name = "tui_dq_add_checks"
@@ -208,7 +208,7 @@ class AddChecks(FunctionPass):  # type: ignore[misc]
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
-class RefuseInexact(AnalysisPass):  # type: ignore[misc]
+class _RefuseInexact(AnalysisPass):  # type: ignore[misc]
     """Refuses the calls and the types whose compiled results may differ from Python's."""
 
     _name = "tui_dq_refuse_inexact"
@@ -247,20 +247,20 @@ class RefuseInexact(AnalysisPass):  # type: ignore[misc]
         return f"{package}.{name}" if package in EXACT and name not in EXACT[package] else ""
 
 
-class UserCodeCompiler(CompilerBase):  # type: ignore[misc]
+class _UserCodeCompiler(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(AddChecks, GenericRewrites)
-        pipeline.add_pass_after(RefuseInexact, NopythonTypeInference)
+        pipeline.add_pass_after(_AddChecks, GenericRewrites)
+        pipeline.add_pass_after(_RefuseInexact, NopythonTypeInference)
         pipeline.finalize()
         return [pipeline]
 
 
 class RuleRefused(BaseException):
-    """Numba would catch an Exception, and try each caller again and again, for half a minute."""
+    """A rule cannot be compiled. Numba would catch an Exception, and retry callers for half a minute."""
 
 
-class RuleCompiler(UserCodeCompiler):
+class _RuleCompiler(_UserCodeCompiler):
     def compile_extra(self, func: Any) -> Any:
         try:
             return super().compile_extra(func)
@@ -274,7 +274,7 @@ _registered: set[Callable[..., Any]] = set()
 def register(functions: Iterable[Callable[..., Any]], rule: Callable[..., Any]) -> None:
     """Let compiled code call a user's functions. `rule` is the one of them that the step calls."""
     for function in set(functions) - _registered:
-        compiler = RuleCompiler if function is rule else UserCodeCompiler
+        compiler = _RuleCompiler if function is rule else _UserCodeCompiler
         register_jitable(pipeline_class=compiler, **CHECKED)(function)
         _registered.add(function)
 

@@ -13,7 +13,8 @@ from typing import Any
 
 from tui_dq.learning.rule import Rule
 from tui_dq.learning.rules import RULES
-from tui_dq.learning.user_rules.origin import call_within, located
+from tui_dq.learning.user_rules.origin import located
+from tui_dq.learning.user_rules.time_limit import call_within
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import listed, printable
 from tui_dq.world.level.source import read_text

@@ -12,7 +12,8 @@ from tui_dq.learning.rows import Computed, Lookup, Row, Table, Tables
 from tui_dq.learning.rule import Rule, RuleFunction
 from tui_dq.learning.user_rules.digest import Summary, nested_code, summary_of
 from tui_dq.learning.user_rules.frozen import FrozenFunction
-from tui_dq.learning.user_rules.origin import call_within, located
+from tui_dq.learning.user_rules.origin import located
+from tui_dq.learning.user_rules.time_limit import call_within
 from tui_dq.support.compilable import compilable, number_or_row
 from tui_dq.support.errors import InputError
 

@@ -7,18 +7,25 @@ looked up. The step contributes its share of its luck, of its selection cost and
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from tui_dq.learning.log import TransitionLog
-from tui_dq.support.compilable import compilable
+from tui_dq.learning.jit.kernels import FunctionKernel
+from tui_dq.learning.log import LogRow, TransitionLog
+from tui_dq.support.compilable import compilable, dtype_of
 from tui_dq.world.dynamics import END
+from tui_dq.world.level.reading import parse_level
+from tui_dq.world.world import World
 
 ROUNDING = 1e-12  # A part that is this small beside its terms is exactly 0.
 NEGLIGIBLE = 1e-250  # Smaller weights would soon be subnormal numbers, which are slow.
 
 
 class Weights(NamedTuple):
-    """By entry * tables + table, for the values as they stood before the steps passed so far."""
+    """Each value's weight in the value asked about, by entry * tables + table.
+
+    They apply to the values as they stood before the earliest step that the pass has reached.
+    """
 
     total: NDArray[Any]
     heaviest: NDArray[Any]  # the weight that came by the heaviest single chain of updates
@@ -74,15 +81,15 @@ def pass_back(
                     if abs(gamma * chain_weight * part) > weights.heaviest[looked_up]:
                         weights.heaviest[looked_up] = abs(gamma * chain_weight * part)
                         weights.source[looked_up] = first_step + index
-            contribution["selection"] = share * gamma * difference(selected, best)
-            contribution["rule"] = share * gamma * difference(row["lookup"], row["tables_lookup"])
+            contribution["selection"] = share * gamma * _difference(selected, best)
+            contribution["rule"] = share * gamma * _difference(row["lookup"], row["tables_lookup"])
         luck = row["reward"] + gamma * best - true_q[entry]
         if abs(luck) > ROUNDING * (abs(row["reward"]) + abs(best)):
             contribution["luck"] = share * luck
 
 
 @compilable
-def difference(first: float, second: float) -> float:
+def _difference(first: float, second: float) -> float:
     """0 where two numbers differ only by rounding."""
     return first - second if abs(first - second) > ROUNDING * abs(first) else 0.0
 
@@ -90,3 +97,14 @@ def difference(first: float, second: float) -> float:
 @compilable
 def _flushed(weight: float) -> float:
     return weight if abs(weight) > NEGLIGIBLE else 0.0
+
+
+def _example_arguments() -> tuple[Any, ...]:
+    """Arguments for `pass_back` that have the right types, to compile it with."""
+    first_entry, floats = World(parse_level("map = 'SG'", "any.toml")).first_entry, np.zeros(0)
+    log, contributions = np.zeros(0, dtype_of(LogRow)), np.zeros(0, dtype_of(Contribution))
+    weights = Weights(floats, floats, np.zeros(0, np.int64))
+    return log, np.zeros((0, 0)), 0, 1.0, 1, first_entry, floats, floats, weights, contributions
+
+
+BACKWARD_PASS = FunctionKernel(pass_back, _example_arguments)
