@@ -13,7 +13,8 @@ from tui_dq.support.errors import InputError
 from tui_dq.support.shell import install_advice
 from tui_dq.world.draws import MAX_SEED, draws_at
 from tui_dq.world.dynamics import END, sample_transition, start_state
-from tui_dq.world.level.reading import bundled_levels, read_level
+from tui_dq.world.level.catalog import bundled_levels
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.mdp import NO_LIMIT
 from tui_dq.world.world import Cell
 
@@ -44,7 +45,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         """`max_steps` replaces the level's step limit. With None, only a wrapper truncates episodes."""
         self.world = world = load(level)
-        self._layout = world.layout  # A world with no map is refused: its table came from an environment.
+        self._layout = world.layout  # This refuses a world with no map.
         self._max_steps = world.dynamics.max_steps if max_steps == "level" else max_steps or NO_LIMIT
         self.render_mode, self._dynamics = render_mode, view(world.dynamics, 0)
         self._counts: list[int] = [*np.diff(world.first_entry).tolist(), 0]
@@ -63,7 +64,7 @@ class LevelEnv(gymnasium.Env[Any, Any]):
 
     @spec.setter
     def spec(self, spec: EnvSpec | None) -> None:
-        # `make` sets this just before it adds any TimeLimit, and tells an environment nothing of that limit.
+        # `make` sets this just before it adds any TimeLimit, whose length is only to be found in its frame.
         caller = sys._getframe(1)
         if spec is not None and caller.f_code is gymnasium.make.__code__:
             self._agree_on_limit(spec, caller.f_locals["id"], caller.f_locals["max_episode_steps"])

@@ -8,7 +8,8 @@ from screens import SIZES, editing, playing
 from textual import events
 
 from tui_dq import solver
-from tui_dq.world.level.reading import bundled_levels, read_level, user_levels_folder
+from tui_dq.world.level.catalog import bundled_levels, user_levels_folder
+from tui_dq.world.level.reading import read_level
 
 
 def rows(user):

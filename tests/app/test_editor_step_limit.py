@@ -3,7 +3,7 @@
 import pytest
 from screens import editing
 
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 LAKES = [("frozen-lake", "G 74%, H 100%", 100), ("frozen-lake-8x8", "G 91%, H 100%", 200)]
 

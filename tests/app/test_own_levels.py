@@ -8,7 +8,7 @@ from screens import playing
 import tui_dq
 from tui_dq import solver
 from tui_dq.playground import reloading
-from tui_dq.world.level.reading import MAX_RECENT, own_levels, remember_level, user_levels_folder
+from tui_dq.world.level.catalog import MAX_RECENT, own_levels, remember_level, user_levels_folder
 
 OLD, NEW, BROKEN = 'name = "old"\nmap = "S.G"', 'name = "new"\nmap = "S..G"', 'name = "new"\nmap = "S.?G"'
 

@@ -6,7 +6,7 @@ from screens import SIZES, playing
 from textual.events import Key
 
 from tui_dq.playground.screen import Playground
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 
 async def test_it_opens_paused_at_step_0_with_the_level_and_its_true_value():

@@ -21,7 +21,7 @@ from textual.keys import key_to_character
 
 import tui_dq
 from tui_dq.app.application import Application
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 ODD_LEVELS = {
     "markup": """name = '[bold]迷路[/x] 🎲'

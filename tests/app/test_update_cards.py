@@ -8,7 +8,7 @@ from tui_dq.drawing.card.card import CARD_WIDTH, Card, CardForm
 from tui_dq.drawing.styles import styles_for
 from tui_dq.drawing.text import width_of
 from tui_dq.runs.narration import Phase, sentence
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 
 def shows(text, value):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tui_dq import __version__
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 RUN_FLAGS = "--seed --learners --experience --gamma --alpha --epsilon --initial"
 TRACE_FIELDS = {

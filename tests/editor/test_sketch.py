@@ -11,7 +11,8 @@ from tui_dq.editor import draft
 from tui_dq.editor.brush import Tool, flood, shape, with_tile
 from tui_dq.editor.draft import UndoHistory
 from tui_dq.editor.sketch import Sketch
-from tui_dq.world.level.reading import bundled_levels, parse_level
+from tui_dq.world.level.catalog import bundled_levels
+from tui_dq.world.level.reading import parse_level
 
 AS_SAVED = {
     "a.txt": "S..\n.#G",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 DEFAULTS = {"gamma": 0.95, "alpha": 0.1, "epsilon": 0.1, "initial": 0, "coin": "fair"}
 RATES = [0, 0.05, 0.5, 1, "1/n", "1/n^0.5", "1/n^0.8", "1/n^2"]

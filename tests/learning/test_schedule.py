@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tui_dq.learning.algorithm import TABLE_SIZE, rate_at, rate_table
-from tui_dq.world.level.schema import MAX_POWER, Rate
+from tui_dq.world.level.rates import MAX_POWER, Rate
 
 COUNTS = st.integers(1, 2 * TABLE_SIZE) | st.integers(1, 10**15)
 

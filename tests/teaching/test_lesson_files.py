@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tui_dq.teaching.lessons.lesson import bundled_lessons, read_lesson
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 SAVED_RUN = bundled_lessons()[0].parent / "runs" / "by-hand-heads.dqrun"
 FIRST = "run = 'run.dqrun'\n"

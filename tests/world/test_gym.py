@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 import tui_dq
 import tui_dq.gym
-from tui_dq.world.level.reading import bundled_levels
+from tui_dq.world.level.catalog import bundled_levels
 
 
 @pytest.mark.parametrize("name", bundled_levels())

@@ -35,12 +35,12 @@ from tui_dq.playground.screen import (
 from tui_dq.runs.run import Run
 from tui_dq.runs.search import Destination
 from tui_dq.support.errors import is_out_of_memory
+from tui_dq.support.words import HIDDEN
 from tui_dq.widgets.dialogs import ask
 from tui_dq.widgets.input_queue import InputQueue
 from tui_dq.widgets.keys import key, key_guide
 from tui_dq.widgets.room import RoomyApp, check_terminal_size
 from tui_dq.widgets.screens import ClosesOnce, leave_screens, show_errors
-from tui_dq.world.level.checks import HIDDEN
 
 if TYPE_CHECKING:
     from tui_dq.editor.draft import Draft

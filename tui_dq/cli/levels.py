@@ -18,7 +18,8 @@ def levels() -> None:
     from rich.text import Text
 
     from tui_dq.drawing.console import console
-    from tui_dq.world.level.reading import bundled_levels, read_level
+    from tui_dq.world.level.catalog import bundled_levels
+    from tui_dq.world.level.reading import read_level
 
     table = Table("level", "size", "what to watch for", box=None, pad_edge=False)
     table.columns[0].no_wrap = table.columns[1].no_wrap = True

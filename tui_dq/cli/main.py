@@ -64,8 +64,8 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
         if args[0] not in COMMANDS and args[0][:1] != "-":
             self.commands = {name: _command(name) for name in COMMANDS}  # for Click to suggest one
+            from tui_dq.world.level.catalog import bundled_levels
             from tui_dq.world.level.foreign import python_error
-            from tui_dq.world.level.reading import bundled_levels
 
             if python := python_error(Path(args[0]), "a command"):
                 raise python

@@ -65,7 +65,8 @@ def open_run(level_or_run: str, rule_files: Sequence[str], flags: dict[str, Any]
     from tui_dq.runs.loading import is_saved_run
     from tui_dq.runs.run import Run
     from tui_dq.runs.saved import open_saved_run
-    from tui_dq.world.level.reading import find_level, read_level
+    from tui_dq.world.level.catalog import find_level
+    from tui_dq.world.level.reading import read_level
     from tui_dq.world.world import World
 
     path = find_level(level_or_run)

@@ -51,7 +51,7 @@ def play(level: str | None, at: str | None, rule_files: tuple[str, ...], **flags
 def edit(file: str | None) -> None:
     """Open the editor on FILE or a bundled level. If there is no such file, start it blank."""
     from tui_dq.editor.draft import Draft
-    from tui_dq.world.level.reading import bundled_levels, find_level
+    from tui_dq.world.level.catalog import bundled_levels, find_level
 
     path = find_level(file) if file in bundled_levels() else Path(file) if file else None
     draft = Draft.open(path)

@@ -17,7 +17,8 @@ from tui_dq.runs.settings import Settings, whole_number
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import counted
 from tui_dq.world.draws import MAX_SEED
-from tui_dq.world.level.schema import Level, Rate, parse_rate
+from tui_dq.world.level.rates import Rate, parse_rate
+from tui_dq.world.level.schema import Level
 from tui_dq.world.world import World
 
 DEFAULT_RUNS, DEFAULT_POINTS, DEFAULT_STEPS = 1000, 300, 10_000

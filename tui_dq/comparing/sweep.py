@@ -16,15 +16,8 @@ from tui_dq.learning.learner import COINS, Learner, learner_error, parse_number
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import listed, quoted, suggestion
 from tui_dq.world.level.checks import check_level
-from tui_dq.world.level.schema import (
-    MAX_ACTIONS,
-    MAX_MAGNITUDE,
-    Level,
-    RandomReward,
-    Reward,
-    expected,
-    parse_rate,
-)
+from tui_dq.world.level.rates import parse_rate
+from tui_dq.world.level.schema import MAX_ACTIONS, MAX_MAGNITUDE, Level, RandomReward, Reward, expected
 from tui_dq.world.level.source import SourceError
 from tui_dq.world.world import World
 

@@ -22,7 +22,7 @@ from tui_dq.comparing.statistics import CONFIDENCE, Estimate, finite
 from tui_dq.runs.curves import Floats
 from tui_dq.support.errors import InputError
 from tui_dq.world.draws import MAX_SEED
-from tui_dq.world.level.schema import Rate
+from tui_dq.world.level.rates import Rate
 
 CONSTANTS = tuple(Rate(alpha) for alpha in (0.003, 0.01, 0.03, 0.05, 0.1, 0.2, 0.5, 1.0))
 SCHEDULES = tuple(Rate(1.0, power) for power in (0.35, 0.5, 0.65, 0.8, 1.0))

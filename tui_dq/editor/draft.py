@@ -16,8 +16,9 @@ from tui_dq.editor.sketch import Sketch
 from tui_dq.support.errors import InputError
 from tui_dq.support.recovery import Orphan, RecoveryCopy, orphans
 from tui_dq.support.saving import quoted_path, save_text
+from tui_dq.world.level.catalog import is_bundled, remember_level, user_levels_folder
 from tui_dq.world.level.foreign import python_error
-from tui_dq.world.level.reading import is_bundled, read_level, remember_level, user_levels_folder
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.level.schema import Level
 from tui_dq.world.level.source import is_toml, read_text
 

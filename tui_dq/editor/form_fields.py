@@ -15,6 +15,7 @@ from tui_dq.runs.settings import LABELS_AND_HINTS
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import printable, quoted
 from tui_dq.world.level.checks import check_name, check_reward, parse_tiles
+from tui_dq.world.level.rates import parse_rate
 from tui_dq.world.level.schema import (
     BUILT_IN_TILES,
     OFFSETS,
@@ -28,7 +29,6 @@ from tui_dq.world.level.schema import (
     WorldSection,
     deviation,
     expected,
-    parse_rate,
 )
 from tui_dq.world.level.source import Key, SourceError
 from tui_dq.world.level.validation import validate

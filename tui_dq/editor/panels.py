@@ -33,9 +33,8 @@ from tui_dq.editor.sketch import BOM, Sketch
 from tui_dq.editor.state import EditorState
 from tui_dq.editor.toml_keys import tiles_in
 from tui_dq.learning.learner import short_names
-from tui_dq.support.words import number, percent, place, printable, signed
+from tui_dq.support.words import HIDDEN, number, percent, place, printable, signed
 from tui_dq.widgets.page import Choices
-from tui_dq.world.level.checks import HIDDEN
 from tui_dq.world.world import World
 
 DIGITS = "1234567890"

@@ -13,7 +13,7 @@ from tui_dq.learning.rows import VALUES, Lookup, Row, Tables
 from tui_dq.learning.state import LearnerState
 from tui_dq.support.compilable import Constant, Flat, compilable, window
 from tui_dq.world.dynamics import Dynamics, actions_in
-from tui_dq.world.level.schema import Rate
+from tui_dq.world.level.rates import Rate
 
 TABLE_SIZE = 2**15  # of a schedule's table
 FOLD_BITS = 5  # A larger n is divided by FOLD until it is in the table.

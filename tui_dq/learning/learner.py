@@ -26,7 +26,8 @@ from tui_dq.learning.user_rules.files import load_rule
 from tui_dq.learning.user_rules.guarded import Guarded, guarded
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import CONTROL, suggestion
-from tui_dq.world.level.schema import MAX_MAGNITUDE, LearningSection, Rate, parse_rate
+from tui_dq.world.level.rates import Rate, parse_rate
+from tui_dq.world.level.schema import MAX_MAGNITUDE, LearningSection
 
 MAX_LEARNERS = 64
 RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)

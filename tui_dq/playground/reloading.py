@@ -6,7 +6,8 @@ from typing import Protocol
 
 from tui_dq.playground.controller import Controller
 from tui_dq.support.words import printable
-from tui_dq.world.level.reading import is_bundled, read_level, remember_level
+from tui_dq.world.level.catalog import is_bundled, remember_level
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.level.schema import Level
 from tui_dq.world.level.source import LevelError
 

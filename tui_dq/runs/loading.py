@@ -9,7 +9,8 @@ from tui_dq.runs.settings import Settings
 from tui_dq.solver import Solution
 from tui_dq.support.errors import InputError
 from tui_dq.support.saving import quoted_path
-from tui_dq.world.level.reading import find_level, read_level
+from tui_dq.world.level.catalog import find_level
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.level.schema import MAX_FILE_BYTES
 from tui_dq.world.level.source import LevelError, read_text
 from tui_dq.world.world import World

@@ -27,10 +27,10 @@ def solve(world: MDP, gamma: float) -> Solution:
 
 
 def greedy_policy_values(world: MDP, gamma: float, values: NDArray[np.float64]) -> PolicyValues:
-    """What each run's greedy policy earns, given a row of `values` by entry. Ties are broken evenly."""
-    from tui_dq.solver import policies as greedy
+    """The expected return of each run's greedy policy, from `values[run, entry]`. Ties break evenly."""
+    from tui_dq.solver import policies
 
-    return greedy.greedy_policy_values(world, gamma, values)
+    return policies.greedy_policy_values(world, gamma, values)
 
 
 greedy_worth = greedy_policy_values  # a released name
@@ -44,7 +44,7 @@ def ending_chances(world: MDP) -> dict[str, float]:
 
 
 def mean_rewards(world: MDP) -> NDArray[np.float64]:
-    """By entry."""
+    """By entry, the expected reward."""
     from tui_dq.solver.model import model_of
 
     return model_of(world).rewards[: world.entries]

@@ -16,6 +16,7 @@ Matrix: TypeAlias = "csr_array[np.float64]"
 
 
 def reached_from(steps: Matrix, sources: Mask) -> Mask:
+    """The sources, and every node that they lead to."""
     # The search takes one source, so an extra node leads to them all.
     root = len(sources)
     columns = np.concatenate([steps.indices, np.flatnonzero(sources)], dtype=np.int32)
@@ -27,11 +28,12 @@ def reached_from(steps: Matrix, sources: Mask) -> Mask:
 
 
 def reaching(steps: Matrix, targets: Mask) -> Mask:
+    """The targets, and every node that leads to one."""
     return reached_from(steps.T.tocsr(), targets) if targets.any() else targets
 
 
 def closed_loops(steps: Matrix) -> Mask:
-    """The first node of each set that is never left, and whose nodes all lead to each other."""
+    """The first node of each recurrent class: a strongly connected component that is never left."""
     _, parts = connected_components(steps, connection="strong")
     origins = parts[row_numbers(steps.indptr)]
     _, firsts = np.unique(parts, return_index=True)

@@ -12,6 +12,8 @@ MAX_SWEEPS = 128  # between evaluations; together they cost about as much as one
 
 
 class PayingLoop(Exception):
+    """At γ = 1, a loop through these nodes has a positive mean reward."""
+
     def __init__(self, nodes: Mask) -> None:
         self.nodes = nodes
 
@@ -29,12 +31,14 @@ class PolicyIteration:
         self._improve()
 
     def q(self, values: Floats) -> Floats:
+        """By entry, the one-step lookahead on these values of the nodes."""
         q = self.model.mean_of_next(values)
         q *= self._entry_discounts
         q += self.rewards
         return q
 
     def q_sizes(self) -> Floats:
+        """By entry, what its value would be if every reward were positive. Rounding scales with this."""
         return np.abs(self.rewards) + self._entry_discounts * self.model.mean_of_next(self.sizes)
 
     def resume_with(self, entries: Indices) -> None:
@@ -109,7 +113,7 @@ class PolicyIteration:
         delay = 1 - self.gamma + 1 / self.model.nodes
         losses = np.clip(self.values[self.model.node_of_entry] - q, 0, gains.max())
         costs, targets = 1 + losses / gains.max() / delay, gains > gains.max() / 2
-        # Nodes that are better off already carry on, since the gain comes by way of them.
+        # Nodes that are already worth as much as a target keep their actions: its gain comes from them.
         ahead = self.values + self._margins(self.values) >= q[trial[targets]].min()
         costs[ahead[self.model.node_of_entry]] = np.inf
         trial = head_for(self.model, targets, costs, trial)
@@ -131,7 +135,7 @@ class PolicyIteration:
         return ~reaching(self.model.steps_of(policy), self._ended)
 
     def _undo_endless(self, before: Indices) -> None:
-        """Raise PayingLoop if the new policy loops at a profit. Undo other loops, which come of rounding."""
+        """Raise PayingLoop if the new policy loops at a profit. Undo other loops, which rounding causes."""
         endless = self._endless(self.policy)
         if endless.any():
             steps, rewards = self.model.steps_of(self.policy), self.rewards[self.policy]

@@ -10,8 +10,8 @@ from tui_dq.solver.iteration import PolicyIteration
 from tui_dq.solver.model import ROUNDING
 from tui_dq.solver.policies import evaluate
 
-MANY_REWARDS = 1e9  # in an episode
-# Of another action, as a share of the largest reward: what is worth a switch, and what may go unnoticed.
+MANY_REWARDS = 1e9  # An episode is long if its absolute rewards add up to this many times the largest.
+# Advantages, relative to the largest reward: the least that causes a switch, and the most that may be missed.
 MIN_GAIN, MAX_GAIN = 1e-9, 1e-4
 MIXING_STEPS = 1000
 MAX_ROUNDS, MAX_ORIGINS = 200, 32
@@ -55,7 +55,7 @@ def _better_entries(best: PolicyIteration, is_long: Mask, largest: float) -> tup
 
 
 def _gains(best: PolicyIteration, steps: Matrix, origin: int) -> tuple[Floats, Floats]:
-    """By entry, what it gains on the policy's, and how far rounding may have moved that."""
+    """By entry, its advantage over the policy's entry, and a bound on the rounding error in that."""
     model, ended = best.model, best.model.only(best.model.end)
     live, discounts = ~ended & ~model.only(origin), model.discounts(1)
     earned = evaluate(steps, discounts, best.rewards[best.policy], live)

@@ -28,7 +28,7 @@ from tui_dq.world.dynamics import (
 )
 from tui_dq.world.mdp import MDP
 
-ROUNDING = 1e-14  # of a sum, as a share of the sizes of its terms
+ROUNDING = 1e-14  # the error in a sum, relative to the sum of its terms' absolute values
 
 
 def without_rounding(sums: Floats, sizes: Floats) -> Floats:
@@ -62,7 +62,7 @@ class Model:
         self.rewards = without_rounding(self.mean_of_outcomes(means), self.mean_of_outcomes(np.abs(means)))
 
     def with_entries(self, sources: Indices) -> "Model":
-        """A copy in which each entry pays and leads as the entry that `sources` gives it."""
+        """A copy in which entry i has the rewards and transitions of entry `sources[i]`."""
         model = copy(self)
         model.slips, model.rewards = self.slips[sources], self.rewards[sources]
         model.all_steps = model.steps_by(np.ones(self.entries, bool))
@@ -74,16 +74,16 @@ class Model:
         return mask
 
     def discounts(self, gamma: float) -> Floats:
-        """By node."""
+        """By node, γ for a state, and 1 for a hub or the ending."""
         return np.where(np.arange(self.nodes) < self.states, gamma, 1.0)
 
     def mean_of_next(self, by_node: Floats | Mask) -> Floats:
-        """By entry, the mean of a number at the node that it leads to."""
+        """By entry, the expectation of `by_node` at the next node."""
         means: Floats = self.slips @ (self.ways @ by_node.astype(float, copy=False))
         return means
 
     def mean_of_outcomes(self, by_outcome: Floats | Mask) -> Floats:
-        """By entry, the mean of a number at its outcomes."""
+        """By entry, the expectation of `by_outcome` over its outcomes."""
         terms = np.zeros(self.ways.nnz)
         np.multiply(self.ways.data[: len(by_outcome)], by_outcome, out=terms[: len(by_outcome)])
         return self.slips @ np.add.reduceat(terms, self.ways.indptr[:-1])

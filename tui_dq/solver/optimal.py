@@ -1,4 +1,4 @@
-"""Q*, its ties and a policy to show, or the reason why there is none."""
+"""Computes Q*, the optimal actions and a policy to show, or says why Q* is not finite at γ = 1."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ TOO_SLOW = (
 )
 
 
-class NoValue(Exception):
+class _NoValue(Exception):
     """Some nodes have no finite value. If they are `avoidable`, a node that leads to them may have one."""
 
     def __init__(self, cause: str, nodes: Mask, avoidable: bool) -> None:
@@ -29,16 +29,17 @@ class NoValue(Exception):
 
 
 def solve(mdp: MDP, gamma: float) -> Solution:
-    """Entries that have no finite value, and that no start leads to, are left out until the rest solve."""
+    """Solve the MDP. If unreachable entries have no finite value, leave them out and solve it again."""
     whole = model = model_of(mdp)
     finite: Mask = np.ones(whole.entries, bool)
     sources: Indices = np.arange(whole.entries)
     while True:
-        free = closed_subset(model, model.rewards == 0)
+        # The entries from which a policy can earn exactly 0 at every step, for ever.
+        zero_loops = closed_subset(model, model.rewards == 0)
         try:
-            best, is_long = _optimum(model, gamma, nodes_with(model, free), whole.reachable)
+            best, is_long = _optimum(model, gamma, nodes_with(model, zero_loops), whole.reachable)
             break
-        except NoValue as error:
+        except _NoValue as error:
             if (reached := error.nodes & whole.reachable).any():
                 state = int(np.argmax(reached))
                 message = f"At γ = 1 there is no finite answer: {error.cause.format(mdp.describe(state))}"
@@ -51,7 +52,7 @@ def solve(mdp: MDP, gamma: float) -> Solution:
     values = np.fmax.reduceat(q, mdp.first_entry[:-1])
     optimal = _ties(best)
     # Over a long episode, actions that tie to within rounding can earn very different totals.
-    shown = np.where(is_long, best.policy, _shown_policy(best, optimal, free))
+    shown = np.where(is_long, best.policy, _shown_policy(best, optimal, zero_loops))
     policy = (sources[shown] - whole.first_entry[:-1])[: mdp.states]
     return Solution(
         gamma=gamma,
@@ -77,18 +78,29 @@ def _optimum(model: Model, gamma: float, can_stop: Mask, reachable: Mask) -> tup
             found, uncertain = improve_long_episodes(best, among)
             for slow in (best.too_slow & among, uncertain):
                 if slow.any():
-                    raise NoValue(TOO_SLOW, slow, avoidable=bool(np.all(best.values[slow] < 0)))
+                    raise _NoValue(TOO_SLOW, slow, avoidable=bool(np.all(best.values[slow] < 0)))
             is_long |= found
     except PayingLoop as loop:
-        raise NoValue(PAYS, loop.nodes, avoidable=False) from None
+        raise _NoValue(PAYS, loop.nodes, avoidable=False) from None
     return best, is_long
 
 
-def _substitutes(model: Model, kept: Mask) -> Indices:
-    """By entry: itself if it is kept, or else a kept entry of its node, or else the one that stops."""
-    entries = np.arange(model.entries)
-    first_kept = np.minimum.reduceat(np.where(kept, entries, model.stop), model.first_entry[:-1])
-    return np.where(kept, entries, first_kept[model.node_of_entry])
+def _refuse_traps(model: Model, trapped: Mask, reachable: Mask) -> None:
+    """Raise _NoValue, with its cause, if some nodes can reach neither an ending nor a loop of zeros."""
+    if not trapped.any():
+        return
+    inside = trapped[model.node_of_entry]
+    # If one may stop anywhere, only a paying loop has no answer, and a loop that breaks even is optimal.
+    best = PolicyIteration(model, 1.0, model.rewards * inside, np.full(model.nodes, model.stop))
+    if not (trapped & reachable).any():
+        raise _NoValue(COSTS, trapped, avoidable=True)
+    breaks_even = best.q(best.values) + TIE * best.q_sizes() >= best.values[model.node_of_entry]
+    even = closed_subset(model, inside & breaks_even & reachable[model.node_of_entry])
+    if even.any():
+        raise _NoValue(
+            UNSETTLED, closed_loops(model.steps_by(even)) & nodes_with(model, even), avoidable=True
+        )
+    raise _NoValue(COSTS, closed_loops(model.all_steps) & trapped, avoidable=True)
 
 
 def _first_policy(model: Model, can_stop: Mask) -> Indices:
@@ -99,6 +111,13 @@ def _first_policy(model: Model, can_stop: Mask) -> Indices:
     return head_for(model, can_stop, 1 + np.minimum(losses, usual * MAX_COST) / usual, policy)
 
 
+def _substitutes(model: Model, kept: Mask) -> Indices:
+    """By entry: itself if it is kept, or else a kept entry of its node, or else the one that stops."""
+    entries = np.arange(model.entries)
+    first_kept = np.minimum.reduceat(np.where(kept, entries, model.stop), model.first_entry[:-1])
+    return np.where(kept, entries, first_kept[model.node_of_entry])
+
+
 def _ties(best: PolicyIteration) -> Mask:
     """By entry, whether it is as good as the best at its node, to within rounding."""
     q, nodes = best.q(best.values), best.model.node_of_entry
@@ -106,10 +125,10 @@ def _ties(best: PolicyIteration) -> Mask:
     return q + margins >= np.maximum.reduceat(q - margins, best.model.first_entry[:-1])[nodes]
 
 
-def _shown_policy(best: PolicyIteration, optimal: Mask, free: Mask) -> Indices:
+def _shown_policy(best: PolicyIteration, optimal: Mask, zero_loops: Mask) -> Indices:
     """Of the optimal entries, those that head for an ending, or failing that for the best state."""
     model, policy = best.model, best.policy.copy()
-    idle = np.flatnonzero(free & ((best.values <= 0) | (policy == model.stop))[model.node_of_entry])
+    idle = np.flatnonzero(zero_loops & ((best.values <= 0) | (policy == model.stop))[model.node_of_entry])
     policy[model.node_of_entry[idle]] = idle
     if np.count_nonzero(optimal) == model.nodes:
         return np.flatnonzero(optimal)
@@ -122,19 +141,3 @@ def _shown_policy(best: PolicyIteration, optimal: Mask, free: Mask) -> Indices:
     ended = model.only(model.end)
     costs[(best.q_sizes() == 0) & (model.mean_of_next(ended) > 0)] *= model.nodes
     return head_for(model, ended, costs, policy)
-
-
-def _refuse_traps(model: Model, trapped: Mask, reachable: Mask) -> None:
-    """Raise NoValue, with its cause, if some nodes can reach neither an ending nor a loop of zeros."""
-    if not trapped.any():
-        return
-    inside = trapped[model.node_of_entry]
-    # If one may stop anywhere, only a paying loop has no answer, and a loop that breaks even is optimal.
-    best = PolicyIteration(model, 1.0, model.rewards * inside, np.full(model.nodes, model.stop))
-    if not (trapped & reachable).any():
-        raise NoValue(COSTS, trapped, avoidable=True)
-    breaks_even = best.q(best.values) + TIE * best.q_sizes() >= best.values[model.node_of_entry]
-    even = closed_subset(model, inside & breaks_even & reachable[model.node_of_entry])
-    if even.any():
-        raise NoValue(UNSETTLED, closed_loops(model.steps_by(even)) & nodes_with(model, even), avoidable=True)
-    raise NoValue(COSTS, closed_loops(model.all_steps) & trapped, avoidable=True)

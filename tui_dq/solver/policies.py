@@ -15,11 +15,12 @@ from tui_dq.world.arrays import offsets, row_numbers
 from tui_dq.world.mdp import MDP
 
 UNDERFLOW = 1e-305  # Smaller numbers lose digits, and are slow.
-MAX_SHORTFALL = 1e-3  # Each refinement multiplies the error by about the shortfall.
+MAX_SHORTFALL = 1e-3  # LU is trusted where the chance of stopping that it computes is this close to 1.
 REFINEMENTS = 5
-BIG_HUB = 2000  # links
+BIG_HUB = 2000  # A node with more links than this changes the ordering that LU uses.
 MIN_PIVOT = 1e-200  # so that the greatest reward cannot overflow
 LARGEST = 1e300  # Elimination cuts episodes short before their steps or their rewards add up to this.
+BATCH_ENTRIES = 200_000  # Bounds memory, and keeps each call into SciPy short.
 
 
 class Returns(NamedTuple):
@@ -29,21 +30,14 @@ class Returns(NamedTuple):
 
 
 def evaluate(steps: Matrix, discounts: Floats, rewards: Floats, live: Mask) -> Returns:
-    """What each node earns until it leaves the `live` nodes. Where nothing discounts, it must do so."""
+    """Each node's expected return until it leaves the `live` nodes. At γ = 1 it must be sure to leave."""
     totals = np.zeros((3, len(live)))
     if rewards[live].any():
         stops = (1 - discounts + discounts * (steps @ ~live))[live]
-        totals[:, live] = _totals(_moves(steps, discounts, live), stops, rewards[live])
+        totals[:, live] = _solve_returns(_moves(steps, discounts, live), stops, rewards[live])
         totals[np.abs(totals) < UNDERFLOW] = 0
     values, sizes, cut_short = totals
     return Returns(values, sizes, cut_short > ROUNDING)
-
-
-def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns) -> Floats:
-    """For one node of each closed loop, the sign of what a round trip pays, or NaN if its rewards cancel."""
-    sizes = np.abs(rewards) + steps @ until_loops.sizes
-    signs = np.sign(without_rounding(rewards + steps @ until_loops.values, sizes))
-    return np.where(loops, np.where((signs == 0) & (sizes > 0), np.nan, signs), 0.0)
 
 
 def _moves(steps: Matrix, discounts: Floats, live: Mask) -> Matrix:
@@ -56,7 +50,7 @@ def _moves(steps: Matrix, discounts: Floats, live: Mask) -> Matrix:
     return csr_array((chances, number[steps.indices[kept]], first), shape=(count, count))
 
 
-def _totals(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
+def _solve_returns(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
     """The rows of `Returns`, from the chances of moving to each node and of stopping."""
     try:
         with silent_c_streams():
@@ -69,6 +63,7 @@ def _totals(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
 
 
 def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
+    """Solve the Bellman equations by sparse LU, with iterative refinement."""
     # Pivoting on the diagonal keeps tiny values accurate; the margin keeps every pivot above zero.
     diagonal = (stops + moves.sum(axis=1)) * (1 + ROUNDING) + MIN_PIVOT
     system = (diags_array(diagonal, format="csr") - moves).tocsc()
@@ -103,7 +98,7 @@ def _by_factoring(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
 
 
 def _by_elimination(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
-    """The same, slowly, but with no subtraction of chances (Grassmann, Taksar and Heyman 1985)."""
+    """As `_by_factoring`, but slower, and subtracting no chances (Grassmann, Taksar and Heyman 1985)."""
     # A tiny chance of stopping at every step keeps each total finite.
     cut = np.maximum(np.abs(rewards), 1) / LARGEST
     terms = np.column_stack([rewards, np.abs(rewards), cut, stops + cut])
@@ -133,7 +128,11 @@ def _by_elimination(moves: Matrix, stops: Floats, rewards: Floats) -> Floats:
     return totals.T
 
 
-BATCH_ENTRIES = 200_000  # Bounds memory, and keeps each call into SciPy short.
+def loop_signs(steps: Matrix, rewards: Floats, loops: Mask, until_loops: Returns) -> Floats:
+    """For one node of each closed loop, the sign of what a round trip pays, or NaN if its rewards cancel."""
+    sizes = np.abs(rewards) + steps @ until_loops.sizes
+    signs = np.sign(without_rounding(rewards + steps @ until_loops.values, sizes))
+    return np.where(loops, np.where((signs == 0) & (sizes > 0), np.nan, signs), 0.0)
 
 
 def greedy_policy_values(mdp: MDP, gamma: float, values: Floats) -> PolicyValues:

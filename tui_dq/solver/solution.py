@@ -12,7 +12,10 @@ from tui_dq.world.mdp import MDP, Label
 
 @dataclass(frozen=True)
 class Solution(ReadOnlyArrays):
-    """Where no start leads, `q` and `values` are NaN if they are not finite, and `policy` is then 0."""
+    """Q* and an optimal policy.
+
+    Where no start leads, `q` and `values` are NaN if they are not finite, and `policy` is then 0.
+    """
 
     gamma: float
     q: NDArray[np.float64]  # by entry

@@ -21,7 +21,7 @@ MAX_ROUNDS = 64  # Each is one sweep that may switch actions, and several that o
 POLICY_SWEEPS = 9  # They read only the actions taken, so they cost far less.
 QUIET_ROUNDS = 3  # After this many without a switch, the policy is taken to have settled.
 
-Margins = Callable[[Floats, Indices], Floats]  # by how much to beat these values, at these nodes
+Margins = Callable[[Floats, Indices], Floats]  # (values, nodes) to the gain that a switch needs
 
 
 def suits_ordered_sweeps(model: Model) -> bool:
@@ -64,7 +64,7 @@ def _in_order(model: Model, policy: Indices) -> list[Indices]:
 
 
 class _Block:
-    """Some nodes' share of the model. Its entries are by action and then node, which makes a max quick."""
+    """Nodes that are updated together. Entries are ordered by action and then node, for a quick max."""
 
     def __init__(
         self, model: Model, nodes: Indices, discounts: Floats, rewards: Floats, policy: Indices
@@ -80,7 +80,7 @@ class _Block:
         self.taken = actions * len(nodes) + np.arange(len(nodes))  # the policy, as places in `entries`
 
     def improve(self, values: Floats, policy: Indices, margins: Margins) -> int:
-        """Update these nodes' values, and switch those that have a strictly better action. Counts them."""
+        """Update the values, and switch to strictly better actions. Returns the number of switches."""
         q = self.steps @ values
         q += self.rewards
         held = q.take(self.taken)

@@ -1,6 +1,6 @@
 """Marks the plain Python that also runs compiled, without importing the compiler.
 
-`view`, `window` and `number_or_row` work differently when compiled: `tui_dq.jit` has their other form.
+`view`, `window` and `number_or_row` work differently when compiled: `tui_dq.learning.jit` defines that form.
 """
 
 from collections.abc import Callable
@@ -43,17 +43,11 @@ def dtype_of(fields: type) -> np.dtype[Any]:
 
 
 def view(arrays: Arrays, run: int) -> Arrays:
-    """One run's share of a named tuple of arrays, ready for fast access. It shares their memory.
+    """One run's part of a named tuple of arrays, ready for fast access. It shares their memory.
 
     An array of records gives that run's record, and one with two axes that run's row.
     """
     return type(arrays)(*(_view(field, run) if isinstance(field, np.ndarray) else field for field in arrays))
-
-
-def with_each(arrays: Arrays, change: Callable[[Any], Any]) -> Arrays:
-    """A named tuple of arrays with each one changed. A field that is None stays so."""
-    changed: list[Any] = [None if array is None else change(array) for array in arrays]
-    return type(arrays)(*changed)
 
 
 def _view(array: Any, run: int) -> Any:
@@ -66,6 +60,12 @@ def _view(array: Any, run: int) -> Any:
 def _structure(dtype: np.dtype[Any]) -> Any:
     """A ctypes structure for a record. Its fields are Python numbers, and far faster than NumPy's."""
     return np.ctypeslib.as_ctypes_type(dtype)
+
+
+def with_each(arrays: Arrays, change: Callable[[Any], Any]) -> Arrays:
+    """A named tuple of arrays with each one changed. A field that is None stays so."""
+    changed: list[Any] = [None if array is None else change(array) for array in arrays]
+    return type(arrays)(*changed)
 
 
 def window(values: Flat, first: int, length: int) -> Flat:

@@ -15,7 +15,7 @@ class OutOfMemory(InputError, MemoryError):
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:
-    """Python raises other errors than MemoryError when it has no room for a thread or a shared library."""
+    """Whether memory ran out. With no room for a thread or a library, Python raises no MemoryError."""
     causes = ("can't start new thread", "failed to map segment", "Cannot allocate memory")
     if isinstance(error, RuntimeError | ImportError | OSError):
         return any(cause in str(error) for cause in causes) or is_out_of_memory(error.__context__)

@@ -1,4 +1,4 @@
-"""This process's threads, memory and garbage collector."""
+"""Daemon threads, running under a memory limit (`ulimit -v`), and pausing the garbage collector."""
 
 import gc
 import os
@@ -14,6 +14,10 @@ from typing import Any, TypeVar
 from tui_dq.support.errors import OutOfMemory
 
 Result = TypeVar("Result")
+M_ARENA_MAX = -8  # from malloc.h
+
+_lock = threading.Lock()
+_silenced: list[list[int]] = []  # for each open block, the streams to restore
 
 
 def cores() -> int:
@@ -21,6 +25,7 @@ def cores() -> int:
 
 
 def start_or_refuse(thread: threading.Thread) -> None:
+    """Start the thread, or raise OutOfMemory if the system cannot."""
     try:
         thread.start()
     except RuntimeError:
@@ -44,7 +49,7 @@ class Pool:
                     raise
         future: Future[Result] = Future()
         future.set_running_or_notify_cancel()
-        self._queue.put(partial(_settle, future, work))
+        self._queue.put(partial(_run_into, future, work))
         return future
 
     def close(self) -> None:
@@ -57,7 +62,7 @@ class Pool:
             work()
 
 
-def _settle(future: Future[Result], work: Callable[[], Result]) -> None:
+def _run_into(future: Future[Result], work: Callable[[], Result]) -> None:
     try:
         future.set_result(work())
     except Exception as error:
@@ -69,14 +74,9 @@ def start_thread(work: Callable[[], Result]) -> Future[Result]:
         return pool.submit(work)
 
 
-M_ARENA_MAX = -8  # from malloc.h
-
-_lock = threading.Lock()
-_silenced: list[list[int]] = []  # for each open block, the streams to restore
-
-
 @cache
 def is_limited() -> bool:
+    """Whether the address space is limited, as by `ulimit -v`, on Linux with glibc."""
     if sys.platform != "linux":
         return False
     import resource
@@ -93,14 +93,14 @@ def _libc() -> Any:
 
 
 def share_one_heap() -> None:
-    """glibc reserves 64 MB of addresses for each thread's own heap, and the limit counts them as used."""
+    """Under a memory limit, give all threads one heap. glibc would reserve 64 MB of the limit for each."""
     if is_limited():
         _libc().mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager
 def silent_c_streams() -> Iterator[None]:
-    """Drop what C code prints as memory runs out. Python does not write through these streams."""
+    """Under a memory limit, hide what C code prints as memory runs out. Python's output is unaffected."""
     if not is_limited():
         yield
         return

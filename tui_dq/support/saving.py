@@ -47,13 +47,13 @@ def is_same_file(path: Path, other: Path | str | int) -> bool:
         return False
 
 
-def _cannot_save(path: Path, cause: object) -> SaveError:
-    return SaveError(f"Cannot save {quoted_path(path)}: {getattr(cause, 'strerror', None) or cause}.")
-
-
 def _full_name(path: Path | str) -> str:
     name = os.path.realpath(path)
     return name.casefold() if sys.platform in ("win32", "darwin") else name
+
+
+def _cannot_save(path: Path, cause: object) -> SaveError:
+    return SaveError(f"Cannot save {quoted_path(path)}: {getattr(cause, 'strerror', None) or cause}.")
 
 
 @contextmanager

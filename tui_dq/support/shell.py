@@ -25,6 +25,28 @@ def command_line(words: Iterable[str]) -> str:
     return f"& {line}" if line.startswith(('"', "'")) else line  # A quoted program needs the call operator.
 
 
+def _for_cmd(word: str) -> str:
+    if word.count("%") < 2:
+        return _quoted_if_needed(word)
+    # %NAME% is expanded even between quotes, and a caret escapes only outside them.
+    return "^%".join(_in_double_quotes(part) if part else "" for part in word.split("%"))
+
+
+def _for_powershell(word: str) -> str:
+    if ACTIVE_IN_POWERSHELL_QUOTES.search(word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return _quoted_if_needed(word)
+
+
+def _quoted_if_needed(word: str) -> str:
+    return word if PLAIN_ON_WINDOWS.fullmatch(word) else _in_double_quotes(word)
+
+
+def _in_double_quotes(word: str) -> str:
+    # Backslashes are escapes only before a quote.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
 def as_argument(name: str) -> list[str]:
     """The words that give a command a name, which must not be taken for a flag."""
     return ["--", name] if name.startswith("-") else [name]
@@ -55,25 +77,3 @@ def matching_files(name: str) -> list[str]:
     if sys.platform != "win32" or os.path.lexists(name):
         return [name]
     return sorted(glob.glob(name, recursive=True)) or [name]  # noqa: PTH207 (the pattern may be absolute)
-
-
-def _for_cmd(word: str) -> str:
-    if word.count("%") < 2:
-        return _quoted_if_needed(word)
-    # %NAME% is expanded even between quotes, and a caret escapes only outside them.
-    return "^%".join(_in_double_quotes(part) if part else "" for part in word.split("%"))
-
-
-def _for_powershell(word: str) -> str:
-    if ACTIVE_IN_POWERSHELL_QUOTES.search(word):
-        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
-    return _quoted_if_needed(word)
-
-
-def _quoted_if_needed(word: str) -> str:
-    return word if PLAIN_ON_WINDOWS.fullmatch(word) else _in_double_quotes(word)
-
-
-def _in_double_quotes(word: str) -> str:
-    # Backslashes are escapes only before a quote.
-    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

@@ -9,6 +9,7 @@ from functools import lru_cache
 LONGEST_QUOTE = 60
 # Characters that a terminal would obey, or that an SVG picture cannot hold.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+HIDDEN = re.compile(rf"(?![\t\r\n]){CONTROL.pattern}")  # the same, except tabs and line breaks
 
 
 def printable(text: str) -> str:
@@ -17,7 +18,7 @@ def printable(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """For a word that was refused. Invisible characters are spelt out too, since one may be the cause."""
+    """A user's text in quotes for an error, cut short if long, with invisible characters as escapes."""
     shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in text[:LONGEST_QUOTE])
     return f'"{shown}{"…" if len(text) > LONGEST_QUOTE else ""}"'
 

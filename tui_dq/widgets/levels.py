@@ -16,7 +16,8 @@ from tui_dq.drawing.text import Block, heading, wrapped
 from tui_dq.support.words import counted, factor, printable
 from tui_dq.widgets.dialogs import Dialog
 from tui_dq.widgets.panel import Panel
-from tui_dq.world.level.reading import bundled_levels, is_bundled, own_levels, read_level
+from tui_dq.world.level.catalog import bundled_levels, is_bundled, own_levels
+from tui_dq.world.level.reading import read_level
 from tui_dq.world.level.schema import Level
 from tui_dq.world.level.source import LevelError
 from tui_dq.world.world import World

@@ -17,12 +17,13 @@ WORD = 0xFFFFFFFFFFFFFFFF
 
 
 def unsigned(number: int) -> int:
-    """The number itself. Compiled, this makes it one whose sums and products wrap at 64 bits."""
+    """The number itself. Compiled, it is cast to uint64, so that sums and products wrap at 64 bits."""
     return number
 
 
 @compilable
 def scramble(word: int) -> int:
+    """SplitMix64's output function."""
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9 & WORD
     word = (word ^ (word >> 27)) * 0x94D049BB133111EB & WORD
     return word ^ (word >> 31)
@@ -46,6 +47,7 @@ def _word(draws: int, purpose: int) -> int:
 
 @compilable
 def bits(draws: int, purpose: int) -> int:
+    """A purpose's 32 random bits."""
     return (_word(draws, purpose) >> 32 * (purpose & 1)) & 0xFFFFFFFF
 
 
@@ -64,7 +66,7 @@ def uniform(draws: int, purpose: int) -> float:
 
 @compilable
 def pick(draws: int, purpose: int, count: int) -> int:
-    """One of `count` things, evenly."""
+    """A uniform integer from 0 to `count - 1`."""
     return (bits(draws, purpose) * count) >> 32
 
 

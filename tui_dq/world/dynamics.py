@@ -1,11 +1,11 @@
-"""What happens when an action is taken: how it is drawn, and the exact chances of those draws.
+"""An MDP's transitions and rewards as flat arrays: how they are sampled, and their exact probabilities.
 
-A choice among n items is stored as n equally likely *slots*. A slot holds two items, and the first one's
-share of it. Rewards and outcomes are both drawn this way.
+An *entry* numbers one action of one state. A *way* is the action that takes effect: the chosen one, or the
+one it slips to. Each way has one or more *outcomes*, and each outcome has a destination and a reward. A way's
+outcomes are equally likely, as gusts of wind are, unless its state is `WEIGHTED`.
 
-An *entry* numbers one action of one state. An action goes some *way*: its own, or the one it slips to.
-Each way has one or more *outcomes*, and each outcome has a destination and a reward. A way's outcomes are
-equally likely, as gusts of wind are, unless its state is `WEIGHTED`.
+Weighted rewards and outcomes are drawn by the alias method. A choice among n items is stored as n equally
+likely *slots*. A slot holds two items, and the first one's share of it.
 """
 
 import math
@@ -30,46 +30,6 @@ from tui_dq.world.draws import (
     uniform_and_pick,
 )
 
-
-class AliasTable(NamedTuple):
-    first_slot: NDArray[np.int32]  # by choice, and one past the last
-    items: NDArray[np.int32]  # two for each slot, numbered through the items of all the choices
-    split: NDArray[np.int64]  # by slot: the first item's share of it, out of 2^32
-
-
-def alias_table(choices: Sequence[tuple[float, ...]]) -> AliasTable:
-    """The slots of several choices, each given as the weights of its items."""
-    slots_of = {weights: _slots(weights) for weights in set(choices)}
-    slots = np.concatenate([np.empty((0, 3)), *(slots_of[weights] for weights in choices)])
-    first_slot = offsets([len(weights) for weights in choices])
-    items = slots[:, :2].astype(np.int32) + first_slot[row_numbers(first_slot), None]
-    return AliasTable(first_slot, items.ravel(), np.rint(slots[:, 2] * 2**32).astype(np.int64))
-
-
-def _slots(weights: tuple[float, ...]) -> NDArray[np.float64]:
-    """A row for each slot: its two items and the first one's share. Saved runs depend on their order."""
-    total = math.fsum(weights)
-    sizes = [(item, weight / total * len(weights)) for item, weight in enumerate(weights)]
-    small, large = [each for each in sizes if each[1] < 1], [each for each in sizes if each[1] >= 1]
-    slots = []
-    while small and large:
-        (item, share), (alias, size) = small.pop(), large.pop()
-        slots.append((item, alias, share))
-        left = size - (1 - share)
-        (small if left < 1 else large).append((alias, left))
-    return np.array(slots + [(item, item, 1.0) for item, _ in small + large])
-
-
-@compilable
-def draw_alias(first_slot: Any, split: Any, choice: int, draws: int, purpose: int) -> int:
-    """Draw from one choice. The result is an index into the table's `items`."""
-    first, count = first_slot[choice], first_slot[choice + 1] - first_slot[choice]
-    scaled = bits(draws, purpose) * count if count > 1 else 0
-    slot = first + (scaled >> 32)
-    index: int = 2 * slot + ((scaled & 0xFFFFFFFF) >= split[slot])
-    return index
-
-
 END = -1
 FIRST_GROUP = -2  # A destination of `FIRST_GROUP - g` is any state of group g, evenly.
 START_GROUP = 0
@@ -78,6 +38,8 @@ WEIGHTED = 0  # as `outcomes_per_way`: each action is a weighted choice among it
 
 
 class Dynamics(NamedTuple):
+    """The arrays. The field order is part of `MDP.digest`."""
+
     first_entry: Flat  # by state, and one past the last
     first_outcome: Flat  # by state, and one past the last; its outcomes follow way by way
     slip: Flat  # by state
@@ -115,37 +77,8 @@ def actions_in(mdp: Dynamics, state: int) -> int:
 
 
 @compilable
-def member_of(mdp: Dynamics, group: int, draws: int, purpose: int) -> int:
-    member = mdp.first_member[group]
-    count = mdp.first_member[group + 1] - member
-    if count > 1:
-        member += pick(draws, purpose, count)
-    state: int = mdp.members[member]
-    return state
-
-
-@compilable
 def start_state(mdp: Dynamics, draws: int) -> int:
-    return member_of(mdp, START_GROUP, draws, START)
-
-
-@compilable
-def sample_reward(mdp: Dynamics, reward: int, draws: int) -> float:
-    """Draw from one of the world's rewards."""
-    value: float = mdp.slot_values[draw_alias(mdp.first_slot, mdp.slot_split, reward, draws, REWARD)]
-    if mdp.reward_shape[reward] != CHOICE:
-        noise = normal(draws) if mdp.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
-        value += mdp.reward_spread[reward] * noise
-    return value
-
-
-@compilable
-def weighted_outcome(mdp: Dynamics, state: int, action: int, draws: int) -> int:
-    """Draw one of an action's outcomes in a WEIGHTED state, counting from the state's first outcome."""
-    first_choice = mdp.first_choice[state]
-    drawn = draw_alias(mdp.first_outcome_slot, mdp.outcome_split, first_choice + action, draws, GUST)
-    outcome: int = mdp.outcome_items[drawn] - mdp.first_outcome_slot[first_choice]
-    return outcome
+    return _member_of(mdp, START_GROUP, draws, START)
 
 
 @compilable
@@ -160,13 +93,82 @@ def sample_transition(mdp: Dynamics, state: int, action: int, draws: int) -> Out
     if count == 1:
         outcome += way
     elif count == WEIGHTED:
-        outcome += weighted_outcome(mdp, state, action, draws)
+        outcome += _weighted_outcome(mdp, state, action, draws)
     else:
         outcome += way * count + pick(draws, GUST, count)
     destination = mdp.destination[outcome]
     if destination <= FIRST_GROUP:
-        destination = member_of(mdp, FIRST_GROUP - destination, draws, DESTINATION)
-    return Outcome(outcome, sample_reward(mdp, mdp.reward[outcome], draws), destination)
+        destination = _member_of(mdp, FIRST_GROUP - destination, draws, DESTINATION)
+    return Outcome(outcome, _sample_reward(mdp, mdp.reward[outcome], draws), destination)
+
+
+@compilable
+def _member_of(mdp: Dynamics, group: int, draws: int, purpose: int) -> int:
+    """Draw one of a group's states, uniformly."""
+    member = mdp.first_member[group]
+    count = mdp.first_member[group + 1] - member
+    if count > 1:
+        member += pick(draws, purpose, count)
+    state: int = mdp.members[member]
+    return state
+
+
+@compilable
+def _sample_reward(mdp: Dynamics, reward: int, draws: int) -> float:
+    """Draw from one of the world's rewards."""
+    value: float = mdp.slot_values[_draw_alias(mdp.first_slot, mdp.slot_split, reward, draws, REWARD)]
+    if mdp.reward_shape[reward] != CHOICE:
+        noise = normal(draws) if mdp.reward_shape[reward] == NORMAL else uniform(draws, REWARD)
+        value += mdp.reward_spread[reward] * noise
+    return value
+
+
+@compilable
+def _weighted_outcome(mdp: Dynamics, state: int, action: int, draws: int) -> int:
+    """Draw one of an action's outcomes in a WEIGHTED state, counting from the state's first outcome."""
+    first_choice = mdp.first_choice[state]
+    drawn = _draw_alias(mdp.first_outcome_slot, mdp.outcome_split, first_choice + action, draws, GUST)
+    outcome: int = mdp.outcome_items[drawn] - mdp.first_outcome_slot[first_choice]
+    return outcome
+
+
+class AliasTable(NamedTuple):
+    first_slot: NDArray[np.int32]  # by choice, and one past the last
+    items: NDArray[np.int32]  # two for each slot, numbered through the items of all the choices
+    split: NDArray[np.int64]  # by slot: the first item's share of it, out of 2^32
+
+
+def alias_table(choices: Sequence[tuple[float, ...]]) -> AliasTable:
+    """The slots of several choices, each given as the weights of its items."""
+    slots_of = {weights: _slots(weights) for weights in set(choices)}
+    slots = np.concatenate([np.empty((0, 3)), *(slots_of[weights] for weights in choices)])
+    first_slot = offsets([len(weights) for weights in choices])
+    items = slots[:, :2].astype(np.int32) + first_slot[row_numbers(first_slot), None]
+    return AliasTable(first_slot, items.ravel(), np.rint(slots[:, 2] * 2**32).astype(np.int64))
+
+
+def _slots(weights: tuple[float, ...]) -> NDArray[np.float64]:
+    """A row for each slot: its two items and the first one's share. Saved runs depend on their order."""
+    total = math.fsum(weights)
+    sizes = [(item, weight / total * len(weights)) for item, weight in enumerate(weights)]
+    small, large = [each for each in sizes if each[1] < 1], [each for each in sizes if each[1] >= 1]
+    slots = []
+    while small and large:
+        (item, share), (alias, size) = small.pop(), large.pop()
+        slots.append((item, alias, share))
+        left = size - (1 - share)
+        (small if left < 1 else large).append((alias, left))
+    return np.array(slots + [(item, item, 1.0) for item, _ in small + large])
+
+
+@compilable
+def _draw_alias(first_slot: Any, split: Any, choice: int, draws: int, purpose: int) -> int:
+    """Draw from one choice. The result is an index into the table's `items`."""
+    first, count = first_slot[choice], first_slot[choice + 1] - first_slot[choice]
+    scaled = bits(draws, purpose) * count if count > 1 else 0
+    slot = first + (scaled >> 32)
+    index: int = 2 * slot + ((scaled & 0xFFFFFFFF) >= split[slot])
+    return index
 
 
 class Chances(NamedTuple):

@@ -13,52 +13,17 @@ from tui_dq.world.level.schema import OFFSETS, Direction, Level, Tile, WorldSect
 from tui_dq.world.mdp import MDP, NO_LIMIT, ActionNames, OutcomeTable, RewardTable
 
 Indices = NDArray[np.intp]
+Cell = tuple[int, int]
+NO_STATE = -1
 DIRECTION_OF = {offset: direction for direction, offset in OFFSETS.items()}
 
 
-def slips_of(move: Direction, rules: WorldSection) -> list[Direction]:
-    """The equally likely ways a move goes when it slips. Every move's list has the same length."""
-    down, across = OFFSETS[move]
-    ways: list[Direction] = ["stay"]
-    if rules.slip_to == "sides":
-        ways = [DIRECTION_OF[-across, down], DIRECTION_OF[across, -down]]
-    elif rules.slip_to == "any":
-        ways = [other for other in rules.moves if other != move] or [move]
-    return [move] * len(ways) if move == "stay" else ways
-
-
-class Geometry:
-    """Movement between places, a place being `row * width + column`."""
-
-    def __init__(self, walls: NDArray[np.bool_]) -> None:
-        self._walls = walls
-        self._jump_tables: dict[Direction, list[Indices]] = {}
-
-    def push(self, places: Indices, direction: Direction, distance: int | Indices = 1) -> Indices:
-        """Go up to `distance` cells, stopping before a wall or the edge."""
-        if direction not in self._jump_tables:
-            self._jump_tables[direction] = [self._neighbours(direction)]
-        tables = self._jump_tables[direction]
-        # Table k moves 2^k cells, so the time grows with the logarithm of the distance.
-        for bit in range(int(np.max(distance)).bit_length()):
-            if bit == len(tables):
-                tables.append(tables[-1][tables[-1]])
-            places = np.where((distance >> bit) & 1, tables[bit][places], places)
-        return places
-
-    def _neighbours(self, direction: Direction) -> Indices:
-        (height, width), (down, across) = self._walls.shape, OFFSETS[direction]
-        fenced = np.pad(self._walls, 1, constant_values=True)
-        blocked = fenced[1 + down : 1 + down + height, 1 + across : 1 + across + width].ravel()
-        return np.arange(height * width) + np.where(blocked, 0, down * width + across)
-
-
-Cell = tuple[int, int]
-NO_STATE = -1
-
-
 class Layout(ReadOnlyArrays):
-    """A *place* is `row * width + column`. States are the places that have actions, in reading order."""
+    """A level's cells, the state of each, and the cell that each outcome lands on.
+
+    A *place* is `row * width + column`. States are the places that have actions, in reading order.
+    `ways` are the directions that a move can go, by choice or by slipping. A *gust* is one strength of wind.
+    """
 
     def __init__(self, level: Level) -> None:
         self.level = level
@@ -74,7 +39,7 @@ class Layout(ReadOnlyArrays):
         self.state_grid = self.state_of_place.reshape(self.height, self.width)
 
         moves = level.world.moves
-        self.slips = [way for move in moves for way in slips_of(move, level.world)]  # move after move
+        self.slips = [way for move in moves for way in _slips_of(move, level.world)]  # each move's, in turn
         self.ways: list[Direction] = list(dict.fromkeys([*moves, *self.slips]))
         self.has_moves: NDArray[np.bool_] = self.by_state([not tile.actions for tile in self.tiles])
         self.gusts = self.by_state([len(tile.gusts) for tile in self.tiles])
@@ -147,9 +112,9 @@ class Layout(ReadOnlyArrays):
         return [np.repeat(np.arange(len(each)), np.array(each, int)) for each in counts]
 
     def _land_moves(self) -> None:
-        """Fill in `landings` and `is_bump` for every move: first its way, and then the wind."""
+        """Fill in `landings` and `is_bump` for every move: first its direction, and then the wind."""
         tiles, gusts = self.tiles, self.gusts
-        geometry = Geometry(self.by_place([tile.wall for tile in tiles]).reshape(self.height, self.width))
+        geometry = _Geometry(self.by_place([tile.wall for tile in tiles]).reshape(self.height, self.width))
         winds = self.by_state([tile.wind or "stay" for tile in tiles])
         for gust in range(int(gusts.max())):
             strengths = self.by_state([tile.gusts[gust % len(tile.gusts)] for tile in tiles])
@@ -165,14 +130,52 @@ class Layout(ReadOnlyArrays):
                         self.is_bump[outcomes] = (moved == origins) & (landed == origins)
 
 
+def _slips_of(move: Direction, section: WorldSection) -> list[Direction]:
+    """The equally likely directions of a move that slips. Every move's list has the same length."""
+    down, across = OFFSETS[move]
+    ways: list[Direction] = ["stay"]
+    if section.slip_to == "sides":
+        ways = [DIRECTION_OF[-across, down], DIRECTION_OF[across, -down]]
+    elif section.slip_to == "any":
+        ways = [other for other in section.moves if other != move] or [move]
+    return [move] * len(ways) if move == "stay" else ways
+
+
+class _Geometry:
+    """Movement between places, a place being `row * width + column`."""
+
+    def __init__(self, walls: NDArray[np.bool_]) -> None:
+        self._walls = walls
+        self._jump_tables: dict[Direction, list[Indices]] = {}
+
+    def push(self, places: Indices, direction: Direction, distance: int | Indices = 1) -> Indices:
+        """Go up to `distance` cells, stopping before a wall or the edge."""
+        if direction not in self._jump_tables:
+            self._jump_tables[direction] = [self._neighbours(direction)]
+        tables = self._jump_tables[direction]
+        # Table k moves 2^k cells, so the time grows with the logarithm of the distance.
+        for bit in range(int(np.max(distance)).bit_length()):
+            if bit == len(tables):
+                tables.append(tables[-1][tables[-1]])
+            places = np.where((distance >> bit) & 1, tables[bit][places], places)
+        return places
+
+    def _neighbours(self, direction: Direction) -> Indices:
+        (height, width), (down, across) = self._walls.shape, OFFSETS[direction]
+        fenced = np.pad(self._walls, 1, constant_values=True)
+        blocked = fenced[1 + down : 1 + down + height, 1 + across : 1 + across + width].ravel()
+        return np.arange(height * width) + np.where(blocked, 0, down * width + across)
+
+
 def mdp_of_grid(layout: Layout) -> MDP:
-    rules, tiles = layout.level.world, layout.tiles
+    """Apply the keys of [world] and of the tiles to every cell."""
+    section, tiles = layout.level.world, layout.tiles
     destinations, rewards, weighted = _Destinations(layout), RewardTable(), OutcomeTable()
     destination, reward = _outcomes_of_moves(layout, destinations, rewards)
     _set_own_actions(layout, destinations, rewards, destination, reward)
 
-    names = [[name for action in tile.actions for name in action.names] or [*rules.moves] for tile in tiles]
-    slip = layout.by_state([rules.slip if tile.slip is None else tile.slip for tile in tiles])
+    names = [[name for action in tile.actions for name in action.names] or [*section.moves] for tile in tiles]
+    slip = layout.by_state([section.slip if tile.slip is None else tile.slip for tile in tiles])
     outcomes_per_way = [WEIGHTED if tile.has_weights else len(tile.gusts) for tile in tiles]
     first_choice = [weighted.add(tile.chances_by_action) if tile.has_weights else 0 for tile in tiles]
     dynamics = Dynamics(
@@ -181,12 +184,12 @@ def mdp_of_grid(layout: Layout) -> MDP:
         slip=np.where(layout.has_moves, slip, 0.0),
         outcomes_per_way=layout.by_state(outcomes_per_way).astype(np.int32),
         slip_ways=np.array([layout.ways.index(way) for way in layout.slips], np.int32),
-        slip_choices=len(layout.slips) // len(rules.moves),
+        slip_choices=len(layout.slips) // len(section.moves),
         destination=destination,
         reward=reward,
         first_member=offsets([len(group) for group in destinations.groups]),
         members=np.concatenate(destinations.groups).astype(np.int32),
-        max_steps=rules.max_steps or NO_LIMIT,
+        max_steps=section.max_steps or NO_LIMIT,
         first_choice=layout.by_state(first_choice).astype(np.int32),
         **weighted.arrays(),
         **rewards.arrays(),
@@ -195,7 +198,7 @@ def mdp_of_grid(layout: Layout) -> MDP:
 
 
 class _Destinations:
-    """Numbers what a `to` names. A character that is drawn several times becomes a group."""
+    """Gives each `to` its destination number. A character that is drawn several times becomes a group."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -217,13 +220,13 @@ def _outcomes_of_moves(
     layout: Layout, destinations: _Destinations, rewards: RewardTable
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """By outcome, the destination and the reward that the tile landed on gives it."""
-    rules, tiles = layout.level.world, layout.tiles
+    section, tiles = layout.level.world, layout.tiles
     sent_to = layout.by_place([END if tile.to is None else destinations.number(tile.to) for tile in tiles])
     leads_to = np.where(layout.state_of_place == NO_STATE, sent_to, layout.state_of_place)
-    pays = [rewards.number(rules.step_reward if tile.reward is None else tile.reward) for tile in tiles]
+    pays = [rewards.number(section.step_reward if tile.reward is None else tile.reward) for tile in tiles]
     reward = layout.by_place(pays).astype(np.int32)[layout.landings]
-    if rules.bump_reward is not None:
-        reward[layout.is_bump] = rewards.number(rules.bump_reward)
+    if section.bump_reward is not None:
+        reward[layout.is_bump] = rewards.number(section.bump_reward)
     return leads_to.astype(np.int32)[layout.landings], reward
 
 

@@ -1,4 +1,4 @@
-"""States, actions, chances and rewards, and the tables that lay them out as flat arrays."""
+"""The `MDP` class, and the builders of its arrays of rewards and weighted outcomes."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -84,7 +84,7 @@ class MDP(ReadOnlyArrays):
 
     @cached_property
     def most_actions(self) -> int:
-        """In any one state."""
+        """The largest number of actions that a state has."""
         return int(np.diff(self.first_entry).max())
 
     @cached_property
@@ -106,6 +106,8 @@ class MDP(ReadOnlyArrays):
 
 
 class RewardTable:
+    """Numbers a world's distinct rewards as they are met, and then builds their arrays."""
+
     def __init__(self) -> None:
         self._numbers: dict[Reward, int] = {}
 
@@ -141,11 +143,13 @@ def _parts(reward: Reward) -> tuple[int, float, list[tuple[float, float]]]:
 
 
 class OutcomeTable:
+    """Collects the chances of the outcomes of WEIGHTED states, and then builds their arrays."""
+
     def __init__(self) -> None:
         self._choices: list[tuple[float, ...]] = []
 
     def add(self, actions: Sequence[tuple[float, ...]]) -> int:
-        """Keep the chances of the outcomes of each of a state's actions. Gives the state's `first_choice`."""
+        """Add the chances of each action's outcomes in one state. Returns the state's `first_choice`."""
         self._choices += actions
         return len(self._choices) - len(actions)
 

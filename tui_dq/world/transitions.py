@@ -103,7 +103,7 @@ def _read_actions(state: int, row: dict[int, Any], states: Collection[int]) -> l
 
 
 def _read_outcomes(listed: Any, states: Collection[int]) -> list[_Outcome]:
-    """Those that can happen, with chances that add up to 1."""
+    """The outcomes that can happen, with chances that add up to 1."""
     if not _is_list(listed):
         raise InputError(f"the outcomes are {_shown(listed)}. Give a list of {FORM}.")
     outcomes = [_read_outcome(each, states) for each in listed]

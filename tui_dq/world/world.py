@@ -68,7 +68,7 @@ class World(MDP):
         ends = self.is_ending()
         return ((character, lands & ends) for character, lands in self.layout.landings_on_endings())
 
-    # The rest is the layout's.
+    # These need a map. `Layout` documents them.
 
     @property
     def level(self) -> Level:

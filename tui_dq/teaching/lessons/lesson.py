@@ -23,7 +23,8 @@ from tui_dq.teaching.lessons.facts import check_text
 from tui_dq.teaching.lessons.prediction import parse_prediction
 from tui_dq.teaching.lessons.schema import MOST_CHOICES, Page, PageSettings, validate_lesson
 from tui_dq.teaching.lessons.source import explain_as_lesson, parse_lesson_toml
-from tui_dq.world.level.reading import bundled_folder, bundled_levels, parse_level
+from tui_dq.world.level.catalog import bundled_folder, bundled_levels
+from tui_dq.world.level.reading import parse_level
 from tui_dq.world.level.source import (
     LevelError,
     SourceError,

@@ -1,1 +1,1 @@
-"""Other tools' maps, written again as levels."""
+"""Converts other tools' maps to levels, for `tui-dq import`. To add a tool, add it to `formats`."""

@@ -38,7 +38,7 @@ Lines = list[tuple[int, str]]
 
 
 @dataclass
-class Candidate:
+class _Candidate:
     """Rows that may be a map. If they are the map, `error` says why it cannot be read."""
 
     line: int
@@ -54,7 +54,7 @@ def find_map(source: Format, text: str) -> tuple[list[NumberedRow], list[ast.stm
         raise LevelError(TOO_LARGE, "", 1)
     if any(PROMPT.match(content) for _, content in lines):
         program, output = _split_session(lines)
-        candidates = [*_candidates_in(program), *_frames(output)]
+        candidates = [*_candidates_in(program), *_output_blocks(output)]
     elif TEST_FILE_GRID.search(text):
         # A CS188 test file is Python but for its key `class`. Its `policy` looks much like its `grid`.
         program = _parse(re.sub(r"(?m)^class:", "class_:", text))
@@ -62,22 +62,22 @@ def find_map(source: Format, text: str) -> tuple[list[NumberedRow], list[ast.stm
     elif STRING.search(text):
         program = _parse(text)
         candidates = _candidates_in(program)
-    elif ANNOTATION.search(text) or _are_whole_maps(_frames(lines)):
-        candidates = _frames(lines)
+    elif ANNOTATION.search(text) or _are_whole_maps(_output_blocks(lines)):
+        candidates = _output_blocks(lines)
     else:
         return _drawn_rows(lines), []
     return _only_map(source, candidates), program
 
 
-def _are_whole_maps(blocks: list[Candidate]) -> bool:
+def _are_whole_maps(blocks: list[_Candidate]) -> bool:
     return len(blocks) > 1 and all(len(block.rows) > 1 and _has_start(block) for block in blocks)
 
 
-def _has_start(candidate: Candidate) -> bool:
+def _has_start(candidate: _Candidate) -> bool:
     return any("S" in row for _, row in candidate.rows)
 
 
-def _only_map(source: Format, candidates: list[Candidate]) -> list[NumberedRow]:
+def _only_map(source: Format, candidates: list[_Candidate]) -> list[NumberedRow]:
     """The same map may appear many times. If none looks like a map, the largest is read for its errors."""
     maps = sorted((each for each in candidates if _looks_like_map(source, each)), key=lambda each: each.line)
     if any(len(each.rows) > 1 and _has_start(each) for each in maps):
@@ -102,11 +102,11 @@ def _is_one_line(cells: list[list[str]]) -> bool:
     return len(cells) == 1 or all(len(row) == 1 for row in cells)
 
 
-def _cells(source: Format, candidate: Candidate) -> list[list[str]]:
+def _cells(source: Format, candidate: _Candidate) -> list[list[str]]:
     return [source.cells_of(row) if isinstance(row, str) else row for _, row in candidate.rows]
 
 
-def _looks_like_map(source: Format, candidate: Candidate) -> bool:
+def _looks_like_map(source: Format, candidate: _Candidate) -> bool:
     """Most of its cells are the format's, so that a map with a typing error still counts."""
     cells = [cell for row in _cells(source, candidate) for cell in row]
     known = sum(cell in source.cells for cell in cells)
@@ -123,11 +123,11 @@ def _drawn_rows(lines: Iterable[tuple[int, str]]) -> list[NumberedRow]:
     return list(rows[drawn[0] : drawn[-1] + 1]) if drawn else []
 
 
-def _frames(lines: Lines) -> list[Candidate]:
+def _output_blocks(lines: Lines) -> list[_Candidate]:
     """Each block of output between blank lines, prompts and lines such as "(Down)"."""
     groups = groupby(_drawn_rows(lines), key=lambda row: bool(str(row[1]).strip()))
     blocks = [list(rows) for is_drawn, rows in groups if is_drawn]
-    return [Candidate(rows[0][0], rows) for rows in blocks]
+    return [_Candidate(rows[0][0], rows) for rows in blocks]
 
 
 def _split_session(lines: Lines) -> tuple[list[ast.stmt], Lines]:
@@ -181,9 +181,9 @@ def _with_commas(array: re.Match[str]) -> str:
     return BEFORE_NEXT_ITEM.sub(lambda item: f"{item[0]}," if item[1] else item[0], array[0])
 
 
-def _candidates_in(program: list[ast.stmt]) -> list[Candidate]:
+def _candidates_in(program: list[ast.stmt]) -> list[_Candidate]:
     """Rows may also follow each other line by line, with no brackets around them."""
-    found: list[Candidate] = []
+    found: list[_Candidate] = []
     for are_rows, group in groupby(program, key=lambda statement: bool(_bare_rows(statement))):
         statements = list(group)
         if are_rows and len(statements) > 1:
@@ -205,7 +205,7 @@ def _bare_rows(statement: ast.stmt) -> list[ast.expr]:
     return rows if are_rows else []
 
 
-def _candidates(node: ast.AST, is_computed: bool = False) -> Iterator[Candidate]:
+def _candidates(node: ast.AST, is_computed: bool = False) -> Iterator[_Candidate]:
     """Each string and list of rows in a node."""
     if isinstance(node, ast.expr):
         node = _unwrapped(node)
@@ -222,16 +222,16 @@ def _candidates(node: ast.AST, is_computed: bool = False) -> Iterator[Candidate]
         yield from _candidates(child, is_computed)
 
 
-def _as_candidate(node: ast.expr) -> Candidate | None:
+def _as_candidate(node: ast.expr) -> _Candidate | None:
     match node:
         case ast.Constant(value=str() | bytes()):
-            return Candidate(node.lineno, _string_rows(node))
+            return _Candidate(node.lineno, _string_rows(node))
         case ast.List(ctx=ast.Load()) | ast.Tuple(ctx=ast.Load()) if all(map(_may_be_row, _items(node))):
             return _listed_rows(node, _items(node))
         case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)), attr="split")):
             words = re.split(r"[\s,;/|]+", text.strip())
             if "\n" not in text and all(len(word) > 1 for word in words):  # Single cells are one row.
-                return Candidate(node.lineno, [(node.lineno, word) for word in words])
+                return _Candidate(node.lineno, [(node.lineno, word) for word in words])
     return None
 
 
@@ -252,8 +252,8 @@ def _string_rows(node: ast.expr) -> list[NumberedRow]:
     return _drawn_rows((max(line, node.lineno), row) for line, row in enumerate(rows, first))
 
 
-def _listed_rows(start: ast.expr | ast.stmt, items: list[ast.expr]) -> Candidate:
-    candidate, unexpected = Candidate(start.lineno, []), []
+def _listed_rows(start: ast.expr | ast.stmt, items: list[ast.expr]) -> _Candidate:
+    candidate, unexpected = _Candidate(start.lineno, []), []
     for item in items:
         if (text := string_of(item)) is not None:
             candidate.rows += _string_rows(item) or [(item.lineno, text)]

@@ -12,10 +12,14 @@ Values = dict[str, tuple[float, ...]]  # by parameter
 
 
 class ImportParameter(NamedTuple):
+    """A setting of the other tool that is read from a program beside the map."""
+
     default: tuple[float, ...]
-    expected: str
+    expected: str  # how an error describes a valid value
     allows: Callable[[float], bool]
-    other_defaults: tuple[tuple[str, float], ...] = ()  # each for a text that names that environment
+    other_defaults: tuple[
+        tuple[str, float], ...
+    ] = ()  # (environment id, its default), if the program names it
 
 
 class Format(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """What a level and its tiles must satisfy beyond the types of their keys, so that it always makes a world."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import CONTROL, character_name, is_visible, listed, quoted
+from tui_dq.world.level.rates import parse_rate
 from tui_dq.world.level.schema import (
     BUILT_IN_TILES,
     MAX_ACTIONS,
@@ -22,16 +22,22 @@ from tui_dq.world.level.schema import (
     RandomReward,
     Reward,
     Tile,
-    parse_rate,
 )
 from tui_dq.world.level.source import Key, SourceError
 from tui_dq.world.level.validation import WEIGHTS_EXAMPLE, label, validate
 
-HIDDEN = re.compile(rf"(?![\t\r\n]){CONTROL.pattern}")
 REWARD_FORMS = (["mean", "sd"], ["low", "high"], ["values"], ["values", "weights"])
+# For a key of a tile: the keys that it rules out, and why.
+RULED_OUT = {
+    "wall": (("start", "end", "to", "actions", "slip", "wind", "reward"), "a wall is never entered"),
+    "end": (("start", "to", "actions", "slip", "wind"), "no move begins where the episode ends"),
+    "to": (("start", "actions", "slip", "wind"), "no move begins on a tile that sends the agent away"),
+    "actions": (("slip", "wind"), "a tile's own actions never slip or drift"),
+}
 
 
 def check_level(level: Level) -> None:
+    """Check the sections, and the tiles against the map. `parse_tiles` has checked each tile alone."""
     cells = Counter("".join(level.rows))
     used = {character: level.tiles[character] for character in cells}
     check_name(level.name, ("name",))
@@ -80,12 +86,12 @@ def _check_text(text: str, key: Key) -> None:
 
 
 def _check_moves(level: Level, used: dict[str, Tile]) -> None:
-    rules = level.world
-    for index, move in enumerate(rules.moves):
-        if move in rules.moves[:index]:
+    world = level.world
+    for index, move in enumerate(world.moves):
+        if move in world.moves[:index]:
             raise SourceError(f'moves lists "{move}" twice. Remove one of them.', ("world", "moves", index))
-    slips = rules.slip or any(tile.slip for tile in used.values())
-    if slips and rules.slip_to == "any" and len(rules.moves) == 1:
+    slips = world.slip or any(tile.slip for tile in used.values())
+    if slips and world.slip_to == "any" and len(world.moves) == 1:
         reason = (
             'slip_to is "any", but there is no other move to slip to. Add a move, or use "sides" or "stay".'
         )
@@ -103,15 +109,15 @@ def _check_rates(level: Level) -> None:
 def _check_destinations(used: dict[str, Tile]) -> None:
     for character, tile in used.items():
         if tile.to is not None:
-            _check_destination(tile.to, used, ("tiles", character, "to"))
+            _check_target_tile(tile.to, used, ("tiles", character, "to"))
         for index, action in enumerate(tile.actions):
             key = ("tiles", character, "actions", index, "to")
             for to in action.weights:
                 if to not in OUTCOMES:
-                    _check_destination(to, used, key if isinstance(action.to, str) else (*key, to))
+                    _check_target_tile(to, used, key if isinstance(action.to, str) else (*key, to))
 
 
-def _check_destination(to: str, used: dict[str, Tile], key: Key) -> None:
+def _check_target_tile(to: str, used: dict[str, Tile], key: Key) -> None:
     target = used.get(to)
     if target is None:
         problem = "is not on the map. Draw it, or name a character that is."
@@ -149,17 +155,8 @@ def _check_size(level: Level, cells: Counter[str]) -> None:
         raise SourceError(f"{reason} Use shorter wind_strength lists or fewer windy cells.")
 
 
-# For each key: the keys that it rules out, and why.
-RULED_OUT = {
-    "wall": (("start", "end", "to", "actions", "slip", "wind", "reward"), "a wall is never entered"),
-    "end": (("start", "to", "actions", "slip", "wind"), "no move begins where the episode ends"),
-    "to": (("start", "actions", "slip", "wind"), "no move begins on a tile that sends the agent away"),
-    "actions": (("slip", "wind"), "a tile's own actions never slip or drift"),
-}
-
-
 def parse_tiles(entries: dict[str, Any]) -> dict[str, Tile]:
-    """The built-in tiles, with `entries` laid over them."""
+    """The built-in tiles and the `entries` under [tiles]. Keys left out keep any built-in value."""
     return BUILT_IN_TILES | {character: _parse_tile(character, entry) for character, entry in entries.items()}
 
 
@@ -185,7 +182,7 @@ def _parse_tile(character: str, entry: Any) -> Tile:
 
 def _check_conflicts(tile: Tile, given: Collection[str], key: Key) -> None:
     def is_set(name: str) -> bool:
-        # A reward of 0 asks for something, but a slip of 0 does not.
+        # A reward of 0 counts as set, but a slip of 0 does not.
         return getattr(tile, name) is not None if name in ("reward", "to") else bool(getattr(tile, name))
 
     for first in filter(is_set, RULED_OUT):
@@ -231,7 +228,7 @@ def _checked_actions(actions: tuple[Action, ...], key: Key) -> tuple[Action, ...
 def _checked_to(to: str | dict[str, float], key: Key) -> str | dict[str, float]:
     """An action's `to`, with "end" and "stay" in lower case."""
     if isinstance(to, str):
-        return _checked_destination(to, f"{label(key)} cannot be", key)
+        return _normalized_destination(to, f"{label(key)} cannot be", key)
     if not to:
         raise SourceError(f"{label(key)} is empty. Give it weights, as in {WEIGHTS_EXAMPLE}.", key)
     if len(to) > MAX_DESTINATIONS:
@@ -241,14 +238,14 @@ def _checked_to(to: str | dict[str, float], key: Key) -> str | dict[str, float]:
         raise SourceError(f"{label(key)} has weights that are all 0. Make at least one positive.", key)
     weights: dict[str, float] = {}
     for written, weight in to.items():
-        name = _checked_destination(written, f"{label(key)} cannot have a weight for", (*key, written))
+        name = _normalized_destination(written, f"{label(key)} cannot have a weight for", (*key, written))
         if name in weights:
             raise SourceError(f"{label(key)} has two weights for {quoted(name)}. Keep one.", (*key, written))
         weights[name] = weight
     return weights
 
 
-def _checked_destination(to: str, refusal: str, key: Key) -> str:
+def _normalized_destination(to: str, refusal: str, key: Key) -> str:
     if len(to) == 1:
         return to
     if to.lower() not in OUTCOMES:

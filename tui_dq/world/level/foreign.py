@@ -1,4 +1,4 @@
-"""Recognises other tools' maps, and Python, only to say what to do with them."""
+"""Recognises other tools' maps and Python programs, so that an error can say how to use them."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from tui_dq.support.words import printable
 from tui_dq.world.level.source import LevelError, is_toml, read_text
 
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
-SAMPLE = 20_000  # characters
+SAMPLE = 20_000  # Only this many characters of a file are examined.
 PUNCTUATION = re.compile(r"""\A\W*\w+["']?\s*[=:]|b?["']|[\[\](),\ufeff]""")
 # What Gymnasium prints beside a map: colours (whose escape character copying may lose), the last action,
 # and the legend in its manual.
@@ -24,6 +24,7 @@ RULE = re.compile(r"^@(?:\w+\.)?rule\b", re.MULTILINE)
 
 
 def format_of(text: str) -> str | None:
+    """The `tui-dq import` format that the text looks like, if any."""
     sample = ANNOTATION.sub("", text[:SAMPLE])
     if TEST_FILE_GRID.search(sample):
         return "cs188"

@@ -14,7 +14,7 @@ SEPARATOR_NAMES = {",": "comma", "\t": "tab"}
 
 
 def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
-    """A comma separates cells, unless it is one of the `tiles`."""
+    """The map's rows, without separators. A comma is a separator, unless it is one of the `tiles`."""
     separators = BLANKS if "," in tiles else BLANKS + ","
     lines = NEWLINE.split(text)
     drawn = [bool(line.strip(separators)) for line in lines]
@@ -29,12 +29,13 @@ def parse_map(text: str, tiles: Collection[str]) -> tuple[str, ...]:
             check_spaces_as_floor(lines, separators)
             rows = without_separators([line.strip(BLANKS) for line in lines], separators)
         except SourceError:
-            # A title or a wrong separator explains uneven spacing, but its cells cannot be counted.
+            # An unknown character, as in a title, may be the real cause. Its column is not known here.
             if not _is_rectangle(lines):
-                _check_characters([re.sub(f"[{separators}]", "", line) for line in lines], tiles, False)
+                cells = [re.sub(f"[{separators}]", "", line) for line in lines]
+                _check_characters(cells, tiles, has_columns=False)
             raise
         _check_margins(lines, rows)
-        _check_characters(rows, tiles, True)
+        _check_characters(rows, tiles, has_columns=True)
         _check_widths(rows)
     except SourceError as error:
         error.map_line += first
@@ -71,25 +72,6 @@ def _check_characters(rows: list[str], tiles: Collection[str], has_columns: bool
                 raise _map_error(f"{reason} {_advice(character, cells, tiles)}", row, column)
 
 
-def _is_rectangle(lines: list[str]) -> bool:
-    return len(lines) > 1 and len(set(map(len, lines))) == 1
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip(BLANKS))
-
-
-def check_spaces_as_floor(lines: list[str], separators: str) -> None:
-    """Spaces are meant as floor if they fill out a rectangle that has a row with no gaps."""
-    bodies = [line.strip(BLANKS) for line in lines]
-    has_solid_row = any(len(body) > 1 and set(body).isdisjoint(separators) for body in bodies)
-    if _is_rectangle(lines) and has_solid_row and any(" " in body for body in bodies):
-        margin = min(map(_indent, lines))
-        row = next(row for row, line in enumerate(lines) if " " in line[margin:].rstrip(BLANKS))
-        reason = 'A space is not a cell. Draw floor as ".", in place of each space in the map.'
-        raise _map_error(reason, row, lines[row].index(" ", margin) - margin)
-
-
 def _advice(character: str, cells: str, tiles: Collection[str]) -> str:
     if not is_visible(character):
         return "Remove it."
@@ -100,6 +82,25 @@ def _advice(character: str, cells: str, tiles: Collection[str]) -> str:
     if character in ";|\"'":
         return "Write the cells without quotes, and with nothing, a space, a tab or a comma between them."
     return "Use . # S G or H, or define it under [tiles] in a .toml level."
+
+
+def _is_rectangle(lines: list[str]) -> bool:
+    return len(lines) > 1 and len(set(map(len, lines))) == 1
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(BLANKS))
+
+
+def check_spaces_as_floor(lines: list[str], separators: str) -> None:
+    """Refuse spaces that stand for floor: they fill out a rectangle that has a row with no gaps."""
+    bodies = [line.strip(BLANKS) for line in lines]
+    has_solid_row = any(len(body) > 1 and set(body).isdisjoint(separators) for body in bodies)
+    if _is_rectangle(lines) and has_solid_row and any(" " in body for body in bodies):
+        margin = min(map(_indent, lines))
+        row = next(row for row, line in enumerate(lines) if " " in line[margin:].rstrip(BLANKS))
+        reason = 'A space is not a cell. Draw floor as ".", in place of each space in the map.'
+        raise _map_error(reason, row, lines[row].index(" ", margin) - margin)
 
 
 def without_separators(rows: list[str], separators: str) -> list[str]:

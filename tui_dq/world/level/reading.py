@@ -1,18 +1,13 @@
-"""Finds a level by its path or its bundled name, and reads it: a TOML file, or a bare map."""
+"""Reads a TOML file or a bare map into a checked `Level`, and gives each error its line."""
 
-import os
 import re
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-import msgspec
 from msgspec.structs import replace
-from platformdirs import user_data_path, user_state_path
 
-from tui_dq.support.errors import InputError
-from tui_dq.support.saving import save_text
-from tui_dq.support.words import did_you_mean, nearest, printable
+from tui_dq.support.words import printable
 from tui_dq.world.level.checks import check_level, parse_tiles
+from tui_dq.world.level.foreign import import_advice, python_error
 from tui_dq.world.level.map_text import parse_map
 from tui_dq.world.level.schema import Document, Level
 from tui_dq.world.level.source import (
@@ -27,94 +22,6 @@ from tui_dq.world.level.source import (
 )
 from tui_dq.world.level.validation import validate
 
-MAX_RECENT = 12
-TEACHING_ORDER = (
-    "noisy-3x3",
-    "casino",
-    "lure",
-    "roulette",
-    "jackpot",
-    "maze",
-    "four-by-three",
-    "frozen-lake",
-    "frozen-lake-8x8",
-    "cliff",
-    "windy",
-    "five-by-five",
-    "harbour",
-)
-
-
-def bundled_folder(name: str) -> Path:
-    """A wheel has its levels and lessons in the package, and a checkout beside it."""
-    package = Path(__file__).parents[2]
-    return package / name if (package / name).is_dir() else package.parent / name
-
-
-def bundled_levels() -> dict[str, Path]:
-    """Each bundled level's file by its name."""
-    files = {path.stem: path for path in sorted(bundled_folder("levels").glob("*.toml"))}
-    return {name: files[name] for name in TEACHING_ORDER if name in files} | files
-
-
-def is_bundled(path: Path) -> bool:
-    return os.path.realpath(path) in map(os.path.realpath, bundled_levels().values())
-
-
-def user_levels_folder() -> Path:
-    """Where the user's own levels are kept. It may not exist yet."""
-    return user_data_path("tui-dq", appauthor=False) / "levels"
-
-
-def own_levels(current: Path | None = None) -> list[Path]:
-    """The user's files, each once: `current`, the recent ones, then those in the user's folder."""
-    in_folder = sorted(
-        path for kind in ("toml", "txt") for path in user_levels_folder().glob(f"[!.]*.{kind}")
-    )
-    found: dict[str, Path] = {}
-    for path in [*([current] if current else []), *_remembered(), *in_folder]:
-        if os.path.isfile(path) and not is_bundled(path):  # noqa: PTH113
-            found.setdefault(os.path.realpath(path), path)
-    return list(found.values())
-
-
-def remember_level(path: Path) -> None:
-    """Put a file first among the recent ones. The list is a convenience: failing to save it is no error."""
-    if not is_bundled(path):
-        recent = list(dict.fromkeys([path.absolute(), *_remembered()]))[:MAX_RECENT]
-        with suppress(OSError, InputError, UnicodeError):
-            _recent_file().parent.mkdir(parents=True, exist_ok=True)
-            save_text(_recent_file(), msgspec.json.encode(list(map(str, recent))).decode())
-
-
-def _recent_file() -> Path:
-    return user_state_path("tui-dq", appauthor=False) / "recent-levels.json"
-
-
-def _remembered() -> list[Path]:
-    try:
-        return list(map(Path, msgspec.json.decode(read_text(_recent_file()), type=list[str])))
-    except (InputError, msgspec.DecodeError):
-        return []
-
-
-def find_level(name_or_path: str) -> Path:
-    """The user's own file comes before a bundled level of the same name."""
-    bundled = bundled_levels()
-    # Unlike Path's methods, these do not raise on a path that is too long or may not be searched.
-    is_file, exists = os.path.isfile, os.path.exists
-    if name_or_path in bundled and not is_file(name_or_path):
-        return bundled[name_or_path]
-    if exists(name_or_path):
-        return Path(name_or_path)
-    with_suffix = f"{name_or_path}.toml"
-    guess = with_suffix if is_file(with_suffix) else nearest(Path(name_or_path).stem, bundled)
-    fix = 'Check the path, or see the list with "tui-dq levels".'
-    if guess:
-        fix = did_you_mean(f'"{guess}"')
-    raise InputError(printable(f'There is no file or bundled level called "{name_or_path}". {fix}'))
-
-
 MAP_KEY = re.compile(r"\bmap[ \t]*=", re.IGNORECASE)
 
 
@@ -122,19 +29,20 @@ def read_level(path: Path) -> Level:
     try:
         return replace(parse_level(read_text(path), str(path), path.name), path=path.absolute())
     except LevelError as error:
-        from tui_dq.world.level.foreign import python_error
-
         raise python_error(path) or error from None
 
 
 def parse_level(text: str, filename: str, bare_name: str = "") -> Level:
-    """A level that is sure to make a world, or a `LevelError`."""
+    """A level that is sure to make a world, or a `LevelError`.
+
+    Errors name `filename`. The level keeps `bare_name`, if given, as the name of its file.
+    """
     check_plain_text(text, filename)
     try:
         # Not a Path: a saved run's name may hold an escape, whose backslash Windows would split it at.
         return _parse(text, filename, PurePosixPath(bare_name or filename))
     except LevelError as error:
-        error.reason += _import_advice(text, filename)
+        error.reason += import_advice(text, filename)
         raise
 
 
@@ -147,14 +55,8 @@ def _parse(text: str, filename: str, file: PurePosixPath) -> Level:
     except SourceError as error:
         line = line_of(text, error.key, error.map_line) if in_toml else error.map_line + 1
         if in_toml and document and not document.tiles and error.key == ("map",):
-            error.reason += _import_advice(document.map, None)
+            error.reason += import_advice(document.map, None)
         raise LevelError(error.reason, filename, line, error.cell) from None
-
-
-def _import_advice(text: str, filename: str | None) -> str:
-    from tui_dq.world.level.foreign import import_advice
-
-    return import_advice(text, filename)
 
 
 def _bare_map(text: str, filename: str) -> Document:

@@ -1,59 +1,19 @@
-"""What a level holds. docs/levels.md gives the meaning of every key."""
+"""Every key of a level file, with its type, limits and default. docs/levels.md gives their meanings."""
 
 import math
-import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from tui_dq.support.errors import InputError
-
-MAX_POWER = 5
-DECAY = re.compile(r"1\s*/\s*n(?:\s*(?:\^|\*\*)\s*(\d+(?:\.\d*)?|\.\d+))?", re.IGNORECASE)
-WITHOUT_CARET = re.compile(r"1/n(\d*\.?\d+)", re.IGNORECASE)
-
-
-class Rate(NamedTuple):
-    """The rate `first / n^power`, which is constant at power 0."""
-
-    first: float
-    power: float = 0.0
-
-    def __str__(self) -> str:
-        if self.power == 0:
-            return f"{self.first:.15g}"
-        return "1/n" if self.power == 1 else f"1/n^{self.power:.15g}"
-
-
-def parse_rate(name: str, value: float | str) -> Rate:
-    """Read the setting `name`, which a file may give as a number and a command gives as text."""
-    if decay := DECAY.fullmatch(str(value).strip()):
-        power = float(decay[1] or 1)
-        if power > MAX_POWER:
-            raise InputError(f"{name} is {value}, but the power of n can be at most {MAX_POWER}.")
-        return Rate(1.0, power)
-    if power_alone := WITHOUT_CARET.fullmatch(str(value).strip()):
-        raise InputError(
-            f"{name} is {value!r}, with no caret (^) before the power. cmd.exe drops a caret "
-            f'that is outside double quotes, so write "1/n^{power_alone[1]}" with the quotes.'
-        )
-    try:
-        if 0 <= float(value) <= 1:
-            return Rate(float(value))
-    except ValueError:
-        pass
-    raise InputError(f"{name} is {value!r}. Write a number from 0 to 1, 1/n, or a power such as 1/n^0.8.")
-
-
 MAX_SIDE = 512
 MAX_ACTIONS = 256
-MAX_ENTRIES = 4_000_000
+MAX_ENTRIES = 4_000_000  # state–action pairs
 MAX_DESTINATIONS = 256  # in one action's `to`
-MAX_OWN_OUTCOMES = 4_000_000  # over the whole map, of the destinations of each cell's own actions
+MAX_OWN_OUTCOMES = 4_000_000  # destinations of tiles' own actions, summed over the map's cells
 MAX_FILE_BYTES = 4 * 1024 * 1024
-MAX_GUSTS = 100
-MAX_CELL_GUSTS = 1_000_000  # over the whole map, of the wind strengths that each cell lists
+MAX_GUSTS = 100  # in one tile's `wind_strength`
+MAX_CELL_GUSTS = 1_000_000  # wind strengths, summed over the map's cells
 MAX_MAGNITUDE = 1e100
 MAX_COUNT = 10**15  # of steps or episodes
 MAX_KEYS_AND_VALUES = 400_000
@@ -81,6 +41,15 @@ Count = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
 Strength = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
 Magnitude = Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)]
 Word = Annotated[str, Meta(max_length=MAX_WORD)]
+CurveName = Literal[
+    "start_value",
+    "reward_per_step",
+    "return_per_episode",
+    "steps_per_episode",
+    "wrong_first_action",
+    "bias",
+    "error",
+]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -101,38 +70,37 @@ class RandomReward(Section, frozen=True):
 Reward = Number | RandomReward
 
 
-def choices(reward: RandomReward) -> list[tuple[float, float]]:
-    """Each of a reward's `values` that can be paid, with its weight."""
-    values = reward.values or ()
-    return [pair for pair in zip(values, reward.weights or [1.0] * len(values), strict=True) if pair[1] > 0]
+class WorldSection(Section, frozen=True):
+    """[world]: the moves and rewards that hold wherever a tile does not set its own."""
+
+    moves: Annotated[tuple[Direction, ...], Meta(min_length=1)] = ("up", "right", "down", "left")
+    slip: Chance = 0.0
+    slip_to: Literal["sides", "stay", "any"] = "sides"
+    step_reward: Reward = 0.0
+    bump_reward: Reward | None = None
+    max_steps: Count | None = None
 
 
-def expected(reward: Reward) -> float:
-    """The mean of a reward."""
-    if not isinstance(reward, RandomReward):
-        return reward
-    if reward.mean is not None:
-        return reward.mean
-    if reward.low is not None and reward.high is not None:
-        return (reward.low + reward.high) / 2
-    weighted = choices(reward)
-    return math.fsum(value * weight for value, weight in weighted) / math.fsum(pair[1] for pair in weighted)
+class LearningSection(Section, frozen=True):
+    """[learning]: the learners' default settings."""
+
+    gamma: Chance = 0.95
+    alpha: Chance | Word = 0.1
+    epsilon: Chance | Word = 0.1
+    initial: Number = 0.0
 
 
-def deviation(reward: Reward) -> float:
-    """The standard deviation of a reward."""
-    if not isinstance(reward, RandomReward):
-        return 0.0
-    if reward.sd is not None:
-        return reward.sd
-    if reward.low is not None and reward.high is not None:
-        return (reward.high - reward.low) / math.sqrt(12)
-    mean, weighted = expected(reward), choices(reward)
-    total = math.fsum(weight for _, weight in weighted)
-    return math.sqrt(math.fsum((value - mean) ** 2 * (weight / total) for value, weight in weighted))
+class CompareSection(Section, frozen=True):
+    """[compare]: the default length of a comparison's runs, and the curve that is shown first."""
+
+    steps: Count | None = None
+    episodes: Count | None = None
+    chart: CurveName | None = None
 
 
 class Action(Section, frozen=True):
+    """An item of a tile's `actions`, which replace the moves there."""
+
     name: Word
     to: str | dict[str, Magnitude]  # one destination, or several by weight
     reward: Reward | None = None
@@ -162,6 +130,8 @@ class Action(Section, frozen=True):
 
 
 class Tile(Section, frozen=True):
+    """An entry under [tiles]: what one character of the map means."""
+
     wall: bool = False
     start: bool = False
     end: bool = False
@@ -209,41 +179,6 @@ BUILT_IN_TILES = {
 }
 
 
-class WorldSection(Section, frozen=True):
-    moves: Annotated[tuple[Direction, ...], Meta(min_length=1)] = ("up", "right", "down", "left")
-    slip: Chance = 0.0
-    slip_to: Literal["sides", "stay", "any"] = "sides"
-    step_reward: Reward = 0.0
-    bump_reward: Reward | None = None
-    max_steps: Count | None = None
-
-
-class LearningSection(Section, frozen=True):
-    gamma: Chance = 0.95
-    alpha: Chance | Word = 0.1
-    epsilon: Chance | Word = 0.1
-    initial: Number = 0.0
-
-
-CurveName = Literal[
-    "start_value",
-    "reward_per_step",
-    "return_per_episode",
-    "steps_per_episode",
-    "wrong_first_action",
-    "bias",
-    "error",
-]
-
-
-class CompareSection(Section, frozen=True):
-    """How long a comparison's runs are, and which curve comes first, unless told otherwise."""
-
-    steps: Count | None = None
-    episodes: Count | None = None
-    chart: CurveName | None = None
-
-
 class Document(Section, frozen=True):
     """A level file's top level, before its map and its tiles are read."""
 
@@ -269,3 +204,34 @@ class Level(Struct, frozen=True):
     text: str
     file_name: str
     path: Path | None = None  # absolute, if it was read from a file; never saved or printed
+
+
+def choices(reward: RandomReward) -> list[tuple[float, float]]:
+    """Each of a reward's `values` that can be paid, with its weight."""
+    values = reward.values or ()
+    return [pair for pair in zip(values, reward.weights or [1.0] * len(values), strict=True) if pair[1] > 0]
+
+
+def expected(reward: Reward) -> float:
+    """The mean of a reward."""
+    if not isinstance(reward, RandomReward):
+        return reward
+    if reward.mean is not None:
+        return reward.mean
+    if reward.low is not None and reward.high is not None:
+        return (reward.low + reward.high) / 2
+    weighted = choices(reward)
+    return math.fsum(value * weight for value, weight in weighted) / math.fsum(pair[1] for pair in weighted)
+
+
+def deviation(reward: Reward) -> float:
+    """The standard deviation of a reward."""
+    if not isinstance(reward, RandomReward):
+        return 0.0
+    if reward.sd is not None:
+        return reward.sd
+    if reward.low is not None and reward.high is not None:
+        return (reward.high - reward.low) / math.sqrt(12)
+    mean, weighted = expected(reward), choices(reward)
+    total = math.fsum(weight for _, weight in weighted)
+    return math.sqrt(math.fsum((value - mean) ** 2 * (weight / total) for value, weight in weighted))

@@ -38,7 +38,7 @@ EXAMPLES: dict[type, str] = {
     Tile: "{ reward = 5 }",
     Action: '{ name = "exit", to = "end" }',
 }
-# What other tools and books call the same things.
+# What other tools and books call the same things. Errors use these to suggest our word.
 SYNONYMS = {
     "discount": "gamma",
     "learning_rate": "alpha",
@@ -70,7 +70,7 @@ def validate(value: object, section: type[AnySection], key: Key = ()) -> AnySect
     try:
         return msgspec.convert(normalized, section)
     except msgspec.ValidationError as error:
-        # The message ends with the way to the value, such as `$.actions[0].count`.
+        # The message ends with the path to the value, such as `$.actions[0].count`.
         for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at `$")[2]):
             kind = _field_kinds(_option(kind, kinds.StructType))[name] if name else _item(kind)
             key = (*key, name or int(index))
