@@ -64,7 +64,7 @@ async def test_a_long_verdict_scrolls():
     async with playing("casino", (80, 24), learners=learners) as user:
         await user.press("c")
         await compared(user)
-        assert "earned more than" in user.prose
+        assert "q:epsilon=0.1 earned more" in user.prose
         await user.press("pagedown")
         assert "Untrained" in user.text and "After 300 episodes" not in user.text
 

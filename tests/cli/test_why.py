@@ -185,7 +185,7 @@ def test_a_rule_that_never_explores_is_not_excused_for_exploring(cli):
     flags = "--at 300 --cell 3,0 --action down --learners sarsa --epsilon"
     greedy, exploring = (prose(cli.output("why", "cliff", *flags.split(), each)) for each in (0, 0.1))
     assert "missing the best action (" in greedy and "exploring" not in greedy
-    assert "both that and any greedy mistakes" in exploring
+    assert "counts here as missing the best action" in exploring
 
 
 def test_no_table_of_zeros_follows_no_error(cli):

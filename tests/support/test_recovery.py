@@ -6,7 +6,7 @@ import sys
 from tui_dq.support.recovery import RecoveryCopy, orphans
 
 OWNER = """
-from tui_dq.recovery import RecoveryCopy
+from tui_dq.support.recovery import RecoveryCopy
 copy = RecoveryCopy("notes")
 copy.write("mine")
 print(flush=True)

@@ -43,6 +43,7 @@ from tui_dq.support.words import round_number
 from tui_dq.world.world import Cell
 
 GAP = 3
+MAP_GAP, NARROWEST_MAP = 2, 12
 
 
 def draw_charts(charts: Sequence[Chart], across: int, width: int, height: int, styles: Styles) -> Block:
@@ -100,60 +101,6 @@ def draw_legend(bands: str, width: int, styles: Styles) -> Block:
     return wrapped(f"Bands: {bands}.", width, styles.dim)
 
 
-def draw_table(table: Table, styles: Styles, names: Sequence[str] = ()) -> Block:
-    """A cell that is one of the learners' `names` has that learner's colour."""
-    colours = {name: styles.learner(index, bold=True) for index, name in enumerate(names)}
-    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
-    return [
-        [
-            Segment(
-                set_cell_size(text, width),
-                colours.get(text, styles.bold if row == 0 else styles.dim if column == 0 else styles.text),
-            )
-            for column, (text, width) in enumerate(zip(cells, widths, strict=True))
-        ]
-        for row, cells in enumerate(table)
-    ]
-
-
-def draw_summary(result: ComparisonResults | Sweep, width: int, styles: Styles) -> Block:
-    """The final results, with their spread over the runs if there is room."""
-    if isinstance(result, Sweep):
-        return _in_sections(sweep_summary(result), 2, short_names(result.base.learners), width, styles)
-    names = short_names(result.plan.learners)
-    wide = draw_table(_aligned_at_margins(summary(result, with_spread=True), 1), styles, names)
-    if width_of(wide[0]) <= width:
-        return wide
-    return _in_sections(summary(result, with_spread=False), 1, names, width, styles)
-
-
-def _aligned_at_margins(table: Table, fixed: int) -> Table:
-    """Below the first row and after the first `fixed` columns, each cell's first number ends at one place."""
-    titles, *rows = (list(row) for row in table)
-    for column in range(fixed, len(titles)):
-        lengths = [len(re.split("[± ]", row[column])[0]) for row in rows]
-        for row, length in zip(rows, lengths, strict=True):
-            row[column] = " " * (max(lengths) - length) + row[column]
-    return [titles, *rows]
-
-
-def _in_sections(table: Table, fixed: int, names: Sequence[str], width: int, styles: Styles) -> Block:
-    """Columns that do not fit go on below, again after the first `fixed` columns."""
-    aligned = _aligned_at_margins(table, fixed)
-    widths = [max(map(cell_len, column)) + 2 for column in zip(*aligned, strict=True)]
-    end = fixed + 1
-    while end < len(widths) and sum(widths[: end + 1]) <= width:
-        end += 1
-    block = draw_table([row[:end] for row in aligned], styles, names)
-    if end >= len(widths):
-        return block
-    return [
-        *block,
-        [],
-        *_in_sections([row[:fixed] + row[end:] for row in table], fixed, names, width, styles),
-    ]
-
-
 def draw_scoreboard(board: Scoreboard, width: int, styles: Styles) -> Block:
     """Each learner's name is in its colour, and what names no winner is dim."""
     named = {name: styles.learner(index, bold=True) for index, name in enumerate(board.names)}
@@ -188,7 +135,58 @@ def draw_details(verdict: Verdict, width: int, styles: Styles) -> Block:
     return block
 
 
-MAP_GAP, NARROWEST_MAP = 2, 12
+def draw_summary(result: ComparisonResults | Sweep, width: int, styles: Styles) -> Block:
+    """The final results, with their spread over the runs if there is room."""
+    if isinstance(result, Sweep):
+        return _in_sections(sweep_summary(result), 2, short_names(result.base.learners), width, styles)
+    names = short_names(result.plan.learners)
+    wide = draw_table(_aligned_at_margins(summary(result, with_spread=True), 1), styles, names)
+    if width_of(wide[0]) <= width:
+        return wide
+    return _in_sections(summary(result, with_spread=False), 1, names, width, styles)
+
+
+def _in_sections(table: Table, fixed: int, names: Sequence[str], width: int, styles: Styles) -> Block:
+    """Columns that do not fit go on below, again after the first `fixed` columns."""
+    aligned = _aligned_at_margins(table, fixed)
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*aligned, strict=True)]
+    end = fixed + 1
+    while end < len(widths) and sum(widths[: end + 1]) <= width:
+        end += 1
+    block = draw_table([row[:end] for row in aligned], styles, names)
+    if end >= len(widths):
+        return block
+    return [
+        *block,
+        [],
+        *_in_sections([row[:fixed] + row[end:] for row in table], fixed, names, width, styles),
+    ]
+
+
+def _aligned_at_margins(table: Table, fixed: int) -> Table:
+    """Below the first row and after the first `fixed` columns, each cell's first number ends at one place."""
+    titles, *rows = (list(row) for row in table)
+    for column in range(fixed, len(titles)):
+        lengths = [len(re.split("[± ]", row[column])[0]) for row in rows]
+        for row, length in zip(rows, lengths, strict=True):
+            row[column] = " " * (max(lengths) - length) + row[column]
+    return [titles, *rows]
+
+
+def draw_table(table: Table, styles: Styles, names: Sequence[str] = ()) -> Block:
+    """A cell that is one of the learners' `names` has that learner's colour."""
+    colours = {name: styles.learner(index, bold=True) for index, name in enumerate(names)}
+    widths = [max(map(cell_len, column)) + 2 for column in zip(*table, strict=True)]
+    return [
+        [
+            Segment(
+                set_cell_size(text, width),
+                colours.get(text, styles.bold if row == 0 else styles.dim if column == 0 else styles.text),
+            )
+            for column, (text, width) in enumerate(zip(cells, widths, strict=True))
+        ]
+        for row, cells in enumerate(table)
+    ]
 
 
 def draw_bias_maps(

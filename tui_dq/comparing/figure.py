@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tui_dq.comparing.charts import Chart, Names, charts_of
-from tui_dq.comparing.plan import Plan, input_files
+from tui_dq.comparing.plan import Plan, input_files, provenance_in_words
 from tui_dq.comparing.results import ComparisonResults
-from tui_dq.comparing.scoreboard import provenance_in_words, sweep_headline
+from tui_dq.comparing.scoreboard import sweep_headline
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import Verdict
 from tui_dq.learning.learner import full_names

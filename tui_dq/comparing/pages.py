@@ -49,7 +49,7 @@ def _as_many_as_fit(every: list[Chart], width: int, height: int, styles: Styles)
 
 
 class Report:
-    """A study, and what the user has turned to in it."""
+    """A study, and which chart and part of the map the user is looking at."""
 
     def __init__(self, study: Study, spread: bool) -> None:
         self.study, self.spread = study, spread

@@ -15,6 +15,7 @@ from tui_dq.learning.metrics import Samples
 from tui_dq.runs.batch import check_size
 from tui_dq.runs.settings import Settings, whole_number
 from tui_dq.support.errors import InputError
+from tui_dq.support.shell import command_line
 from tui_dq.support.words import counted
 from tui_dq.world.draws import MAX_SEED
 from tui_dq.world.level.rates import Rate, parse_rate
@@ -164,7 +165,7 @@ class Plan:
 
     @cached_property
     def _sample_bytes(self) -> int:
-        """Likewise."""
+        """Of one run's curves, with as much again to work on them."""
         return 2 * 8 * len(Samples._fields) * len(self.x) * len(self._largest_group)
 
     @cached_property
@@ -195,3 +196,10 @@ def provenance(plan: Plan) -> dict[str, Any]:
         "initial": learning.initial,
     }
     return {"version": __version__, "level": world.name, "settings": settings, "seed": plan.settings.seed}
+
+
+def provenance_in_words(plan: Plan) -> str:
+    """The same, as flags."""
+    facts = provenance(plan)
+    flags = [word for name, value in facts["settings"].items() for word in (f"--{name}", str(value))]
+    return f"tui-dq {__version__}, level {facts['level']}, {command_line(flags)} --seed {facts['seed']}"

@@ -20,7 +20,8 @@ from tui_dq.comparing.drawing import (
     draw_tuning,
 )
 from tui_dq.comparing.measures import EARNED, notable_runs
-from tui_dq.comparing.scoreboard import provenance_in_words, scoreboard, sweep_grid, sweep_headline
+from tui_dq.comparing.plan import provenance_in_words
+from tui_dq.comparing.scoreboard import scoreboard, sweep_grid, sweep_headline
 from tui_dq.comparing.study import Comparison, Study
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import Verdict

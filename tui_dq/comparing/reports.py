@@ -20,14 +20,6 @@ from tui_dq.runs.curves import CURVE_TITLES
 from tui_dq.runs.spreadsheet import as_cell
 
 
-def heading(plan: Plan) -> dict[str, Any]:
-    return provenance(plan) | {
-        "level_text": plan.world.level.text if plan.world.has_map else None,
-        "runs": plan.runs,
-        "axis": plan.horizon.axis,
-    }
-
-
 def comparison_as_dict(comparison: ComparisonResults, tuning: Tuning | None = None) -> dict[str, Any]:
     plan, verdict = comparison.plan, Verdict(comparison)
     judgement, labels = verdict.judgement, [learner.label for learner in plan.learners]
@@ -59,7 +51,7 @@ def comparison_as_dict(comparison: ComparisonResults, tuning: Tuning | None = No
         }
         for later in range(1, len(labels))
     }
-    report = heading(plan) | {
+    report = _heading(plan) | {
         "x": plan.x.tolist(),
         "true_start_value": comparison.true_start_value,
         "learners": learners,
@@ -74,6 +66,14 @@ def comparison_as_dict(comparison: ComparisonResults, tuning: Tuning | None = No
             for later in range(1, len(labels))
         }
     return report
+
+
+def _heading(plan: Plan) -> dict[str, Any]:
+    return provenance(plan) | {
+        "level_text": plan.world.level.text if plan.world.has_map else None,
+        "runs": plan.runs,
+        "axis": plan.horizon.axis,
+    }
 
 
 def _difference(standing: Standing, later: int, labels: list[str]) -> dict[str, Any]:
@@ -118,7 +118,7 @@ def _bias_by_place(comparison: ComparisonResults, results: Results) -> dict[str,
 
 def sweep_as_dict(sweep: Sweep) -> dict[str, Any]:
     rows, labels = list(sweep_rows(sweep)), [learner.label for learner in sweep.base.learners]
-    return heading(sweep.base) | {
+    return _heading(sweep.base) | {
         "length": sweep.base.horizon.length,
         "sweep": sweep.parameter,
         "values": sweep.values,
@@ -156,6 +156,14 @@ def sweep_rows(sweep: Sweep) -> Iterator[dict[str, Any]]:
                 }
 
 
+def write_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
+    """A row for each mean."""
+    if isinstance(result, Sweep):
+        _write(result.base, sweep_rows(result), file)
+    else:
+        _write(result.plan, _curve_rows(result), file)
+
+
 def _curve_rows(comparison: ComparisonResults) -> Iterator[dict[str, Any]]:
     for results in comparison.results:
         for name, curve in results.curves.items():
@@ -172,14 +180,6 @@ def _curve_rows(comparison: ComparisonResults) -> Iterator[dict[str, Any]]:
                     "sd": sd,
                     "n": int(count),
                 }
-
-
-def write_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:
-    """A row for each mean."""
-    if isinstance(result, Sweep):
-        _write(result.base, sweep_rows(result), file)
-    else:
-        _write(result.plan, _curve_rows(result), file)
 
 
 def write_runs_csv(result: ComparisonResults | Sweep, file: IO[str]) -> None:

@@ -22,6 +22,13 @@ from tui_dq.support.errors import InputError
 from tui_dq.support.words import counted
 from tui_dq.world.arrays import read_only
 
+ONLY_IF_VALUED = ("policy_value", "never_ends", "movement")
+KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
+SLICE_READS = 2**23  # how many action values are read between checks for a cancel
+SLOWDOWN = 1000  # how many times slower an interpreted rule is
+LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
+SPREAD = (10, 90)
+
 
 class Final:
     """What is kept of each run."""
@@ -39,15 +46,10 @@ class Final:
 
 
 FINAL = dtype_of(Final)
-ONLY_IF_VALUED = ("policy_value", "never_ends", "movement")
-KEPT_NUMBERS = 250 * 300  # The first runs' curves are kept whole, to show their spread, up to this size.
-SLICE_READS = 2**23  # how many action values are read between checks for a cancel
-SLOWDOWN = 1000  # how many times slower an interpreted rule is
-LONGEST_EPISODE, LONGEST_EPISODE_PER_STATE = 5_000_000, 500
 
 
 class TaskResult:
-    """One learner's results over some runs."""
+    """One learner's results over a task's runs."""
 
     def __init__(self, runs: int, states: int) -> None:
         self.moments: dict[str, Moments] = {}
@@ -58,6 +60,8 @@ class TaskResult:
 
 
 class Task:
+    """Some seeds of one learner, or of all that share experience. It runs in one thread."""
+
     def __init__(
         self, plan: Plan, learners: range, runs: range, sampling: Sampling, extent: Extent | None
     ) -> None:
@@ -152,9 +156,6 @@ class Task:
             entries = self._extent.entries if self._extent else world.entries
             finals["movement"][:valued] = np.sqrt(np.einsum("re,re->r", values, values) / entries)
         return finals
-
-
-SPREAD = (10, 90)
 
 
 class Results:

@@ -7,74 +7,24 @@ from dataclasses import dataclass
 import numpy as np
 from rich.cells import cell_len
 
-from tui_dq import __version__
 from tui_dq.comparing.judgement import TIE, UNCLEAR, Gap, Judgement, Standing
 from tui_dq.comparing.measures import MEASURES, Measure, in_shown_order, measures_of
-from tui_dq.comparing.plan import Plan, provenance
+from tui_dq.comparing.plan import Plan
 from tui_dq.comparing.results import SPREAD, ComparisonResults
 from tui_dq.comparing.statistics import Estimate, finite, with_margin
 from tui_dq.comparing.sweep import OPTION, Sweep, value_text
 from tui_dq.comparing.tuning import Tuning
 from tui_dq.comparing.verdict import without_alphas
 from tui_dq.learning.learner import short_names
-from tui_dq.support.shell import command_line
 from tui_dq.support.words import counted, listed, number, policy_value
 
 Table = list[list[str]]
-
-
-def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
-    """A row for each final result, and for each learner a column, or with its spread two."""
-
-    def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
-        cells = [title]
-        for values in map(finite, by_learner):
-            cells.append(with_margin(Estimate.of(values)) if len(values) else "endless")
-            if with_spread:
-                cells.append(" to ".join(map(number, np.percentile(values, SPREAD))) if len(values) else "")
-        return cells
-
-    def words(title: str, by_learner: list[str], spread: str = "") -> list[str]:
-        return [title, *(cell for text in by_learner for cell in ([text, spread] if with_spread else [text]))]
-
-    results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
-    table = [words("Mean ± 95% interval", short_names(comparison.plan.learners), "middle 80% of runs")]
-    table.append(row("Start value", [each.final("start_value") for each in results]))
-    for measure in in_shown_order(measures_of(comparison)):
-        values = [measure.judged(comparison, each) for each in results]
-        title = measure.title_in(comparison.plan)
-        table.append(row(title if np.isfinite(values).all() else f"{title}, if finite", values))
-    endless = [each.final("never_ends") for each in results]
-    table.append(
-        words("Policies that may never end", [f"{int(each.sum()):,} of {len(each):,}" for each in endless])
-    )
-    table.append(row(other.capitalize(), [each.final(other) for each in results]))
-    return table
-
-
-def provenance_in_words(plan: Plan) -> str:
-    facts = provenance(plan)
-    flags = [word for name, value in facts["settings"].items() for word in (f"--{name}", str(value))]
-    return f"tui-dq {__version__}, level {facts['level']}, {command_line(flags)} --seed {facts['seed']}"
-
-
 NOT_JUDGED = "n/a"
 MOST_IN_PAIRS = 3  # More learners get a row each, and no gaps.
 NARROWEST_NAME, MOST_DECIMALS, LARGEST_IN_FULL = 9, 6, 1e6
 AHEAD, BEHIND, EDGE = "✓", "✗", "†"
 MARKS = {TIE: "=", UNCLEAR: "?"}
-
-
-@dataclass(frozen=True)
-class _Score:
-    """What is shown of one measure."""
-
-    title: str
-    standing: Standing
-    untrained: str  # empty if they were tuned
-    figures: list[str]  # by learner
-    gaps: dict[int, str]  # by later learner, from the first
-    alphas: list[str]  # by learner, if they were tuned
+PARAMETER_NAMES = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "noise": "reward noise", "beta": "β"}
 
 
 @dataclass(frozen=True)
@@ -89,6 +39,18 @@ class Scoreboard:
     def __str__(self) -> str:
         tables = ["\n".join("".join(row).rstrip() for row in table) for table in self.tables]
         return "\n".join(["\n\n".join(tables), self.key]).rstrip()
+
+
+@dataclass(frozen=True)
+class _Score:
+    """What is shown of one measure."""
+
+    title: str
+    standing: Standing
+    untrained: str  # empty if they were tuned
+    figures: list[str]  # by learner
+    gaps: dict[int, str]  # by later learner, from the first
+    alphas: list[str]  # by learner, if they were tuned
 
 
 def scoreboard(
@@ -176,12 +138,12 @@ def _laid_out(
     if len(names) > MOST_IN_PAIRS and not in_pairs:
         marks = f"{AHEAD} ahead, {BEHIND} behind, {MARKS[TIE]} tie, {MARKS[UNCLEAR]} unclear."
         key = " ".join([f"Against {names[0]}: {marks}", *keys])
-        return Scoreboard([aligned(_by_learner(scores, names), width, names)], names, 2, key)
+        return Scoreboard([_aligned(_by_learner(scores, names), width, names)], names, 2, key)
     pairs = [[0, later] for later in range(1, len(names))] or [[0]]
     rows = [row for pair in pairs for row in _by_measure(scores, pair, names)]
     if not scores[0].untrained or _width(rows, 1) > width:  # Whole names matter more than this column.
         rows = [[title, *rest] for title, _, *rest in rows]
-    rows = aligned(rows, width, names)
+    rows = _aligned(rows, width, names)
     height = len(rows) // len(pairs)
     return Scoreboard(
         [rows[top : top + height] for top in range(0, len(rows), height)], names, 1, " ".join(keys)
@@ -196,19 +158,15 @@ def _by_measure(scores: list[_Score], learners: list[int], names: list[str]) -> 
         outcome = score.standing.outcome(*learners) if is_pair else None
         gap = "" if outcome is None else score.gaps[learners[1]]
         figures = [score.figures[index] for index in learners]
-        table.append([score.title, score.untrained, *figures, gap, outcome_name(outcome, names)])
+        table.append([score.title, score.untrained, *figures, gap, _outcome_name(outcome, names)])
         if score.alphas:
             table.append(["  at α", "", *(score.alphas[index] for index in learners), "", ""])
     return table if is_pair else [row[:-2] for row in table]
 
 
-def outcome_name(outcome: int | str | None, names: Sequence[str]) -> str:
-    return names[outcome] if isinstance(outcome, int) else outcome or NOT_JUDGED
-
-
 def _by_learner(scores: list[_Score], names: list[str]) -> Table:
     """A row for each learner, whose figures are marked with their outcomes against the first."""
-    table = title_rows(("", ""), [score.title for score in scores])
+    table = _title_rows(("", ""), [score.title for score in scores])
     if scores[0].untrained:
         table.append(["Untrained", *(f"{score.untrained}  " for score in scores)])
     for index, name in enumerate(names):
@@ -228,7 +186,56 @@ def _by_learner(scores: list[_Score], names: list[str]) -> Table:
     return table
 
 
-def title_rows(corner: tuple[str, str], titles: Sequence[str]) -> Table:
+def sweep_verdict(sweep: Sweep) -> str:
+    return f"{sweep_headline(sweep)}\n{sweep_grid(sweep)}".rstrip()
+
+
+def sweep_headline(sweep: Sweep) -> str:
+    seeds = counted(sweep.base.runs, "seed")
+    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}."
+
+
+def sweep_grid(sweep: Sweep, width: int = 80) -> Scoreboard:
+    """A grid for each later learner, against the first."""
+    names, tables = short_names(sweep.base.learners), []
+    shown = {measure for point in sweep.points for measure in point.judgement.shown}
+    # Return stands in for reward only at some values, so both may have a column.
+    measures = sorted((each for each in MEASURES if each in shown), key=_place_in_grid)
+    for later in range(1, len(names)):
+        corner = names[later] if len(names) > 2 else "Ahead, by", parameter_name(sweep)
+        table = _title_rows(corner, [each.title_in(sweep.base) for each in measures])
+        for point in sweep.points:
+            standings = point.judgement.standings
+            outcomes = [standings[each].outcome(later, 0) if each in standings else None for each in measures]
+            table.append([value_text(point.value), *(_outcome_name(each, names) for each in outcomes)])
+        tables.append(_aligned(table, width, names))
+    keys = [f"Each grid sets one learner against {names[0]}."] if len(names) > 2 else []
+    idle: dict[str, list[str]] = {}
+    for index, name in enumerate(names):
+        if values := [
+            value_text(each.value) for each in sweep.points if not each.judgement.has_learned[index]
+        ]:
+            idle.setdefault(listed(values, "and"), []).append(name)
+    for where, who in idle.items():
+        keys.append(
+            f"At {parameter_name(sweep)} = {where}, {listed(who, 'and')} hardly moved, and so won nothing."
+        )
+    return Scoreboard(tables, names, 2, " ".join(keys) if tables else "")
+
+
+def _place_in_grid(measure: Measure) -> tuple[bool, bool]:
+    return measure.is_error, measure.question != "Reward"
+
+
+def parameter_name(sweep: Sweep) -> str:
+    return PARAMETER_NAMES.get(sweep.parameter, sweep.parameter.removeprefix(OPTION))
+
+
+def _outcome_name(outcome: int | str | None, names: Sequence[str]) -> str:
+    return names[outcome] if isinstance(outcome, int) else outcome or NOT_JUDGED
+
+
+def _title_rows(corner: tuple[str, str], titles: Sequence[str]) -> Table:
     """Each title takes two rows, which keeps the columns narrow."""
     return [list(row) for row in zip(corner, *map(_halves, titles), strict=True)]
 
@@ -239,7 +246,7 @@ def _halves(title: str) -> tuple[str, str]:
     return min(splits, key=lambda halves: max(map(len, halves)))
 
 
-def aligned(table: Table, width: int, names: Sequence[str]) -> Table:
+def _aligned(table: Table, width: int, names: Sequence[str]) -> Table:
     """Figures stand on the right of their columns. To fit, the columns close up, and then names are cut."""
     longest = max(map(cell_len, names))
     for gap, room in [(3, longest), (2, longest), *((1, each) for each in range(longest, 0, -1))]:
@@ -269,63 +276,33 @@ def _cut(name: str, width: int) -> str:
     return f"{name[: (width - 1) // 2]}…{name[-(width // 2) :]}" if cell_len(name) > width else name
 
 
-PARAMETER_NAMES = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "noise": "reward noise", "beta": "β"}
+def summary(comparison: ComparisonResults, with_spread: bool) -> Table:
+    """A row for each final result, and for each learner a column, or with its spread two."""
 
+    def row(title: str, by_learner: list[np.ndarray]) -> list[str]:
+        cells = [title]
+        for values in map(finite, by_learner):
+            cells.append(with_margin(Estimate.of(values)) if len(values) else "endless")
+            if with_spread:
+                cells.append(" to ".join(map(number, np.percentile(values, SPREAD))) if len(values) else "")
+        return cells
 
-def parameter_name(sweep: Sweep) -> str:
-    return PARAMETER_NAMES.get(sweep.parameter, sweep.parameter.removeprefix(OPTION))
+    def words(title: str, by_learner: list[str], spread: str = "") -> list[str]:
+        return [title, *(cell for text in by_learner for cell in ([text, spread] if with_spread else [text]))]
 
-
-def measure_titles(sweep: Sweep) -> dict[Measure, str]:
-    """The title of each measure that some point of the sweep has."""
-    titles = {}
-    for measure in MEASURES:
-        points = [point for point in sweep.points if measure in point.judgement.standings]
-        if points:
-            is_partial = any(point.not_finite[measure] for point in points)
-            titles[measure] = measure.title_in(sweep.base) + (", if finite" if is_partial else "")
-    return titles
-
-
-def sweep_headline(sweep: Sweep) -> str:
-    seeds = counted(sweep.base.runs, "seed")
-    return f"After {sweep.base.horizon}, over {seeds} at each value of {parameter_name(sweep)}."
-
-
-def sweep_grid(sweep: Sweep, width: int = 80) -> Scoreboard:
-    """A grid for each later learner, against the first."""
-    names, tables = short_names(sweep.base.learners), []
-    shown = {measure for point in sweep.points for measure in point.judgement.shown}
-    # Return stands in for reward only at some values, so both may have a column.
-    measures = sorted((each for each in MEASURES if each in shown), key=_place_in_grid)
-    for later in range(1, len(names)):
-        corner = names[later] if len(names) > 2 else "Ahead, by", parameter_name(sweep)
-        table = title_rows(corner, [each.title_in(sweep.base) for each in measures])
-        for point in sweep.points:
-            standings = point.judgement.standings
-            outcomes = [standings[each].outcome(later, 0) if each in standings else None for each in measures]
-            table.append([value_text(point.value), *(outcome_name(each, names) for each in outcomes)])
-        tables.append(aligned(table, width, names))
-    keys = [f"Each grid sets one learner against {names[0]}."] if len(names) > 2 else []
-    idle: dict[str, list[str]] = {}
-    for index, name in enumerate(names):
-        if values := [
-            value_text(each.value) for each in sweep.points if not each.judgement.has_learned[index]
-        ]:
-            idle.setdefault(listed(values, "and"), []).append(name)
-    for where, who in idle.items():
-        keys.append(
-            f"At {parameter_name(sweep)} = {where}, {listed(who, 'and')} hardly moved, and so won nothing."
-        )
-    return Scoreboard(tables, names, 2, " ".join(keys) if tables else "")
-
-
-def _place_in_grid(measure: Measure) -> tuple[bool, bool]:
-    return measure.is_error, measure.question != "Reward"
-
-
-def sweep_verdict(sweep: Sweep) -> str:
-    return f"{sweep_headline(sweep)}\n{sweep_grid(sweep)}".rstrip()
+    results, other = comparison.results, "episodes" if comparison.plan.horizon.axis == "step" else "steps"
+    table = [words("Mean ± 95% interval", short_names(comparison.plan.learners), "middle 80% of runs")]
+    table.append(row("Start value", [each.final("start_value") for each in results]))
+    for measure in in_shown_order(measures_of(comparison)):
+        values = [measure.judged(comparison, each) for each in results]
+        title = measure.title_in(comparison.plan)
+        table.append(row(title if np.isfinite(values).all() else f"{title}, if finite", values))
+    endless = [each.final("never_ends") for each in results]
+    table.append(
+        words("Policies that may never end", [f"{int(each.sum()):,} of {len(each):,}" for each in endless])
+    )
+    table.append(row(other.capitalize(), [each.final(other) for each in results]))
+    return table
 
 
 def sweep_summary(sweep: Sweep) -> Table:
@@ -339,3 +316,14 @@ def sweep_summary(sweep: Sweep) -> Table:
             cells = [with_margin(mean) if mean and np.isfinite(mean.mean) else "none" for mean in means]
             table.append([value_text(point.value), name, *cells])
     return table
+
+
+def measure_titles(sweep: Sweep) -> dict[Measure, str]:
+    """The title of each measure that some point of the sweep has."""
+    titles = {}
+    for measure in MEASURES:
+        points = [point for point in sweep.points if measure in point.judgement.standings]
+        if points:
+            is_partial = any(point.not_finite[measure] for point in points)
+            titles[measure] = measure.title_in(sweep.base) + (", if finite" if is_partial else "")
+    return titles

@@ -157,7 +157,7 @@ def _sum_of_products(first: Floats, second: Floats) -> Floats:
     return sums
 
 
-def to_margin(value: float, margin: float) -> str:
+def _to_margin(value: float, margin: float) -> str:
     """The value, with enough decimals to show the margin's first two digits."""
     if not 1e-6 < margin < 1e4 or abs(value) >= 1e7:
         return number(value)
@@ -167,5 +167,5 @@ def to_margin(value: float, margin: float) -> str:
 
 def with_margin(estimate: Estimate) -> str:
     margin = estimate.margin if estimate.margin > ROUNDING * abs(estimate.mean) else 0.0
-    mean = to_margin(estimate.mean, margin)
-    return f"{mean}±{to_margin(margin, margin)}" if margin > 0 else mean
+    mean = _to_margin(estimate.mean, margin)
+    return f"{mean}±{_to_margin(margin, margin)}" if margin > 0 else mean

@@ -39,6 +39,9 @@ from tui_dq.support.words import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Compile = Callable[[Sequence[Kernel]], None]
+Pending = deque[list[tuple[Task, Future[list[TaskResult]]]]]  # the tasks under way, by their runs
+
 
 class Comparison(ComparisonResults):
     """A comparison's results, with their verdict and figure."""
@@ -111,12 +114,50 @@ class SweepResult(Sweep):
         return draw_figure(self, None if path is None else Path(path), chart=chart, title=title)
 
 
-Compile = Callable[[Sequence[Kernel]], None]
-Pending = deque[list[tuple[Task, Future[list[TaskResult]]]]]  # the tasks under way, by their runs
+def compare(
+    world: WorldOrLevel,
+    settings: Settings = DEFAULTS,
+    *,
+    runs: int = DEFAULT_RUNS,
+    steps: int | None = None,
+    episodes: int | None = None,
+    points: int = DEFAULT_POINTS,
+    jobs: int | None = None,
+    tune: bool = False,
+) -> Comparison:
+    """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long.
+
+    With `tune`, they are also compared at each one's best step size.
+    """
+    world = load(world)
+    runs, points = whole_number("runs", runs), whole_number("points", points)
+    study = Study(Plan(world, checked(settings), Horizon.of(world, steps, episodes), runs, points), tune=tune)
+    study.run(jobs)
+    return study.comparison
 
 
-class _Cancelled(Exception):
-    """Ends tuning from within one of its rounds."""
+def sweep(
+    world: WorldOrLevel,
+    name: str,
+    values: Iterable[float | str] | None = None,
+    settings: Settings = DEFAULTS,
+    *,
+    runs: int = DEFAULT_RUNS,
+    steps: int | None = None,
+    episodes: int | None = None,
+    jobs: int | None = None,
+) -> SweepResult:
+    """Compare the learners at each value of a setting or option, or at its usual values."""
+    if not isinstance(name, str) or not isinstance(values, Iterable | None):
+        raise InputError('Write a sweep like tui_dq.sweep(world, "alpha", [0.1, "1/n"], settings=settings).')
+    if values is not None:
+        name += "=" + (values if isinstance(values, str) else ",".join(map(str, values)))
+    world = load(world)
+    plan = Plan(world, checked(settings), Horizon.of(world, steps, episodes), whole_number("runs", runs))
+    study = Study(plan, name)
+    study.run(jobs)
+    assert study.sweep is not None
+    return study.sweep
 
 
 class Study:
@@ -248,26 +289,8 @@ class Study:
                             comparison.results[learner].add(result)
 
 
-def compare(
-    world: WorldOrLevel,
-    settings: Settings = DEFAULTS,
-    *,
-    runs: int = DEFAULT_RUNS,
-    steps: int | None = None,
-    episodes: int | None = None,
-    points: int = DEFAULT_POINTS,
-    jobs: int | None = None,
-    tune: bool = False,
-) -> Comparison:
-    """Run the learners on many seeds. With neither `steps` nor `episodes`, the level says how long.
-
-    With `tune`, they are also compared at each one's best step size.
-    """
-    world = load(world)
-    runs, points = whole_number("runs", runs), whole_number("points", points)
-    study = Study(Plan(world, checked(settings), Horizon.of(world, steps, episodes), runs, points), tune=tune)
-    study.run(jobs)
-    return study.comparison
+class _Cancelled(Exception):
+    """Ends tuning from within one of its rounds."""
 
 
 def _check_episodes_end(plan: Plan) -> None:
@@ -281,27 +304,3 @@ def _check_episodes_end(plan: Plan) -> None:
             f"On {world.name}, episodes {cause}, so {plan.horizon} might never finish. "
             f"Count steps, not episodes, or give the {'level' if world.has_map else 'world'} a max_steps."
         )
-
-
-def sweep(
-    world: WorldOrLevel,
-    name: str,
-    values: Iterable[float | str] | None = None,
-    settings: Settings = DEFAULTS,
-    *,
-    runs: int = DEFAULT_RUNS,
-    steps: int | None = None,
-    episodes: int | None = None,
-    jobs: int | None = None,
-) -> SweepResult:
-    """Compare the learners at each value of a setting or option, or at its usual values."""
-    if not isinstance(name, str) or not isinstance(values, Iterable | None):
-        raise InputError('Write a sweep like tui_dq.sweep(world, "alpha", [0.1, "1/n"], settings=settings).')
-    if values is not None:
-        name += "=" + (values if isinstance(values, str) else ",".join(map(str, values)))
-    world = load(world)
-    plan = Plan(world, checked(settings), Horizon.of(world, steps, episodes), whole_number("runs", runs))
-    study = Study(plan, name)
-    study.run(jobs)
-    assert study.sweep is not None
-    return study.sweep

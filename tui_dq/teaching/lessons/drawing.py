@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.comparing.charts import Chart, curve_chart, spread_chart, sweep_charts
+from tui_dq.comparing.charts import Chart, curve_chart, each_run_chart, sweep_charts
 from tui_dq.comparing.drawing import draw_charts, draw_legend, draw_scoreboard
 from tui_dq.comparing.judgement import judge
 from tui_dq.comparing.measures import POLICY_VALUE
@@ -200,7 +200,7 @@ def _charts(comparison: Comparison, names: tuple[str, ...]) -> list[Chart]:
     """The named charts. If the level has none of them, the chart of the final policies' values."""
     charts = [curve_chart(comparison, name) for name in names if name in comparison.results[0].curves]
     if "policy_worth" in names or not (charts or "scoreboard" in names):
-        charts.append(spread_chart(comparison, POLICY_VALUE))
+        charts.append(each_run_chart(comparison, POLICY_VALUE))
     return charts
 
 
