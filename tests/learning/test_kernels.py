@@ -26,8 +26,8 @@ def tiny(algorithm, answer, mdp, sampling, states, metrics, samples, actions, lo
 """
 RUN_IT = """
 import numpy as np
-from tui_dq.compilable import compilable
-from tui_dq.jit import kernels
+from tui_dq.support.compilable import compilable
+from tui_dq.learning.jit import kernels
 from tui_dq.learning import learner, rules
 
 kernels.advance = compilable(rules.tiny)
@@ -151,11 +151,12 @@ def test_the_disk_cache_survives_damage_and_never_runs_or_keeps_an_old_engine(tm
         assert run() == 1
     edit(2)
     assert run() == 2
-    (kernel,) = cache.rglob("*.nbc")
-    with (package / "learning" / "user_rules" / "guarded.py").open("a") as checks:
-        checks.write("# The checks of a user's rule are compiled too.\n")
-    assert run() == 2
-    assert not kernel.exists()
+    for compiled in ("learning/user_rules/guarded.py", "explaining/attribution.py"):
+        (kernel,) = cache.rglob("*.nbc")
+        with (package / compiled).open("a") as file:
+            file.write("# This file has compiled code too.\n")
+        assert run() == 2
+        assert not kernel.exists()
 
 
 def test_the_disk_cache_keeps_the_kernels_used_last(tmp_path):
