@@ -131,7 +131,9 @@ class Plan:
 
     def untrained(self) -> "Plan":
         """A few of these runs with α = 0, which show what is earned without learning."""
-        runs = min(self.runs, max(UNTRAINED_STEPS // self._run_work, 1))
+        # An untrained row is all ties, so each step reads the whole of it.
+        work = self._run_work * max(self.world.most_actions // 8, 1)
+        runs = min(self.runs, max(UNTRAINED_STEPS // work, 1))
         learners = [replace(self.learners[index], alpha=Rate(0.0)) for index in self.learner_groups[0]]
         longest = 10 * UNTRAINED_STEPS // (1 if self.horizon.axis == "step" else self.world.max_steps or 1)
         horizon = replace(self.horizon, length=min(self.horizon.length, max(longest, 1)))
