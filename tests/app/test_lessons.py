@@ -168,7 +168,7 @@ def test_every_released_lesson_is_read_whole(path):
 
 async def test_the_opening_screen_offers_the_lessons():
     async with playing(size=(80, 24)) as user:
-        assert "L starts a short guided lesson" in user.text
+        assert "Press L for lesson 0" in user.text
         await user.press("L")
         assert re.search("0 +From nothing", user.text) and re.search("7 +The cliff", user.text)
         await user.press("down", "down", "enter")

@@ -119,3 +119,30 @@ async def test_why_shows_the_table_that_the_other_learner_has_just_written():
     async with playing(at=4, seed=230) as user:
         await user.press("y")
         await user.until("10.00 in table B")
+
+
+def colour_of(user, name):
+    """Of the title of its card."""
+    titles = ((y, re.search(f"(?<!Double ){name} ─", line)) for y, line in enumerate(user.lines))
+    return next(user.app.screen.get_style_at(title.start(), y).color for y, title in titles if title)
+
+
+async def test_a_rule_keeps_its_colour_whoever_runs_beside_it():
+    seen = []
+    for learners in ("q,double,sarsa", "sarsa,double,q", "double,sarsa,double:alpha=0.5,q"):
+        async with playing(size=(200, 55), learners=learners) as user:
+            await user.press("space")
+            seen.append([colour_of(user, name) for name in ("Q-learning", "Double Q-learning", "Sarsa")])
+    assert seen[0] == seen[1] == seen[2] and len(set(seen[0])) == 3
+
+
+async def test_help_opens_on_the_keys_that_matter_and_lessons_are_in_the_footer():
+    async with playing(size=(80, 24)) as user:
+        assert "L lessons" in user.lines[-1]
+        await user.press("f1")
+        assert all(
+            words in user.text for words in ("Make one update", "Compare the", "guided lesson", "looked up")
+        )
+        assert "Export" not in user.text
+        await user.press("pagedown", "pagedown")
+        await user.until("Export")

@@ -127,3 +127,15 @@ def test_a_legend_tells_apart_only_the_learners_with_the_same_title(here, interp
     comparison = tui_dq.compare("casino", Settings(learners="q,mine.py,double"), runs=2, episodes=2, jobs=1)
     names = [text.get_text() for text in comparison.figure(chart="start_value").legends[0].texts]
     assert names[:3] == ["q", comparison.plan.learners[1].label, "Double Q-learning"]
+
+
+def test_a_rule_keeps_its_colour_in_figures():
+    def colours(learners):
+        legend = tui_dq.compare("casino", Settings(learners=learners), runs=2, episodes=2).figure().legends[0]
+        return {
+            text.get_text(): line.get_color()
+            for text, line in zip(legend.texts, legend.get_lines(), strict=True)
+        }
+
+    assert colours("q,double") == colours("double,q")
+    assert colours("double,double:alpha=0.5")["double:alpha=0.5"] not in colours("q,double").values()

@@ -1,7 +1,6 @@
 """The help, which lists the keys of the screen underneath and says how to read it; and the glossary."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import Any, ClassVar
 
 from rich.cells import cell_len
@@ -23,14 +22,10 @@ from tui_dq.widgets.panel import styles_of
 
 ROLES = {
     Role.SELECT: "The action selected at the next cell",
-    Role.EVALUATE: "The entry looked up. Small cells show (→)",
+    Role.EVALUATE: "The entry looked up",
     Role.WRITE: "The entry written, in the table that the coin names",
 }
-SIGNS = {
-    "↑ → ↓ ←": "A table's greedy move. · means that all tie, = that some do",
-    "max A": "What A would have written by looking up its own highest value",
-    "other words": "Q*, s′, picks, rates, expects, earns, error and the rest are in the glossary: G",
-}
+SIGNS = {"other words": "Q*, α, γ, ε and the rest are in the glossary: G"}
 Rows = list[tuple[Text, Text]]
 GAP, FRAME = 2, 5  # The frame is the border, the padding and the scroll bar.
 SCROLL_KEYS = {"up": "scroll_up", "down": "scroll_down", "pageup": "page_up", "pagedown": "page_down"}
@@ -50,25 +45,15 @@ class Help(Dialog[None]):
         yield VerticalScroll(self._page)
 
     def on_resize(self) -> None:
-        """Two columns of about the same height, if no line of them has to wrap."""
+        """The first group of keys and how to read the screen come first, and the other keys below."""
         styles = styles_of(self.app)
         groups: dict[str, Rows] = {}
         for entry in key_guide(self._subject):
             groups.setdefault(entry.group, []).append((Text(entry.keys, styles.key), Text(entry.words)))
-        sections = [_section(title, rows, styles) for title, rows in groups.items()]
-        rows, legend = [row for section in sections for row in section], _legend(self._subject, styles)
-        half = min(accumulate(map(len, sections)), key=lambda end: abs(2 * end - len(rows)))
-        columns = [column for column in (rows[:half], rows[half:]) if column]
-        width = sum(_width(column) + GAP for column in columns) - GAP
-        if width + FRAME <= self.app.size.width:
-            both = Table.grid(padding=(0, GAP))
-            both.add_row(*map(_table, columns))
-            self._page.update(Group(both, _table(legend)))
-            width = max(width, _width(legend))
-        else:
-            self._page.update(_table(rows + legend))
-            width = _width(rows + legend)
-        self.query_one(Vertical).styles.width = width + FRAME
+        first, *others = (_section(title, rows, styles) for title, rows in groups.items())
+        rows = [row for section in (first, _legend(self._subject, styles), *others) for row in section][:-1]
+        self._page.update(_table(rows))
+        self.query_one(Vertical).styles.width = _width(rows) + FRAME
 
 
 def _legend(screen: Screen[Any], styles: Styles) -> Rows:
@@ -80,7 +65,7 @@ def _legend(screen: Screen[Any], styles: Styles) -> Rows:
         if not own
     ]
     rows += [(Text(term, styles.bold), Text(words)) for term, words in (own or SIGNS).items()]
-    return _section("Reading the screen", rows, styles)[:-1]
+    return _section("Reading the screen", rows, styles)
 
 
 def _section(title: str, rows: Rows, styles: Styles) -> Rows:

@@ -13,7 +13,7 @@ from tui_dq.comparing.results import ComparisonResults
 from tui_dq.comparing.scoreboard import sweep_headline
 from tui_dq.comparing.sweep import Sweep
 from tui_dq.comparing.verdict import Verdict
-from tui_dq.learning.learner import full_names
+from tui_dq.learning.learner import colours_of, full_names
 from tui_dq.runs.curves import Series, bands_in_words
 from tui_dq.support.errors import InputError
 from tui_dq.support.saving import check_not_input, write_bytes
@@ -79,7 +79,7 @@ def draw_figure(
     with rc_context(STYLE):
         figure = Figure(figsize=(width, height), layout="constrained")
         for index, each in enumerate(charts, 1):
-            _draw(figure.add_subplot(rows, columns, index), each, len(plan.learners), width / columns)
+            _draw(figure.add_subplot(rows, columns, index), each, colours_of(plan.learners), width / columns)
         if lines := [
             _in_even_lines(printable(line), int(7.9 * width)) for line in title.splitlines() if line.strip()
         ]:
@@ -105,7 +105,10 @@ def _add_legend(figure: "Figure", plan: Plan, charts: list[Chart], note: str) ->
     from matplotlib.lines import Line2D
 
     has_markers = any(_has_markers(chart, len(plan.learners)) for chart in charts)
-    keys = [Line2D([], [], **_pen(index, has_markers)) for index in range(len(plan.learners))]
+    keys = [
+        Line2D([], [], **_pen(index, colours_of(plan.learners), has_markers))
+        for index in range(len(plan.learners))
+    ]
     labels = full_names(plan.learners)
     if any(chart.truth is not None for chart in charts):
         keys.append(Line2D([], [], color="0.3", linestyle=":"))
@@ -145,7 +148,7 @@ def _in_even_lines(text: str, widest: int) -> str:
     return textwrap.fill(text, next(each for each in widths if len(textwrap.wrap(text, each)) <= lines))
 
 
-def _draw(axes: "Axes", chart: Chart, learners: int, inches: float) -> None:
+def _draw(axes: "Axes", chart: Chart, colours: tuple[int, ...], inches: float) -> None:
     if inches < PANEL[0]:  # There is no room for the note beside the title.
         axes.set_title(chart.title, fontsize=12, pad=18)
         axes.text(0, 1.02, chart.note, transform=axes.transAxes, va="bottom", fontsize=10, color="0.4")
@@ -158,7 +161,7 @@ def _draw(axes: "Axes", chart: Chart, learners: int, inches: float) -> None:
     elif chart.truth is not None:
         axes.axhline(chart.truth, color="0.3", linestyle=":")
     for series in chart.series:
-        _draw_series(axes, chart, series, learners)
+        _draw_series(axes, chart, series, colours)
     _set_scales(axes, chart)
     if chart.why_empty:
         axes.set_yticks([])
@@ -201,10 +204,11 @@ def _set_scales(axes: "Axes", chart: Chart) -> None:
         axes.set_ylim(low - (high - low) / 20, high + (high - low) / 20)
 
 
-def _draw_series(axes: "Axes", chart: Chart, series: Series, learners: int) -> None:
+def _draw_series(axes: "Axes", chart: Chart, series: Series, colours: tuple[int, ...]) -> None:
+    learners = len(colours)
     known = np.isfinite(series.y)  # Matplotlib would break the line at a NaN, and hide a lone point.
     x, y = series.x[known], series.y[known]
-    pen = _pen(series.learner, _has_markers(chart, learners))
+    pen = _pen(series.learner, colours, _has_markers(chart, learners))
     if chart.x_names and series.high is not None:
         # Nothing lies between named values, so no line joins them. Learners stand side by side.
         shift = 0.5 * (series.learner - np.mean([each.learner for each in chart.series])) / learners
@@ -225,9 +229,9 @@ def _has_markers(chart: Chart, learners: int) -> bool:
     return learners > 3 or any(np.isfinite(series.y).sum() <= FEW_POINTS for series in chart.series)
 
 
-def _pen(learner: int, has_markers: bool) -> dict[str, Any]:
+def _pen(learner: int, colours: tuple[int, ...], has_markers: bool) -> dict[str, Any]:
     return {
-        "color": COLOURS[learner % len(COLOURS)],
+        "color": COLOURS[colours[learner]],
         "linestyle": DASHES[learner % len(DASHES)],
         "linewidth": 1.6,
         "markersize": 6,

@@ -70,16 +70,17 @@ def print_result(
 ) -> None:
     """`picked` names the charts, and `play` gives the command that opens a seed at a step."""
     out = console()
-    styles = command_styles(has_colour=out.color_system is not None and not out.no_color)
+    plan = result.base if isinstance(result, Sweep) else result.plan
+    styles = command_styles(out.color_system is not None and not out.no_color).for_learners(plan.learners)
     width = max(40, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     above = [wrapped(printable(title), width, styles.bold)] if title else []
     if isinstance(result, Sweep):
-        plan, spread = result.base, False
+        spread = False
         above.append(wrapped(sweep_headline(result), width, styles.bold))
         below = [draw_scoreboard(sweep_grid(result, width), width, styles)]
         details = [draw_summary(result, width, styles)] if intervals else []
     else:
-        plan, verdict = result.plan, Verdict(result)
+        verdict = Verdict(result)
         above.append(wrapped(verdict.headline, width, styles.bold))
         board = draw_scoreboard(scoreboard(result, verdict.judgement, width), width, styles)
         below = [board + draw_footnotes(verdict.notes, width, styles)]

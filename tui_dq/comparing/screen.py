@@ -107,6 +107,7 @@ class CompareScreen(PageScreen[tuple[Settings, int] | None]):
     def compose(self) -> ComposeResult:
         def panel(id: str, part: Part, is_fitted: bool = True) -> Panel:
             def draw(width: int, height: int, styles: Styles) -> Block:
+                styles = styles.for_learners(self.study.plan.learners)
                 # The study adds no results while they are drawn.
                 with self.study.lock:
                     return part(self._report, width, height, styles) if self._report.has_results else []

@@ -1,18 +1,21 @@
 """The colours of the whole app.
 
-A hue has one meaning. Learners are orange, sky blue and so on; yellow selects and violet is looked up.
+A hue has one meaning. Q-learning is orange and Double Q blue; yellow selects and violet is looked up.
 Teal is above 0 and crimson below, on every map: so a goal, good luck and an overestimate are all teal. In
 text, teal also marks a right answer and crimson a problem. The rest is grey. No colour carries a meaning
 without a glyph, sign or label.
 """
 
+from collections.abc import Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 from rich.color import Color, blend_rgb
 from rich.style import Style
+
+from tui_dq.learning.learner import Learner, colours_of
 
 SHADES = 8  # on each side of zero
 
@@ -179,6 +182,10 @@ class Styles:
         is_own = self.scheme.has_own_background or background == self.scheme.paper
         return style(self.scheme.text if is_own else DARK.text, background, bold)
 
+    def for_learners(self, learners: Sequence[Learner]) -> "Styles":
+        """The same styles, in which each of these learners has its rule's colour."""
+        return _recoloured(self, colours_of(learners))
+
     def learner_colour(self, learner: int) -> str:
         return self.scheme.learners[learner % len(self.scheme.learners)]
 
@@ -206,6 +213,16 @@ def styles_for(dark: bool, true_colour: bool, no_colour: bool = False) -> Styles
     if true_colour:
         return Styles(DARK if dark else LIGHT)
     return Styles(DARK_256 if dark else LIGHT_256)
+
+
+@lru_cache(maxsize=32)
+def _recoloured(styles: Styles, colours: tuple[int, ...]) -> Styles:
+    palette = styles.scheme.learners
+    if len(palette) == 1 or colours == tuple(range(len(colours))):
+        return styles
+    # Further colours follow, since a palette of one would mean that there is no colour.
+    ordered = (*(palette[colour] for colour in colours), *palette[len(colours) :])
+    return Styles(replace(styles.scheme, learners=ordered))
 
 
 def command_styles(has_colour: bool) -> Styles:

@@ -159,6 +159,7 @@ def _result(review: Review, width: int, height: int, styles: Styles) -> Block:
     """The verdict, as much of the scoreboard and its notes as fits, and a chart if there is room."""
     assert review.result
     comparison, verdict = review.result
+    styles = styles.for_learners(comparison.plan.learners)
     has_chart = width >= VERDICT_WIDTH + GAP + CHART_WIDTH
     room = max(VERDICT_WIDTH, width // 2) if has_chart else width
     names = short_names(comparison.plan.learners)

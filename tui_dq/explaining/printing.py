@@ -59,7 +59,8 @@ def work_out(run: Run, destination: Destination, entries: Sequence[Entry]) -> li
 def print_accounts(run: Run, accounts: Sequence[Account]) -> None:
     """Print the first account in full, with the others' parts beside its own."""
     out, account = console(), accounts[0]
-    styles, width = Styles(PLAIN), max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
+    styles = Styles(PLAIN).for_learners(run.learners)
+    width = max(50, min(out.width, WIDEST)) if out.is_terminal else PIPED_WIDTH
     where = f"{run.world.name}, seed {run.settings.seed}, step {run.step:,}, {account.learner.label}"
     blocks = [draw_answer(account, width, styles)]
     across = columns_that_fit(accounts, width)

@@ -180,6 +180,7 @@ class ExplainScreen(PageScreen[tuple[EntryQuestion, ListedUpdate] | None]):
         self._footer.renew()
 
     def _draw_page(self, width: int, height: int, styles: Styles) -> Block:
+        styles = styles.for_learners(self._inquiry.run.learners)
         self._page = draw_page(self._inquiry, self._question, width, height, styles)
         return self._page.block
 

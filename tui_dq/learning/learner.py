@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, cycle
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,9 @@ from tui_dq.world.level.schema import MAX_MAGNITUDE, LearningSection
 
 MAX_LEARNERS = 64
 RULE_FILE = re.compile(r"[^,]+?\.py(?=\s*(?:[:,]|$))", re.IGNORECASE)
+# The colours go to the rules in this order, so that those most often compared have the most distinct ones.
+COLOURED_FIRST = ("q", "double", "sarsa", "expected-sarsa")
+COLOURS, RESERVED_COLOURS = 10, 2
 COINS = {"fair": FAIR, "alternate": ALTERNATE, "always-a": ALWAYS_A}
 
 
@@ -311,3 +315,20 @@ def _told_apart(names: list[str], learners: Sequence[Learner]) -> list[str]:
     return [
         name if names.count(name) == 1 else each.label for name, each in zip(names, learners, strict=True)
     ]
+
+
+def colours_of(learners: Sequence[Learner]) -> tuple[int, ...]:
+    """Each learner's colour, by number. A rule keeps its own, unless an earlier learner has that.
+
+    Only Q-learning is ever 0, which is orange, and only Double Q-learning is 1, which is blue.
+    """
+    spare = range(RESERVED_COLOURS, COLOURS)
+    names = dict.fromkeys([*COLOURED_FIRST, *RULES])
+    own = dict(zip(names, chain(range(RESERVED_COLOURS), cycle(spare)), strict=False))
+    owners: dict[int, int] = {}
+    for index, learner in enumerate(learners):
+        if learner.is_built_in:
+            owners.setdefault(own[learner.rule.name], index)
+    colours = {index: colour for colour, index in owners.items()}
+    others = chain((colour for colour in spare if colour not in owners), cycle(spare))
+    return tuple(colours[index] if index in colours else next(others) for index in range(len(learners)))

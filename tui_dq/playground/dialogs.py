@@ -47,7 +47,8 @@ class RuleSourceDialog(Dialog[None]):
         self._learners = learners
 
     def body(self) -> ComposeResult:
-        styles, theme = styles_of(self.app), "github-dark" if self.app.current_theme.dark else "friendly"
+        styles = styles_of(self.app).for_learners(self._learners)
+        theme = "github-dark" if self.app.current_theme.dark else "friendly"
         with VerticalScroll():
             for rule in dict.fromkeys(learner.rule for learner in self._learners):
                 title = Text()

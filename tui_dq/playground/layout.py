@@ -16,7 +16,7 @@ from tui_dq.playground.panels.bars import draw_explanation, draw_status, draw_ti
 from tui_dq.playground.panels.inspector import draw_inspector, inspector_height
 from tui_dq.playground.panels.log import HEADING_LINES, draw_log
 from tui_dq.playground.panels.split import draw_split
-from tui_dq.playground.panels.updates import draw_welcome
+from tui_dq.playground.panels.welcome import draw_welcome
 from tui_dq.playground.scene import Scene, Tab
 
 SHORTEST_MAPS = 9

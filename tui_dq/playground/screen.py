@@ -56,7 +56,7 @@ from tui_dq.world.world import World
 if TYPE_CHECKING:
     from tui_dq.playground.dialogs import Intervention
 
-RUN, TIME, LOOK = "Run", "Move through time", "Look closer"
+MAIN, RUN, TIME, LOOK = "Start here", "Run", "Move through time", "Look closer"
 CHANGE, OTHER = "Intervene and keep", "Other runs"
 MESSAGE_SECONDS: dict[Severity, float] = {"information": 3, "warning": 5, "error": 10}
 
@@ -120,33 +120,40 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
     DIALOG_KEYS = frozenset({*"GacdeghijklLnoPuxy", "ctrl+s", "ctrl+p", "enter", "question_mark", "f1"})
     # The footer shows as many as fit, in this order.
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("space", "step", "step", "Make one update; in slow mode, one phase", RUN),
-        key("b", "back", "back", "Undo a step", TIME),
-        key("p", "play", "play", "Play or pause", RUN),
-        key("c", "compare", "compare", "Compare the learners over 1,000 seeds", OTHER),
-        key("y", "explain(True)", "why", "Ask why the entry is so high, or so low", LOOK),
-        key("slash", "look('figure')", "explain", "Explain the next number, or click one", LOOK),
-        key("e", "edit", "edit", "Edit the level", OTHER),
-        key("l", "levels", "levels", "Pick a level", OTHER),
+        key("space", "step", "step", "Make one update; in slow mode, one phase", MAIN),
+        key("b", "back", "back", "Undo a step", MAIN),
+        key("p", "play", "play", "Play or pause", MAIN),
+        key("c", "compare", "compare", "Compare the learners over 1,000 seeds", MAIN),
+        key("y", "explain(True)", "why", "Ask why the entry is so high, or so low", MAIN),
+        key("L", "lessons", "lessons", "Take a guided lesson", MAIN),
+        key("e", "edit", "edit", "Edit the level", MAIN),
+        key("s", "slow", "slow", "Slow mode: each update in five phases", MAIN),
+        key("l", "levels", "levels", "Pick a level", MAIN),
         key("v", "look('layer')", "map layer", "Maps: values, error, A minus B, counts, Q*", LOOK),
-        key("m", "look('symbols')", "symbols", "Show or hide the update in symbols", LOOK),
-        key("z", "look('detail')", "log", "Show the log, then the split of the error", LOOK),
-        key("s", "slow", "slow", "Slow mode: each update in five phases", RUN),
-        key("w", "look('tab')", "view", "Next view: the update, maps or curves", LOOK, show=False),
+        key("m", "look('symbols')", "symbols", "Show or hide the update in symbols", MAIN),
+        key("slash", "look('figure')", "explain", "Explain the next number, or click one", LOOK),
+        key("z", "look('detail')", "log", "Show the log, then the split of the error", LOOK, show=False),
+        key("w", "look('tab')", "view", "Next view: the update, maps or curves", MAIN, show=False),
         *(key(str(number), f"look('{number}')", "view") for number in (1, 2, 3)),
-        key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER),
-        key("a", "learners", "learners", "Add, remove or configure a learner", OTHER),
-        key("L", "lessons", "lessons", "Take a guided lesson", OTHER, show=False),
+        key("o", "settings", "options", "Change the learners, α, ε, γ or the seed", OTHER, show=False),
+        key("a", "learners", "learners", "Add, remove or configure a learner", OTHER, show=False),
         key("P", "practise", "practice", "Practise: work the next update yourself", RUN, show=False),
         key("k", "source", "rules", "Show the source of the running rules", LOOK, show=False),
-        key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE),
-        key("g", "go", "go to", "Go to a step or an episode", TIME),
-        key("u", "until", "until", "Run on or back until something happens", TIME),
-        key("plus,equals_sign", "speed(1)", "faster", "Play faster, up to the engine's full speed", RUN),
-        key("minus", "speed(-1)", "slower", "Play slower, down to one step a second", RUN),
-        key("f", "finish", "finish episode", "Run until a learner's episode ends", RUN),
-        key("r", "restart", "restart", "Go back to step 0", TIME),
-        key("n", "next_seed", "next seed", "Start again with the next seed", OTHER),
+        key("i", "intervene", "intervene", "Set a value, coin or setting; list events", CHANGE, show=False),
+        key("g", "go", "go to", "Go to a step or an episode", TIME, show=False),
+        key("u", "until", "until", "Run on or back until something happens", TIME, show=False),
+        key(
+            "plus,equals_sign",
+            "speed(1)",
+            "faster",
+            "Play faster, up to the engine's full speed",
+            RUN,
+            show=False,
+        ),
+        key("minus", "speed(-1)", "slower", "Play slower, down to one step a second", RUN, show=False),
+        key("f", "finish", "finish episode", "Run until a learner's episode ends", RUN, show=False),
+        key("r", "restart", "restart", "Go back to step 0", TIME, show=False),
+        key("n", "next_seed", "next seed", "Start again with the next seed", OTHER, show=False),
         key(
             "full_stop", "again(False)", "next match", "Run on until the same thing happens", TIME, show=False
         ),
@@ -159,7 +166,7 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
         key("ctrl+s", "save", "save", "Save the run to a file", CHANGE, show=False),
         key("x", "export", "export", "Export tables as CSV, or the screen as SVG", CHANGE, show=False),
         key("tab", "look('page')", "more learners", "Show the learners that do not fit", LOOK, show=False),
-        key("up", "arrow('up')", "cursor", "Move the cell cursor, or click a cell", LOOK, show=False),
+        key("up", "arrow('up')", "cursor", "Move the cell cursor, or click a cell", MAIN, show=False),
         key("down", "arrow('down')", "cursor"),
         key("left", "arrow('left')", "cursor"),
         key("right", "arrow('right')", "cursor"),

@@ -273,7 +273,7 @@ class PlaygroundView(Backdrop):
         snapshot, presentation, plan = self.snapshot, self.presentation, self._plan()
         scene = Scene(
             run=snapshot.run,
-            styles=styles_of(self.app),
+            styles=styles_of(self.app).for_learners(snapshot.run.learners),
             map_layer=self.map_layer,
             cursor=self.cursor,
             phase=snapshot.phase,

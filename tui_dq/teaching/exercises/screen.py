@@ -159,7 +159,9 @@ def practice_screen(run: Run, first: int, tally: Tally) -> PracticeScreen | None
 def _draw_title(practice: Practice, width: int, styles: Styles) -> Block:
     record, tally = practice.exercise.record, practice.tally
     score = f"{tally.right} of {tally.answered} right" if tally.answered else ""
-    name = Segment(cut(record.learner.title, width // 3), styles.learner(practice.learner, bold=True))
+    name = Segment(
+        cut(record.learner.title, width // 3), styles.for_learners([record.learner]).learner(0, bold=True)
+    )
     cells = f"  s = {place(record.state)}" + ("" if record.next is None else f"  s′ = {place(record.next)}")
     start = [Segment("Practice  ", styles.bold), name, Segment(f"  step {record.step:,}", styles.dim)]
     title = first_fit(width - len(score) - 4, [[*start, Segment(cells, styles.dim)], start])
