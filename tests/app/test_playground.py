@@ -153,7 +153,7 @@ async def test_a_second_enter_closes_nothing_more(opener):
 
 
 async def test_help_lists_every_binding():
-    async with playing() as user:
+    async with playing(size=(120, 80)) as user:
         await user.press("?")
         assert all(each.tooltip in user.text for each in Playground.BINDINGS)
         await user.press("escape")

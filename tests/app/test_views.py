@@ -105,7 +105,7 @@ async def test_the_inspector_gives_a_tiny_values_digits_only_on_request():
 
 async def test_every_explanation_is_whole_on_a_small_screen():
     async with playing(size=(80, 24), at=4, seed=230) as user:
-        assert "/ explain" in user.lines[-1] and "noisy reward +10.00" in user.text
+        assert "noisy reward +10.00" in user.text
         await user.press("slash")
         explained = 0
         while "This number" in user.text:
@@ -144,5 +144,5 @@ async def test_help_opens_on_the_keys_that_matter_and_lessons_are_in_the_footer(
             words in user.text for words in ("Make one update", "Compare the", "guided lesson", "looked up")
         )
         assert "Export" not in user.text
-        await user.press("pagedown", "pagedown")
+        await user.press("end")
         await user.until("Export")

@@ -58,7 +58,8 @@ class Gap:
         else:
             is_lead = sign * differences.mean() > smallest
         difference = Estimate.of(differences)
-        is_tie = abs(difference.mean) + difference.margin <= smallest
+        has_values = not (np.isnan(ours).all() or np.isnan(theirs).all())
+        is_tie = has_values and abs(difference.mean) + difference.margin <= smallest
         return cls(difference, by_rank, bool(is_lead), is_tie, sign_flip_p_value(differences))
 
     def is_clear_lead(self, significance: float) -> bool:
@@ -78,8 +79,8 @@ class Sample:
     """One learner's values in one measure, with the distances that a gap from them is set against."""
 
     values: Floats
-    figures: list[float]  # those that are finite of its untrained figure, its mean and the best possible
-    widest: float  # the most of their span that counts
+    figures: list[float]  # its untrained figure, its mean and the best possible one, where finite
+    widest: float  # a cap on the distance between those figures
     typical_reward: float
 
     @classmethod

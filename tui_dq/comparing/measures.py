@@ -1,10 +1,15 @@
-"""The numbers that a run is judged by. To add one, write its `Measure` and list it in `MEASURES`."""
+"""The numbers that a run is judged by.
+
+To add one, write its `Measure` and list it in `MEASURES`. It then joins the verdict, the ranking, the JSON, the
+CSV and the charts, under a name that no curve may have. If it needs a number that runs do not yet keep, add
+that to `Final` in results.py.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,13 +30,14 @@ class Measure:
     name: str  # in JSON and CSV, and for --chart
     title: str  # {axis} stands for "step" or "episode"
     meaning: str
-    question: str  # which of the JSON's three sentences it belongs to
+    question: Literal["Estimates", "Reward", "Final policy"]  # the sentence of the JSON that reports it
     win: str  # what the learner that is ahead did
     sign: int  # 1 where more is better
     of: ByRun
     untrained: Callable[[ComparisonResults, Learner], float]
     best: Callable[[ComparisonResults], float] = lambda comparison: math.nan
     is_error: bool = False  # against Q*
+    is_measured: Callable[[ComparisonResults], bool] = lambda comparison: True
     without_luck: ByRun | None = None  # has the mean of `of` and less noise, and so is judged in its place
 
     def __reduce__(self) -> tuple[Callable[[str], "Measure"], tuple[str]]:
@@ -67,6 +73,19 @@ def _per_episode(name: str) -> ByRun:
     return by_run
 
 
+def _every_step_pays_alike(comparison: ComparisonResults) -> bool:
+    """Whether reward per step cannot tell the learners apart, though every run has finished an episode."""
+    plan, results = comparison.plan, comparison.results
+    rewards = np.concatenate([each.final("expected") for each in results])
+    return bool(
+        plan.horizon.axis == "step"
+        and plan.world.has_endings
+        and all(each.final("episodes").all() for each in results)
+        and rewards.any()
+        and np.allclose(rewards, rewards[0], rtol=ROUNDING, atol=0)
+    )
+
+
 START_ERROR = Measure(
     name="start_error",
     title="Error at the start",
@@ -78,6 +97,7 @@ START_ERROR = Measure(
     untrained=lambda comparison, learner: comparison.distances(learner).start_error,
     best=lambda comparison: 0.0,
     is_error=True,
+    is_measured=lambda comparison: comparison.solution is not None,
 )
 TABLE_ERROR = Measure(
     name="table_error",
@@ -90,6 +110,7 @@ TABLE_ERROR = Measure(
     untrained=lambda comparison, learner: comparison.distances(learner).table_error,
     best=lambda comparison: 0.0,
     is_error=True,
+    is_measured=lambda comparison: comparison.solution is not None,
 )
 EARNED = Measure(
     name="earned",
@@ -123,6 +144,7 @@ RETURN = Measure(
     of=_per_episode("earned"),
     without_luck=_per_episode("expected"),
     untrained=lambda comparison, learner: comparison.untrained_reward("episode"),
+    is_measured=_every_step_pays_alike,
 )
 MEASURES = (START_ERROR, TABLE_ERROR, EARNED, POLICY_VALUE, RETURN)  # in the order of the CSV's columns
 
@@ -132,21 +154,7 @@ def measure_named(name: str) -> Measure:
 
 
 def measures_of(comparison: ComparisonResults) -> list[Measure]:
-    """Those that apply. The errors need Q*, and return is only for where every step pays alike."""
-    plan, results = comparison.plan, comparison.results
-    rewards = np.concatenate([each.final("expected") for each in results])
-    has_return = (
-        plan.horizon.axis == "step"
-        and plan.world.has_endings
-        and all(each.final("episodes").all() for each in results)
-        and rewards.any()
-        and np.allclose(rewards, rewards[0], rtol=ROUNDING, atol=0)
-    )
-    return [
-        measure
-        for measure in MEASURES
-        if (comparison.solution or not measure.is_error) and (has_return or measure is not RETURN)
-    ]
+    return [measure for measure in MEASURES if measure.is_measured(comparison)]
 
 
 def in_shown_order(measures: Iterable[Measure]) -> list[Measure]:

@@ -93,7 +93,7 @@ class Layout(ReadOnlyArrays):
         return divmod(int(self.landings[outcome]), self.width)
 
     def way_and_gust(self, state: int, outcome: int) -> tuple[int, int]:
-        """Which of the state's ways and which of its gusts an outcome is. An own action is its own way."""
+        """The direction that an outcome went in, after any slip, and which strength of wind blew, by number."""
         index = outcome - int(self.first_outcome[state])
         if self.has_moves[state]:
             return divmod(index, int(self.gusts[state]))
