@@ -8,12 +8,13 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.drawing.text import Block
+from tui_dq.learning.learner import Learner
 from tui_dq.learning.rows import COUNTS, PREVIOUS, VALUES, Row
 from tui_dq.runs.narration import evaluating, weight
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Selection
-from tui_dq.support.words import counted, factor, number, place, policy_value, signed
+from tui_dq.support.words import counted, factor, listed, number, place, policy_value, signed
 
 SETTINGS = {
     "seed": "It decides every random draw, so the same seed gives the same run.",
@@ -159,8 +160,18 @@ def with_own_max(record: Record) -> str:
     )
 
 
-def expected(name: str, value: float) -> str:
-    return f"{number(value)} is what {name} expects from the start: its highest value there."
+def acting_tables(learner: Learner) -> str:
+    """What a learner with several tables is greedy on, such as "mean of A and B". Empty for one table."""
+    if learner.tables == 1:
+        return ""
+    tables = listed(learner.table_names, "and") if learner.tables == 2 else f"{learner.tables} tables"
+    return f"{'mean' if learner.rule.acts_on == 'mean' else 'minimum'} of {tables}"
+
+
+def expected(name: str, learner: Learner, value: float) -> str:
+    tables = acting_tables(learner)
+    source = f"the highest value there in the {tables}" if tables else "its highest value there"
+    return f"{number(value)} is what {name} expects from the start: {source}."
 
 
 def earned(name: str, value: float) -> str:

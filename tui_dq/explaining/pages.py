@@ -45,7 +45,7 @@ ROOMY_HEIGHT = 27  # from which blank lines set the answer apart
 MAP_CELL_WIDTH, MAP_CELL_HEIGHT = 14, 4  # at most, so that the map stays small beside the answer
 MOST_LIST_ROWS = 15
 ABOVE_ROWS = 2  # a list's title and column names
-CARD_FORMS = CardForm(has_symbols=True, is_roomy=True), CardForm(has_symbols=True)
+CARD_FORMS = CardForm(has_truth=True, is_roomy=True), CardForm(has_truth=True)
 
 
 @dataclass(frozen=True)

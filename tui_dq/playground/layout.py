@@ -20,9 +20,10 @@ from tui_dq.playground.panels.welcome import draw_welcome
 from tui_dq.playground.scene import Scene, Tab
 
 SHORTEST_MAPS = 9
+MAPS_BEFORE_MORE_CARDS = 12  # the lines that the maps keep before a second row of cards is added
 BAR_LINES = 3  # the status line, the timeline and the footer
 GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
-HEIGHT_FOR_SYMBOLS, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
+HEIGHT_FOR_GAP_BELOW, HEIGHT_FOR_GAPS, HEIGHT_FOR_ROOMY_CARDS = 30, 34, 44
 
 
 class CardGrid(Struct, frozen=True):
@@ -34,25 +35,21 @@ class CardGrid(Struct, frozen=True):
     def fitting(cls, learners: int, card_height: int, width: int, height: int) -> "CardGrid":
         """In a space that the maps share. There is always one row of cards."""
         across = max(1, min(learners, (width + CARD_GAP) // (CARD_WIDTH + CARD_GAP)))
-        down = max(1, min(-(-learners // across), (height - SHORTEST_MAPS) // card_height))
+        down = max(1, min(-(-learners // across), (height - MAPS_BEFORE_MORE_CARDS) // card_height))
         return cls(learners, min(across, -(-learners // down)), down)
 
     @property
     def cards(self) -> int:
         return min(self.learners, self.across * self.down)
 
-    def pages(self, is_slow: bool) -> list[range]:
-        """If not all the learners fit whole, the first page may have them all in brief."""
+    def pages(self) -> list[range]:
         learners, cards = self.learners, self.cards
         firsts = [min(first, learners - cards) for first in range(0, learners, cards)]
-        pages = [range(first, first + cards) for first in firsts]
-        has_overview = cards < learners <= 2 * cards and not is_slow
-        return [range(learners), *pages] if has_overview else pages
+        return [range(first, first + cards) for first in firsts]
 
-    def page_of(self, learner: int, is_slow: bool) -> int:
-        """The first page that has this learner's card in full."""
-        pages = enumerate(self.pages(is_slow))
-        return next(index for index, page in pages if learner in page and len(page) == self.cards)
+    def page_of(self, learner: int) -> int:
+        """The first page that has this learner's card."""
+        return next(index for index, page in enumerate(self.pages()) if learner in page)
 
 
 class CardPlan(Struct, frozen=True):
@@ -68,27 +65,22 @@ class CardPlan(Struct, frozen=True):
 
 @lru_cache(maxsize=16)
 def plan_cards(
-    learners: int, width: int, height: int, caption_height: int, wants_symbols: bool | None, is_slow: bool
+    learners: int, width: int, height: int, caption_height: int, form: CardForm, is_slow: bool
 ) -> CardPlan:
-    """Symbols and blank lines come by themselves only where they push no card off the screen."""
+    """Blank lines come only where they push no card off the screen. Slow mode keeps the same cards."""
     if caption_height:
         height -= caption_height - 2  # It takes the place of the timeline and the footer.
     inner, room = width - 2 * MARGIN, height - BAR_LINES
-    form = CardForm(has_symbols=bool(wants_symbols), narrates=is_slow)
     grid = CardGrid.fitting(learners, form.height, inner, room)
     has_gaps = (
         height >= HEIGHT_FOR_GAPS and CardGrid.fitting(learners, form.height, inner, room - GAP_LINES) == grid
     )
-    if has_gaps:
-        room -= GAP_LINES
-    for least, is_roomy in ((HEIGHT_FOR_SYMBOLS, False), (HEIGHT_FOR_ROOMY_CARDS, True)):
-        fuller = replace(form, has_symbols=wants_symbols is not False, is_roomy=is_roomy)
-        if height >= least and CardGrid.fitting(learners, fuller.height, inner, room) == grid:
-            form = fuller
-    room -= grid.down * form.height
-    has_gap_below = has_gaps
-    if not has_gaps and not caption_height and room >= SHORTEST_MAPS:
-        has_gap_below, room = True, room - 1
+    if height >= HEIGHT_FOR_ROOMY_CARDS and grid.down == 1:
+        form = replace(form, is_roomy=True)
+    form = replace(form, narrates=is_slow)
+    # Slow mode's sentence takes the gap below the cards first.
+    has_gap_below = not is_slow and (has_gaps or (height >= HEIGHT_FOR_GAP_BELOW and not caption_height))
+    room -= grid.down * form.height + (GAP_LINES - 1) * has_gaps + has_gap_below
     return CardPlan(form, grid, caption_height, has_gaps, has_gap_below, room)
 
 
@@ -177,7 +169,7 @@ def _updates(content: Content, width: int, height: int) -> Block:
         return draw_welcome(scene, width, height)
     from tui_dq.playground.panels.updates import draw_updates
 
-    return draw_updates(scene, plan.form, plan.grid.across, width, height)
+    return draw_updates(scene, plan.form, plan.grid.across, width)
 
 
 def _timeline(content: Content, width: int, _: int) -> Block:

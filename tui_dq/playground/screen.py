@@ -130,7 +130,7 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
         key("s", "slow", "slow", "Slow mode: each update in five phases", MAIN),
         key("l", "levels", "levels", "Pick a level", MAIN),
         key("v", "look('layer')", "map layer", "Maps: values, error, A minus B, counts, Q*", LOOK),
-        key("m", "look('symbols')", "symbols", "Show or hide the update in symbols", MAIN),
+        key("m", "look('symbols')", "symbols", "Show or hide the symbols, Q* and the start value", MAIN),
         key("slash", "look('figure')", "explain", "Explain the next number, or click one", LOOK),
         key("z", "look('detail')", "log", "Show the log, then the split of the error", LOOK, show=False),
         key("w", "look('tab')", "view", "Next view: the update, maps or curves", MAIN, show=False),

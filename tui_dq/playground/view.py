@@ -10,7 +10,7 @@ from rich.style import Style
 from textual.app import ComposeResult
 from textual.message import Message
 
-from tui_dq.drawing.card.card import CARD_GAP, CardForm
+from tui_dq.drawing.card.card import CARD_GAP, FULL_FORM, CardForm
 from tui_dq.drawing.figures import figures_in, with_marked
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Block
@@ -113,7 +113,7 @@ class PlaygroundView(Backdrop):
         self.tab, self.map_layer, self.detail = Tab.UPDATE, MapLayer.VALUES, Detail.NONE
         self.cursor: Cell | None = None
         self.action: int | None = None
-        self._wants_symbols: bool | None = None  # None leaves it to the screen's height
+        self._has_full_cards = False
         self._card_page, self._chosen_table = 0, (0, 0)
         self.presentation: Presentation | None = None
         self._focus = Focus()
@@ -204,7 +204,7 @@ class PlaygroundView(Backdrop):
             self.tab = Tab.UPDATE
 
     def _toggle_symbols(self) -> None:
-        self._wants_symbols = self.tab is not Tab.UPDATE or not self._plan().form.has_symbols
+        self._has_full_cards = self.tab is not Tab.UPDATE or not self._has_full_cards
         self.tab = Tab.UPDATE
 
     def _next_figure(self) -> None:
@@ -227,7 +227,7 @@ class PlaygroundView(Backdrop):
     def turn_to(self, entry: Entry) -> None:
         """Show the entry's learner, and make its table the inspected one."""
         if self._focus.only_learner is None:
-            self._card_page = self._plan().grid.page_of(entry.learner, self.snapshot.is_slow)
+            self._card_page = self._plan().grid.page_of(entry.learner)
         self._chosen_table = entry.learner, entry.table
 
     def put_cursor(self, cell: Cell | None) -> None:
@@ -302,17 +302,16 @@ class PlaygroundView(Backdrop):
     def _shown(self, plan: CardPlan) -> range:
         if (shown := self._focus.shown(len(self.snapshot.run.learners))) is not None:
             return shown
-        pages = plan.grid.pages(self.snapshot.is_slow)
+        pages = plan.grid.pages()
         return pages[self._card_page % len(pages)]
 
     def _plan(self) -> CardPlan:
         (width, height), snapshot, presentation = self.app.size, self.snapshot, self.presentation
         caption_height = len(presentation.caption(width, height, styles_of(self.app))) if presentation else 0
         learners = len(snapshot.run.learners) if self._focus.only_learner is None else 1
-        wants_symbols = self._wants_symbols
-        if self._focus.subject == "update":
-            wants_symbols = height - caption_height > CardForm(has_symbols=True).height
-        return plan_cards(learners, width, height, caption_height, wants_symbols, snapshot.is_slow)
+        asks_for_truth = self._focus.subject is not None and self.map_layer is MapLayer.TRUTH
+        form = FULL_FORM if self._has_full_cards else CardForm(has_truth=asks_for_truth)
+        return plan_cards(learners, width, height, caption_height, form, snapshot.is_slow)
 
     def _heights(self) -> Heights:
         explanation = self._figures.sentence if self._figures.picked else None

@@ -44,10 +44,8 @@ def sentence(record: Record, phase: Phase) -> str:
         says = "is made to say" if record.is_coin_forced else "says"
         return f"The coin {says} {names[record.coin]}. Only {table} learns from this step."
     if phase == Phase.WRITE:
-        return (
-            f"{table} moves a share α = {factor(update.alpha)} of the way from {number(update.old)} "
-            f"to the target, {number(update.target)}."
-        )
+        old, target = number(update.old), number(update.target)
+        return f"{table} moves α = {factor(update.alpha)} of the way from {old} to {target}."
     if lookup is None:
         if phase == Phase.SELECT:
             return "The episode has ended, so there is no next cell and nothing to select."
@@ -135,7 +133,7 @@ def evaluating(selection: Selection) -> str:
     if selection.kind is Kind.MIX:
         return f"Each value in {evaluator} is multiplied by its weight, and the sum, {value}, is looked up."
     if selection.is_own_max:
-        return f"{evaluator} evaluates its own pick too: if {value} is high by luck, the luck is passed on."
+        return f"{evaluator} evaluates its own choice: if {value} is high by luck, the luck is passed on."
     if selection.is_second_opinion:
         return f"{evaluator} gives a second opinion on {name}, and its {value} is looked up."
     return f"{evaluator} evaluates {name}, and its {value} is looked up."

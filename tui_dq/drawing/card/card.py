@@ -4,47 +4,46 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
-from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
 from tui_dq.drawing import figures as explanations
 from tui_dq.drawing.ascii import ASSIGN, is_ascii_output
-from tui_dq.drawing.card.lookup import ROW_LINES, LookupRows, draw_lookup
+from tui_dq.drawing.card.lookup import ROW_LINES, draw_lookup, lookup_notes
 from tui_dq.drawing.figures import figure
 from tui_dq.drawing.styles import Role, Styles
-from tui_dq.drawing.text import Block, Line, cut, first_fit, padded, ruled, space, width_of, wrapped
-from tui_dq.runs.narration import Phase, how_chosen, journey, sentence
+from tui_dq.drawing.text import Block, Line, cut, first_fit, fit, padded, ruled, space, width_of, wrapped
+from tui_dq.runs.narration import Phase, journey, sentence
 from tui_dq.runs.record import Record
 from tui_dq.runs.row_names import name_of
 from tui_dq.runs.selection import Kind, Selection, selection_of
 from tui_dq.solver import Solution
-from tui_dq.support.words import factor, number, place, short_count, signed
+from tui_dq.support.words import factor, number, place, signed
 
-CARD_WIDTH, CARD_HEIGHT, CARD_GAP = 38, 12, 2
-SENTENCE_LINES = 3
+CARD_WIDTH, CARD_HEIGHT, CARD_GAP = 38, 9, 2
+WIDE_CARD = 48  # A narrower card has the action's reason in its heading, and two lines for the write.
+SENTENCE_LINES = 2  # A longer sentence comes before the write, and takes its empty lines too.
+STANDING_LINES = 2
+MOST_COIN_FACES = 4
 
 
 class CardForm(Struct, frozen=True):
-    """Which optional parts a card has, and so how tall it is."""
+    """What a card has besides its nine lines, and so how tall it is."""
 
-    has_symbols: bool = False  # with each formula in symbols above its numbers
-    is_roomy: bool = False  # with a blank line between its parts
-    narrates: bool = False  # Slow mode's sentence takes the place of the standing.
+    has_truth: bool = False  # the next cell's Q*
+    has_symbols: bool = False  # each formula in symbols above its numbers
+    has_standing: bool = False  # how the learner is doing
+    is_roomy: bool = False  # a blank line above and below the next cell's rows
+    narrates: bool = False  # slow mode's sentence, which takes the place of the standing
 
     @property
     def height(self) -> int:
-        height = CARD_HEIGHT
-        if self.has_symbols:
-            height += 2
-        if self.is_roomy:
-            height += 5
-        if self.narrates:
-            height += 2
-        return height
+        below = SENTENCE_LINES if self.narrates else STANDING_LINES * self.has_standing
+        return CARD_HEIGHT + self.has_truth + 2 * self.has_symbols + 2 * self.is_roomy + below
 
 
 PLAIN_FORM = CardForm()
+FULL_FORM = CardForm(has_truth=True, has_symbols=True, has_standing=True)
 
 
 class Card:
@@ -73,103 +72,70 @@ class Card:
     ) -> Block:
         """The whole update, or in slow mode as far as `phase`.
 
-        `standing`, the lines on how the learner is doing, is shown if there is room left. With `is_asking`,
-        the card shows the numbers that the user needs to predict the rest.
+        With `is_asking`, the card shows the numbers that the user needs to predict the rest.
         """
         record, styles, shown = self.record, self.styles, Phase.WRITE if phase is None else phase
         gap: Block = [[]] if form.is_roomy else []
-        block = [self._heading(), *self._move(), self._coin(shown, tosses), *gap]
-        block += padded(draw_lookup(record, self.solution, self.width, styles, shown, is_asking), ROW_LINES)
-        last_row = len(block) - 1
+        rows = draw_lookup(
+            record, self.solution if form.has_truth else None, self.width, styles, shown, is_asking
+        )
+        block = [*self._heading_and_move(), self._coin(tosses) if shown >= Phase.COIN else [], *gap]
+        block += padded(rows, ROW_LINES + form.has_truth) + gap
         if shown >= Phase.EVALUATE:
-            block += gap + self._target(form.has_symbols)
+            block += [_target_in_symbols(record, self.width, styles)] if form.has_symbols else []
+            block.append(self._target())
         if shown == Phase.WRITE:
-            block += gap + self._write(form.has_symbols) + gap
-        elif is_asking:
-            block += [*gap, self._givens()]
+            block += [_write_in_symbols(record, styles)] if form.has_symbols else []
+            block += self._write()
+        else:
+            block += [self._givens()] if is_asking else []
+            block += [] if form.narrates else [self._note(shown, self.width)]
         if phase is not None and form.narrates:
             words = _narrated(record, phase, self.width, styles)
-            if len(block) + len(words) > form.height:
-                del block[last_row]  # The move took two lines.
             top = form.height - max(len(words), SENTENCE_LINES)
-            return padded(padded(block, max(top, len(block))) + words, form.height)
-        if shown < Phase.WRITE:
-            standing = []
-        elif record.truncated:
-            standing = [[Segment("Step limit, no ending: still looks up.", styles.warning)]]
-            if len(block) == form.height:
-                del block[last_row]
-        return padded([*block, *standing], form.height)
-
-    def draw_brief(self) -> Block:
-        """The update in half the lines, for when many learners share a small screen."""
-        record, styles = self.record, self.styles
-        looked: Block = [[Segment("The episode ends: the lookup is 0.", styles.dim)], []]
-        next_action = ""
-        if record.lookup:
-            selection = selection_of(record)
-            looked = LookupRows(selection, self.solution, self.width, styles, Phase.WRITE).draw_brief()
-            next_action = f"a′ {how_chosen(selection)}" if selection.kind is Kind.NEXT_ACTION else ""
-        names = record.learner.table_names
-        written = [
-            Segment(f"{record.updated} ", styles.role[Role.WRITE]),
-            self._figure(number(record.old, 3), explanations.old_value),
-            Segment(" → ", styles.text),
-            self._new_value(),
-            Segment(f"  coin: {names[record.coin]}" if len(names) > 1 else "  no coin", styles.dim),
-        ]
-        return [
-            ruled(self.title, self.width, styles, "cut off" if record.truncated else next_action),
-            self._move()[0],
-            *looked,
-            *self._target(has_symbols=False),
-            written,
-        ]
+            block = padded(block, max(top, len(block))) + words
+        elif shown == Phase.WRITE:
+            block += standing
+        return padded(block, form.height)
 
     def _figure(self, text: str, explain: Callable[[Record], str], style: Style | None = None) -> Segment:
         return figure(text, style or self.styles.text, partial(explain, self.record))
 
-    def _new_value(self) -> Segment:
-        text = f"{{{number(self.record.new, 3)}}}"
-        return self._figure(text, explanations.new_value, self.styles.chip[Role.WRITE])
+    def _apart(self, left: Line, right: Line) -> Line:
+        """One part at each edge of the card. The left one is cut if both do not fit."""
+        return [*fit(left, self.width - width_of(right) - 1, self.styles), space(1, self.styles), *right]
 
-    def _heading(self) -> Line:
-        episode = f"episode {self.record.episode:,}"
-        endings = [f"{episode}, cut off", "cut off"] if self.record.truncated else [episode]
-        room = self.width - width_of(self.title) - 3
-        return ruled(self.title, self.width, self.styles, next((e for e in endings if len(e) <= room), ""))
-
-    def _move(self) -> Block:
-        record, style = self.record, self.styles.text
-        start, moved = f"{place(record.state)} {record.choice}:", journey(record)
-        tie, tight = start.replace("greedy tie:", "tie:"), moved.replace(" → ", "→")
-        wordings = (f"{start} took {moved}", f"{tie} took {moved}", f"{tie} took {tight}")
-        text = next((each for each in wordings if cell_len(each) <= self.width), f"{tie} {tight}")
-        first, *rest = wrapped(text, self.width, style)
-        return [first, [Segment(" ".join(line[0].text for line in rest), style)]] if rest else [first]
-
-    def _coin(self, shown: Phase, tosses: list[int]) -> Line:
-        record, styles, names = self.record, self.styles, self.record.learner.table_names
+    def _heading_and_move(self) -> Block:
+        record, styles = self.record, self.styles
+        move = [Segment(f"{place(record.state)} {journey(record)}", styles.text)]
         paid = self._figure(signed(record.reward), explanations.reward, styles.bold)
-        label = "noisy reward " if record.is_reward_random and not record.is_coin_forced else "reward "
-        reward = [Segment(label, styles.dim), paid, space(2, styles)]
-        if shown < Phase.COIN or not self._mentions_coin:
-            return reward
+        rewards = ([Segment(label, styles.dim), paid] for label in ("reward ", "r "))
+        reward = first_fit(self.width - width_of(move) - 1, rewards)
+        reason = Segment(f", {record.choice}", styles.dim)
+        facts = ["cut off" if record.truncated else f"episode {record.episode:,}"]
+        if self.width >= WIDE_CARD and width_of([*move, reason, *reward]) + 2 <= self.width:
+            move.append(reason)
+        else:
+            facts.insert(0, record.choice)
+        ending = ", ".join(facts)
+        if len(ending) > self.width - width_of(self.title) - 3:
+            ending = facts[-1 if record.truncated else 0]
+        return [ruled(self.title, self.width, styles, ending), self._apart(move, reward)]
+
+    def _coin(self, tosses: list[int]) -> Line:
+        record, styles, names = self.record, self.styles, self.record.learner.table_names
+        if not self._mentions_coin:
+            return []
         if len(names) == 1:
-            wordings = ("one table, so no coin toss to pick one", "one table: no coin toss", "no coin")
-            return first_fit(self.width, ([*reward, Segment(each, styles.dim)] for each in wordings))
-        said = self._figure(
-            names[record.coin], partial(explanations.coin, tosses=tosses), styles.role[Role.WRITE]
-        )
-        learns = " learns" if names[record.coin] == record.updated else ""
-        asides = [learns, ""]
-        if record.is_coin_forced:
-            asides = [f"{learns} (forced)", " (forced)"]
-        elif tosses:
-            counts = ", ".join(f"{name} {short_count(n)}" for name, n in zip(names, tosses, strict=False))
-            asides.insert(0, f"{learns} (so far {counts})")
-        coin = [*reward, Segment("coin: ", styles.dim), said]
-        return first_fit(self.width, ([*coin, Segment(aside, styles.dim)] for aside in asides))
+            return [Segment("no coin: one table", styles.dim)]
+        line = [Segment("forced coin" if record.is_coin_forced else "coin", styles.dim)]
+        said = self._figure(f"● {names[record.coin]}", partial(explanations.coin, tosses=tosses), styles.bold)
+        if len(names) > (2 if record.is_coin_forced else MOST_COIN_FACES):
+            line += [space(3, styles), said, Segment(f" of {len(names)}", styles.dim)]
+        else:
+            for index, name in enumerate(names):
+                line += [space(3, styles), said if index == record.coin else Segment(f"○ {name}", styles.dim)]
+        return self._apart(line, [Segment(f"{record.updated} learns", styles.role[Role.WRITE])])
 
     def _givens(self) -> Line:
         """The numbers that the rest of the update needs, beyond the reward and the rows."""
@@ -185,73 +151,94 @@ class Card:
                 self._figure(factor(record.learner.gamma), explanations.discount),
             ]
 
-        labels = (f"old {record.updated}(s,a)", f"old {record.updated}", "old")
-        return first_fit(self.width, (wording(label, equals) for equals in (" = ", "=") for label in labels))
+        forms = ((f"old {self._entry()}", " = "), ("old", " = "), ("old", "="))
+        return first_fit(self.width, (wording(*each) for each in forms))
 
-    def _target(self, has_symbols: bool) -> Block:
+    def _entry(self) -> str:
+        return f"{self.record.updated}{place(self.record.state)} {self.record.action}"
+
+    def _target(self) -> Line:
         record, styles = self.record, self.styles
-        labels = ("       = ", "     = ", "= ") if has_symbols else ("target = ", "target ")
+        result = [
+            Segment("= ", styles.dim),
+            self._figure(number(record.target), explanations.target, styles.bold),
+        ]
 
-        def wordings() -> Iterator[Line]:
-            for label, gap in (*((label, " ") for label in labels), (labels[-1], ""), ("", "")):
-                yield [
-                    Segment(label, styles.dim),
-                    self._figure(number(record.reward), explanations.reward),
-                    Segment(" + ", styles.text),
-                    self._figure(factor(record.learner.gamma), explanations.discount),
-                    Segment(f"{gap}×{gap}", styles.text),
-                    self._figure(number(record.looked_up), explanations.lookup, styles.role[Role.EVALUATE]),
-                    Segment(f"{gap}={gap}", styles.text),
-                    self._figure(number(record.target), explanations.target, styles.bold),
-                ]
-
-        numbers = first_fit(self.width, wordings())
-        return [_target_in_symbols(record, self.width, styles), numbers] if has_symbols else [numbers]
-
-    def _write(self, has_symbols: bool) -> Block:
-        record, styles = self.record, self.styles
-        labels = ("       = ", "  = ") if has_symbols else (_assigning(record.updated),)
-        tight = "=" if has_symbols else labels[0].replace(" ", "", 1)
-
-        def worked(label: str, decimals: int, times: str, brackets: bool, gap: str = " ") -> Line:
-            old = self._figure(number(record.old, decimals), explanations.old_value)
+        def worked(label: str, gap: str) -> Line:
             return [
-                Segment(label, styles.dim if has_symbols else styles.role[Role.WRITE]),
-                old,
+                Segment(label, styles.dim),
+                self._figure(number(record.reward), explanations.reward),
                 Segment(f"{gap}+{gap}", styles.text),
-                self._figure(factor(record.update.alpha), explanations.step_size),
-                Segment(f"{times}(", styles.text),
-                self._figure(number(record.target), explanations.target),
-                Segment(f"{gap}−{gap}(" if brackets else f"{gap}−{gap}", styles.text),
-                Segment(old.text, styles.text),
-                Segment("))" if brackets else ")", styles.text),
+                self._figure(factor(record.learner.gamma), explanations.discount),
+                Segment(f"{gap}×{gap}", styles.text),
+                self._figure(number(record.looked_up), explanations.lookup, styles.role[Role.EVALUATE]),
             ]
 
-        def sums() -> Iterator[Line]:
-            yield from (worked(label, 3, " × ", record.old < 0) for label in labels)
-            yield worked(labels[-1], 2, " × ", record.old < 0)
-            yield worked(labels[-1], 2, " × ", False)
-            yield worked(tight, 2, "×", False)
-            yield worked("", 2, "×", False, gap="")
+        forms = (("target = ", " "), ("target ", " "), ("target ", ""), ("", ""))
+        sums = (worked(*each) for each in forms)
+        return self._apart(first_fit(self.width - width_of(result) - 1, sums), result)
 
-        numbers = first_fit(self.width, sums())
-        is_indented = has_symbols and numbers[0].text == labels[0]
-        result = [Segment(labels[0] if is_indented else "  = ", styles.dim), self._new_value()]
-        lines = [numbers, first_fit(self.width, (result + aside for aside in self._asides()))]
-        return [_write_in_symbols(record, styles), *lines] if has_symbols else lines
+    def _write(self) -> Block:
+        """The sum and its result, then a note. A result that does not fit starts the note's line."""
+        record, styles = self.record, self.styles
+        new = self._figure(f"{{{_entry_value(record.new)}}}", explanations.new_value, styles.chip[Role.WRITE])
+        result = [Segment("= ", styles.dim), new]
 
-    def _asides(self) -> Iterator[Line]:
-        """Which entry was written, and what the table's own max would have written, if that differs."""
-        record, dim = self.record, self.styles.dim
-        entry = f"  for {record.action} at {place(record.state)}"
-        own = number(record.own_max_new, 3)
-        if record.lookup is not None and own != number(record.new, 3):
-            shown = self._figure(own, explanations.with_own_max, dim)
-            for before in (f"{entry}; ", "  ", " "):
-                yield [Segment(f"{before}max {record.updated} would give ", dim), shown]
-        yield [Segment(f"{entry}; α = {factor(record.update.alpha)}", dim)]
-        yield [Segment(entry, dim)]
-        yield []
+        def worked(entry: str, old: str, gap: str = " ") -> Line:
+            return [
+                Segment(_assigning(entry), styles.role[Role.WRITE]),
+                self._figure(old, explanations.old_value),
+                Segment(f"{gap}+{gap}", styles.text),
+                self._figure(factor(record.update.alpha), explanations.step_size),
+                Segment(f"{gap}×{gap}(", styles.text),
+                self._figure(number(record.target), explanations.target),
+                Segment(f"{gap}−{gap}({old}))" if record.old < 0 else f"{gap}−{gap}{old})", styles.text),
+            ]
+
+        old, table = _entry_value(record.old), record.updated
+        if self.width >= WIDE_CARD:
+            room = self.width - width_of(result) - 1
+            line = first_fit(room, (worked(entry, old) for entry in (self._entry(), table)))
+            if width_of(line) <= room:
+                return [self._apart(line, result), self._note(Phase.WRITE, self.width)]
+        forms = ((old, " "), (number(record.old), " "), (number(record.old), ""))
+        line = first_fit(self.width, (worked(table, *each) for each in forms))
+        result = [space(2, styles), *result]
+        return [line, self._apart(result, self._note(Phase.WRITE, self.width - width_of(result) - 2))]
+
+    def _note(self, shown: Phase, room: int) -> Line:
+        """The most telling of the things that the numbers leave unsaid, and the next if it fits."""
+        line: Line = []
+        for wordings in self._notes(shown):
+            comma = [Segment("; ", self.styles.dim)] if line else []
+            longer = first_fit(room, ([*line, *comma, *each] for each in wordings))
+            if width_of(longer) > room:
+                return line or fit(longer, room, self.styles)
+            line = longer
+        return line
+
+    def _notes(self, shown: Phase) -> Iterator[list[Line]]:
+        """Each note in its wordings, the longest first."""
+        record, styles = self.record, self.styles
+        if record.lookup is None or shown < Phase.SELECT:
+            return
+        selection = selection_of(record)
+        if record.truncated:
+            wordings = ("The step limit is no ending", "step limit, no ending")
+            yield [[Segment(each, styles.warning)] for each in wordings]
+        yield from lookup_notes(selection, styles, shown)
+        if shown == Phase.WRITE and (own := _entry_value(record.own_max_new)) != _entry_value(record.new):
+            value = self._figure(own, explanations.with_own_max, styles.dim)
+            endings = (" would have written ", ": ")
+            yield [[Segment(f"{record.updated}'s own max{each}", styles.dim), value] for each in endings]
+        if selection.kind is Kind.HIGHEST and selection.tied > 1:
+            tie = f"tie of {selection.tied}"
+            yield [[Segment(each, styles.dim)] for each in (f"selected from a {tie}", tie)]
+
+
+def _entry_value(value: float) -> str:
+    """Two decimals, and a third unless it is 0, since a small α moves an entry little."""
+    return number(value, 2 if round(value, 3) == round(value, 2) else 3)
 
 
 def _target_in_symbols(record: Record, width: int, styles: Styles) -> Line:

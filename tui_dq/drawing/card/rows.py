@@ -13,7 +13,7 @@ from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import Line, right, shortened, value_text
 from tui_dq.support.words import number
 
-LONGEST_NAME = 12
+LONGEST_NAME, WIDEST_GAP = 12, 4
 
 
 class LabelledRow(Struct, frozen=True):
@@ -40,16 +40,12 @@ class Columns:
         spare = width - 1 - sum(each + 1 for each in self.widths.values())
         # Spare room goes first to keeping the brackets around the focus clear of its neighbours.
         beside = [action for action in (focus, focus + 1) if action in self.widths]
-        even = min(spare // len(self.widths), 2)
+        even = min(spare // len(self.widths), WIDEST_GAP)
         self._gaps = {action: 1 + max(even, int(action in beside[: max(spare, 0)])) for action in self.widths}
 
     @property
     def hidden(self) -> int:
         return len(self._names) - len(self.widths)
-
-    def middle(self, action: int) -> int:
-        """The column under the middle of an action's number."""
-        return sum(width + self._gaps[each] for each, width in self.widths.items() if each <= action) - 3
 
     def names(self, styles: Styles, bold: int | None = None) -> Line:
         return [

@@ -13,7 +13,6 @@ from tui_dq.drawing.figures import figure
 from tui_dq.drawing.plot import axis_end, draw_title, plot
 from tui_dq.drawing.text import (
     Block,
-    Line,
     beside,
     cut,
     first_fit,
@@ -32,8 +31,6 @@ from tui_dq.runs.curves import (
     why_empty,
     zoomed_range,
 )
-from tui_dq.runs.events import SetValue
-from tui_dq.runs.run import Run
 from tui_dq.support.words import compact, number, policy_value
 
 WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as single ones are noisy.
@@ -132,39 +129,23 @@ def draw_standings(scene: Scene, width: int) -> Block:
     return block
 
 
-def standing(scene: Scene, learner: int, width: int, has_two_lines: bool) -> Block:
+def standing(scene: Scene, learner: int, width: int) -> Block:
     """What a learner expects from the start, and what its greedy policy truly earns."""
-    run, styles = scene.run, scene.styles
-    if not run.has_seen_reward(learner):
-        rest = ", so all is still 0." if _stays_zero(run, learner) else "."
-        return [[Segment(f"No reward seen yet{rest}", styles.dim)]]
-    known = _figures(scene, learner)
-
-    def line(**labels: str) -> Line:
-        pairs = ((Segment(label, styles.dim), known[name]) for name, label in labels.items() if name in known)
-        return [segment for pair in pairs for segment in pair]
-
-    wordings = [
-        line(expects="From the start it expects ", earns="; its policy earns "),
-        line(expects="From start: expects ", earns=", policy earns "),
-        line(expects="Start: expects ", earns=", policy earns "),
-        line(expects="Expects ", earns=", policy earns "),
-    ]
-    if (earned := scene.policy_value(learner)) is not None and not math.isfinite(earned):
-        wordings = [[*each, Segment(" (may never end)", styles.dim)] for each in wordings]
-        for label in ("From start: expects ", "Start: expects ", "Expects "):
-            wordings.append([*line(expects=label), Segment(", may never end", styles.dim)])
-    return [first_fit(width, wordings), *([line(best="The best policy earns ")] if has_two_lines else [])]
-
-
-def _stays_zero(run: Run, learner: int) -> bool:
-    """Whether only a reward could move a value from 0. A user's rule may add a bonus of its own."""
-    its = run.learners[learner]
-    was_typed = any(
-        isinstance(event, SetValue) and event.learner == its.label and event.step <= run.step
-        for event in run.events
-    )
-    return its.initial == 0 and its.is_built_in and not was_typed
+    dim, known = scene.styles.dim, _figures(scene, learner)
+    tables = explanations.acting_tables(scene.run.learners[learner])
+    source = Segment(f" ({tables})" if tables else "", dim)
+    expects = ([Segment(label, dim), known["expects"], source] for label in ("Start value ", "Start "))
+    block = [first_fit(width, expects)]
+    if (earned := scene.policy_value(learner)) is not None:
+        earns = [Segment("Its policy earns ", dim), known["earns"]]
+        if not math.isfinite(earned):
+            block.append([*earns, Segment(" (may never end)", dim)])
+        elif "best" in known:
+            bests = ([*earns, Segment(label, dim), known["best"]] for label in (", the best ", ", best "))
+            block.append(first_fit(width, bests))
+        else:
+            block.append(earns)
+    return block
 
 
 def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
@@ -175,7 +156,8 @@ def _figures(scene: Scene, learner: int) -> dict[str, Segment]:
         text = compact(value, 7) if math.isfinite(value) else policy_value(value)
         return figure(text, scene.styles.bold, partial(explain, value))
 
-    known = {"expects": shown(run.start_value(learner), partial(explanations.expected, name))}
+    expected = partial(explanations.expected, name, run.learners[learner])
+    known = {"expects": shown(run.start_value(learner), expected)}
     if (earned := scene.policy_value(learner)) is not None:
         known["earns"] = shown(earned, partial(explanations.earned, name))
     if run.solution is not None:

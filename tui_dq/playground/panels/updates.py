@@ -10,14 +10,14 @@ from tui_dq.drawing.text import (
     wrapped,
 )
 from tui_dq.playground.panels.progress import standing
-from tui_dq.playground.scene import MapLayer, Scene
+from tui_dq.playground.scene import Scene
 from tui_dq.runs.narration import Phase, sentence
 from tui_dq.runs.record import Record
 
-ROOMY_CARD, WIDEST_CARD, WIDTH_FOR_NARRATION = 50, 56, 78
+WIDEST_CARD, WIDTH_FOR_NARRATION = 56, 90
 
 
-def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: int) -> Block:
+def draw_updates(scene: Scene, form: CardForm, across: int, width: int) -> Block:
     run, styles = scene.run, scene.styles
     if not run.records:
         return []
@@ -25,20 +25,14 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int, height: 
     if scene.is_focused:
         each_width = min(each_width, WIDEST_CARD)
     margin = space((width + CARD_GAP - across * (each_width + CARD_GAP)) // 2, styles)
-    is_brief = len(scene.shown) > across * (height // form.height)
-    has_narration = each_width >= WIDTH_FOR_NARRATION and not is_brief and not scene.is_focused
-    card_width = min(each_width * 5 // 9, WIDEST_CARD) if has_narration else each_width
-    if across > 1 and each_width > ROOMY_CARD and not has_narration:
-        card_width -= CARD_GAP
-    solution = None if scene.is_focused and scene.map_layer is not MapLayer.TRUTH else run.solution
+    has_narration = each_width >= WIDTH_FOR_NARRATION and not scene.is_focused
+    card_width = min(each_width, WIDEST_CARD)
     mentions_coin = not scene.is_focused or any(run.learners[each].tables > 1 for each in scene.shown)
 
     def draw_card(learner: int) -> Block:
         record = run.records[learner]
-        card = Card(record, learner, solution, card_width, styles, scene.name(learner), mentions_coin)
-        if is_brief:
-            return card.draw_brief()
-        figures = [] if scene.is_focused else standing(scene, learner, card_width, form.is_roomy)
+        card = Card(record, learner, run.solution, card_width, styles, scene.name(learner), mentions_coin)
+        figures = standing(scene, learner, card_width) if form.has_standing else []
         block = card.draw(scene.phase, run.tosses(learner), figures, form, scene.shows_rows_early)
         if not has_narration:
             return block
