@@ -46,6 +46,7 @@ DOORS = [
     ("e s", "Text"),
     ("L enter", ""),
     ("s space", ""),
+    ("4 space down", "[4 Table]"),
     ("e p", "step 0"),
     (f"{RENAME} q", "Unsaved changes"),
     (f"{INTERVENE} n", "Unsaved interventions"),

@@ -1,4 +1,4 @@
-"""The playground's three views, its symbols, and the figures that explain themselves."""
+"""The playground's views, its symbols, and the figures that explain themselves."""
 
 import re
 

@@ -93,7 +93,7 @@ class Detail(Enum):
     CURVES = "curves"  # above the updates; no key chooses this
 
 
-Subject = Literal["exhibit", "maps", "update", "curves", "split", "log"]
+Subject = Literal["exhibit", "maps", "update", "curves", "table", "split", "log"]
 
 
 class Focus(NamedTuple):
@@ -186,7 +186,7 @@ def _exhibit(content: Content, width: int, height: int) -> Block:
     return content.presentation.exhibit(content.scene, width, height) if content.presentation else []
 
 
-# By the panel's name. The maps and the explanation keep state of their own, so the view draws those.
+# By the panel's name. The maps, the table and the explanation keep state of their own, so the view draws those.
 DRAWERS: dict[str, Callable[[Content, int, int], Block]] = {
     "status": _status,
     "notice": _notice,
@@ -231,6 +231,11 @@ def panel_heights(content: Content, width: int, explanation: str | None) -> Heig
         return heights | {"updates": cards_height} | ({"maps": None} if room >= SHORTEST_MAPS else {})
     if content.subject is not None:
         return heights | {content.subject: None}
+    if content.tab is Tab.TABLE:
+        from tui_dq.playground.panels.table import leaves_room_for_cards
+
+        has_cards = leaves_room_for_cards(content.scene, inner, room, room + cards_height)
+        return heights | {"table": None} | ({"updates": cards_height} if has_cards else {})
     if content.tab is Tab.UPDATE:
         heights["updates"] = cards_height
     else:

@@ -14,11 +14,12 @@ from tui_dq.world.world import Cell
 
 
 class Tab(Enum):
-    """The playground's three views, in the order of their keys."""
+    """The playground's four views, in the order of their keys."""
 
     UPDATE = "Update"
     MAPS = "Maps"
     CURVES = "Curves"
+    TABLE = "Table"
 
 
 class MapLayer(Enum):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from functools import partial
 from importlib import import_module
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.style import Style
 from textual.app import ComposeResult
@@ -36,6 +36,9 @@ from tui_dq.support.errors import InputError
 from tui_dq.widgets.keys import KeyFooter
 from tui_dq.widgets.panel import Backdrop, Panel, styles_of
 from tui_dq.world.world import NO_STATE, Cell
+
+if TYPE_CHECKING:
+    from tui_dq.playground.panels.table import TableView
 
 FIGURE_PANELS = ("inspector", "split", "log", "updates", "standings", "status")  # in the order that / takes
 INSET_PANELS = ("notice", "standings", "exhibit", "explanation", "updates")
@@ -122,7 +125,7 @@ class PlaygroundView(Backdrop):
         self._maps_raised = 0  # lines
         self._panels = {
             name: Panel(name, partial(self._draw, name), "inset" if name in INSET_PANELS else None)
-            for name in (*DRAWERS, "maps", "explanation")
+            for name in (*DRAWERS, "maps", "table", "explanation")
         }
         self._top, self._details = Backdrop(id="top", classes="inset"), Backdrop(id="details")
         self._footer = KeyFooter()
@@ -132,7 +135,7 @@ class PlaygroundView(Backdrop):
         self._lay_out(restyles=False)  # The panels are styled as they are mounted.
         yield from (panels[name] for name in ("status", "notice", "standings", "exhibit"))
         with self._top:
-            yield from (panels["maps"], panels["curves"])
+            yield from (panels["maps"], panels["curves"], panels["table"])
             with self._details:
                 yield from (panels[name] for name in ("inspector", "split", "log"))
         yield from (panels[name] for name in ("explanation", "updates", "timeline", "caption"))
@@ -158,6 +161,8 @@ class PlaygroundView(Backdrop):
             cell, table = self._maps.cell_at(click.x, click.y + self._maps_raised)
             self.put_cursor(cell)
             self._chosen_table = table or self._chosen_table
+        elif name == "table":
+            self._put_cursor_on(self._table(width, height).entry_at(click.x, click.y))
         elif name == "timeline" and (tab := tab_at(click.x)):
             self.choose_tab(tab)
         elif name == "timeline":
@@ -200,7 +205,7 @@ class PlaygroundView(Backdrop):
     def _next_detail(self) -> None:
         self.detail = _after(self.detail, [Detail.NONE, Detail.LOG, Detail.SPLIT])
         self._figures.picked = None
-        if self.tab is Tab.CURVES:
+        if self.tab in (Tab.CURVES, Tab.TABLE):
             self.tab = Tab.UPDATE
 
     def _toggle_symbols(self) -> None:
@@ -236,8 +241,26 @@ class PlaygroundView(Backdrop):
         if cell is not None and self.tab is Tab.CURVES:
             self.tab = Tab.UPDATE
 
+    def _put_cursor_on(self, entry: Entry | None) -> None:
+        self.put_cursor(None if entry is None else self.snapshot.run.world.cell(entry.state))
+        if entry is not None:
+            self.action, self._chosen_table = entry.action, (entry.learner, entry.table)
+
+    def _cursor_entry(self) -> Entry | None:
+        """None with no cursor, or with one on a cell that has no entries."""
+        return None if self.snapshot.run.world.state_of(self.cursor) is None else self.inspected_entry()
+
     def move_cursor(self, down: int, across: int) -> None:
         """The first press only shows the cursor."""
+        if self.tab is Tab.TABLE:
+            from tui_dq.playground.panels.table import moved
+
+            if (entry := self._cursor_entry()) is None:
+                self.put_cursor(None)
+                self._put_cursor_on(self.entry_to_explain())
+            else:
+                self._put_cursor_on(moved(self.scene(), entry, down, across))
+            return
         row, column = inspected_cell(self.scene())
         if self.cursor is not None:
             row, column = self.snapshot.run.world.nearest_cell(row + down, column + across)
@@ -326,7 +349,7 @@ class PlaygroundView(Backdrop):
                 panel.display = name in heights
                 panel.styles.height = heights.get(name) or "1fr"
             self._footer.display = self.presentation is None
-            has_top = not heights.keys().isdisjoint(("maps", "curves", "inspector", "split", "log"))
+            has_top = not heights.keys().isdisjoint(("maps", "curves", "table", "inspector", "split", "log"))
             self._top.display = "exhibit" not in heights and (has_top or plan.above_cards > 0)
             self._details.display = not heights.keys().isdisjoint(("inspector", "split", "log"))
             self._details.set_class(heights.keys().isdisjoint(("maps", "curves")), "-alone", update=restyles)
@@ -337,9 +360,16 @@ class PlaygroundView(Backdrop):
     def _draw(self, name: str, width: int, height: int, styles: Styles) -> Block:
         if name == "explanation":
             return draw_explanation(self._figures.sentence, width, styles)
+        if name == "table":
+            return self._table(width, height).block
         if name == "maps":
             return self._draw_maps(self.scene(), width, height)
         return self._figures.mark(self._panels[name], DRAWERS[name](self._content(), width, height), styles)
+
+    def _table(self, width: int, height: int) -> "TableView":
+        from tui_dq.playground.panels.table import TableView
+
+        return TableView(self.scene(), self._cursor_entry(), width, height)
 
     def _draw_maps(self, scene: Scene, width: int, height: int) -> Block:
         """Where no margin parts the maps from the cards, a spare line above the maps goes below them."""

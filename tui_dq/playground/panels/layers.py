@@ -43,7 +43,7 @@ def groups_of(scene: Scene, learners: range) -> list[Group]:
         names = run.learners[learner].table_names
         if scene.map_layer is not MapLayer.DIFFERENCE:
             layers = [
-                Layer(name, partial(_table, scene, learner, table), _marks_on(scene, learner, name))
+                Layer(name, partial(_table, scene, learner, table), marks_on(scene, learner, name))
                 for table, name in enumerate(names)
             ]
             groups.append(Group(learner, layers))
@@ -89,7 +89,7 @@ def _difference(scene: Scene, learner: int, patch: Patch) -> Sheet:
     return Sheet(differences[np.arange(len(greedy)), greedy.argmax(axis=1)], differences, greedy)
 
 
-def _marks_on(scene: Scene, learner: int, table: str) -> Marks:
+def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     """The entries of one table that the latest update selected, looked up and wrote."""
     marks: Marks = {}
     for record in scene.run.records[learner : learner + 1]:

@@ -35,6 +35,7 @@ SUBJECTS: dict[str, Subject] = {
     "account": "exhibit",
     "maps": "maps",
     "paths": "maps",
+    "table": "table",
     "update": "update",
     "curves": "curves",
     "split": "split",
@@ -267,6 +268,6 @@ def _view_of(page: Page) -> tuple[Focus, Tab, MapLayer, Detail]:
         focus = Focus(numbers_learners=True)
     else:
         focus = Focus(SUBJECTS[page.show], page.learner - 1 if page.learner else None)
-    tab = {"paths": Tab.MAPS, "curves": Tab.CURVES}.get(page.show or "", Tab.UPDATE)
+    tab = {"paths": Tab.MAPS, "curves": Tab.CURVES, "table": Tab.TABLE}.get(page.show or "", Tab.UPDATE)
     detail = Detail.NONE if page.panel == "maps" else Detail(page.panel)
     return focus, tab, MapLayer[page.view.upper()], detail

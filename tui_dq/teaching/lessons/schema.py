@@ -18,7 +18,7 @@ from tui_dq.world.level.validation import validate
 
 MAX_TEXT, MAX_CHOICE, MOST_CHOICES = 600, 70, 6
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
-Subject = Literal["world", "maps", "paths", "cell", "update", "curves", "account", "split", "log"]
+Subject = Literal["world", "maps", "paths", "table", "cell", "update", "curves", "account", "split", "log"]
 EXAMPLES = {"title": 'title = "Luck"', "pages": "[[pages]]", "text": 'text = "Watch the coin."'}
 
 
