@@ -66,7 +66,7 @@ CLAIMS = {
             "It is #, where the truth is #.*and # of the error",
             lambda value, true, luck: value - true == luck > 0,
         ),
-        ("rates bet . at #.*and says #", lambda own, other: own > 1 and abs(other) < 0.3),
+        ("has # for bet .*and says #", lambda own, other: own > 1 and abs(other) < 0.3),
         ("start at #, and Double Q-learning at #", lambda q, double: q > 0.2 > 10 * abs(double)),
         ("off by #. With 32 it is off by #, .* by #", lambda one, most, double: most > 4 * double > one),
     ],
@@ -185,10 +185,46 @@ async def test_a_prediction_comes_before_the_step_shows_the_answer():
         assert 'Yes, it is "right".' in words(user) and "[2.40]" in user.cards()[1]
         await user.press("space")
         assert "1.50" in await arrived(user) and "<" not in user.cards()[1]
-        await user.press(re.search(r"(\d) 3.00", words(user))[1])
+        await user.answer("3")
         assert 'You said "3.00". It is "1.50".' in words(user) and "<1.50>" in user.cards()[1]
         await user.press("b")
         assert "Which action" in await arrived(user)
+
+
+@pytest.mark.parametrize(
+    ("keys", "reply"),
+    [
+        ([*"1.5"], 'Yes, it is "1.50".'),
+        ([*"1,499"], 'Yes, it is "1.50".'),
+        ([*"-8", "backspace", *"9"], 'You said "-9". It is "1.50".'),
+        ([*"2"], 'You said "2". It is "1.50".'),
+        ([*"-2"], 'You said "-2.00". It is "1.50".'),
+        ([*"4"], 'You said "none". It is "1.50".'),
+    ],
+)
+async def test_a_number_is_marked_once_it_is_whole_and_the_question_stays(tmp_path, keys, reply):
+    page = "level = 'casino'\nshow = 'world'\ntext = 'How much?'\nanswer = 'That much.'\n"
+    page += "choices = ['-2.00', '1.50', '9', 'none']\nright = 2"
+    async with learning(lesson_of(tmp_path, page)) as user:
+        await user.press(*keys)
+        assert words(user).startswith("How much? -2.00 1.50 9 4 none Type one:")
+        await user.press("enter")
+        assert words(user) == f"How much? {reply} That much."
+
+
+async def test_what_is_no_number_leaves_the_question_open():
+    async with learning(bundled_lessons()[0]) as user:
+        await user.press("space", "-", "enter")
+        await user.until("is not a number")
+        await user.press("backspace", "9", "enter")
+        assert 'What is it paid in all? Yes, it is "9".' in words(user)
+
+
+async def test_a_page_shows_its_progress_until_its_numbers_are_known(tmp_path):
+    page = "level = 'frozen-lake'\ncompare = { steps = 1000000 }\ntext = 'It ends at {1.mean_start}.'"
+    async with in_lesson(lesson_of(tmp_path, page), (80, 24)) as user:
+        await user.until("Running 1,000 seeds")
+        assert re.fullmatch(r"Running 1,000 seeds [━─]+ \d+%", words(user))
 
 
 async def test_y_explains_the_number_that_the_page_is_about():
@@ -233,11 +269,11 @@ async def test_an_author_starts_from_a_level_with_paragraphs_and_a_question_of_t
         ]
         assert words(user).endswith("1 [b]no 2 yes, at gamma = 0.5") and "goal +1" in user.text
         await user.press("3", "1")
-        assert words(user) == 'You said "[b]no". It is "yes, at gamma = 0.5".'
+        assert words(user) == 'Is Sarsa on-policy? You said "[b]no". It is "yes, at gamma = 0.5".'
         await user.press("space")
         await arrived(user)
         assert "γ = 0.5" in user.text and "target =" not in user.text and "coin" not in user.text
-        await user.press("1")
+        await user.answer("1")
         assert "target =" in user.text
 
 
@@ -282,4 +318,4 @@ async def test_a_prediction_has_a_wrong_choice_while_every_entry_is_still_zero(t
     page = "run = 'new.dqrun'\nstep = 1\npredict = '2.lookup'\ntext = 'Which?'\nanswer = 'That.'"
     (tmp_path / "lesson.toml").write_text(f"title = 'Early'\n[[pages]]\n{page}")
     async with learning(tmp_path / "lesson.toml") as user:
-        assert words(user) == "Which? 1 0.00 2 1.00"
+        assert words(user) == "Which? 0.00 1.00 Type one: _"

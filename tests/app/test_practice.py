@@ -1,5 +1,6 @@
 """Practice, taken by a student who has only the screen."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -33,7 +34,7 @@ def check(record):
     assert marked(student.new(rounded=rounded)).is_right
     for units in (-4, 4):
         try:
-            assert not marked(Fraction(record.new + units * exercise.unit)).is_right
+            assert not marked(Fraction(exercise.record.new + units * exercise.unit)).is_right
         except InputError as error:
             assert "too rounded" in str(error)
     named = set()
@@ -101,12 +102,24 @@ async def test_a_student_practises_and_the_playground_catches_up():
         assert (user.step, "1 of 2 right" in user.lines[0]) == (step + 1, True)
 
 
+@pytest.mark.parametrize("at", [0, 300])
+async def test_a_harder_update_has_numbers_that_can_be_worked_by_hand(at):
+    async with playing(size=(80, 24), at=at) as user:
+        await user.press("P", "h")
+        await user.until(lambda: "Looking" not in user.text)
+        student = Student("q", user.lines)
+        numbers = [student.old, student.reward, student.alpha, *student.rows["Q"].values()]
+        assert all((10 * each).denominator == 1 for each in numbers) and "to 2 decimals" in user.text
+        await user.answer(f"{float(student.new()):.2f}")
+        assert "Right." in user.text and not re.search(r"\.\d{3}", user.text)
+
+
 def test_a_mistake_is_named_only_if_it_gives_the_number_and_all_that_do_are(interpreted):
     (record,) = Run("cliff", Settings(learners="q", initial=2, alpha=0.5, gamma=0.5)).step_once()
     assert (record.reward, record.new) == (-1, 1)
     exercise = exercise_of(record)
     assert mark(exercise, "1").is_right  # though looking up the action just taken gives 1 too
-    assert not mark(exercise, "1.001").is_right
+    assert not mark(exercise, "1.01").is_right
     assert mark(exercise, "1.5").mistakes == ["leaving out γ"]
     assert mark(exercise, "1.6").mistakes == []
 

@@ -1,5 +1,6 @@
 """A lesson with the keys that 0.2.0 added, and the words that 0.2.0 showed for it."""
 
+import re
 from pathlib import Path
 
 from screens import in_lesson
@@ -28,5 +29,6 @@ SHOWN = [
 async def test_every_page_reads_as_it_did():
     async with in_lesson(LESSON) as user:
         for words in SHOWN:
-            await user.until(lambda words=words: words in user.prose)
+            keyless = re.sub(r" \d (?=\d)", " ", words)  # A choice that is a number is typed, and has no key.
+            await user.until(lambda keyless=keyless: keyless in user.prose)
             await user.press("space")

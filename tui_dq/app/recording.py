@@ -123,10 +123,10 @@ class _RecordingApp(Application):
         view = View(self._picture(), page.text)
         if page.prediction is None:
             return RecordedPage(view, None)
-        self._guide.choose(-1)
+        self._guide.turn(1)
         await self._settle(pilot)
-        answer = View(self._picture(), visit.page.text)
-        return RecordedPage(view, RecordedQuestion(page.prediction.choices, page.prediction.right, answer))
+        answer = View(self._picture(), page.answer)
+        return RecordedPage(view, RecordedQuestion(page.prediction, answer))
 
     async def _settle(self, pilot: Pilot[object]) -> Visit:
         """Wait for the page, and then size the screen so that its words take no room from the picture."""

@@ -100,8 +100,8 @@ class Presenter(Protocol):
     def turn(self, pages: int) -> None:
         """Space or enter was pressed (1), or b (-1)."""
 
-    def choose(self, index: int) -> None:
-        """A digit was pressed. The key 1 has index 0."""
+    def take(self, key: str) -> bool:
+        """A key was pressed, given as its character or else its name. Returns whether it is used up."""
 
     def scroll(self, lines: int) -> bool:
         """Up or down was pressed. If this returns False, the key moves the cursor."""
@@ -317,8 +317,9 @@ class Playground(KeepsWork, BusyScreen, Backdrop):
             self.request_frame()
 
     def on_key(self, event: Key) -> None:
-        if self.presenter is not None and event.key in tuple("123456789"):
-            self.presenter.choose(int(event.key) - 1)
+        character = event.character or ""
+        if self.presenter is not None and self.presenter.take(character if event.is_printable else event.key):
+            event.stop()
 
     def on_playground_view_step_chosen(self, chosen: PlaygroundView.StepChosen) -> None:
         self.controller.jump_to(chosen.step)

@@ -1,20 +1,27 @@
-"""Practice on a run's next updates, which are made on a fork; and the marking of typed answers."""
+"""Practice on a run's next updates, with their numbers rounded; and the marking of typed answers."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from types import SimpleNamespace
+from typing import cast
 
+import numpy as np
+
+from tui_dq.learning.rows import PREVIOUS, EpsilonGreedy, Tables
+from tui_dq.learning.transition import Transition
 from tui_dq.runs.record import Record
 from tui_dq.runs.run import Run, check_step
 from tui_dq.runs.search import Slices, seek
+from tui_dq.runs.selection import Selection
 from tui_dq.support.errors import InputError
-from tui_dq.support.words import quoted
+from tui_dq.support.words import counted, quoted
 from tui_dq.teaching.exercises.exercise import Exercise, mistakes_of
 
-DIGITS, MOST_EXTRA_DIGITS = 4, 3
+RATE_DIGITS = 4  # at most, which only γ can need
 NOISE = 1e-3  # the allowance for floating-point error, in units of the last digit shown
 SEARCH_STEPS, STEPS_PER_SLICE = 3000, 10
 
@@ -111,14 +118,50 @@ def _shows_all(exercise: Exercise) -> bool:
 
 
 def exercise_of(record: Record) -> Exercise:
-    """The exercise with the fewest digits that tell its answer from the old value and the most mistakes."""
+    """The update on numbers that can be worked by hand: values have two or three significant digits."""
     size = max(abs(record.old), abs(record.reward), abs(record.looked_up)) or 1.0
-    decimals = DIGITS - 1 - max(math.floor(math.log10(size)), -100)
-    if 0.1 <= size < 1e6:
-        decimals = 3 if size < 10 else 2
-    choices = [Exercise(record, decimals + extra, DIGITS + extra) for extra in range(MOST_EXTRA_DIGITS + 1)]
-    answers = [record.old, *(answer for _, answer in choices[0].mistakes)]
-    return max(choices, key=lambda exercise: sum(map(_wrong_answer_test(exercise), answers)))
+    decimals = 0 if 10 <= size < 1000 else 1 - _exponent(size)
+    record = _with_rounded_numbers(record, decimals)
+    # The answer has more decimals than the values, and more still where a small α makes a small change.
+    extra = max(1 if decimals > 0 else 2, -_exponent(record.update.alpha or 1.0))
+    return Exercise(record, decimals + extra, RATE_DIGITS)
+
+
+def _exponent(size: float) -> int:
+    return max(math.floor(math.log10(size)), -100)
+
+
+def _with_rounded_numbers(record: Record, decimals: int) -> Record:
+    """The same move and coin, learned from again: with values rounded to `decimals`, and simple rates."""
+    update, learner = record.update, record.learner
+
+    def rounded(tables: Tables) -> Tables:
+        values = np.array([round(float(each), decimals) + 0.0 for each in tables.values])
+        return replace(tables, values=values, argmax_cache=None)
+
+    there, policy = rounded(update.there), update.lookup.selected
+    inputs = Selection(record).inputs if record.lookup else ()
+    epsilon = policy.exploring_share * len(policy) if isinstance(policy, EpsilonGreedy) else 0.0
+    transition = SimpleNamespace(  # all that the built-in rules read of a `Transition`
+        next_action=update.next_action,
+        epsilon=_simple_rate(epsilon),
+        previous=next((rounded(row.tables) for row in inputs if row.tables.kind == PREVIOUS), there),
+    )
+    lookup = learner.algorithm().look_up(there, update.coin, cast(Transition, transition), learner.options)
+    # A fixed reward keeps a digit more, so that a small cost for each step does not become 0.
+    reward = round(update.reward, decimals if record.is_reward_random else decimals + 1)
+    old, alpha = round(float(update.old), decimals), _simple_rate(update.alpha)
+    target = reward + learner.gamma * (0.0 if record.terminated else lookup.value)
+    update = update._replace(
+        here=rounded(update.here), there=there, lookup=lookup, reward=reward,
+        target=target, alpha=alpha, old=old, new=old + alpha * (target - old),
+    )  # fmt: skip
+    return replace(record, update=update)
+
+
+def _simple_rate(rate: float) -> float:
+    """To one significant digit, unless it has only two, as 0.25 has."""
+    return short if math.isclose(short := float(f"{rate:.2g}"), rate) else float(f"{rate:.1g}")
 
 
 def mark(exercise: Exercise, typed: str) -> Feedback:
@@ -139,7 +182,7 @@ def mark(exercise: Exercise, typed: str) -> Feedback:
 
 def precision(exercise: Exercise) -> str:
     decimals = exercise.decimals
-    return f"to {decimals} decimals" if decimals > 1 else f"to the nearest {exercise.unit:g}"
+    return f"to {counted(decimals, 'decimal')}" if decimals > 0 else f"to the nearest {exercise.unit:g}"
 
 
 def readings_of(typed: str) -> list[Decimal]:

@@ -163,7 +163,11 @@ def _draw_title(practice: Practice, width: int, styles: Styles) -> Block:
         cut(record.learner.title, width // 3), styles.for_learners([record.learner]).learner(0, bold=True)
     )
     cells = f"  s = {place(record.state)}" + ("" if record.next is None else f"  s′ = {place(record.next)}")
-    start = [Segment("Practice  ", styles.bold), name, Segment(f"  step {record.step:,}", styles.dim)]
+    start = [
+        Segment("Practice  ", styles.bold),
+        name,
+        Segment(f"  step {record.step:,}, rounded", styles.dim),
+    ]
     title = first_fit(width - len(score) - 4, [[*start, Segment(cells, styles.dim)], start])
     return [ruled(title, width, styles, score)]
 
@@ -202,7 +206,7 @@ def _draw_result(practice: Practice, width: int, styles: Styles) -> Block:
     for step in exercise.steps:
         block += wrapped(step, width, styles.text)
     working, space, result = block[-1][0].text.rpartition(" ")
-    block[-1] = [Segment(working + space, styles.text), Segment(result, styles.chip[Role.WRITE])]
+    block[-1] = [Segment(working + space, styles.text), Segment(f"{{{result}}}", styles.chip[Role.WRITE])]
     return block
 
 

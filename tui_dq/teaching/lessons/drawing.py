@@ -48,7 +48,7 @@ from tui_dq.world.world import NO_STATE
 GAP, LONGEST_NAME, NARROWEST_COLUMN, WIDEST_COLUMN = 3, 14, 14, 60
 HEADING_LINES = 4
 WIDE_SCREEN, SHORTEST_CHART, MOST_LUCKY_STEPS = 150, 7, 8
-SHORTEST_WORLD, ROOMY_CHART = 9, 14
+SHORTEST_WORLD, ROOMY_WORLD, ROOMY_CHART = 5, 9, 14
 
 
 def draw_exhibit(page: LessonPage, subject: Subject | None, scene: Scene, width: int, height: int) -> Block:
@@ -69,17 +69,15 @@ def _draw_world(scene: Scene, width: int, height: int) -> Block:
 
 def _draw_cell(scene: Scene, width: int, height: int) -> Block:
     """The cursor's entries; and above them, if there is room, the world that the cell is in."""
-    world_height = height - _cell_values_height(scene)
+    state = int(scene.run.world.state_grid[inspected_cell(scene)])
+    actions = 0 if state == NO_STATE else len(scene.run.world.action_names(state))
+    world_height = height - HEADING_LINES - actions
+    if world_height - actions >= ROOMY_WORLD:
+        world_height -= actions  # for blank lines between the actions
     if world_height < SHORTEST_WORLD:
         return _draw_cell_values(scene, width, height)
     world = padded(_draw_world(scene, width, world_height - 1), world_height)
     return world + _draw_cell_values(scene, width, height - world_height)
-
-
-def _cell_values_height(scene: Scene) -> int:
-    """The height needed to show every action, with blank lines between them."""
-    state = int(scene.run.world.state_grid[inspected_cell(scene)])
-    return HEADING_LINES + (0 if state == NO_STATE else 2 * len(scene.run.world.action_names(state)))
 
 
 class _Column(NamedTuple):
@@ -177,7 +175,7 @@ def _draw_accounts(page: LessonPage, scene: Scene, width: int, height: int) -> B
 def _draw_many_seeds(page: LessonPage, width: int, height: int, styles: Styles) -> Block:
     study = page.study
     if study is None or not study.has_results:
-        words = page.problem or "Running many seeds. The first time, this takes a few seconds."
+        words = page.problem or "The first time, the chart takes a few seconds to begin."
         return _waiting(words, width, styles)
     board: Block = []
     with study.lock:

@@ -35,7 +35,7 @@ from tui_dq.support.words import (
 )
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(?:(\d{1,2})\.)?([^{}]*)\}")
-NONE, WAITING = "none", "…"
+NONE = "none"
 
 
 def _mean(values: Floats) -> str:
@@ -190,8 +190,12 @@ class Facts:
             elif study is not None:
                 self._known[placeholder] = _of_study(study, name, learner)
 
+    @property
+    def is_complete(self) -> bool:
+        return self._waiting.keys() <= self._known.keys()
+
     def line(self, text: str) -> str:
-        filled = PLACEHOLDER.sub(lambda match: self._known.get(match[0], WAITING), text)
+        filled = PLACEHOLDER.sub(lambda match: self._known[match[0]], text)
         return printable(" ".join(filled.split()))
 
     def paragraphs(self, text: str) -> str:

@@ -22,12 +22,19 @@ from tui_dq.teaching.lessons.caption import Caption, LessonPage
 from tui_dq.teaching.lessons.drawing import draw_exhibit, draw_study_status
 from tui_dq.teaching.lessons.facts import Facts, needs_account
 from tui_dq.teaching.lessons.lesson import Lesson, bundled_lessons, read_lesson
-from tui_dq.teaching.lessons.prediction import REVEALED_BY, Prediction, parse_prediction, prediction_of
+from tui_dq.teaching.lessons.prediction import (
+    NO_GUESS,
+    REVEALED_BY,
+    Prediction,
+    parse_prediction,
+    prediction_of,
+)
 from tui_dq.teaching.lessons.schema import Page
 from tui_dq.widgets.dialogs import Menu, ask
 from tui_dq.widgets.panel import styles_of
 
 STUDY_FRAME_SECONDS = 0.1
+DIGITS, NUMBER_KEYS, LONGEST_NUMBER = {*"0123456789"}, {*"-+.,", "backspace"}, 24
 # For each value of a page's `show`, the playground's subject.
 SUBJECTS: dict[str, Subject] = {
     "world": "exhibit",
@@ -54,7 +61,8 @@ class Visit:
         self._facts: Facts | None = None
         self._prediction: Prediction | None = None
         self._revealed_by = Phase.WRITE
-        self._guess: int | None = None
+        self._typed = ""
+        self._guess: str | None = None
         self._study: Study | None = None
         self._accounts: list[Account] = []
         self._problem = ""
@@ -65,14 +73,20 @@ class Visit:
 
     @property
     def page(self) -> LessonPage:
-        page, facts, prediction = self.resolved.page, self._facts, self._prediction
-        if facts is not None and page.right_choice is not None:
-            prediction = Prediction([facts.line(choice) for choice in page.choices], page.right_choice)
+        page, facts = self.resolved.page, self._facts
+        text, answer, prediction = "", "", None
+        if facts is not None and facts.is_complete:
+            text, answer = facts.paragraphs(page.text), facts.paragraphs(page.answer)
+            prediction = self._prediction
+            if page.right_choice is not None:
+                prediction = Prediction([facts.line(choice) for choice in page.choices], page.right_choice)
         return LessonPage(
             title=self.lesson.title,
             place=(self.index + 1, len(self.lesson.pages)),
-            text="" if facts is None else facts.paragraphs(page.text if self._guess is None else page.answer),
+            text=text,
+            answer=answer,
             prediction=prediction,
+            typed=self._typed,
             guess=self._guess,
             study=self._study,
             charts=page.compare.charts if page.compare else (),
@@ -97,13 +111,23 @@ class Visit:
         self._prediction, self._revealed_by = prediction_of(run.records[learner], asked), REVEALED_BY[asked]
         return Phase(self._revealed_by - 1)
 
-    def guess(self, choice: int) -> Phase | None:
-        """The phase that shows the answer, or None if there is no such choice to make."""
+    @property
+    def question(self) -> Prediction | None:
+        """The page's question, while it waits for an answer."""
         page = self.page
-        if page.prediction is None or not page.is_asking or choice >= len(page.prediction.choices):
+        return page.prediction if page.is_asking else None
+
+    def press(self, key: str) -> Phase | None:
+        """Take a character, backspace or enter. If that answers the question, the phase that shows it."""
+        if (question := self.question) is None:
             return None
-        self._guess = choice
-        return self._revealed_by
+        if key == "enter":
+            self._guess = question.guess_of(self._typed) if self._typed else NO_GUESS
+        elif question.is_typed:
+            self._typed = self._typed[:-1] if key == "backspace" else (self._typed + key)[:LONGEST_NUMBER]
+        elif key in question.keys:
+            self._guess = question.guess_of(key)
+        return None if self._guess is None else self._revealed_by
 
     def close(self) -> None:
         if self._study is not None:
@@ -161,21 +185,27 @@ class Guide:
         if (visit := self.visit) is None:
             return
         if pages > 0 and visit.page.is_asking:
-            self.choose(-1)
+            self._press("enter")
         elif visit.index + pages >= len(self._lesson.pages):
             self._finish()
         else:
             self.show_page(max(visit.index + pages, 0))
 
-    def choose(self, index: int) -> None:
-        """Answer the page's question. A negative index goes on without a guess."""
+    def take(self, key: str) -> bool:
+        """Digits are always the lesson's; the other keys of a number, while one is asked for."""
+        question = self.visit.question if self.visit else None
+        is_taken = key in DIGITS or (question is not None and question.is_typed and key in NUMBER_KEYS)
+        if is_taken:
+            self._press(key)
+        return is_taken
 
-        def guess() -> None:
-            if self.visit is not None and (phase := self.visit.guess(index)) is not None:
+    def _press(self, key: str) -> None:
+        def press() -> None:
+            if self.visit is not None and (phase := self.visit.press(key)) is not None:
                 self._controller.hold_at(phase)
-                self._present()
+            self._present()
 
-        self._controller.submit(guess)
+        self._controller.submit(press)
 
     def scroll(self, lines: int) -> bool:
         if self.visit is None:

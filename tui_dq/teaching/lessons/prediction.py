@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from tui_dq.runs.narration import A_MIX, Phase
 from tui_dq.runs.record import Record
@@ -13,6 +14,7 @@ from tui_dq.support.words import (
     quoted,
 )
 from tui_dq.teaching.exercises.exercise import mistakes_of
+from tui_dq.teaching.exercises.practice import readings_of
 
 # What can be asked, and the phase that shows it.
 REVEALED_BY = {
@@ -22,6 +24,8 @@ REVEALED_BY = {
     "new": Phase.WRITE,
 }
 CHOICES_OFFERED = 4  # at most
+NO_GUESS = ""
+NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -29,12 +33,37 @@ class Prediction:
     choices: list[str]
     right: int
 
-    def outcome(self, guess: int) -> str:
-        """The reply to a guess; -1 is no guess. Choices are quoted, or "It is right" would be praise."""
+    @property
+    def keys(self) -> list[str]:
+        """The digit that picks each choice. A choice that is a number has none, as it is typed."""
+        return ["" if NUMBER.fullmatch(each) else str(key) for key, each in enumerate(self.choices, 1)]
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the answer waits for enter, since a digit may only begin it."""
+        return "" in self.keys
+
+    def guess_of(self, typed: str) -> str:
+        """The choice with this key, or the nearest that this number rounds to, or else the number itself."""
+        if typed in self.keys:
+            return self.choices[self.keys.index(typed)]
+        readings = readings_of(typed)
+        numbers = {each: readings_of(each)[0] for each in self.choices if NUMBER.fullmatch(each)}
+        distances = {each: min(abs(it - value) for it in readings) for each, value in numbers.items()}
+        nearest = min(distances, key=distances.__getitem__)
+        half_unit = Decimal(5).scaleb(int(numbers[nearest].as_tuple().exponent) - 1)
+        is_whole = "." not in nearest  # A whole number is exact: 8.1 is not 8.
+        return nearest if distances[nearest] <= (0 if is_whole else half_unit) else typed
+
+    def is_wrong(self, guess: str) -> bool:
+        return guess not in (NO_GUESS, self.choices[self.right])
+
+    def outcome(self, guess: str) -> str:
+        """The reply to a guess. Choices are quoted, or "It is right" would be praise."""
         right = f'"{self.choices[self.right]}"'
-        if guess == self.right:
-            return f"Yes, it is {right}."
-        return f'You said "{self.choices[guess]}". It is {right}.' if guess >= 0 else f"It is {right}."
+        if self.is_wrong(guess):
+            return f'You said "{guess}". It is {right}.'
+        return f"It is {right}." if guess == NO_GUESS else f"Yes, it is {right}."
 
 
 def parse_prediction(text: str, learners: int) -> tuple[int, str]:

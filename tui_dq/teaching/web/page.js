@@ -63,7 +63,7 @@ const KEYS = { " ": next, Enter: next, ArrowRight: next, PageDown: next, b: back
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.altKey || event.metaKey || byId("glossary").open) return;
   if ([" ", "Enter"].includes(event.key) && event.target.closest("button")) return; // They press it.
-  const choice = choices()[Number(event.key) - 1];
+  const choice = choices().find((button) => button.querySelector("b")?.textContent === event.key);
   if (event.key in KEYS) KEYS[event.key]();
   else if (choice) choice.click();
   else return;

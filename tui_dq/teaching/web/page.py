@@ -14,6 +14,7 @@ from tui_dq.drawing.glossary import SECTIONS
 from tui_dq.drawing.styles import DARK
 from tui_dq.drawing.text import Block
 from tui_dq.support.errors import InputError
+from tui_dq.teaching.lessons.prediction import Prediction
 from tui_dq.teaching.web.pictures import Pictures
 
 MOST_BYTES = 2_000_000
@@ -27,8 +28,7 @@ class View(NamedTuple):
 
 
 class RecordedQuestion(NamedTuple):
-    choices: Sequence[str]
-    right: int
+    prediction: Prediction
     answer: View
 
 
@@ -86,14 +86,17 @@ def _paragraphs(text: str) -> str:
 
 
 def _question(question: RecordedQuestion) -> str:
+    prediction = question.prediction
+    # A digit would be taken for the start of a number, so where any choice is one, none has a key.
+    keys = ["" if prediction.is_typed else f"<b>{key}</b>" for key in prediction.keys]
     buttons = "".join(
-        f'<button type="button"><b>{number}</b><span dir="auto">{escape(choice)}</span></button>'
-        for number, choice in enumerate(question.choices, 1)
+        f'<button type="button">{key}<span dir="auto">{escape(choice)}</span></button>'
+        for key, choice in zip(keys, prediction.choices, strict=True)
     )
-    right = f"“{escape(question.choices[question.right])}”"
-    layout = "short" if max(map(cell_len, question.choices)) <= SHORT_CHOICE else "long"
+    right = f"“{escape(prediction.choices[prediction.right])}”"
+    layout = "short" if max(map(cell_len, prediction.choices)) <= SHORT_CHOICE else "long"
     return (
-        f'<div class="choices {layout}" data-right="{question.right}">{buttons}</div>'
+        f'<div class="choices {layout}" data-right="{prediction.right}">{buttons}</div>'
         '<div class="answer after" tabindex="-1" hidden>'
         f'<p class="verdict right">Yes, it is {right}.</p>'
         f'<p class="verdict wrong">No, it is {right}.</p>'
