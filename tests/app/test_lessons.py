@@ -227,6 +227,17 @@ async def test_a_page_shows_its_progress_until_its_numbers_are_known(tmp_path):
         assert re.fullmatch(r"Running 1,000 seeds [━─]+ \d+%", words(user))
 
 
+async def test_the_first_lesson_keeps_the_map_in_sight_and_shows_the_agent_walk():
+    async with learning(bundled_lessons()[0]) as user:
+        columns = {}
+        while user.step < 8 or "new value?" not in words(user):
+            await arrived(user)
+            assert "●" in user.text and "G" in "".join(user.lines[: user.find("From nothing")[1]])
+            columns.setdefault(user.step, user.find("●")[0])
+            await user.press("space")
+        assert columns[0] < columns[1] < columns[2]
+
+
 async def test_y_explains_the_number_that_the_page_is_about():
     async with learning(bundled_lessons()[3]) as user:
         await user.press(*["space"] * 6)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tui_dq.drawing.card.card import CARD_GAP, CARD_WIDTH, CardForm
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import MARGIN, Block, wrapped
+from tui_dq.drawing.text import MARGIN, Block, side_by_side, wrapped
 from tui_dq.playground.controller import Snapshot
 from tui_dq.playground.panels.bars import draw_explanation, draw_status, draw_timeline
 from tui_dq.playground.panels.inspector import draw_inspector, inspector_height
@@ -20,6 +20,7 @@ from tui_dq.playground.panels.welcome import draw_welcome
 from tui_dq.playground.scene import Scene, Tab
 
 SHORTEST_MAPS = 9
+CARD_BESIDE_WORLD = 50  # columns
 MAPS_BEFORE_MORE_CARDS = 12  # the lines that the maps keep before a second row of cards is added
 BAR_LINES = 3  # the status line, the timeline and the footer
 GAP_LINES = 3  # on a tall screen: above the maps, and above and below the cards
@@ -118,7 +119,7 @@ class Presentation(NamedTuple):
 
     # In place of the timeline and the keys, and as tall as its drawing. It is given the screen's size.
     caption: Callable[[int, int, Styles], Block]
-    exhibit: Callable[[Scene, int, int], Block]  # in place of the main area, while it is the subject
+    exhibit: Callable[[Scene, int, int], Block]  # in place of the main area, or beside a lone card
     always_exhibits: bool = False  # whatever the subject
     status: Callable[[int, Styles], Block] | None = None  # in place of the status line
     shows_rows_early: bool = False  # as in `Scene`
@@ -169,6 +170,10 @@ def _updates(content: Content, width: int, height: int) -> Block:
         return draw_welcome(scene, width, height)
     from tui_dq.playground.panels.updates import draw_updates
 
+    if content.subject == "update" and plan.grid.learners == 1 and plan.above_cards < SHORTEST_MAPS:
+        beside = width - CARD_BESIDE_WORLD - CARD_GAP  # The maps have no room above, so the world goes here.
+        card = draw_updates(scene, plan.form, 1, CARD_BESIDE_WORLD)
+        return side_by_side(_exhibit(content, beside, height), beside + CARD_GAP, card, scene.styles)
     return draw_updates(scene, plan.form, plan.grid.across, width)
 
 

@@ -53,7 +53,7 @@ SHORTEST_WORLD, ROOMY_WORLD, ROOMY_CHART = 5, 9, 14
 
 def draw_exhibit(page: LessonPage, subject: Subject | None, scene: Scene, width: int, height: int) -> Block:
     """The page's subject while the view is focused on it, and otherwise the page's comparison."""
-    if scene.is_focused and subject == "world":
+    if scene.is_focused and subject in ("world", "update"):
         return _draw_world(scene, width, height)
     if scene.is_focused and subject == "cell":
         return _draw_cell(scene, width, height)
