@@ -5,7 +5,7 @@ import re
 import platformdirs
 import pytest
 from rich.color import Color, ColorSystem
-from screens import playing
+from screens import NUMBER, playing
 
 from tui_dq.drawing.styles import DARK, LIGHT
 
@@ -53,12 +53,58 @@ async def test_a_path_says_no_more_than_is_true(tmp_path, rows, settings, outcom
         assert title == f"Q-learning  {outcome}" and sign in "".join(cells)
 
 
-async def test_a_marked_cell_keeps_its_value_and_the_legend_lists_only_what_is_shown():
-    async with playing("cliff", (120, 36), at=2001, learners="q,sarsa") as user:
-        *cells, legend = (line for line in user.panel("maps") if line.strip())
-        assert re.search(r"\d●?\{[↑→↓←]\}", "".join(cells)) and "highest action values" in legend
-        for bracket, word in (("[", "selected"), ("(", "looked up"), ("{", "written")):
-            assert (bracket in "".join(cells)) == (word in legend)
+def cells(user):
+    """The maps without their legend."""
+    return "\n".join([line for line in user.panel("maps") if line.strip()][:-1])
+
+
+async def test_the_default_view_shows_every_entry_of_every_table():
+    async with playing("noisy-3x3", (120, 36), at=200) as user:
+        tables = [value for learner in (0, 1) for value in user.run.tables(learner).ravel().tolist()]
+        shown = sorted(map(float, re.findall(NUMBER, cells(user))))
+        assert len(shown) == 108 and shown == sorted(round(value, 1) for value in tables)
+
+
+@pytest.mark.parametrize("keys", [(), ("2",)])
+async def test_all_the_casinos_bets_show(keys):
+    async with playing("casino", (100, 30), at=300) as user:
+        await user.press(*keys)
+        assert len(re.findall(NUMBER, re.sub("return.*", "", cells(user)))) == 36
+        assert cells(user).count("◆") == 3 and re.search(r"◆(bet )?9 +.?0\.06", cells(user))
+
+
+async def test_the_maps_view_shows_the_tables_apart_or_combined():
+    async with playing("noisy-3x3", (120, 36), at=200) as user:
+        await user.press("2")
+        assert len(re.findall(NUMBER, cells(user))) == 108 and "Double Q-learning B" in cells(user)
+        await user.press("2")
+        assert len(re.findall(NUMBER, cells(user))) == 72
+
+
+@pytest.mark.parametrize("level", ["noisy-3x3", "four-by-three"])
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_a_number_has_one_pair_of_marks_and_touches_no_other(level, size):
+    async with playing(level, size, at=28) as user:
+        for key in [*["space"] * 6, "2"]:
+            await user.press(key)
+            assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.", cells(user))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_slow_mode_marks_nothing_before_its_phase(tmp_path, size):
+    path = level(tmp_path, "S.G", "initial = 1\n[world]\nmoves = ['right']")
+    async with playing(path, size, learners="double") as user:
+        await user.press("s")
+        for marks in ("", "", "[", "[<", "[<{"):
+            await user.press("space")
+            assert "".join(each for each in "[<{" if each in cells(user)) == marks
+            assert cells(user).count("→") == (4 if marks else 2)
+
+
+async def test_slow_mode_keeps_the_tiles_on_a_small_screen():
+    async with playing("noisy-3x3", (80, 24)) as user:
+        await user.press("s", "space")
+        assert cells(user).count("S") == cells(user).count("X") == 3
 
 
 async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
@@ -70,7 +116,6 @@ async def test_one_far_value_does_not_stretch_the_scale(tmp_path):
 async def test_every_map_that_scrolls_says_where_it_is():
     async with playing("harbour", (80, 24)) as user:
         assert len(re.findall(r"rows 0–\d+, cols 0–\d+", maps(user))) == 3
-        assert "* slip 40%" in maps(user)
 
 
 @pytest.mark.parametrize("scheme", [DARK, LIGHT])
@@ -95,16 +140,15 @@ async def test_the_theme_is_remembered_and_a_bad_file_is_harmless():
 
 async def test_the_legend_says_what_a_learner_with_several_tables_acts_on():
     async with playing(size=(200, 55), learners="q,double,maxmin:tables=3") as user:
-        assert "acts on" not in maps(user)
+        assert "mean" not in maps(user)
         await user.press("2")
-        assert "Double Q acts on the mean of A and B" in maps(user)
-        assert "acts on the minimum of 3 tables" in maps(user) and maps(user).count("acts on") == 2
+        assert "greedy path, on the tables' mean or minimum" in maps(user)
 
 
 async def test_a_level_of_one_cell_fills_the_maps_view_with_its_actions():
     async with playing("roulette", (200, 55), learners="q") as user:
         await user.press("2")
-        assert len(re.findall(r"(?:straight|split) \d+", maps(user))) > 40 and "greedy path" not in maps(user)
+        assert len(re.findall(r"(?:straight|split) \d+", maps(user))) > 40
 
 
 async def test_a_large_level_keeps_the_start_of_the_path_in_view():

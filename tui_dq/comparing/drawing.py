@@ -210,7 +210,7 @@ def draw_bias_maps(
     states, reachable = window.patch.states, comparison.solution.reachable
     biases = [np.where(reachable[states], results.bias_by_state[states], np.nan) for results in everyone]
     scale, span = scale_of(np.concatenate(biases)), min(max(window.columns * size.width, 24), room)
-    as_text = number_format(scale, min(number_width(size, 1), 6))
+    as_text = number_format(scale, min(number_width(size), 6))
     maps = []
     for index, bias in enumerate(biases):
         title = [Segment(short_names(comparison.plan.learners)[index], styles.learner(index, bold=True))]

@@ -77,8 +77,8 @@ DARK = Scheme(
         "#ffa347", "#5fc0ff", "#afd75f", "#ff87d7", "#d7d7af",
         "#5f87ff", "#5faf5f", "#af875f", "#afffff", "#ffd7d7",
     ),
-    below=("#2b2c30", "#392b31", "#5c2a3a"),
-    above=("#2b2c30", "#22403f", "#155c56"),
+    below=("#2b2c30", "#612838", "#9c2140"),
+    above=("#2b2c30", "#18504c", "#06756a"),
     hazard="#c4163c",
     goal="#2cc9b4",
 )  # fmt: skip
@@ -99,15 +99,15 @@ LIGHT = Scheme(
         "#c25400", "#0a6cc9", "#5f8700", "#d70087", "#5f5f00",
         "#000087", "#005f00", "#875f5f", "#0087af", "#5f5f87",
     ),
-    below=("#ebebea", "#efdce0", "#ecb9c3"),
-    above=("#ebebea", "#cae4e0", "#92d1c8"),
+    below=("#ebebea", "#f1c3cc", "#ee8fa2"),
+    above=("#ebebea", "#abdcd4", "#5cc4b5"),
     hazard="#c4163c",
     goal="#00796b",
 )  # fmt: skip
 # Blending would collapse into greys on a 256-colour terminal, so there the shades are its own.
 DARK_256 = replace(
     DARK,
-    below=_numbered(236, 237, 237, 237, 237, 52, 52, 52, 52),
+    below=_numbered(236, 52, 52, 52, 52, 52, 88, 88, 88),
     above=_numbered(236, 23, 23, 23, 23, 23, 30, 30, 30),
     hazard="color(161)",
     goal="color(43)",

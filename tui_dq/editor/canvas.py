@@ -134,7 +134,7 @@ def _solved_values(review: Review, cursor: Cell | None, viewport: Viewport, styl
     window = Window(review.world, *viewport[:4])
     sheet = truth_sheet(review.solution, window.patch)
     scale = scale_of(np.concatenate([[0.0], sheet.cells]))
-    as_text = number_format(scale, number_width(viewport.size, 2))
+    as_text = number_format(scale, number_width(viewport.size))
     return draw_map(window, viewport.size, styles, Values(sheet, scale, as_text), Overlay(cursor))
 
 

@@ -192,6 +192,8 @@ class PlaygroundView(Backdrop):
             self.choose_tab(list(Tab)[int(choice) - 1])
 
     def choose_tab(self, tab: Tab) -> None:
+        if tab is self.tab is Tab.MAPS and self.detail is Detail.NONE:
+            self._maps.swaps_tables = not self._maps.swaps_tables
         self.tab, self.detail, self._figures.picked = tab, Detail.NONE, None
 
     def _next_tab(self) -> None:

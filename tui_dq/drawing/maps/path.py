@@ -9,7 +9,7 @@ from rich.segment import Segment
 from tui_dq.drawing.maps.arrangement import CellSize
 from tui_dq.drawing.maps.cells import ARROWS, OWN_ACTION, Drawn, framed, inner
 from tui_dq.drawing.styles import Styles
-from tui_dq.drawing.text import Line, shortened
+from tui_dq.drawing.text import Line
 from tui_dq.runs.greedy_path import GreedyPath, PathEnd
 from tui_dq.support.words import counted
 from tui_dq.world.level.schema import OFFSETS
@@ -21,6 +21,7 @@ LOOP, UNDECIDED = "↻", "?"
 class PathCell(NamedTuple):
     learner: int
     signs: tuple[str, ...]  # the last is kept where there is room for one only
+    action: int | None  # the one that the path takes here
     links: frozenset[Cell]  # the offsets of the neighbours that the band runs to
 
 
@@ -30,7 +31,7 @@ def path_cells(world: World, path: GreedyPath, learner: int) -> dict[Cell, PathC
     links: dict[Cell, set[Cell]] = {}
     for step in path.steps:
         here = world.cell(step.state)
-        sign = world.action_names(step.state)[step.action]
+        sign = OWN_ACTION
         if world.has_moves[step.state]:
             move = world.ways[step.action]
             sign = ARROWS[move]
@@ -45,8 +46,9 @@ def path_cells(world: World, path: GreedyPath, learner: int) -> dict[Cell, PathC
     if path.end in (PathEnd.LOOP, PathEnd.TIE):
         last = world.cell(path.steps[-1].next) if path.steps else start
         signs[last] = (*signs.get(last, ()), LOOP if path.end is PathEnd.LOOP else UNDECIDED)
+    taken = {world.cell(step.state): step.action for step in path.steps}
     return {
-        cell: PathCell(learner, signs.get(cell, ()), frozenset(links.get(cell, ())))
+        cell: PathCell(learner, signs.get(cell, ()), taken.get(cell), frozenset(links.get(cell, ())))
         for cell in {*signs, *links}
     }
 
@@ -104,9 +106,7 @@ def _fitting(signs: tuple[str, ...], width: int) -> str:
         for gap in (" ", ""):
             if cell_len(words := gap.join(signs[first:])) <= width:
                 return words
-    if not signs:
-        return ""
-    return shortened(signs[-1], width) if width >= 5 else OWN_ACTION
+    return ""
 
 
 def outcome_wordings(world: World, path: GreedyPath, gamma: float) -> list[str]:

@@ -1,44 +1,35 @@
 """Draws one map: a window on a level's tiles, with any values, marks, agents, path and cursor."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, field
 from numpy.typing import NDArray
-from rich.cells import cell_len
 from rich.segment import Segment
 
-from tui_dq.drawing.maps.arrangement import CellDetail, CellSize, fit_cells
-from tui_dq.drawing.maps.cells import (
-    ALL_TIED,
-    ARROWS,
-    MARK_WIDTH,
-    Drawn,
-    ShownAction,
-    actions_cell,
-    inner,
-    list_columns,
-    value_cell,
-)
-from tui_dq.drawing.maps.path import PathCell, path_cell
+from tui_dq.drawing.maps.actions import ShownAction, compass_cell, list_cell
+from tui_dq.drawing.maps.arrangement import CellDetail, CellSize, fit_cells, list_shape
+from tui_dq.drawing.maps.cells import ALL_TIED, ARROWS, OWN_ACTION, Drawn, value_cell
+from tui_dq.drawing.maps.path import LOOP, UNDECIDED, PathCell, path_cell
 from tui_dq.drawing.maps.scale import Scale
-from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of, tile_cell
+from tui_dq.drawing.maps.tiles import FLOOR, look_of, tile_cell
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, centred, first_around, value_text
 from tui_dq.runs.curves import Floats
 from tui_dq.solver import Solution
-from tui_dq.support.words import compact, place
+from tui_dq.support.words import place
 from tui_dq.world.grid import Indices
 from tui_dq.world.world import NO_STATE, Cell, World
 
 MOVE_BITS = 9
 SIGNS = {-1.0: "-", 0.0: ALL_TIED, 1.0: "+"}
-Marks = dict[int, list[tuple[Role, int]]]  # by state: each role there, with its action
+Marks = dict[int, dict[int, Role]]  # by state and action; a cell with room for one mark shows its last
 
 
 class Patch:
@@ -153,6 +144,7 @@ class Overlay(Struct, frozen=True):
     marks: Marks = field(default_factory=dict)
     agents: Mapping[Cell, tuple[Segment, ...]] = field(default_factory=dict)
     path: Mapping[Cell, PathCell] = field(default_factory=dict)
+    undecided: int = NO_STATE  # the state whose greedy action is yet to be selected, and so is not shown
 
 
 NO_OVERLAY = Overlay()
@@ -198,8 +190,11 @@ def draw_map(
     cells = list(_tiles(window, size, apart, styles))
     for index, cell in occupied.items():
         character, agents = characters[index], overlay.agents.get(cell, ())
-        cells[index] = tile_cell(character, tiles[character], size, styles, agents, cell == overlay.cursor)
-    if values is not None:
+        own = size._replace(width=size.widths(window.columns)[index % window.columns])
+        cells[index] = tile_cell(character, tiles[character], own, styles, agents, cell == overlay.cursor)
+    if values is not None and size.detail == CellDetail.EVERY_ACTION:
+        _draw_actions(cells, window, size, styles, values, overlay)
+    elif values is not None:
         _draw_values(cells, window, size, styles, values, overlay)
     return window.lines(cells)
 
@@ -210,6 +205,12 @@ def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles
     tiles, characters = window.world.level.tiles, window.characters
     drawn = {character: tile_cell(character, tiles[character], size, styles) for character in set(characters)}
     cells = [drawn[character] for character in characters]
+    widths = size.widths(window.columns)
+    for column in size.narrow:
+        narrow = size._replace(width=widths[column])
+        cells[column :: window.columns] = [
+            tile_cell(each, tiles[each], narrow, styles) for each in characters[column :: window.columns]
+        ]
     hazards = "".join(each for each in drawn if look_of(each, tiles[each], styles).is_hazard)
     if not hazards:
         return tuple(cells)
@@ -217,8 +218,8 @@ def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles
     runs = re.compile(rf"([{re.escape(hazards)}])\1+")
     for first in range(0, len(cells), window.columns):
         for run in runs.finditer(joinable, first, first + window.columns):
-            count = len(run[0])
-            wide = tile_cell(run[1], tiles[run[1]], size._replace(width=count * size.width), styles)
+            count, width = len(run[0]), sum(widths[run.start() - first : run.end() - first])
+            wide = tile_cell(run[1], tiles[run[1]], size._replace(width=width), styles)
             cells[run.start() : run.end()] = [wide, *[((),) * size.height] * (count - 1)]
     return tuple(cells)
 
@@ -226,65 +227,94 @@ def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles
 def _draw_values(
     cells: list[Drawn], window: Window, size: CellSize, styles: Styles, values: Values, overlay: Overlay
 ) -> None:
-    """Replace the cell of each state with one that shows its values."""
+    """Replace the cell of each state with its best value and arrow, or those of the entry that is marked."""
     world, patch, sheet = window.world, window.patch, values.sheet
     as_text, shades = partial(value_text, values.as_text), values.scale.shades(sheet.cells)
-    places, labels = _places_and_labels(window, size)
+    places, labels = _places_and_labels(window)
     texts = [as_text(value) for value in sheet.cells.tolist()] if size.detail else [""] * len(places)
     looks = list(zip(texts, _policies(world, patch, sheet, size.detail), labels, shades, strict=True))
-    cursor = NO_STATE if overlay.cursor is None else int(world.state_grid[overlay.cursor])
-    agents = {int(world.state_grid[cell]): markers for cell, markers in overlay.agents.items()}
-    path = {int(world.state_grid[cell]): part for cell, part in overlay.path.items()}
-    every_action = sheet.greedy if size.detail == CellDetail.EVERY_ACTION else None
-    one_by_one: Iterable[int] = range(len(places))
-    if every_action is None:
-        drawn = {look: value_cell(*look, size, styles) for look in set(looks)}
-        for index, look in zip(places, looks, strict=True):
-            cells[index] = drawn[look]
-        rows = window.row_of_state
-        one_by_one = [rows[state] for state in {cursor, *overlay.marks, *agents, *path} if state in rows]
-    for row in one_by_one:
-        index, state, look = places[row], int(patch.states[row]), looks[row]
-        (text, _, label, shade), agent, is_cursor = look, agents.get(state, ()), state == cursor
-        if state in path:
-            cells[index] = path_cell(path[state], text, shade, size, styles, agent, is_cursor)
-        elif every_action is not None:
-            entries, hidden = _entries(
-                world, state, sheet.numbers[row], every_action[row], overlay.marks, as_text, size
+    drawn = {look: value_cell(*look, size, styles) for look in set(looks)}
+    for index, look in zip(places, looks, strict=True):
+        cells[index] = drawn[look]
+    cursor, agents, path = _by_state(world, overlay)
+    for state in {cursor, overlay.undecided, *overlay.marks, *agents, *path} & window.row_of_state.keys():
+        row, agent, role = window.row_of_state[state], agents.get(state, ()), None
+        text, policy, label, shade = looks[row]
+        if state == overlay.undecided:
+            text, policy = text and UNDECIDED, "" if text else UNDECIDED
+        elif state in path:
+            cells[places[row]] = path_cell(path[state], text, shade, size, styles, agent, state == cursor)
+            continue
+        elif state in overlay.marks:
+            *_, (action, role) = overlay.marks[state].items()
+            text = text and as_text(float(sheet.numbers[row, action]))
+            policy = ARROWS[world.ways[action]] if world.has_moves[state] else OWN_ACTION
+        cells[places[row]] = value_cell(
+            text, policy, label, shade, size, styles, role, agent, state == cursor
+        )
+
+
+def _draw_actions(
+    cells: list[Drawn], window: Window, size: CellSize, styles: Styles, values: Values, overlay: Overlay
+) -> None:
+    """Replace the cell of each state with one that shows every action's value."""
+    world, sheet = window.world, values.sheet
+    assert sheet.greedy is not None
+    cursor, agents, path = _by_state(world, overlay)
+    states, (places, labels) = window.patch.states.tolist(), _places_and_labels(window)
+    rows = zip(states, places, labels, sheet.numbers.tolist(), sheet.greedy.tolist(), strict=True)
+    shades, pitch = values.scale.shades(sheet.numbers), sheet.numbers.shape[1]
+    for row, (state, index, label, numbers, greedy) in enumerate(rows):
+        names, roles, markers = world.action_names(state), overlay.marks.get(state, {}), agents.get(state, ())
+        is_undecided = state == overlay.undecided
+        part = None if is_undecided else path.get(state)
+        if part and part.signs[-1:] in ((LOOP,), (UNDECIDED,)):
+            markers = (*markers, Segment(part.signs[-1], styles.badge(part.learner)))
+        shown = list(range(len(names)))
+        points = not is_undecided and (len(names) == 1 or not all(greedy[: len(names)]))
+        if not world.has_moves[state] and len(names) > (room := prod(list_shape(len(names), size))):
+            if not is_undecided:
+                shown.sort(key=lambda action: (not greedy[action], -numbers[action]))
+            kept = set(sorted(shown, key=lambda action: action not in roles)[:room])
+            shown = [action for action in shown if action in kept]
+        actions = tuple(
+            ShownAction(
+                names[action],
+                value_text(values.as_text, numbers[action]),
+                shades[row * pitch + action],
+                points and greedy[action],
+                roles.get(action),
+                part.learner if part and part.action == action else None,
             )
-            are_moves = bool(world.has_moves[state])
-            cells[index] = actions_cell(
-                entries, hidden, are_moves, label, shade, size, styles, agent, is_cursor
-            )
+            for action in shown
+        )
+        if world.has_moves[state]:
+            cells[index] = compass_cell(actions, label, markers, size, state == cursor, styles)
         else:
-            marks = tuple(
-                (role, _label(world, state, action)) for role, action in overlay.marks.get(state, ())
-            )
-            if marks and size.height == 1:
-                text = _beside_mark(text, float(sheet.cells[row]), inner(size)[0] - MARK_WIDTH, len(agent))
-            cells[index] = value_cell(text, *look[1:], size, styles, marks, agent, is_cursor)
+            hidden = len(names) - len(shown)
+            cells[index] = list_cell(actions, hidden, label, markers, size, state == cursor, styles)
+
+
+def _by_state(
+    world: World, overlay: Overlay
+) -> tuple[int, dict[int, tuple[Segment, ...]], dict[int, PathCell]]:
+    """The overlay's cursor, agents and path, by state."""
+    return (
+        NO_STATE if overlay.cursor is None else int(world.state_grid[overlay.cursor]),
+        {int(world.state_grid[cell]): markers for cell, markers in overlay.agents.items()},
+        {int(world.state_grid[cell]): part for cell, part in overlay.path.items()},
+    )
 
 
 @lru_cache(maxsize=16)
-def _places_and_labels(window: Window, size: CellSize) -> tuple[list[int], list[str]]:
-    """For each of a window's states, the index of its cell and its tile's label."""
+def _places_and_labels(window: Window) -> tuple[list[int], list[str]]:
+    """For each of a window's states, the index of its cell, and its tile's character unless it is floor."""
     places = np.flatnonzero(window.grid != NO_STATE).tolist()
-    labels = {each: _tile_label(window.world, each, size) for each in set(window.characters)}
-    return places, [labels[window.characters[index]] for index in places]
-
-
-def _tile_label(world: World, character: str, size: CellSize) -> str:
-    """What a cell that shows values says of its tile."""
-    if character == FLOOR:
-        return ""
-    if size.detail != CellDetail.VALUE or size.height < 3:
-        return character
-    room = inner(size)[0] - cell_len(character) - 2
-    return f"{character} {fitting_caption(world.level.tiles[character], room)}".rstrip()
+    return places, [window.characters[index].replace(FLOOR, "") for index in places]
 
 
 def _policies(world: World, patch: Patch, sheet: Sheet, detail: CellDetail) -> list[str]:
-    """For each state, the arrows of its greedy moves, or the name of its first greedy action."""
+    """For each state, the arrows of its greedy moves, or the sign for an action of its own."""
     if sheet.greedy is None:  # With no policy to show, a cell too small for its number shows its sign.
         return ["" if detail else SIGNS.get(sign, "") for sign in np.sign(sheet.cells).tolist()]
     moves = sheet.greedy[:, :MOVE_BITS]
@@ -297,47 +327,5 @@ def _policies(world: World, patch: Patch, sheet: Sheet, detail: CellDetail) -> l
         arrows[2 ** len(world.level.world.moves) - 1] = ALL_TIED
     policies = [arrows[code] for code in codes]
     for row in np.flatnonzero(~world.has_moves[patch.states] & sheet.greedy.any(axis=1)).tolist():
-        greedy, names = sheet.greedy[row], world.action_names(patch.states[row])
-        policies[row] = ALL_TIED if greedy.sum() == len(names) > 1 else names[greedy.argmax()]
+        policies[row] = ALL_TIED if sheet.greedy[row].sum() == patch.actions[row] > 1 else OWN_ACTION
     return policies
-
-
-def _entries(
-    world: World,
-    state: int,
-    row: np.ndarray,
-    is_greedy: np.ndarray,
-    marks: Marks,
-    as_text: Callable[[float], str],
-    size: CellSize,
-) -> tuple[tuple[ShownAction, ...], int]:
-    """The actions that a large cell lists, and how many more there are. A long list has the highest first."""
-    names, here = world.action_names(state), marks.get(state, [])
-    numbers, greedy = row.tolist(), is_greedy.tolist()
-    actions = list(range(len(names)))
-    if not world.has_moves[state] and len(names) > size.height:
-        ranked = np.lexsort((-row[: len(names)], ~is_greedy[: len(names)])).tolist()
-        room = (size.height - 1) * list_columns(tuple(names), size)
-        marked = {action for _, action in here}
-        kept = set(sorted(ranked, key=lambda action: action not in marked)[:room])
-        actions = [action for action in ranked if action in kept]
-    roles = {action: tuple(role for role, each in here if each == action) for _, action in here}
-    entries = tuple(
-        ShownAction(names[action], as_text(numbers[action]), greedy[action], roles.get(action, ()))
-        for action in actions
-    )
-    return entries, len(names) - len(actions)
-
-
-def _label(world: World, state: int, action: int) -> str:
-    return ARROWS[world.ways[action]] if world.has_moves[state] else world.action_names(state)[action]
-
-
-def _beside_mark(text: str, value: float, room: int, agents: int) -> str:
-    """The value with fewer digits, if that makes room for a mark, and if possible for the agents."""
-    for width in (room - agents, room):
-        if len(text) <= width:
-            break
-        if width >= 4:
-            return compact(value, width)
-    return text

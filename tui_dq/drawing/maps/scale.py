@@ -35,7 +35,7 @@ class Scale(NamedTuple):
         """Each value's shade. Any but 0 gets some colour, so a reward's first faint effects show."""
         shares = np.fmax(np.abs(values) / self.end, 0)  # NaN becomes 0
         sizes = np.ceil(np.minimum(shares, 1) * SHADES)
-        shades: list[int] = np.copysign(sizes, values).astype(int).tolist()
+        shades: list[int] = np.copysign(sizes, values).astype(int).ravel().tolist()
         return shades
 
 
@@ -59,22 +59,22 @@ def _round_up(size: float) -> float:
 
 
 def number_format(scale: Scale, width: int) -> Callable[[float], str]:
-    """Writes a map's small numbers in one notation, in `width` characters."""
-    return partial(_with_exponent if scale.end < SMALLEST_FOR_DECIMALS else _with_decimals, width)
+    """Writes a map's numbers in `width` characters, with the decimals that its scale calls for."""
+    if scale.end < SMALLEST_FOR_DECIMALS:
+        return partial(_with_exponent, width)
+    return partial(_with_decimals, width, 1 if scale.end >= 5 else 2 if scale.end >= 0.1 else 3)
 
 
 @lru_cache(maxsize=2**14)
-def _with_decimals(width: int, value: float) -> str:
-    if not 0 < abs(value) < 0.1:
-        return compact(value, width)
-    text = f"{value:.{min(width - 2 - (value < 0), 3)}f}"
-    return text if float(text) else "≈0"
+def _with_decimals(width: int, decimals: int, value: float) -> str:
+    forms = (f"{round(value, each) + 0.0:.{each}f}" for each in range(decimals if value else 1, 0, -1))
+    return next((form for form in forms if len(form) <= width), None) or compact(value, width)
 
 
 @lru_cache(maxsize=2**12)
 def _with_exponent(width: int, value: float) -> str:
     text = f"{value:.0e}".replace("e-0", "e-")
-    return text if 0 < abs(value) < 0.1 and len(text) <= width else compact(value, width)
+    return text if 0 < abs(value) < 0.1 and len(text) <= width else _with_decimals(width, 2, value)
 
 
 def draw_ramp(

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_dq.drawing.maps.arrangement import CellSize
-from tui_dq.drawing.maps.cells import ARROWS, Drawn, framed, inner
+from tui_dq.drawing.maps.arrangement import CellDetail, CellSize
+from tui_dq.drawing.maps.cells import ARROWS, Drawn, framed, inner, with_gutters
 from tui_dq.drawing.styles import Styles, style
 from tui_dq.drawing.text import Line, width_of
 from tui_dq.support.words import counted, percent
@@ -52,6 +52,9 @@ def tile_cell(
     is_cursor: bool = False,
 ) -> Drawn:
     """A tile's character and caption, and any markers that stand on it."""
+    if size.detail == CellDetail.EVERY_ACTION:  # It has the gutters of the compasses around it.
+        body = tile_cell(character, tile, CellSize(*size.body), styles, markers, is_cursor)
+        return with_gutters([list(line) for line in body], size, styles)
     look, (width, height) = look_of(character, tile, styles), inner(size)
     name = character if cell_len(character) <= width else "?"
     first: Line = [Segment(name, look.lettering)]
@@ -66,7 +69,7 @@ def tile_cell(
     lines = [first]
     if height > 1 and (caption := fitting_caption(tile, width)):
         lines.append([Segment(caption, look.lettering)])
-    elif caption := fitting_caption(tile, width - width_of(first) - 1):
+    elif name not in "+-" and (caption := fitting_caption(tile, width - width_of(first) - 1)):
         first.append(Segment(f" {caption}", look.lettering))
     if look.is_hazard and not is_cursor:
         lines = _hatched(lines, width, height, look)

@@ -14,6 +14,7 @@ from tui_dq.runs.narration import Phase
 from tui_dq.runs.row_names import sources_of
 from tui_dq.runs.selection import Kind, selection_of
 from tui_dq.world.grid import Indices
+from tui_dq.world.world import NO_STATE
 
 
 class Layer(Struct, frozen=True):
@@ -91,21 +92,28 @@ def _difference(scene: Scene, learner: int, patch: Patch) -> Sheet:
 
 def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     """The entries of one table that the latest update selected, looked up and wrote."""
-    marks: Marks = {}
+    found: list[tuple[int, int, Role]] = []  # Each takes precedence over those before it.
     for record in scene.run.records[learner : learner + 1]:
         if record.lookup:
-            selection = selection_of(record)
-            selected = [] if selection.kind is Kind.MIX else [selection.action]
-            for role, row, actions, phase in (
-                (Role.SELECT, selection.selector, selected, Phase.SELECT),
-                # A cell with room for one mark shows the last, so that is the heaviest of a mix.
-                (Role.EVALUATE, selection.evaluator, selection.looked_up[::-1], Phase.EVALUATE),
-            ):
-                if scene.reached >= phase and table in sources_of(row) and actions:
-                    marks.setdefault(record.update.next, []).extend((role, action) for action in actions)
-        if scene.reached >= Phase.COIN and table == record.updated:
-            marks.setdefault(record.update.state, []).append((Role.WRITE, record.update.action))
+            selection, state = selection_of(record), record.update.next
+            if scene.reached >= Phase.EVALUATE and table in sources_of(selection.evaluator):
+                found += [(state, action, Role.EVALUATE) for action in selection.looked_up[::-1]]
+            is_selected = scene.reached >= Phase.SELECT and selection.kind is not Kind.MIX
+            if is_selected and table in sources_of(selection.selector):
+                found.append((state, selection.action, Role.SELECT))
+        if scene.reached >= Phase.WRITE and table == record.updated:
+            found.append((record.update.state, record.update.action, Role.WRITE))
+    marks: Marks = {}
+    for state, action, role in found:
+        marks.setdefault(state, {}).pop(action, None)
+        marks[state][action] = role
     return marks
+
+
+def undecided_state(scene: Scene, learner: int) -> int:
+    """The next state, while slow mode has yet to show what is selected there."""
+    record = scene.unwritten(learner)
+    return record.update.next if record and record.lookup and scene.reached < Phase.SELECT else NO_STATE
 
 
 def acting_values(scene: Scene, learner: int, entries: Indices) -> Floats:

@@ -1,10 +1,11 @@
 """The playground's maps, on one colour scale with a legend: the tables, or each learner's greedy path."""
 
+from bisect import bisect
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.arrangement import (
@@ -13,40 +14,35 @@ from tui_dq.drawing.maps.arrangement import (
     Arrangement,
     CellDetail,
     CellSize,
+    Shape,
     arrange,
     follow,
 )
-from tui_dq.drawing.maps.cells import (
-    AGENT,
-    ALL_TIED,
-    MARK_BRACKETS,
-    MARK_WIDTH,
-    OWN_ACTION,
-    SOME_TIED,
-    inner,
-    number_width,
-)
+from tui_dq.drawing.maps.cells import AGENT, MARK_WIDTH, bracketed, inner, number_width
 from tui_dq.drawing.maps.path import outcome_wordings, path_cells
 from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import Scale, draw_ramp, number_format, scale_of
-from tui_dq.drawing.maps.tiles import FLOOR, fitting_caption, look_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
 from tui_dq.learning.learner import full_names
-from tui_dq.playground.panels.layers import Group, Layer, acting_groups, acting_values, groups_of
+from tui_dq.playground.panels.layers import (
+    Group,
+    Layer,
+    acting_groups,
+    acting_values,
+    groups_of,
+    undecided_state,
+)
 from tui_dq.playground.scene import MapLayer, Scene
 from tui_dq.runs.greedy_path import GreedyPath, greedy_path
-from tui_dq.support.words import percent, round_number, short_count
+from tui_dq.support.words import round_number, short_count
 from tui_dq.world.level.schema import OFFSETS
-from tui_dq.world.world import Cell, World
+from tui_dq.world.world import NO_STATE, Cell, World
 
 ROLE_WORDS = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
-SIGN_WORDS = {SOME_TIED: "some moves tie", ALL_TIED: "all tie", OWN_ACTION: "tile's action"}
-LONGEST_CAPTION = 24
 Key = tuple[Segment, str]  # a sign and its meaning
 TITLE_WIDTH = 30  # a map at least this wide keeps its title within its own width
 WIDEST_GAP = 6
-FEWEST_ROWS = 6  # A map that scrolls gives no row to the legend if fewer than this would be left.
 _window = lru_cache(maxsize=16)(Window)
 
 
@@ -61,45 +57,42 @@ class MapPanel:
     """Draws the maps, and remembers how they are scrolled and where each is, for clicks."""
 
     def __init__(self) -> None:
+        self.swaps_tables = False  # between apart and combined, under the paths
         self._corners: dict[int, Cell] = {}
         self._drawn: list[tuple[int, int, CellSize, Window, tuple[int, int] | None]] = []
 
     def cell_at(self, x: int, y: int) -> tuple[Cell | None, tuple[int, int] | None]:
         """The cell at a point, and the learner and table whose map it is on."""
         for left, top, size, window, table in self._drawn:
-            row, column = (y - top) // size.height, (x - left) // size.width
+            edges = list(accumulate(size.widths(window.columns), initial=left))
+            row, column = (y - top) // size.height, bisect(edges, x) - 1
             if 0 <= row < window.rows and 0 <= column < window.columns:
                 return (window.top + row, window.left + column), table
         return None, None
 
     def draw(self, scene: Scene, width: int, height: int, paths: bool = False) -> Block:
-        """With `paths`, one map for each learner, with its greedy path."""
-        world, styles = scene.run.world, scene.styles
-        groups, plan = _plan(scene, width, height - 1, paths)
-        legend_height = 1
-        acting = (
-            _acting_keys(scene, [each.learner for each in groups if each.learner is not None])
-            if paths
-            else []
-        )
-        if acting or (groups and _tile_keys(world, plan, styles)):
-            # These keys get a second line of the legend if the maps lose nothing by it but size.
-            fewer, lower = _plan(scene, width, height - 2, paths)
-            if _is_only_smaller(lower, plan):
-                groups, plan, legend_height = fewer, lower, 2
+        """With `paths`, each learner's greedy path is drawn in place of the update's marks."""
+        styles = scene.styles
+        groups, plan = _plan(scene, width, height - 1, paths, self.swaps_tables)
         windows = [self._follow(scene, plan, group.learner, paths) for group in groups]
         layers = [_touched_first(group.layers, plan.most_maps) for group in groups]
         sheets = [
             [layer.sheet(window.patch) for _, layer in shown]
             for shown, window in zip(layers, windows, strict=True)
         ]
-        scale = scale_of(np.concatenate([[0.0], *(sheet.cells for group in sheets for sheet in group)]))
-        as_text = number_format(scale, number_width(plan.cell, _numbers_across(world)))
+        has_actions = plan.cell.detail == CellDetail.EVERY_ACTION
+        numbers = [
+            sheet.numbers[window.patch.is_real] if has_actions else sheet.cells
+            for group, window in zip(sheets, windows, strict=True)
+            for sheet in group
+        ]
+        scale = scale_of(np.concatenate([[0.0], *numbers]))
+        as_text = number_format(scale, number_width(plan.cell))
         if scene.map_layer is MapLayer.COUNTS:
             as_text = short_count
 
         maps: list[list[_TitledMap]] = []
-        if plan.has_world or not groups:
+        if not groups:
             window = self._follow(scene, plan, None, paths)
             everyone = range(1) if scene.run.is_shared else scene.shown
             lines = draw_map(
@@ -114,19 +107,15 @@ class MapPanel:
                 owner = None if group.learner is None else (group.learner, table)
                 maps[-1].append(_TitledMap(titles, lines, window, owner))
 
-        block = self._assemble(scene, plan, maps, width, height - legend_height, paths)
+        block = self._assemble(scene, plan, maps, width, height - 1, paths)
         if not groups:
             return [*block, centred(_why_empty(scene), width, styles)]
-        of_values = maps[1:] if plan.has_world else maps
-        texts, roles = _texts_on(of_values), _roles_in_view(layers, windows)
-        keys = _mark_keys(texts, roles, plan.cell, paths and _has_several_cells(world), styles) + acting
-        if scene.map_layer is MapLayer.DIFFERENCE:
-            keys.insert(0, (Segment("at", styles.dim), "each cell's greedy action"))
-        keys += _keys_in(_tile_keys(world, plan, styles), windows) + _sign_keys(texts, styles)
-        legend = _draw_legend(
-            scene.map_layer, scale.rounded(), plan.cell.detail, tuple(keys), width, legend_height, styles
-        )
-        return [*block, *legend]
+        keys = _path_keys(scene, groups) if paths else _mark_keys(groups, plan.cell, styles)
+        title = scene.map_layer.value
+        if not has_actions and scene.map_layer is MapLayer.VALUES:
+            title = "best values"
+        is_count = scene.map_layer is MapLayer.COUNTS
+        return [*block, _draw_legend(title, scale.rounded(), is_count, tuple(keys), width, styles)]
 
     def _assemble(
         self,
@@ -141,7 +130,7 @@ class MapPanel:
         styles = scene.styles
         self._drawn.clear()
         bands = [[each for group in band for each in maps[group]] for band in plan.bands]
-        count, span = max(map(len, bands)), plan.columns * plan.cell.width
+        count, span = max(map(len, bands)), sum(plan.cell.widths(plan.columns))
         room = (width + GAP) // count - GAP
         wanted = max(width_of(each.titles[0]) for band in bands for each in band)
         slot = max(span, min(room, wanted if plan.is_whole else max(wanted, NARROWEST_MAP)), 1)
@@ -186,40 +175,36 @@ class MapPanel:
         return _window(world, *corner, plan.rows, plan.columns)
 
 
-def _plan(scene: Scene, width: int, height: int, paths: bool) -> tuple[list[Group], Arrangement]:
-    """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit."""
-    world = scene.run.world
-    across = 0 if paths and _has_several_cells(world) else _numbers_across(world)
-    for learners in (
-        (range(len(scene.run.learners)), scene.shown) if paths and not scene.is_focused else (scene.shown,)
-    ):
-        groups = acting_groups(scene, learners) if paths else groups_of(scene, learners)
-        counts = tuple(len(group.layers) for group in groups) or (1,)
-        may_show_world = bool(groups) and not paths and not scene.is_focused
-        plan = arrange(counts, world.height, world.width, across, width, height, may_show_world)
-        if plan.is_whole and plan.columns * plan.cell.width * len(plan.bands[0]) <= width:
-            break
-    return groups, plan
+def _plan(scene: Scene, width: int, height: int, paths: bool, swaps: bool) -> tuple[list[Group], Arrangement]:
+    """The maps of the learners whose updates are shown. Paths are drawn for all the learners, if they fit.
+
+    Under a path, a learner's tables are apart if they then show every action's value.
+    """
+    shape = _shape_of(scene.run.world)
+
+    def arranged(groups: list[Group]) -> tuple[list[Group], Arrangement]:
+        return groups, arrange(tuple(len(group.layers) for group in groups) or (1,), shape, width, height)
+
+    if not paths:
+        return arranged(groups_of(scene, scene.shown))
+    learners = scene.shown if scene.is_focused else range(len(scene.run.learners))
+    groups, plan = arranged(acting_groups(scene, learners))
+    if not plan.is_whole or sum(plan.cell.widths(plan.columns)) * len(plan.bands[0]) > width:
+        learners = scene.shown
+        groups, plan = arranged(acting_groups(scene, learners))
+    tables, apart = arranged(groups_of(scene, learners))
+    has_room = apart.cell.detail == CellDetail.EVERY_ACTION and apart.listed >= plan.listed
+    return (tables, apart) if has_room != swaps else (groups, plan)
 
 
-def _numbers_across(world: World) -> int:
-    """The most moves that share a line of the compass."""
-    downs = [OFFSETS[move][0] for move in world.level.world.moves]
-    return max(2, *map(downs.count, downs))
-
-
-def _is_only_smaller(lower: Arrangement, plan: Arrangement) -> bool:
-    """Whether the maps show as much with a line less. A one-line cell has no room for every mark."""
-    return (
-        (lower.bands, lower.cell.detail, lower.is_whole) == (plan.bands, plan.cell.detail, plan.is_whole)
-        and lower.rows >= min(plan.rows, FEWEST_ROWS)
-        and lower.cell.height >= min(plan.cell.height, 2)
+@lru_cache(maxsize=4)
+def _shape_of(world: World) -> Shape:
+    has_three_across = any(
+        bool(OFFSETS[move][0]) == bool(OFFSETS[move][1]) for move in world.level.world.moves
     )
-
-
-def _has_several_cells(world: World) -> bool:
-    """On a level of one cell a path leads nowhere, so its map lists the actions instead."""
-    return world.height * world.width > 1
+    listed = int(np.diff(world.first_entry)[~world.has_moves].max(initial=0))
+    empty = np.flatnonzero((world.state_grid == NO_STATE).all(axis=0)).tolist()
+    return Shape(world.height, world.width, 3 if has_three_across else 2, listed, tuple(empty))
 
 
 def _touched_first(layers: list[Layer], most: int) -> list[tuple[int, Layer]]:
@@ -239,15 +224,19 @@ def _overlay_and_titles(
     agents = agents_of(scene, range(group.learner, group.learner + 1))
     full = full_names(scene.run.learners)[group.learner]
     names = [full, full.removesuffix("-learning")]
+    undecided = undecided_state(scene, group.learner)
     if paths:
         path = _path_of(scene, group.learner)
-        endings = [f"  {words}" for words in outcome_wordings(world, path, learner.gamma)]
-        band = path_cells(world, path, group.learner) if _has_several_cells(world) else {}
-        overlay = Overlay(scene.cursor, {}, agents, band)
+        table = f" {layer.name}" if len(group.layers) > 1 else ""
+        endings = [f"{table}  {words}" for words in outcome_wordings(world, path, learner.gamma)]
+        if table and layer is not group.layers[0]:  # The tables share one path.
+            endings = []
         lines = [
-            [Segment(name, colour), Segment(ending, styles.bold)] for ending in endings for name in names
+            [Segment(name, colour), Segment(ending, styles.bold)]
+            for ending in (*endings, table)
+            for name in names
         ]
-        return overlay, [*lines, *([Segment(name, colour)] for name in names)]
+        return Overlay(scene.cursor, {}, agents, path_cells(world, path, group.learner), undecided), lines
     endings = [""]
     if scene.map_layer is MapLayer.DIFFERENCE:
         endings = [f" {layer.name}"]
@@ -258,7 +247,7 @@ def _overlay_and_titles(
     names.append(cut(names[-1], NARROWEST_MAP - len(endings[-1])))
     wordings = [(name, ending) for name in names for ending in endings]
     lines = [[Segment(name, colour), Segment(ending, styles.bold)] for name, ending in wordings]
-    return Overlay(scene.cursor, layer.marks, agents), lines
+    return Overlay(scene.cursor, layer.marks, agents, undecided=undecided), lines
 
 
 def agents_of(scene: Scene, learners: range) -> dict[Cell, tuple[Segment, ...]]:
@@ -287,109 +276,34 @@ def _why_empty(scene: Scene) -> Line:
 
 @lru_cache(maxsize=64)
 def _draw_legend(
-    map_layer: MapLayer,
-    scale: Scale,
-    detail: CellDetail,
-    keys: tuple[Key, ...],
-    width: int,
-    height: int,
-    styles: Styles,
-) -> Block:
-    """The colour ramp, then the keys that fit. The title is shortened to make room for them."""
-    titles = [map_layer.value]
-    if map_layer is MapLayer.VALUES:
-        titles = ["highest action values", "highest values", "best values"]
-        if detail == CellDetail.EVERY_ACTION:
-            titles = ["action values", "values"]
-    as_text = short_count if map_layer is MapLayer.COUNTS else round_number
-    items = [[sign, Segment(f" {words}", styles.dim)] for sign, words in keys]
-    choices = []
-    for title, gap in ((titles[0], 3), *((title, 2) for title in titles)):
-        lines, left_out = [draw_ramp(title, scale, width, styles, as_text)], []
-        for item in items:
-            longer: Line = [*lines[-1], space(gap, styles), *item]
-            is_beside, is_below = width_of(longer) <= width, len(lines) < height and width_of(item) <= width
-            if is_beside:
-                lines[-1] = longer
-            elif is_below:
-                lines.append(item)
-            left_out.append(not (is_beside or is_below))
-        choices.append((left_out, lines))
-        if not any(left_out):
-            break
-    return [centred(line, width, styles) for line in min(choices, key=lambda choice: choice[0])[1]]
+    title: str, scale: Scale, is_count: bool, keys: tuple[Key, ...], width: int, styles: Styles
+) -> Line:
+    """The colour ramp, then the keys that fit."""
+    line = draw_ramp(title, scale, width, styles, short_count if is_count else round_number)
+    for sign, words in keys:
+        longer = [*line, space(2 if width < 100 else 3, styles), sign, Segment(f" {words}", styles.dim)]
+        line = first_fit(width, (longer, line))
+    return centred(line, width, styles)
 
 
-def _mark_keys(texts: set[str], roles: set[Role], size: CellSize, paths: bool, styles: Styles) -> list[Key]:
-    """Legend keys for the agent, the path and the update's `roles`, if they are among `texts`."""
-    keys = [(Segment(AGENT, styles.bold), "agent")] if AGENT in "".join(texts) else []
-    if paths:
-        keys.append((Segment(" → ", styles.cursor), "greedy path"))
-    openings, sign = {text[:1] for text in texts}, " " if size.detail == CellDetail.EVERY_ACTION else "→"
-    for role, word in ROLE_WORDS.items():
-        brackets = role.value if size.detail == CellDetail.EVERY_ACTION else MARK_BRACKETS[role]
-        if role in roles and inner(size)[0] >= MARK_WIDTH and brackets[0] in openings:
-            keys.append((Segment(sign.join(brackets), styles.chip[role]), word))
-    if Role.WRITE in roles and inner(size)[0] < MARK_WIDTH:
-        keys.append((Segment(sign, styles.chip[Role.WRITE]), ROLE_WORDS[Role.WRITE]))
+def _mark_keys(groups: list[Group], size: CellSize, styles: Styles) -> list[Key]:
+    """Legend keys for the marks that the update has made so far, and for the agent."""
+    marks = [each for group in groups for layer in group.layers for each in layer.marks.values()]
+    roles = {role for each in marks for role in each.values()}
+    keys = [(bracketed(" ", role, styles), words) for role, words in ROLE_WORDS.items() if role in roles]
+    if inner(size)[0] < MARK_WIDTH:
+        keys = [(Segment("→", styles.chip[role]), ROLE_WORDS[role]) for role in roles & {Role.WRITE}]
+    return keys if groups[0].learner is None else [*keys, (Segment(AGENT, styles.bold), "agent")]
+
+
+def _path_keys(scene: Scene, groups: list[Group]) -> list[Key]:
+    """Legend keys for the path, and for how several tables are combined to act."""
+    styles = scene.styles
+    owners = [(scene.run.learners[each.learner], each) for each in groups if each.learner is not None]
+    several = [(learner, group) for learner, group in owners if learner.tables > 1]
+    ways = sorted({"mean" if learner.rule.acts_on == "mean" else "minimum" for learner, _ in several})
+    words = f"greedy path, on the tables' {' or '.join(ways)}" if ways else "greedy path"
+    keys = [(Segment(" → ", styles.cursor), words)] if owners else []
+    if several and scene.map_layer is not MapLayer.DIFFERENCE and not scene.hides_hints:
+        keys.append((Segment("2", styles.key), "combine" if len(several[0][1].layers) > 1 else "apart"))
     return keys
-
-
-def _texts_on(maps: list[list[_TitledMap]]) -> set[str]:
-    """The text of every segment drawn, so that the legend explains only signs that are there."""
-    drawn = {part.text for group in maps for each in group for line in each.lines for part in line}
-    return set(map(str.strip, drawn))
-
-
-def _roles_in_view(layers: list[list[tuple[int, Layer]]], windows: list[Window]) -> set[Role]:
-    """The roles that are marked inside each group's window."""
-    return {
-        role
-        for shown, window in zip(layers, windows, strict=True)
-        for _, layer in shown
-        for state, marks in layer.marks.items()
-        if state in window.row_of_state
-        for role, _ in marks
-    }
-
-
-def _acting_keys(scene: Scene, learners: list[int]) -> list[Key]:
-    """Legend keys for how each learner with several tables combines them to act."""
-    keys = []
-    for index in learners:
-        learner = scene.run.learners[index]
-        if learner.tables > 1:
-            name = Segment(scene.name(index, is_short=True), scene.styles.learner(index, bold=True))
-            combined = "mean" if learner.rule.acts_on == "mean" else "minimum"
-            tables = "A and B" if learner.tables == 2 else f"{learner.tables} tables"
-            keys.append((name, f"acts on the {combined} of {tables}"))
-    return keys
-
-
-def _sign_keys(texts: set[str], styles: Styles) -> list[Key]:
-    return [(Segment(sign, styles.bold), words) for sign, words in SIGN_WORDS.items() if sign in texts]
-
-
-@lru_cache(maxsize=16)
-def _tile_keys(world: World, plan: Arrangement, styles: Styles) -> dict[str, Key]:
-    """Legend keys, by character, for tiles too small for a caption. That for slipping is under ""."""
-    (width, height), keys = inner(plan.cell), {}
-    for character in sorted(set("".join(world.level.rows))):
-        tile = world.level.tiles[character]
-        caption, look = fitting_caption(tile, LONGEST_CAPTION), look_of(character, tile, styles)
-        room = width if height > 1 else width - 2
-        if tile.has_actions and not plan.has_world:
-            room = width - 3 if plan.cell.detail == CellDetail.VALUE and height >= 3 else 0
-        is_plain = caption in ("", "start") or (
-            bool(tile.actions) and plan.cell.detail == CellDetail.EVERY_ACTION
-        )
-        if not is_plain and cell_len(caption) > room and not (look.is_hazard and plan.cell.detail):
-            sign = Segment("floor", styles.dim) if character == FLOOR else Segment(character, look.lettering)
-            keys[character] = sign, caption
-    if world.level.world.slip:
-        keys[""] = Segment("floor", styles.dim), f"slips {percent(world.level.world.slip)}"
-    return keys
-
-
-def _keys_in(keys: dict[str, Key], windows: list[Window]) -> list[Key]:
-    return [key for character, key in keys.items() if any(character in each.characters for each in windows)]
