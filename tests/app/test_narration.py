@@ -81,7 +81,7 @@ def claims(record, before):
         "selects its highest": is_highest and is_there,
         "luck is passed on": is_highest and is_evaluated and list(selector) == list(evaluator),
         "second opinion": is_highest and is_evaluated and not tables[0] & tables[1],
-        "actions tie in|selects .* from a tie": is_highest and is_top.sum() > 1,
+        "actions tie in|selects .* from a tie|tie for highest": is_highest and is_top.sum() > 1,
         "tie in .* draws|drawn": record.learner.name in RULES,
         "not the highest": not is_highest and not is_mix,
         "has just left": not is_there,
@@ -97,7 +97,7 @@ def claims(record, before):
         "a′ is not taken": is_next and record.truncated,
         "as chosen|takes the a′": is_planned,
         "takes the a′ that it chose by exploring": is_planned and before.update.next_explored,
-        "first learner's|shared:": record.leader is not None,
+        "first learner's|shared": record.leader is not None,
         r"P = -?\d": is_highest and evaluator[action] < evaluator.max(),
     }
 
@@ -106,10 +106,13 @@ def assert_true(run, index, before):
     """Returns whether each claim was made."""
     record = run.records[index]
     card = Card(record, index, run.solution, CARD_WIDTH, styles_for(True, True))
-    whole, brief = text_of(card.draw(None, [3, 4], [])), text_of(card.draw_brief())
-    for text in (whole, brief):
-        assert "coin" in text and f"{{{number(record.new, 3)}}}" in text, text
-        assert re.search(rf"× ?{re.escape(number(record.looked_up))} ?= ?{number(record.target)}", text), text
+    whole = text_of(card.draw(None, [3, 4], []))
+    wide = Card(record, index, run.solution, 56, styles_for(True, True)).draw(None, [3, 4])
+    wide = "\n".join("".join(segment.text for segment in line) for line in wide)
+    for text in (whole, wide):
+        assert "coin" in text and (" evaluates" in text or record.terminated), text
+        assert float(re.search(r"{(.+)}", text)[1]) == pytest.approx(record.new, abs=0.000501), text
+        assert re.search(rf"× ?{re.escape(number(record.looked_up))} += {number(record.target)}", text), text
     sentences = [sentence(record, phase) for phase in Phase]
     for phase in (Phase.ACT, Phase.SELECT, Phase.EVALUATE):
         text = text_of(card.draw(phase, [3, 4], form=CardForm(narrates=True)))
@@ -120,14 +123,12 @@ def assert_true(run, index, before):
     assert prediction.choices[prediction.right] == (record.selected or "a mix of actions")
     words = f"{{{index + 1}.selected}} {{{index + 1}.true_lookup}}"
     assert "none" not in Facts(run, [], words).line(words)
-    said = "\n".join(
-        [whole, brief, *sentences, *TraceInWords(run.world, 0).lines(recorded_updates([record]))]
-    )
+    said = "\n".join([whole, wide, *sentences, *TraceInWords(run.world, 0).lines(recorded_updates([record]))])
     truths = claims(record, before)
     made = {phrase: bool(re.search(phrase, said)) for phrase in truths}
     assert not [phrase for phrase in truths if made[phrase] and not truths[phrase]], said
     if record.weights:
-        assert "π" in whole and "π" in brief, said
+        assert "π" in whole and "π" in wide, said
     return made
 
 
@@ -157,6 +158,6 @@ def test_every_claim_follows_from_the_record(tmp_path):
 
 async def test_a_driven_step_does_not_take_the_action_that_sarsa_chose():
     async with playing("cliff", (80, 24), at=5, learners="sarsa") as user:
-        assert "as chosen:" in user.text
+        assert "as chosen" in user.text
         await user.press("d", "up")
-        assert "driven: took up" in user.text and "as chosen" not in user.text
+        assert "driven" in user.text and "as chosen" not in user.text

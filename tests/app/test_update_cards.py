@@ -19,7 +19,7 @@ def shows(text, value):
 
 
 def assert_card_shows(card, update):
-    reward, lookup, target = re.search(rf"({NUMBER}) \+ [\d.]+ ?× ?({NUMBER}) ?= ?({NUMBER})", card).groups()
+    reward, lookup, target = re.search(rf"({NUMBER}) ?\+ ?[\d.]+ ?× ?({NUMBER}) += ({NUMBER})", card).groups()
     old, alpha, again = re.search(rf"({NUMBER}) ?\+ ?([\d.e-]+) ?× ?\(({NUMBER}) ?−", card).groups()
     new = re.search(rf"= \{{({NUMBER})\}}", card)[1]
     shown = {"reward": reward, "lookup": lookup, "target": target, "old": old, "new": new}
@@ -29,10 +29,9 @@ def assert_card_shows(card, update):
     if update["terminated"]:
         assert "episode ends" in card
     else:
-        assert re.search(rf"{update['selector']} (?:selects|picks).*\[{NUMBER}\]", card)
-        assert shows(
-            re.search(rf"{update['evaluator']} (?:evaluates|rates).*<({NUMBER})>", card)[1], update["lookup"]
-        )
+        assert re.search(rf"{update['selector']} selects.*\[{NUMBER}\]", card)
+        marked = re.search(rf"{update['evaluator']} evaluates.*<(.+)>", card)[1]
+        assert float(marked) == pytest.approx(update["lookup"], rel=0.005, abs=0.005)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ async def test_slow_mode_reveals_an_update_one_phase_at_a_time():
     async with playing(size=(80, 24)) as user:
         await user.press("s")
         maps = user.panel("maps")
-        for phase, newly_shown in enumerate(["reward ", "coin: ", "selects", "target", "←"], 1):
+        for phase, newly_shown in enumerate(["reward ", "coin ", "selects", "target", "←"], 1):
             assert newly_shown not in user.cards()[1].replace("other evaluates", "").replace(
                 "table selects", ""
             )
@@ -93,12 +92,11 @@ async def test_slow_mode_keeps_the_old_value_on_the_map_until_the_write(tmp_path
 @pytest.mark.parametrize(
     ("world", "explanation"),
     [
-        ("moves = ['right', 'left']", "▾ tie"),
-        ("moves = ['right']\nmax_steps = 1", "Step limit, no ending: still looks up."),
+        ("moves = ['right', 'left']", "2 tie for highest"),
+        ("moves = ['right']\nmax_steps = 1", "step limit, no ending"),
         ("moves = ['up']", "up, blocked → (0,0)"),
-        ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "took right, stuck→(0,0)"),
+        ("moves = ['right']\nslip = 1\nslip_to = 'stay'", "right, stuck → (0,0)"),
         ("moves = ['right']\nslip = 1", "right, slid "),
-        ("moves = ['right']", "No reward seen yet"),
     ],
 )
 async def test_surprises_explain_themselves(tmp_path, world, explanation):
@@ -118,4 +116,37 @@ async def test_a_far_cell_of_a_wide_level_is_not_cut(level_file):
 
 async def test_a_cell_with_many_actions_shows_a_window_and_says_so():
     async with playing("roulette", (80, 24), at=40) as user:
-        assert all(re.search(r"\d of 1\d\d", card) and "true Q*" in card for card in user.cards())
+        assert all(re.search(r"\d of 1\d\d", card) for card in user.cards())
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_the_card_has_nine_lines_and_the_rest_is_one_key_away(size):
+    extras = ("true Q*", "argmax", "Start value", "(mean of A and B)")
+    async with playing("noisy-3x3", size, at=32) as user:
+        lines = user.cards()[1].splitlines()
+        assert len(lines) == 9 and re.fullmatch(r"coin +○ A +● B +B learns *", lines[2])
+        assert not any(each in user.cards()[1] for each in extras)
+        await user.press("m")
+        assert all(each in user.cards()[1] for each in extras)
+        await user.press("m")
+        assert user.cards()[1].splitlines() == lines
+
+
+@pytest.mark.parametrize(("learner", "source"), [("double", "mean"), ("maxmin", "minimum")])
+async def test_a_start_value_says_which_tables_it_is_from(learner, source):
+    async with playing("noisy-3x3", (80, 24), at=32, learners=learner) as user:
+        await user.press("m")
+        x, y = user.find(f"({source} of A and B)")
+        await user.pilot.click(offset=(x - 2, y))
+        await user.until(lambda: f"the highest value there in the {source} of A and B" in user.prose)
+        await user.press("3")
+        assert f"{source} of A and B" in user.text
+
+
+async def test_slow_mode_takes_two_lines_from_the_maps_and_then_holds_them_still():
+    async with playing("noisy-3x3", (80, 24), at=31) as user:
+        height = len(user.panel("maps"))
+        await user.press("s")
+        for _ in Phase:
+            await user.press("space")
+            assert len(user.panel("maps")) == height - 2

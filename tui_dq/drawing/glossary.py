@@ -152,13 +152,12 @@ SECTIONS = {
         Term(
             "select",
             "",
-            "To choose which of the next cell's actions is looked up. Selecting does not take that action. "
-            "Narrow screens say “picks”.",
+            "To choose which of the next cell's actions is looked up. Selecting does not take that action.",
         ),
         Term(
             "evaluate",
             "",
-            "To say what the selected action is worth, which gives the lookup. Narrow screens say “rates”.",
+            "To say what the selected action is worth, which gives the lookup.",
         ),
         Term(
             "coin", "", "The draw that decides which table is updated at a step, where a learner has several."

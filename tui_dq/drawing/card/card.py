@@ -109,17 +109,14 @@ class Card:
         record, styles = self.record, self.styles
         move = [Segment(f"{place(record.state)} {journey(record)}", styles.text)]
         paid = self._figure(signed(record.reward), explanations.reward, styles.bold)
-        rewards = ([Segment(label, styles.dim), paid] for label in ("reward ", "r "))
+        rewards = ([Segment(label, styles.dim), paid] for label in ("reward ", "r ", ""))
         reward = first_fit(self.width - width_of(move) - 1, rewards)
         reason = Segment(f", {record.choice}", styles.dim)
-        facts = ["cut off" if record.truncated else f"episode {record.episode:,}"]
+        ending = "cut off" if record.truncated else f"episode {record.episode:,}"
         if self.width >= WIDE_CARD and width_of([*move, reason, *reward]) + 2 <= self.width:
             move.append(reason)
-        else:
-            facts.insert(0, record.choice)
-        ending = ", ".join(facts)
-        if len(ending) > self.width - width_of(self.title) - 3:
-            ending = facts[-1 if record.truncated else 0]
+        elif not record.truncated:
+            ending = record.choice
         return [ruled(self.title, self.width, styles, ending), self._apart(move, reward)]
 
     def _coin(self, tosses: list[int]) -> Line:
@@ -232,8 +229,7 @@ class Card:
             endings = (" would have written ", ": ")
             yield [[Segment(f"{record.updated}'s own max{each}", styles.dim), value] for each in endings]
         if selection.kind is Kind.HIGHEST and selection.tied > 1:
-            tie = f"tie of {selection.tied}"
-            yield [[Segment(each, styles.dim)] for each in (f"selected from a {tie}", tie)]
+            yield [[Segment(f"{selection.tied} tie for highest", styles.dim)]]
 
 
 def _entry_value(value: float) -> str:

@@ -53,7 +53,7 @@ def draw_lookup(
         table = laid_out(_without_tables, number)
     if table.columns.hidden and table.columns.might_all_fit:
         tight = laid_out(_without_verb, number) if is_asking else laid_out(_without_tables, _short)
-        table = table if tight.columns.hidden else tight
+        table = tight if tight.columns.hidden < table.columns.hidden else table
     rows, label_width, columns = table
 
     share = f"{len(columns.widths)} of {len(selection.names)}"

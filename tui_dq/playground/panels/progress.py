@@ -126,6 +126,10 @@ def draw_standings(scene: Scene, width: int) -> Block:
             shown = known.get(key, Segment("", styles.dim))
             line += [space(len(words) + GAP - len(shown.text), styles), shown]
         block.append(line)
+    sources = dict.fromkeys(filter(None, map(explanations.acting_tables, scene.run.learners)))
+    if sources:
+        words = f"With several tables, the start value is from the {' or the '.join(sources)}."
+        block += wrapped(words, width, styles.dim)
     return block
 
 
