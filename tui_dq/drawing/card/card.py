@@ -107,10 +107,11 @@ class Card:
 
     def _heading_and_move(self) -> Block:
         record, styles = self.record, self.styles
-        move = [Segment(f"{place(record.state)} {journey(record)}", styles.text)]
         paid = self._figure(signed(record.reward), explanations.reward, styles.bold)
-        rewards = ([Segment(label, styles.dim), paid] for label in ("reward ", "r ", ""))
-        reward = first_fit(self.width - width_of(move) - 1, rewards)
+        reward, moved = [Segment("reward ", styles.dim), paid], f"{place(record.state)} {journey(record)}"
+        # A long move leaves out where it led, which heads the rows below.
+        moves = ([Segment(each, styles.text)] for each in (moved, moved.rpartition(" → ")[0]))
+        move = first_fit(self.width - width_of(reward) - 1, moves)
         reason = Segment(f", {record.choice}", styles.dim)
         ending = "cut off" if record.truncated else f"episode {record.episode:,}"
         if self.width >= WIDE_CARD and width_of([*move, reason, *reward]) + 2 <= self.width:
