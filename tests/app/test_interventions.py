@@ -40,7 +40,7 @@ async def drive(user):
 async def force_the_coin(user):
     await intervene(user, "coin to say B")
     await user.press("space")
-    assert "B learns (forced)" in user.cards()[1]
+    assert "forced coin" in user.cards()[1] and "B learns" in user.cards()[1]
 
 
 async def type_a_value(user):
@@ -187,6 +187,7 @@ async def test_a_solution_that_arrives_behind_a_dialog_does_not_move_its_answer(
         await user.pick("Type a value")
         await user.answer("77")
         await user.until("At step 3,000, q:")
+        await user.press("m")
         await user.until(lambda: "paused" in user.lines[0] and "true Q*" in user.text)
         assert user.step == 3000 and "77.0" in "".join(user.panel("maps"))
 
@@ -230,13 +231,10 @@ async def test_exports_keep_names_as_text_and_the_picture_shows_no_dialog(level_
     assert [row["table"] for row in others] == ["A", "B"]
 
 
-async def test_a_table_with_a_typed_value_is_not_said_to_be_all_zero(level_file):
+async def test_the_full_card_says_when_no_reward_has_been_seen(level_file):
     async with playing(level_file("map = 'S.......G'"), at=1) as user:
-        assert all("so all is still 0" in card for card in user.cards())
-        await type_a_value(user)
-        await user.press("space")
-        first, second = user.cards()
-        assert "No reward seen yet." in first and "so all is still 0" in second
+        await user.press("m")
+        assert all("No reward seen yet" in card for card in user.cards())
 
 
 @pytest.mark.parametrize("keys", [["y"], ["i", "down", "enter"]])

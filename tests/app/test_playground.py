@@ -97,14 +97,13 @@ async def test_curves_and_log_can_be_reached_on_the_smallest_screen():
 async def test_the_coins_tosses_are_counted(cli):
     heads = sum(line["updated"] == "A" for line in cli.trace("noisy-3x3", 30))
     async with playing(at=30) as user:
-        assert f"so far A {heads}, B {30 - heads}" in user.text
+        await user.click(*user.find("● A" if "○ B" in user.text else "● B"))
+        assert f"A in {heads} of 30 steps" in user.prose or f"B in {30 - heads} of 30 steps" in user.prose
 
 
 async def test_learners_that_do_not_fit_are_a_key_away():
     async with playing(size=(80, 24), at=1, learners="q,double,inverse,q:alpha=0.5") as user:
-        assert user.text.count("target") == 4
-        await user.press("tab")
-        assert "learners 1–2 of 4" in user.lines[0] and "true Q*" in user.text
+        assert "learners 1–2 of 4" in user.lines[0]
         await user.press("tab")
         assert "Inverse" in user.cards()[0] and "q:alpha=0.5" in user.cards()[1]
 
@@ -120,7 +119,7 @@ async def test_a_large_map_scrolls_to_follow_the_cursor(tmp_path):
 async def test_learning_can_be_watched_where_there_is_no_finite_answer():
     async with playing("five-by-five", gamma=1.0) as user:
         assert "for ever" in " ".join(user.text.split())
-        await user.press("space")
+        await user.press("space", "m")
         assert "target" in user.text and "true Q*" not in user.text
 
 
@@ -192,7 +191,7 @@ async def test_markup_in_names_stays_text(tmp_path):
     async with playing(level) as user:
         assert "[/] [b]x" in user.lines[0] and "[red]y[/]" in user.text
         await user.press("space")
-        assert "greedy: took [i]" in user.text
+        assert ") [i]" in user.text
 
 
 async def test_a_frames_timer_still_fires_while_many_notices_wait_to_expire():

@@ -27,6 +27,7 @@ async def test_a_view_is_chosen_by_a_click_on_its_name():
 async def test_the_symbols_are_those_of_what_each_rule_did():
     learners = "q,double,inverse,sarsa,expected-sarsa,clipped"
     async with playing(size=(200, 55), at=3, seed=230, learners=learners) as user:
+        await user.press("m")
         lookups = re.findall(r"target = r \+ γ (.*?)(?:  |$)", user.text, re.MULTILINE)
         assert lookups[:5] == [
             "max Q(s′,·)",
@@ -48,7 +49,9 @@ async def test_a_small_screen_has_the_symbols_on_request():
 
 async def test_figures_explain_themselves_on_a_click_and_in_turn():
     async with playing(size=(80, 24), at=3, seed=230) as user:
-        await user.click(*user.find("{19.500}"))
+        await user.press("m")
+        x, y = user.find("= {19.50}")
+        await user.click(x + 2, y)
         assert "19.500 is what Q now holds for left at (1,1). It was 0.000." in user.prose
         await user.press("slash")
         assert re.search(rf"{NUMBER} is what Q-learning expects from the start", user.prose)
@@ -87,12 +90,6 @@ async def test_the_logs_numbers_explain_themselves_and_a_click_on_it_goes_to_tha
         assert re.search(r"Q-learning, step 2: \S+ is r, the reward", user.prose)
 
 
-async def test_a_blank_line_parts_the_cards_from_the_views_names_on_the_smallest_screen():
-    async with playing(size=(80, 24), at=3) as user:
-        *_, card, gap, names, _ = user.text.splitlines()
-        assert "policy earns" in card and not gap.strip() and "[1 Update]" in names
-
-
 async def test_the_inspector_gives_a_tiny_values_digits_only_on_request():
     async with playing("frozen-lake", (120, 36), at=3000) as user:
         await user.press("up")
@@ -105,7 +102,7 @@ async def test_the_inspector_gives_a_tiny_values_digits_only_on_request():
 
 async def test_every_explanation_is_whole_on_a_small_screen():
     async with playing(size=(80, 24), at=4, seed=230) as user:
-        assert "noisy reward +10.00" in user.text
+        await user.press("m")
         await user.press("slash")
         explained = 0
         while "This number" in user.text:

@@ -140,6 +140,8 @@ def standing(scene: Scene, learner: int, width: int) -> Block:
     source = Segment(f" ({tables})" if tables else "", dim)
     expects = ([Segment(label, dim), known["expects"], source] for label in ("Start value ", "Start "))
     block = [first_fit(width, expects)]
+    if not scene.run.has_seen_reward(learner):
+        return [*block, [Segment("No reward seen yet", dim)]]
     if (earned := scene.policy_value(learner)) is not None:
         earns = [Segment("Its policy earns ", dim), known["earns"]]
         if not math.isfinite(earned):
