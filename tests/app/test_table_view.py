@@ -30,7 +30,7 @@ async def test_all_of_the_first_level_fits_the_smallest_screen_and_numbers_never
         await user.press("4")
         for _ in range(6):
             await user.press("space")
-            words = [word for line in rows(user) for word in line.split()]
+            words = [word for line in rows(user) for word in line.replace("│", " ").split()]
             shown = [float(word.strip("[]<>{}")) for word in words if re.fullmatch(rf".?{NUMBER}.?", word)]
             held = [
                 value
@@ -109,6 +109,14 @@ async def test_tab_shows_the_learners_that_do_not_fit():
         assert "Sarsa" not in user.text and "of 3: tab" in user.lines[0]
         await user.press("tab")
         assert "Sarsa" in "".join(user.panel("table"))
+
+
+async def test_of_more_tables_than_fit_the_written_one_is_kept_and_they_are_counted():
+    async with playing("casino", (80, 24), learners="maxmin:tables=8,q") as user:
+        await user.press("4")
+        for _ in range(8):
+            await user.press("space")
+            assert marks(user).count("{") == 2 and "6 of 8 tables" in user.text
 
 
 async def test_w_and_a_click_on_its_name_open_it():

@@ -191,7 +191,7 @@ def _exhibit(content: Content, width: int, height: int) -> Block:
     return content.presentation.exhibit(content.scene, width, height) if content.presentation else []
 
 
-# By the panel's name. The maps, the table and the explanation keep state of their own, so the view draws those.
+# By the panel's name. The view draws the maps, the table and the explanation, which need its state.
 DRAWERS: dict[str, Callable[[Content, int, int], Block]] = {
     "status": _status,
     "notice": _notice,

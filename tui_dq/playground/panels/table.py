@@ -21,7 +21,7 @@ from tui_dq.support.words import place
 from tui_dq.world.world import World
 
 AROUND_NUMBER = 3  # columns: two marks, and a space that parts them from the next number's
-GAP, LEGEND_GAP = 1, 4
+GAP, WIDE_GAP = 1, 4  # between tables; and between learners, where there is room
 TAG_WIDTH = 5  # after a state's label, for s and s′
 NOTE_WIDTHS = (6, 5, 4, 3)  # more, in the compact form, for a learner's name and a row's kind of action
 NARROWEST_NUMBER, ROOMY_NUMBER = 5, 7
@@ -45,6 +45,7 @@ class Arrangement(NamedTuple):
     gutter: int  # the width of the column of states
     band_height: int
     is_whole: bool  # whether every state is shown
+    learner_gap: int = GAP
     is_compact: bool = (
         False  # whether one line has a band's titles and the start's actions, and no other names any
     )
@@ -58,7 +59,8 @@ class Arrangement(NamedTuple):
         return self.columns * self.pitch + GAP
 
     def width_of(self, band: Iterable[Part]) -> int:
-        return sum(self.gutter + len(part.tables) * self.table_width for part in band) - GAP
+        widths = [self.gutter + len(part.tables) * self.table_width - GAP for part in band]
+        return sum(widths) + self.learner_gap * (len(widths) - 1)
 
 
 class StateRow(NamedTuple):
@@ -124,7 +126,7 @@ class TableView:
         else:
             wanted = [*_tags(scene, part.learner)] or [scene.run.position(part.learner)]
             if self._cursor:
-                wanted.insert(0, self._cursor.state)
+                wanted.insert(0 if self._cursor.learner == part.learner else len(wanted), self._cursor.state)
             room = arrangement.band_height - 1
             states = _in_sight(
                 wanted, world.states, room, lambda each: _lines(world, each, arrangement.columns)
@@ -170,7 +172,7 @@ class TableView:
             for part, rows in zip(band, band_rows, strict=True):
                 for y, line in enumerate(self._draw_part(part, rows, left, len(block))[:height]):
                     lines[y] = fit(lines[y], left, styles) + line
-                left += arrangement.width_of([part]) + GAP
+                left += arrangement.width_of([part]) + arrangement.learner_gap
             block += lines
         return self._with_legend(block[: self._height])
 
@@ -186,7 +188,7 @@ class TableView:
                 *padded(block, min(len(block) + 1, self._height - 1)),
                 [each for key in keys for each in key],
             ]
-        left = self._arrangement.width_of(self._arrangement.bands[0]) + LEGEND_GAP
+        left = self._arrangement.width_of(self._arrangement.bands[0]) + WIDE_GAP
         if left + max(map(width_of, keys)) <= self._width and len(block) >= SHORTEST_BAND:
             for y, key in enumerate(keys, 2):
                 block[y] = fit(block[y], left, styles) + key
@@ -207,10 +209,14 @@ class TableView:
         return block
 
     def _draw_titles(self, part: Part, rows: int) -> Line:
-        """The first title begins above the states, and names the learner. The last counts the states."""
+        """The first title begins above the states, and names the learner. The last says if some are left out."""
         scene, styles, arrangement = self._scene, self._scene.styles, self._arrangement
         learner, line = scene.run.learners[part.learner], Line()
-        share = "" if arrangement.is_whole else f"{rows} of {scene.run.world.states:,} states"
+        states, parts = scene.run.world.states, (each for band in arrangement.bands for each in band)
+        tables = sum(len(each.tables) for each in parts if each.learner == part.learner)
+        share = f"{rows} of {states:,} states" if rows < states else ""
+        if tables < learner.tables:
+            share = f"{tables} of {learner.tables} tables"
         for table in part.tables:
             width = arrangement.table_width - GAP
             words = f"table {learner.table_names[table]}" if learner.tables > 1 else ""
@@ -232,7 +238,7 @@ class TableView:
         line = fit([Segment(name, look)], arrangement.gutter - GAP, scene.styles)
         for table in part.tables:
             letter = learner.table_names[table] if learner.tables > 1 else ""
-            line += [Segment(letter.rjust(GAP), look), *self._names(names)]
+            line += [space(GAP, scene.styles), Segment(letter, look), *self._names(names, len(letter))]
         return line
 
     def _draw_names(self, part: Part, row: StateRow) -> Line:
@@ -242,11 +248,12 @@ class TableView:
         gutter = fit([Segment(share, styles.dim)], self._arrangement.gutter - GAP, styles)
         return gutter + each_table * len(part.tables)
 
-    def _names(self, names: list[str]) -> Line:
-        """Each name ends where its number does."""
+    def _names(self, names: list[str], indent: int = 0) -> Line:
+        """Each name ends where its number does. The first gives up the `indent`, and a space after it."""
         styles, room = self._scene.styles, self._arrangement.pitch - 1
-        text = "".join(right(shortened(name, room), room) + " " for name in names)
-        return fit([Segment(text, styles.dim)], self._arrangement.table_width - GAP, styles)
+        first = right(shortened(names[0], room - indent - bool(indent)), room - indent)
+        text = " ".join([first, *(right(shortened(name, room), room) for name in names[1:])])
+        return fit([Segment(text, styles.dim)], self._arrangement.table_width - GAP - indent, styles)
 
     def _draw_row(self, part: Part, row: StateRow, tag: str) -> Line:
         styles, arrangement, cursor = self._scene.styles, self._arrangement, self._cursor
@@ -284,7 +291,7 @@ class TableView:
                 line.append(Segment(" " * (pitch - len(text)), plain))
                 line.append(Segment(text, look + styles.underlined if is_cursor else look))
             line.append(Segment(" " * ((arrangement.columns - len(values)) * pitch), plain))
-            line.append(Segment(" " * GAP, plain))
+            line.append(Segment("│", style(scheme.faint, paper)))
         return line[:-1]
 
 
@@ -367,13 +374,10 @@ def _banded(parts: list[Part], arrangement: Arrangement, width: int, height: int
 
 
 def _widened(arrangement: Arrangement, width: int) -> Arrangement:
-    """Spend spare width on decimals."""
-    while arrangement.digits < ROOMY_NUMBER:
-        wider = arrangement._replace(digits=arrangement.digits + 1)
-        if max(map(wider.width_of, wider.bands)) > width:
-            break
-        arrangement = wider
-    return arrangement
+    """Spend spare width on parting the learners, and then on decimals."""
+    digits = range(arrangement.digits, max(arrangement.digits, ROOMY_NUMBER) + 1)
+    wider = [arrangement._replace(learner_gap=WIDE_GAP, digits=each) for each in reversed(digits)]
+    return next((each for each in wider if max(map(each.width_of, each.bands)) <= width), arrangement)
 
 
 def _with_fewer_tables(scene: Scene, part: Part, kept: int, cursor: Entry | None) -> Part:
