@@ -146,12 +146,12 @@ class TableView:
         return rows
 
     def _wanted_actions(self, learner: int, state: int) -> list[int]:
-        """The cursor's action, the one taken, and for each role the first that is marked."""
+        """The cursor's action, the one taken, and one for each mark: of a mix, the heaviest."""
         cursor, records = self._cursor, self._scene.run.records
         wanted = [cursor.action] if cursor and cursor.state == state else []
         if records and records[learner].update.state == state:
             wanted.append(records[learner].update.action)
-        marks = reversed(self._marks[learner].items())
+        marks = self._marks[learner].items()
         return [*wanted, *{role: action for (_, at, action), role in marks if at == state}.values()]
 
     def _draw(self) -> Block:
@@ -209,7 +209,7 @@ class TableView:
         return block
 
     def _draw_titles(self, part: Part, rows: int) -> Line:
-        """The first title begins above the states, and names the learner. The last says if some are left out."""
+        """The first title begins above the states and names the learner. The last says what is left out."""
         scene, styles, arrangement = self._scene, self._scene.styles, self._arrangement
         learner, line = scene.run.learners[part.learner], Line()
         states, parts = scene.run.world.states, (each for band in arrangement.bands for each in band)
@@ -307,14 +307,13 @@ def _tags(scene: Scene, learner: int) -> dict[int, str]:
 
 
 def _marks(scene: Scene, learner: int) -> dict[tuple[int, int, int], Role]:
-    """By table, state and action, the one mark that an entry gets."""
-    marks: dict[tuple[int, int, int], Role] = {}
-    rising = [Role.EVALUATE, Role.SELECT] + ([] if scene.unwritten(learner) else [Role.WRITE])
-    for table, name in enumerate(scene.run.learners[learner].table_names):
-        for state, marked in marks_on(scene, learner, name).items():
-            for wanted in rising:
-                marks |= {(table, state, action): role for role, action in marked if role is wanted}
-    return marks
+    """An entry's mark, by table, state and action."""
+    return {
+        (table, state, action): role
+        for table, name in enumerate(scene.run.learners[learner].table_names)
+        for state, roles in marks_on(scene, learner, name).items()
+        for action, role in roles.items()
+    }
 
 
 # Fitting the tables in
