@@ -244,9 +244,9 @@ class TableView:
     def _draw_names(self, part: Part, row: StateRow) -> Line:
         styles, names = self._scene.styles, self._scene.run.world.action_names(row.state)
         share = f"{len(row.actions)} of {len(names)}" if len(row.actions) < len(names) else ""
-        each_table = [space(GAP, styles), *self._names([names[action] for action in row.actions])]
-        gutter = fit([Segment(share, styles.dim)], self._arrangement.gutter - GAP, styles)
-        return gutter + each_table * len(part.tables)
+        each_table = [*self._names([names[action] for action in row.actions]), Segment("│", styles.faint)]
+        gutter = fit([Segment(share, styles.dim)], self._arrangement.gutter, styles)
+        return (gutter + each_table * len(part.tables))[:-1]
 
     def _names(self, names: list[str], indent: int = 0) -> Line:
         """Each name ends where its number does. The first gives up the `indent`, and a space after it."""
