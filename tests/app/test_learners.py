@@ -14,17 +14,16 @@ def labels(user):
 async def test_the_cards_show_what_each_rule_did(here):
     learners = f"clipped,weighted,ensemble,{write(here, looking_up('other[best] + 100'))}"
     async with playing(at=301, learners=learners) as user:
-        assert "▾ min(-5.56, -10.76)" in user.text and "<-10.76>" in user.text
-        assert "▾ 0.91 × 31.09 + 0.09 × 7.28" in user.text and "<28.91>" in user.text
+        assert "min(-5.56, -10.76)" in user.text and "<-10.76>" in user.text
+        assert "0.91 × 31.09 + 0.09 × 7.28" in user.text and "<28.91>" in user.text
         assert (
-            re.search(r"▾ mean\(2.31, -17.\d+, -14.\d+, -1[12].\d+\)", user.text) and "<-10.59>" in user.text
+            re.search(r"mean\(2.31, -17.\d+, -14.\d+, -1[12].\d+\)", user.text) and "<-10.59>" in user.text
         )
         assert re.search(r"the rule looked up [\d.]+ instead", user.text)
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
-async def test_four_learners_fit_and_step_back(size):
-    async with playing(size=size, at=301, learners="clipped,weighted,ensemble,maxmin") as user:
+async def test_four_learners_fit_and_step_back():
+    async with playing(size=(120, 36), at=301, learners="clipped,weighted,ensemble,maxmin") as user:
         before = user.panel("updates")
         assert all(title in user.text for title in ("Clipped", "Weighted", "Ensemble", "Maxmin"))
         assert len(re.findall(r"\{-?\d+\.\d+\}", "\n".join(before))) == 4

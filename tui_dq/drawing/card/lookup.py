@@ -24,6 +24,7 @@ from tui_dq.world.level.schema import OFFSETS
 
 ROW_LINES = 3  # the actions' names, the row that selects and the row that evaluates
 SHORT_NUMBER, NARROWEST_COLUMNS, MOST_TERMS = 5, 14, 4
+SENTENCE_WIDTH = 44  # so that it does not run on into the next card's
 
 
 def draw_lookup(
@@ -78,7 +79,7 @@ def _ending(record: Record, width: int, styles: Styles) -> Block:
     if record.action not in OFFSETS and actions > 1:
         when = f"after {cut(record.action, 16)}, one of this cell's {actions:,} actions"
     text = f"The episode ends {when}. With no next cell, the lookup is 0."
-    return wrapped(text, width, styles.dim)
+    return wrapped(text, min(width, SENTENCE_WIDTH), styles.dim)
 
 
 def _rows(
