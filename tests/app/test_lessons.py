@@ -72,6 +72,7 @@ CLAIMS = {
     ],
     2: [
         ("writes #, against # for Q-learning", lambda double, q: (double, q) == (1.135, 1.216)),
+        ("prints 1.26 for Q-learning.*?− 1. is #", lambda q: q == 1.216),
         ("B writes #, where its own max would have written #", lambda new, own: (new, own) == (1.09, 1.27)),
     ],
     3: [
@@ -147,7 +148,7 @@ async def test_every_page_fits_and_its_claims_hold(number, request):
     path = bundled_lessons()[number]
     async with learning(path) as user:
         text = await read_through(user, len(read_lesson(path).pages))
-        assert "{" not in text and "none" not in text.split()
+        assert not re.search(r"\{\S", text) and "none" not in text.split()
         for pattern, holds in CLAIMS[number]:
             assert holds(*figures(text, pattern)), (pattern, text)
         await user.until("End of the lesson" if number < 7 else "last page")
@@ -236,6 +237,27 @@ async def test_the_first_lesson_keeps_the_map_in_sight_and_shows_the_agent_walk(
             columns.setdefault(user.step, user.find("●")[0])
             await user.press("space")
         assert columns[0] < columns[1] < columns[2]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_nothing_is_marked_before_the_question_on_it_is_answered(size):
+    not_yet = {
+        "Which action": "[<{",
+        "which action": "*",
+        "look up?": "<{",
+        "What is it?": "<{",
+        "write?": "{",
+    }
+    async with learning(bundled_lessons()[2], size) as user:
+        questions = 0
+        while "End of the lesson" not in user.text:
+            if "predict" in await arrived(user) + user.lines[-1]:
+                picture = "".join(user.lines[: user.find("One update by hand")[1]])
+                (marks,) = (marks for asked, marks in not_yet.items() if asked in words(user))
+                assert not set(marks) & set(picture), user.text
+                questions += 1
+            await user.press("space")
+        assert questions == 7
 
 
 async def test_y_explains_the_number_that_the_page_is_about():

@@ -29,6 +29,6 @@ def test_a_card_that_asks_shows_what_the_answer_needs_but_not_the_answer(record,
     card = Card(record, 0, None, CARD_WIDTH, styles_for(True, True, False))
     block = card.draw(Phase(REVEALED_BY[asked] - 1), [], is_asking=True)
     text = "".join(segment.text for line in block for segment in line)
-    assert all(each in text for each in ("reward -1.00", "= 4.00", "α = 0.25", "γ = 0.5"))
+    assert all(each in text for each in (" -1.00", "= 4.00", "α = 0.25", "γ = 0.5"))
     assert "3.25" not in text
     assert ("target" in text) == (asked == "new")

@@ -296,10 +296,11 @@ class PlaygroundView(Backdrop):
 
     def _content(self) -> Content:
         snapshot, presentation, plan = self.snapshot, self.presentation, self._plan()
+        truth_is_on_cards = self._focus.subject == "update" and self.map_layer is MapLayer.TRUTH
         scene = Scene(
             run=snapshot.run,
             styles=styles_of(self.app).for_learners(snapshot.run.learners),
-            map_layer=self.map_layer,
+            map_layer=MapLayer.VALUES if truth_is_on_cards else self.map_layer,
             cursor=self.cursor,
             phase=snapshot.phase,
             shown=self._shown(plan),

@@ -55,8 +55,8 @@ def draw_exhibit(page: LessonPage, subject: Subject | None, scene: Scene, width:
     """The page's subject while the view is focused on it, and otherwise the page's comparison."""
     if scene.is_focused and subject in ("world", "update"):
         return _draw_world(scene, width, height)
-    if scene.is_focused and subject == "cell":
-        return _draw_cell(scene, width, height)
+    if scene.is_focused and subject == "cell":  # A mark on the highest could answer a question.
+        return _draw_cell(scene, width, height, marks_highest=page.prediction is None)
     if scene.is_focused and subject == "account":
         return _draw_accounts(page, scene, width, height)
     return _draw_many_seeds(page, width, height, scene.styles)
@@ -67,7 +67,7 @@ def _draw_world(scene: Scene, width: int, height: int) -> Block:
     return draw_preview(scene.run.world, width, height, scene.styles, overlay)
 
 
-def _draw_cell(scene: Scene, width: int, height: int) -> Block:
+def _draw_cell(scene: Scene, width: int, height: int, marks_highest: bool) -> Block:
     """The cursor's entries; and above them, if there is room, the world that the cell is in."""
     state = int(scene.run.world.state_grid[inspected_cell(scene)])
     actions = 0 if state == NO_STATE else len(scene.run.world.action_names(state))
@@ -75,9 +75,9 @@ def _draw_cell(scene: Scene, width: int, height: int) -> Block:
     if world_height - actions >= ROOMY_WORLD:
         world_height -= actions  # for blank lines between the actions
     if world_height < SHORTEST_WORLD:
-        return _draw_cell_values(scene, width, height)
+        return _draw_cell_values(scene, width, height, marks_highest)
     world = padded(_draw_world(scene, width, world_height - 1), world_height)
-    return world + _draw_cell_values(scene, width, height - world_height)
+    return world + _draw_cell_values(scene, width, height - world_height, marks_highest)
 
 
 class _Column(NamedTuple):
@@ -87,12 +87,13 @@ class _Column(NamedTuple):
     values: Floats
 
 
-def _draw_cell_values(scene: Scene, width: int, height: int) -> Block:
+def _draw_cell_values(scene: Scene, width: int, height: int, marks_highest: bool) -> Block:
     """A bar for each entry of the inspected cell: its value, or in the counts layer its updates."""
     world, styles, cell = scene.run.world, scene.styles, inspected_cell(scene)
     if (state := int(world.state_grid[cell])) == NO_STATE:
         return [heading(f"Cell {place(cell)} has no entries", width, styles)]
     is_counts, names = scene.map_layer is MapLayer.COUNTS, world.action_names(state)
+    marks_highest = marks_highest and not is_counts
     name_width = min(max(map(cell_len, names)), LONGEST_NAME)
     columns = _columns(scene, state)[: max((width - name_width) // (NARROWEST_COLUMN + GAP), 1)]
     column_width = min((width - name_width) // len(columns) - GAP, WIDEST_COLUMN)
@@ -110,14 +111,14 @@ def _draw_cell_values(scene: Scene, width: int, height: int) -> Block:
 
     def entry(column: _Column, action: int) -> list[Segment]:
         value = float(column.values[action])
-        is_highest = not is_counts and value == column.values.max() > column.values.min()
+        is_highest = marks_highest and value == column.values.max() > column.values.min()
         text = right(as_text(value), number_width) + ("* " if is_highest else "  ")
         bar_width = column_width - len(text)
         bar = draw_signed_bar(float(np.nan_to_num(value)), least, most, bar_width, column.colour, styles)
         return [Segment(text, styles.bold if is_highest else styles.text), *bar]
 
     title = f"{'Updates' if is_counts else 'Values'} at cell {place(cell)}"
-    has_highest = not is_counts and any(each.values.max() > each.values.min() for each in columns)
+    has_highest = marks_highest and any(each.values.max() > each.values.min() for each in columns)
     notes = ["* highest"] if has_highest else []
     if len(actions) < len(names):
         notes.insert(0, f"{len(actions)} of {len(names)} actions")
