@@ -16,9 +16,7 @@ async def test_the_cards_show_what_each_rule_did(here):
     async with playing(at=301, learners=learners) as user:
         assert "min(-5.56, -10.76)" in user.text and "<-10.76>" in user.text
         assert "0.91 × 31.09 + 0.09 × 7.28" in user.text and "<28.91>" in user.text
-        assert (
-            re.search(r"mean\(2.31, -17.\d+, -14.\d+, -1[12].\d+\)", user.text) and "<-10.59>" in user.text
-        )
+        assert re.search(r"mean\(2.31, -17.\d+, -14.\d+, -1[12].\d+\)", user.text) and "<-10.59>" in user.text
         assert re.search(r"the rule looked up [\d.]+ instead", user.text)
 
 

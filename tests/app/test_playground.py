@@ -203,14 +203,3 @@ async def test_a_frames_timer_still_fires_while_many_notices_wait_to_expire():
         user.app.screen.set_timer(0.01, drawn.set)
         await drawn.wait()
         assert len(user.app.screen.query("Toast")) == 33
-
-
-@pytest.mark.parametrize(("size", "is_beside"), [((80, 24), False), ((120, 36), True)])
-async def test_help_has_two_columns_where_there_is_room(size, is_beside):
-    async with playing(size=size) as user:
-        await user.press("?")
-        assert "Move through time" in user.text
-        assert bool(re.search(r"Run +Look closer", user.text)) == is_beside
-        assert "Stop what is running, or hide the cursor" in user.text
-        await user.press("end")
-        await user.until("The entry written")

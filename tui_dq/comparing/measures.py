@@ -1,8 +1,8 @@
 """The numbers that a run is judged by.
 
-To add one, write its `Measure` and list it in `MEASURES`. It then joins the verdict, the ranking, the JSON, the
-CSV and the charts, under a name that no curve may have. If it needs a number that runs do not yet keep, add
-that to `Final` in results.py.
+To add one, write its `Measure` and list it in `MEASURES`. It then joins the verdict, the ranking, the JSON,
+the CSV and the charts, under a name that no curve may have. If it needs a number that runs do not yet keep,
+add that to `Final` in results.py.
 """
 
 import math

@@ -93,7 +93,7 @@ class Layout(ReadOnlyArrays):
         return divmod(int(self.landings[outcome]), self.width)
 
     def way_and_gust(self, state: int, outcome: int) -> tuple[int, int]:
-        """The direction that an outcome went in, after any slip, and which strength of wind blew, by number."""
+        """The numbers of an outcome's direction, after any slip, and of the strength of its wind."""
         index = outcome - int(self.first_outcome[state])
         if self.has_moves[state]:
             return divmod(index, int(self.gusts[state]))
