@@ -114,8 +114,11 @@ async def test_the_parts_of_the_split_add_up():
 
 async def test_a_late_solution_gives_the_screen_that_an_early_one_does():
     async with playing(at=300) as user:
+        await user.press("m")
+        await user.until("Its policy earns")
         expected = user.text
     async with solving(at=300) as (user, finish):
+        await user.press("m")
         assert user.text != expected
         await finish()
         await user.until(lambda: user.text == expected)
