@@ -60,8 +60,6 @@ def compass_cell(
         characters = [each for character in part.text for each in (character, "")[: cell_len(character)]]
         grid[y][x : x + len(characters)] = [(each, part.style or styles.text) for each in characters]
 
-    if (0, 0) not in moves and len(moves) > 2 and width % 2:  # The middle is no move's.
-        grid[height // 2][width // 2] = " ", _blank(styles.heat(0), styles)
     if is_cursor:
         for y, corners in ((0, "┏┓"), (height - 1, "┗┛")):
             put(y, 0, Segment(corners[0], styles.cursor))
@@ -118,11 +116,12 @@ def _has_three_across(offsets: tuple[Offset, ...]) -> bool:
 @lru_cache(maxsize=32)
 def _sectors(offsets: tuple[Offset, ...], width: int, height: int) -> list[list[Offset]]:
     """For each character of a cell, the move whose side is nearest. Four moves make four triangles."""
+    ranked = sorted(offsets, key=lambda to: abs(to[0]))  # The middle line goes to left and right.
     reach = 2 / 3 if _has_three_across(offsets) else 1
 
     def nearest(y: int, x: int) -> Offset:
         down, across = (2 * y + 1) / height - 1, (2 * x + 1) / width - 1
-        return min(offsets, key=lambda to: (reach * to[0] - down) ** 2 + (reach * to[1] - across) ** 2)
+        return min(ranked, key=lambda to: (reach * to[0] - down) ** 2 + (reach * to[1] - across) ** 2)
 
     return [[nearest(y, x) for x in range(width)] for y in range(height)]
 
@@ -138,7 +137,7 @@ def list_cell(
     styles: Styles,
 ) -> Drawn:
     """A line for the tile, then one for each action, in as many columns as that takes."""
-    (width, height), floor = size.body, styles.heat(0)
+    (width, height), floor = size.body, styles.heat(actions[0].shade if len(actions) == 1 else 0)
     rows, _ = list_shape(len(actions) + hidden, size)
     columns = -(-len(actions) // rows)
     rows, pitch = -(-len(actions) // columns), width // columns

@@ -58,9 +58,9 @@ class Shape(NamedTuple):
 
 
 class Arrangement(Struct, frozen=True):
-    """Each band is a row of groups of maps. Each map shows `rows` × `columns` cells."""
+    """`bands` counts the maps in each row of them. Each map shows `rows` × `columns` cells."""
 
-    bands: tuple[tuple[int, ...], ...]
+    bands: tuple[int, ...]
     cell: CellSize
     rows: int
     columns: int
@@ -104,7 +104,7 @@ def _largest_cells(shape: Shape, width: int, height: int) -> CellSize:
 
 @lru_cache(maxsize=64)
 def arrange(maps: tuple[int, ...], shape: Shape, width: int, height: int) -> Arrangement:
-    """Arrange groups of maps, each under a title. `maps` counts those of each group, which stay abreast."""
+    """Arrange groups of maps, each under a title. `maps` counts those of each group, such as a learner."""
     rows, columns = shape[:2]
     whole = _whole(maps, shape, width, height)
     if whole is None:
@@ -123,26 +123,28 @@ def arrange(maps: tuple[int, ...], shape: Shape, width: int, height: int) -> Arr
 def _whole(maps: tuple[int, ...], shape: Shape, width: int, height: int) -> Arrangement | None:
     """The arrangement with the best cells that shows every map whole, if there is one."""
     plans = []
-    for per_band in range(sum(maps), max(maps) - 1, -1):
-        bands = _bands(maps, per_band)
+    for per_band in (*range(sum(maps), max(maps) - 1, -1), 1):
+        bands = _bands(maps, per_band) if per_band > 1 else (1,) * sum(maps)
         room, tall = (width + GAP) // per_band - GAP, height // len(bands) - 1
         if room >= max(shape.columns, NARROWEST_MAP) and tall >= shape.rows:
             cell, listed = _largest_cells(shape, room, tall), 0
             if cell.detail == CellDetail.EVERY_ACTION:
                 listed = min(prod(list_shape(shape.listed, cell)), shape.listed)
-            plans.append(Arrangement(bands, cell, shape.rows, shape.columns, True, max(maps), listed))
-    return max(plans, key=lambda plan: (plan.cell.detail, plan.listed, plan.cell.area), default=None)
+            if per_band >= max(maps) or cell.detail:  # A group is stacked only to show more numbers.
+                plans.append(Arrangement(bands, cell, shape.rows, shape.columns, True, max(maps), listed))
+
+    def merit(plan: Arrangement) -> tuple[int, ...]:
+        return plan.cell.detail, plan.listed, max(plan.bands) >= max(maps), plan.cell.area
+
+    return max(plans, key=merit, default=None)
 
 
-def _bands(maps: tuple[int, ...], per_band: int) -> tuple[tuple[int, ...], ...]:
-    bands: list[tuple[int, ...]] = []
-    room = 0
-    for group, count in enumerate(maps):
-        if count > room:
-            bands.append(())
-            room = per_band
-        bands[-1] += (group,)
-        room -= count
+def _bands(maps: tuple[int, ...], per_band: int) -> tuple[int, ...]:
+    bands = [0]
+    for count in maps:
+        if bands[-1] + count > per_band:
+            bands.append(0)
+        bands[-1] += count
     return tuple(bands)
 
 
@@ -151,7 +153,8 @@ def _scrolling(
 ) -> Arrangement:
     """One band, with as many of each group's maps as fit. A line under a part of a map says where it is."""
     for most in range(max(maps), 0, -1):
-        room = (width + GAP) // sum(min(each, most) for each in maps) - GAP
+        count = sum(min(each, most) for each in maps)
+        room = (width + GAP) // count - GAP
         if room >= NARROWEST_MAP:
             break
     is_whole = may_be_whole and rows < height and columns <= room
@@ -160,7 +163,7 @@ def _scrolling(
     if cell.width == 1 and not is_whole:
         cell = CellSize(2, 1)
     shown_columns = max(min(columns, room // cell.width), 1)
-    return Arrangement((tuple(range(len(maps))),), cell, shown_rows, shown_columns, is_whole, most)
+    return Arrangement((count,), cell, shown_rows, shown_columns, is_whole, most)
 
 
 def follow(first: int, target: int, shown: int, size: int) -> int:

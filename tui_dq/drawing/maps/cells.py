@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from tui_dq.drawing.maps.arrangement import CellDetail, CellSize
@@ -134,15 +134,16 @@ def value_cell(
         gap = Segment(" " * (width - width_of(before) - len(number.text) - 1), plain)
         lines = [[*before, gap, number, arrow if policy else Segment(" ", plain)]]
     elif height > 2 and text:
-        corner = [tile, Segment(" " * (width - cell_len(label) - len(agent)), plain), *agent]
-        lines = [corner, [number], [arrow]]
+        name = Segment(set_cell_size(label, width - len(agent)), styles.on(paper, bold=label == "S"))
+        lines = [[name, *agent], *[[]] * ((height - 3) // 2), [number], [arrow], *[[]] * height]
+        lines = lines[:height]
     else:
         says_little = policy in (ALL_TIED, OWN_ACTION) and not role
-        choices = (
-            [tile, *agent, arrow],
-            [*agent, tile if label and says_little else arrow],
-            [*agent][:width],
-        )
-        signs = first_fit(width, (*choices[:2], [arrow]) if role and not is_small else choices)
-        lines = [*([[number]] if number.text else []), [each for each in signs if each.text]]
+        signs = [tile, *agent] if label and says_little else [tile, *agent, arrow]
+        lines = [[number], signs] if number.text else [signs]
+        if width_of(signs) > width and len(lines) < height:
+            lines = [[arrow], [tile, *agent]]
+        elif width_of(signs) > width:
+            lines[-1] = first_fit(width, ([*agent, arrow], list(agent) if agent and is_small else [arrow]))
+        lines = [[each for each in line if each.text] for line in lines]
     return framed(lines, size, paper, is_cursor, styles)

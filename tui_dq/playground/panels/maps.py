@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -91,21 +91,20 @@ class MapPanel:
         if scene.map_layer is MapLayer.COUNTS:
             as_text = short_count
 
-        maps: list[list[_TitledMap]] = []
+        maps: list[_TitledMap] = []
         if not groups:
             window = self._follow(scene, plan, None, paths)
             everyone = range(1) if scene.run.is_shared else scene.shown
             lines = draw_map(
                 window, plan.cell, styles, None, Overlay(scene.cursor, {}, agents_of(scene, everyone))
             )
-            maps.append([_TitledMap([[Segment("World", styles.bold)]], lines, window, None)])
+            maps.append(_TitledMap([[Segment("World", styles.bold)]], lines, window, None))
         for group, window, shown, its_sheets in zip(groups, windows, layers, sheets, strict=True):
-            maps.append([])
             for (table, layer), sheet in zip(shown, its_sheets, strict=True):
                 overlay, titles = _overlay_and_titles(scene, group, layer, len(shown), paths)
                 lines = draw_map(window, plan.cell, styles, Values(sheet, scale, as_text), overlay)
                 owner = None if group.learner is None else (group.learner, table)
-                maps[-1].append(_TitledMap(titles, lines, window, owner))
+                maps.append(_TitledMap(titles, lines, window, owner))
 
         block = self._assemble(scene, plan, maps, width, height - 1, paths)
         if not groups:
@@ -121,7 +120,7 @@ class MapPanel:
         self,
         scene: Scene,
         plan: Arrangement,
-        maps: list[list[_TitledMap]],
+        maps: list[_TitledMap],
         width: int,
         height: int,
         paths: bool,
@@ -129,7 +128,8 @@ class MapPanel:
         """Put the maps on one grid, in the middle of the panel, under their titles."""
         styles = scene.styles
         self._drawn.clear()
-        bands = [[each for group in band for each in maps[group]] for band in plan.bands]
+        in_order = iter(maps)
+        bands = [list(islice(in_order, count)) for count in plan.bands]
         count, span = max(map(len, bands)), sum(plan.cell.widths(plan.columns))
         room = (width + GAP) // count - GAP
         wanted = max(width_of(each.titles[0]) for band in bands for each in band)
@@ -189,7 +189,7 @@ def _plan(scene: Scene, width: int, height: int, paths: bool, swaps: bool) -> tu
         return arranged(groups_of(scene, scene.shown))
     learners = scene.shown if scene.is_focused else range(len(scene.run.learners))
     groups, plan = arranged(acting_groups(scene, learners))
-    if not plan.is_whole or sum(plan.cell.widths(plan.columns)) * len(plan.bands[0]) > width:
+    if not plan.is_whole or sum(plan.cell.widths(plan.columns)) * plan.bands[0] > width:
         learners = scene.shown
         groups, plan = arranged(acting_groups(scene, learners))
     tables, apart = arranged(groups_of(scene, learners))
