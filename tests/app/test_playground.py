@@ -59,10 +59,10 @@ async def test_the_views_cycle_and_agree_with_each_other():
         seen = {}
         for view in ("values", "error against Q*", "A minus B", "update counts", "true Q*", "values"):
             *maps, legend = [line for line in user.panel("maps") if line.strip()]
-            assert legend.strip().removeprefix("highest action ").startswith(view)
+            assert legend.strip().removeprefix("best ").startswith(view)
             seen[view] = {float(each) for each in re.findall(r"-?\d+\.\d+", "\n".join(maps))}
             await user.press("v")
-        assert seen["values"] == {2.0} and not seen["A minus B"]
+        assert seen["values"] == {2.0} and seen["A minus B"] == {0.0}
         errors = {round(2 - error, 2) for error in seen["error against Q*"]}
         assert errors and errors <= {round(value, 2) for value in seen["true Q*"]}
 

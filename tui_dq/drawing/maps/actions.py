@@ -65,7 +65,7 @@ def compass_cell(
             put(y, 0, Segment(corners[0], styles.cursor))
             put(y, width - 1, Segment(corners[1], styles.cursor))
     has_corners = _has_three_across(tuple(moves))
-    signs = height // 2 - 1 if has_corners and height >= TALL else 0
+    signs = height // 2 - 1 if has_corners else 0
     put(signs, is_cursor, Segment(label, styles.on(styles.heat(moves[sectors[signs][0]].shade), bold=True)))
 
     rows = {(down, across): (0, height // 2, height - 1)[down + 1] for down, across in moves}

@@ -12,7 +12,7 @@ WIDEST_TILE, TALLEST_TILE = 36, 13  # A tile alone has too little to show in a l
 NARROWEST_MAP = 10
 NUMBER_WIDTH = 7  # a value with its brackets, or with an arrow
 ROOMY_WIDTH = 10  # a cell with space around its value
-COMPASS_WIDTHS = {2: 12, 3: 25}  # the least, by how many moves share a line
+COMPASS_WIDTHS, COMPASS_HEIGHTS = {2: 12, 3: 25}, {2: 3, 3: 5}  # the least, by how many moves share a line
 NARROW_WIDTH = 5  # beside compasses, a column of tiles that have no actions
 LIST_WIDTH = 11  # an action's name and value
 FEW_ACTIONS = 4  # So many are listed without names, if that is what it takes to show them all.
@@ -87,7 +87,7 @@ def _largest_cells(shape: Shape, width: int, height: int) -> CellSize:
     rows, columns, across, listed, empty = shape
     tall = height // rows
     wide = (width - NARROW_WIDTH * len(empty)) // max(columns - len(empty), 1)
-    if across and tall >= 3 and wide >= COMPASS_WIDTHS[across]:
+    if across and tall >= COMPASS_HEIGHTS[across] and wide >= COMPASS_WIDTHS[across]:
         tall = min(tall, max((wide + 1) // 2, listed + 2))
         for_list = LIST_WIDTH * -(-listed // (tall - 2)) + 1 if listed > FEW_ACTIONS else 0
         wanted = max(2 * tall + 4, COMPASS_WIDTHS[across] + 4, min(for_list, WIDEST_LIST))

@@ -88,7 +88,8 @@ def path_cell(
         on_band[middle - 1] = text
     starts = {}
     for row, label in on_band.items():
-        starts[row] = max(min(left + (thickness - cell_len(label) + 1) // 2, width - cell_len(label)), 0)
+        centred = left + (thickness - cell_len(label) + 1) // 2
+        starts[row] = max(min(centred, inner(size)[0] - cell_len(label)), 0)
         spans[row].append((starts[row], starts[row] + cell_len(label)))
     drawn = list(framed(lines, size, paper, is_cursor, styles))
     for row, parts in spans.items():
