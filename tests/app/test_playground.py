@@ -171,9 +171,9 @@ async def test_the_palette_and_the_footer_run_commands():
 
 async def test_the_theme_changes_the_panels_colours():
     async with playing() as user:
-        dark = user.app.screen.get_style_at(5, 20).bgcolor
+        dark = user.app.screen.get_style_at(5, 1).bgcolor
         await user.press("t")
-        assert sum(user.app.screen.get_style_at(5, 20).bgcolor.triplet) > sum(dark.triplet) + 500
+        assert sum(user.app.screen.get_style_at(5, 1).bgcolor.triplet) > sum(dark.triplet) + 500
 
 
 @pytest.mark.parametrize("keys", [["q"], ["ctrl+c"], ["?", "q"], ["o", "ctrl+c"], ["p", "q"]])

@@ -134,7 +134,8 @@ def value_cell(
         gap = Segment(" " * (width - width_of(before) - len(number.text) - 1), plain)
         lines = [[*before, gap, number, arrow if policy else Segment(" ", plain)]]
     elif height > 2 and text:
-        name = Segment(set_cell_size(label, width - len(agent)), styles.on(paper, bold=label == "S"))
+        room = width - len(agent) - 2 * is_cursor
+        name = Segment(set_cell_size(label, room), styles.on(paper, bold=label == "S"))
         lines = [[name, *agent], *[[]] * ((height - 3) // 2), [number], [arrow], *[[]] * height]
         lines = lines[:height]
     else:
