@@ -1,5 +1,6 @@
 """Cells that show every action's value, each on its own tint: moves as a compass, other actions as a list."""
 
+import re
 from functools import lru_cache
 from itertools import chain, groupby
 from operator import itemgetter
@@ -73,9 +74,9 @@ def compass_cell(
     if len("".join(pair)) + all(text[-1].isdigit() for text in pair) > width:
         if height >= TALL:
             rows[0, -1] -= 1
-        else:  # Marks take the room of the decimals.
+        else:  # Marks take the room of the last decimal.
             for offset in ((0, -1), (0, 1)):
-                moves[offset] = moves[offset]._replace(text=_whole(moves[offset].text))
+                moves[offset] = moves[offset]._replace(text=_less_precise(moves[offset].text))
     for (down, across), action in moves.items():
         number, y = action.number(styles), rows[down, across]
         length = len(number.text)
@@ -100,8 +101,8 @@ def compass_cell(
     return with_gutters(lines, size, styles)
 
 
-def _whole(text: str) -> str:
-    return f"{float(text):.0f}" if "." in text else text
+def _less_precise(text: str) -> str:
+    return re.sub(r"\d+\.(\d+)", lambda match: f"{float(match[0]):.{len(match[1]) - 1}f}", text)
 
 
 def _blank(tint: str, styles: Styles) -> Style:
