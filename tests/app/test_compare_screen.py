@@ -79,7 +79,8 @@ async def test_the_worst_seed_opens_as_exactly_that_run():
         await user.press("enter")
         await user.until("step 10,000  paused")
         assert f"seed {seed} " in user.lines[0] and "α 0.5" in user.lines[0]
-        start = float(re.search(r"[Ee]xpects (-?[\d.]+)", user.cards()[1])[1])
+        await user.press("m")
+        start = float(re.search(r"Start value (-?[\d.]+)", user.cards()[1])[1])
         assert abs(start - 0.36266) == pytest.approx(float(error), abs=0.06)
 
 

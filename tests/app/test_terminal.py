@@ -130,7 +130,7 @@ def test_every_way_out_restores_the_terminal(way, status):
 def test_the_app_in_ascii_sends_nothing_else(flags, variables, level_file):
     with running(*flags, "play", level_file(LEVEL), **variables) as terminal:
         terminal.sees("????e")
-        terminal.sees("Q := 0.000 + ", after=" ")
+        terminal.sees("Q := 0.00 + ", after=" ")
         terminal.sees("Q(s,a) := Q(s,a)", after="m")
         terminal.sees("close", after="?")
         terminal.send("\x03")
@@ -258,14 +258,15 @@ def patched(code):
         "-c",
         f"""
 import ctypes, pathlib, threading
-from tui_dq.app import background, shutdown
+from tui_dq.app import terminal
 from tui_dq.app.application import Application
-from tui_dq.app.playground.screen import Playground
+from tui_dq.playground.screen import Playground
+from tui_dq.widgets import screens
 from tui_dq.__main__ import start
 def fail(error): raise error
 def stick(wait): pathlib.Path("stuck").touch(); wait()
 Playground.on_unmount = lambda _: pathlib.Path("unmounted").touch()
-shutdown.PATIENCE_SECONDS = 0.3
+terminal.PATIENCE_SECONDS = 0.3
 {code}
 start()""",
     )
@@ -282,7 +283,7 @@ ON_T = "Application.action_toggle_theme = lambda app: "
         ("Playground.on_mount = lambda _: fail(BrokenPipeError())", 1, "BrokenPipeError"),
         (ON_T + "fail(MemoryError())", 2, "not enough memory"),
         (
-            ON_T + "background.start_task(app, background.in_background(lambda: fail(MemoryError())))",
+            ON_T + "screens.start_task(app, screens.in_background(lambda: fail(MemoryError())))",
             2,
             "not enough memory",
         ),
@@ -341,8 +342,8 @@ def test_cached_kernels_are_loaded_unasked_and_start_no_process(new_run, here):
     run = new_run("noisy-3x3")
     compile_here([*kernels_for(run), *(kernel_for(run.world, learner) for learner in run.learners)])
     code = """
-from tui_dq.controller.compiler import Precompiler
-from tui_dq.jit import kernels
+from tui_dq.playground.compiler import Precompiler
+from tui_dq.learning.jit import kernels
 from tui_dq.runs import compiling
 compiling._start_process = lambda *_: fail(AssertionError("A process was started."))
 Precompiler._finish = lambda *_: pathlib.Path(f"loaded-{len(kernels._compiled)}").touch()

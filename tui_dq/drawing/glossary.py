@@ -216,7 +216,7 @@ SECTIONS = {
             "start value",
             "",
             "The highest entry at the start, in the table or mean that the learner is greedy on. It is what "
-            "the learner “expects”, and may be wrong.",
+            "the learner expects, and may be wrong.",
         ),
         Term(
             "policy's value",
