@@ -39,8 +39,8 @@ async def test_all_of_the_first_level_fits_the_smallest_screen_and_numbers_never
                 for value in row.T.flat
             ]
             assert shown == pytest.approx(held, abs=0.0501)
-        assert user.text.count("right") == 3 and user.text.count("(0,2) exit") == 2
-        assert "< > looked up" in user.text
+            assert user.text.count("right") == 3 and user.text.count("(0,2) exit") == 2
+            assert ("< > looked up" in user.text) == ("<" in marks(user))
 
 
 async def test_the_cards_are_beneath_the_tables_where_there_is_room():
@@ -135,3 +135,23 @@ async def test_a_lesson_page_can_show_it(tmp_path):
     async with in_lesson(path) as user:
         await user.until("{19.5}")
         assert "table B" in user.text and "target" not in user.text
+
+
+async def test_slow_mode_has_its_words_where_the_cards_have_no_room():
+    async with playing(size=(80, 24)) as user:
+        await user.press("s", "space", "space", "space", "4")
+        assert user.text.count("3/5 select") == 2 and "at random" in user.prose
+        assert "[ ] selected" in user.text and "written" not in user.text
+
+
+async def test_small_values_have_decimals():
+    async with playing("casino", (100, 30), at=60) as user:
+        await user.press("4")
+        assert "-0.002" in rows(user)[0] and "e-" not in "".join(rows(user))
+
+
+@pytest.mark.parametrize(("size", "states"), [((80, 24), 8), ((120, 36), 12)])
+async def test_a_table_that_scrolls_gets_the_room_first(size, states):
+    async with playing("cliff", size, at=1) as user:
+        await user.press("4")
+        assert len(rows(user)) >= 2 * states and "target" not in user.text

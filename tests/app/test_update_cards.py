@@ -150,3 +150,10 @@ async def test_slow_mode_takes_two_lines_from_the_maps_and_then_holds_them_still
         for _ in Phase:
             await user.press("space")
             assert len(user.panel("maps")) == height - 2
+
+
+async def test_a_narrow_card_keeps_leading_zeros_and_does_not_shorten_the_own_max():
+    async with playing("four-by-three", (80, 24), at=200) as user:
+        for _ in range(8):
+            await user.press("space")
+            assert not re.search(r"(?<!\d)\.\d|own max(?! would have written)", "".join(user.cards()))

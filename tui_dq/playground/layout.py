@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tui_dq.drawing.card.card import CARD_GAP, CARD_WIDTH, CardForm
+from tui_dq.drawing.card.card import CARD_GAP, CARD_WIDTH, SENTENCE_LINES, CardForm
 from tui_dq.drawing.styles import Styles
 from tui_dq.drawing.text import MARGIN, Block, side_by_side, wrapped
 from tui_dq.playground.controller import Snapshot
@@ -168,8 +168,10 @@ def _updates(content: Content, width: int, height: int) -> Block:
     scene, plan = content.scene, content.plan
     if scene.run.step == 0 and not scene.run.records:
         return draw_welcome(scene, width, height)
-    from tui_dq.playground.panels.updates import draw_updates
+    from tui_dq.playground.panels.updates import draw_sentences, draw_updates
 
+    if content.tab is Tab.TABLE and content.subject is None and height < plan.grid.down * plan.form.height:
+        return draw_sentences(scene, width)
     if content.subject == "update" and plan.grid.learners == 1 and plan.above_cards < SHORTEST_MAPS:
         beside = width - CARD_BESIDE_WORLD - CARD_GAP  # The maps have no room above, so the world goes here.
         card = draw_updates(scene, plan.form, 1, CARD_BESIDE_WORLD)
@@ -239,8 +241,11 @@ def panel_heights(content: Content, width: int, explanation: str | None) -> Heig
     if content.tab is Tab.TABLE:
         from tui_dq.playground.panels.table import leaves_room_for_cards
 
-        has_cards = leaves_room_for_cards(content.scene, inner, room, room + cards_height)
-        return heights | {"table": None} | ({"updates": cards_height} if has_cards else {})
+        if leaves_room_for_cards(content.scene, inner, room):
+            heights["updates"] = cards_height
+        elif plan.form.narrates and content.scene.run.records:
+            heights["updates"] = min(SENTENCE_LINES * len(content.scene.shown), cards_height - 1)
+        return heights | {"table": None}
     if content.tab is Tab.UPDATE:
         heights["updates"] = cards_height
     else:

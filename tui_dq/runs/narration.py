@@ -31,9 +31,9 @@ def sentence(record: Record, phase: Phase) -> str:
             "shared": "It learns from the first learner's",
             "as chosen": f"It takes the a′ that it chose {how},",
             "driven": "You make it take",
-            "exploring": "It explores, and draws",
+            "exploring": "It explores at random, takes",
             "greedy": "It takes its best action,",
-            "greedy tie": "Its best actions tie, so it draws",
+            "greedy tie": "It breaks a tie at random, takes",
         }[record.choice]
         slip = f" It slips, but {record.action} gets the credit." if record.slipped else ""
         return f"{reason} {record.action}, and is paid {signed(record.reward)}.{slip}"
@@ -78,8 +78,8 @@ def selecting(selection: Selection) -> str:
         return _passing_over(selection, other)
     where = "" if selection.inputs else "At the next cell "
     if tied > 1:
-        outcome = "so it draws" if selection.draws_ties else "and the rule selects"
-        return f"{where}{tied} actions tie in {selector}, {outcome} {name}."
+        how = f"so it selects {name} at random" if selection.draws_ties else f"and the rule selects {name}"
+        return f"{where}{tied} actions tie in {selector}, {how}."
     return f"{where}{selector} selects its highest action, {name}."
 
 
@@ -101,9 +101,9 @@ def _weighting(selection: Selection) -> str:
 
 def _choosing_next_action(selection: Selection) -> str:
     how = {
-        "exploring": "it explores, and draws",
+        "exploring": "it explores, and at random picks",
         "greedy": "it chooses its best action,",
-        "greedy tie": f"{selection.tied} actions tie, so it draws",
+        "greedy tie": f"{selection.tied} actions tie, so at random it picks",
     }[how_chosen(selection)]
     if selection.record.truncated:
         return f"Next, {how} a′ = {selection.name}. It is cut off, so a′ is not taken."

@@ -91,7 +91,7 @@ class Card:
             block += [self._givens()] if is_asking else []
             block += [] if form.narrates else [self._note(shown, self.width)]
         if phase is not None and form.narrates:
-            words = _narrated(record, phase, self.width, styles)
+            words = narrated(record, phase, self.width, styles)
             top = form.height - max(len(words), SENTENCE_LINES)
             block = padded(block, max(top, len(block))) + words
         elif shown == Phase.WRITE:
@@ -110,14 +110,13 @@ class Card:
         paid = self._figure(signed(record.reward), explanations.reward, styles.bold)
         reward, moved = [Segment("reward ", styles.dim), paid], f"{place(record.state)} {journey(record)}"
         # A long move leaves out where it led, which heads the rows below.
-        moves = ([Segment(each, styles.text)] for each in (moved, moved.rpartition(" → ")[0]))
+        moves = [[Segment(each, styles.text)] for each in (moved, moved.rpartition(" → ")[0])]
+        corner = record.choice
+        if self.width >= WIDE_CARD:
+            corner = f"episode {record.episode:,}"
+            moves = [[*each, Segment(f", {record.choice}", styles.dim)] for each in moves] + moves
         move = first_fit(self.width - width_of(reward) - 1, moves)
-        reason = Segment(f", {record.choice}", styles.dim)
-        ending = "cut off" if record.truncated else f"episode {record.episode:,}"
-        if self.width >= WIDE_CARD and width_of([*move, reason, *reward]) + 2 <= self.width:
-            move.append(reason)
-        elif not record.truncated:
-            ending = record.choice
+        ending = "cut off" if record.truncated else corner
         return [ruled(self.title, self.width, styles, ending), self._apart(move, reward)]
 
     def _coin(self, tosses: list[int]) -> Line:
@@ -207,7 +206,7 @@ class Card:
     def _note(self, shown: Phase, room: int) -> Line:
         """The most telling of the things that the numbers leave unsaid, and the next if it fits."""
         line: Line = []
-        for wordings in self._notes(shown):
+        for wordings in self._notes(shown, room):
             comma = [Segment("; ", self.styles.dim)] if line else []
             longer = first_fit(room, ([*line, *comma, *each] for each in wordings))
             if width_of(longer) > room:
@@ -215,7 +214,7 @@ class Card:
             line = longer
         return line
 
-    def _notes(self, shown: Phase) -> Iterator[list[Line]]:
+    def _notes(self, shown: Phase, room: int) -> Iterator[list[Line]]:
         """Each note in its wordings, the longest first."""
         record, styles = self.record, self.styles
         if record.lookup is None or shown < Phase.SELECT:
@@ -227,8 +226,9 @@ class Card:
         yield from lookup_notes(selection, styles, shown)
         if shown == Phase.WRITE and (own := _entry_value(record.own_max_new)) != _entry_value(record.new):
             value = self._figure(own, explanations.with_own_max, styles.dim)
-            endings = (" would have written ", ": ")
-            yield [[Segment(f"{record.updated}'s own max{each}", styles.dim), value] for each in endings]
+            note = [Segment(f"{record.updated}'s own max would have written ", styles.dim), value]
+            if width_of(note) <= room:  # In fewer words it reads as the table's highest value.
+                yield [note]
         if selection.kind is Kind.HIGHEST and selection.tied > 1:
             yield [[Segment(f"{selection.tied} tie for highest", styles.dim)]]
 
@@ -290,7 +290,7 @@ def _assigning(entry: str) -> str:
     return f"{entry} {ASSIGN} " if is_ascii_output() else f"{entry} {ASSIGN}"
 
 
-def _narrated(record: Record, phase: Phase, width: int, styles: Styles) -> Block:
+def narrated(record: Record, phase: Phase, width: int, styles: Styles) -> Block:
     """Slow mode's sentence for a phase, after the phase's number and name."""
     name = f"{phase + 1}/{len(Phase)} {phase.name.lower()}"
     words = wrapped(f"{name.replace(' ', '_')} {sentence(record, phase)}", width, styles.text)

@@ -48,12 +48,12 @@ def draw_lookup(
             rows, label_width, Columns(selection.names, rows, selection.action, width - label_width)
         )
 
-    # To show every action, the labels give way, and then the digits. A question needs all its digits.
+    # To show every action, the tables' names give way, and then the digits. A question needs all its digits.
     table = laid_out(str, number)
     if table.columns.hidden:
         table = laid_out(_without_tables, number)
-    if table.columns.hidden and table.columns.might_all_fit:
-        tight = laid_out(_without_verb, number) if is_asking else laid_out(_without_tables, _short)
+    if table.columns.hidden and table.columns.might_all_fit and not is_asking:
+        tight = laid_out(_without_tables, _short)
         table = tight if tight.columns.hidden < table.columns.hidden else table
     rows, label_width, columns = table
 
@@ -128,13 +128,12 @@ def _without_tables(label: str) -> str:
     return re.sub(r"\b(mean|min|mix|f)\([^()]*\)", r"\1", label)
 
 
-def _without_verb(label: str) -> str:
-    return _without_tables(label).removesuffix(" selects").removesuffix(" evaluates")
-
-
 def _short(value: float) -> str:
+    """Fewer digits, but never without the leading zero or rounded to 0."""
     text = number(value)
-    return text if len(text) <= SHORT_NUMBER else compact(value, SHORT_NUMBER)
+    if len(text) <= SHORT_NUMBER or abs(value) <= 0.005:
+        return text
+    return f"{value:.2f}" if abs(value) < 1 else compact(value, SHORT_NUMBER)
 
 
 def lookup_notes(selection: Selection, styles: Styles, shown: Phase) -> Iterator[list[Line]]:
@@ -150,7 +149,7 @@ def lookup_notes(selection: Selection, styles: Styles, shown: Phase) -> Iterator
         elif selection.kind is Kind.MIX:
             yield _weighted_sums(selection, styles)
         elif worked := working(selection.evaluator, selection.action, number):
-            short = working(selection.evaluator, selection.action, partial(compact, width=SHORT_NUMBER))
+            short = working(selection.evaluator, selection.action, _short)
             yield said(f"{value} = {worked}", worked, short, short.replace(" ", ""))
     if selection.kind is Kind.NEXT_ACTION:
         yield said(

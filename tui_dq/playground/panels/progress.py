@@ -37,14 +37,12 @@ WINDOWS = 8  # Rewards and episodes are averaged over an eighth of the run, as s
 GAP = 2
 HEIGHT_FOR_TWO_ROWS = 14
 WIDTH_FOR_FOUR = 78  # Four titles then fit side by side.
-WIDTH_FOR_FULL_HEADINGS = 98
 HEADINGS = {
     "expects": "start value",
-    "earns": "its greedy policy earns",
-    "best": "the best policy earns",
+    "earns": "its policy earns",
+    "best": "best earns",
     "error": "error against Q*",
 }
-SHORT_HEADINGS = HEADINGS | {"earns": "its policy earns", "best": "the best earns", "error": "table error"}
 
 
 def draw_curves(scene: Scene, width: int, height: int) -> Block:
@@ -114,15 +112,14 @@ def draw_curves(scene: Scene, width: int, height: int) -> Block:
 def draw_standings(scene: Scene, width: int) -> Block:
     """A line for each learner, which is also the curves' legend."""
     styles, learners = scene.styles, range(len(scene.run.learners))
-    headings = HEADINGS if width >= WIDTH_FOR_FULL_HEADINGS else SHORT_HEADINGS
-    room = width - sum(len(each) + GAP for each in headings.values())
+    room = width - sum(len(each) + GAP for each in HEADINGS.values())
     names = [cut(scene.name(learner), room) for learner in learners]
     longest = max(map(cell_len, names))
-    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in headings.values())]]
+    block = [[space(longest, styles), *(Segment(" " * GAP + each, styles.dim) for each in HEADINGS.values())]]
     for learner, name in zip(learners, names, strict=True):
         known = _figures(scene, learner)
         line = [Segment(set_cell_size(name, longest), styles.learner(learner, bold=True))]
-        for key, words in headings.items():
+        for key, words in HEADINGS.items():
             shown = known.get(key, Segment("", styles.dim))
             line += [space(len(words) + GAP - len(shown.text), styles), shown]
         block.append(line)

@@ -26,7 +26,8 @@ TAG_WIDTH = 5  # after a state's label, for s and s′
 NOTE_WIDTHS = (6, 5, 4, 3)  # more, in the compact form, for a learner's name and a row's kind of action
 NARROWEST_NUMBER, ROOMY_NUMBER = 5, 7
 FEWEST_COLUMNS, MOST_MOVES = 4, 9
-SHORTEST_BAND, SHORTEST_ABOVE_CARDS = 5, 10  # lines, with the title and the actions' names
+SHORTEST_BAND = 5  # lines, with the title and the actions' names
+FEW_LINES = 8  # To lengthen a shorter band, two marks side by side give up the space between them.
 SMALLEST_FIXED, LARGEST_FIXED = 0.005, 1e5  # Beyond these sizes, numbers have exponents.
 LEGEND = {Role.SELECT: "selected", Role.EVALUATE: "looked up", Role.WRITE: "written"}
 
@@ -49,10 +50,11 @@ class Arrangement(NamedTuple):
     is_compact: bool = (
         False  # whether one line has a band's titles and the start's actions, and no other names any
     )
+    around: int = AROUND_NUMBER
 
     @property
     def pitch(self) -> int:
-        return self.digits + AROUND_NUMBER
+        return self.digits + self.around
 
     @property
     def table_width(self) -> int:
@@ -71,14 +73,9 @@ class StateRow(NamedTuple):
     follows_gap: bool  # whether states are left out before it
 
 
-def leaves_room_for_cards(scene: Scene, width: int, above_cards: int, without_cards: int) -> bool:
-    """Cards never push out states that would all fit. Tables that scroll anyway give up some rows."""
-    digits = _expected_digits(scene.run.world)
-    above = _arrange(scene, width, above_cards, digits)
-    if above.is_whole:
-        return True
-    is_whole_alone = _arrange(scene, width, without_cards, digits).is_whole
-    return above.band_height >= SHORTEST_ABOVE_CARDS and not is_whole_alone
+def leaves_room_for_cards(scene: Scene, width: int, above_cards: int) -> bool:
+    """Cards never push out a state."""
+    return _arrange(scene, width, above_cards, _expected_digits(scene.run.world)).is_whole
 
 
 def moved(scene: Scene, entry: Entry, down: int, across: int) -> Entry:
@@ -107,6 +104,7 @@ class TableView:
             if (needed := _digits_for(self._largest)) <= self._arrangement.digits:
                 break
         self._spans: list[tuple[int, int, Part, StateRow]] = []  # each row's x and y
+        self._drawn_roles: set[Role | None] = set()
         self.block = self._draw()
 
     def entry_at(self, x: int, y: int) -> Entry | None:
@@ -182,6 +180,7 @@ class TableView:
         keys = [
             [Segment(" ".join(role.value), styles.chip[role]), Segment(f" {words}   ", styles.dim)]
             for role, words in LEGEND.items()
+            if role in self._drawn_roles
         ]
         if len(block) < self._height:
             return [
@@ -189,7 +188,7 @@ class TableView:
                 [each for key in keys for each in key],
             ]
         left = self._arrangement.width_of(self._arrangement.bands[0]) + WIDE_GAP
-        if left + max(map(width_of, keys)) <= self._width and len(block) >= SHORTEST_BAND:
+        if left + max(map(width_of, keys), default=0) <= self._width and len(block) >= SHORTEST_BAND:
             for y, key in enumerate(keys, 2):
                 block[y] = fit(block[y], left, styles) + key
         return block
@@ -276,11 +275,13 @@ class TableView:
         ]
         decimals = _decimals_for(self._largest, arrangement.digits)
         for table, values in zip(part.tables, row.values, strict=True):
+            role = None
             for action, value in zip(row.actions, values, strict=True):
-                text, role = (
-                    _as_text(value, decimals, arrangement.digits),
-                    marks.get((table, row.state, action)),
-                )
+                # A small value may use the space that parts two marks, unless a mark comes before it.
+                longest = arrangement.digits if role else pitch - 2
+                text = _as_text(value, decimals, longest)
+                role = marks.get((table, row.state, action))
+                self._drawn_roles.add(role)
                 look = plain if value else dim
                 is_cursor = has_cursor and cursor == Entry(part.learner, table, row.state, action)
                 if role is None and not is_cursor:
@@ -336,6 +337,9 @@ def _arrange(scene: Scene, width: int, height: int, digits: int, cursor: Entry |
                 return _widened(arrangement._replace(is_whole=True), width)
     if compact := _compacted(world, arrangement, width, height):
         return _widened(compact, width)
+    tight = _banded(parts, arrangement._replace(around=AROUND_NUMBER - 1), width, height)
+    if arrangement.band_height < FEW_LINES and len(tight.bands) < len(arrangement.bands):
+        arrangement = tight
     for kept in range(max(len(part.tables) for part in parts) - 1, 0, -1):
         if arrangement.band_height < SHORTEST_BAND:
             fewer = [_with_fewer_tables(scene, part, kept, cursor) for part in parts]
@@ -474,9 +478,10 @@ def _with_exponent(value: float, decimals: int) -> str:
 
 @lru_cache(maxsize=2**12)
 def _as_text(value: float, decimals: int, digits: int) -> str:
-    """Only 0 reads as 0: a value too small for the decimals gets an exponent, or failing that ≈0."""
+    """Only 0 reads as 0: a value too small for the decimals gets more, else an exponent, else ≈0."""
     fixed = f"{value + 0.0:.{decimals}f}"
     if value == 0 or (float(fixed) and abs(value) < LARGEST_FIXED and len(fixed) <= digits):
         return fixed
-    forms = (_with_exponent(value, 1), _with_exponent(value, 0))
+    finer = [f"{value:.{each}f}" for each in range(4, decimals, -1) if abs(value) < 1 and round(value, each)]
+    forms = (*finer, _with_exponent(value, 1), _with_exponent(value, 0))
     return next((form for form in forms if len(form) <= digits), "≈0")

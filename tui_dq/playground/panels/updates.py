@@ -1,11 +1,13 @@
 """The panel of updates: a card for each learner."""
 
-from tui_dq.drawing.card.card import CARD_GAP, Card, CardForm
-from tui_dq.drawing.text import Block, beside, space
+from rich.segment import Segment
+
+from tui_dq.drawing.card.card import CARD_GAP, SENTENCE_LINES, Card, CardForm, narrated
+from tui_dq.drawing.text import Block, beside, fit, padded, space
 from tui_dq.playground.panels.progress import standing
 from tui_dq.playground.scene import Scene
 
-WIDEST_CARD = 56
+WIDEST_CARD, NAME_WIDTH = 56, 18
 
 
 def draw_updates(scene: Scene, form: CardForm, across: int, width: int) -> Block:
@@ -30,3 +32,16 @@ def draw_updates(scene: Scene, form: CardForm, across: int, width: int) -> Block
         for first in range(0, len(cards), across)
     )
     return [line for row in rows for line in row]
+
+
+def draw_sentences(scene: Scene, width: int) -> Block:
+    """Slow mode's sentence for each learner, where there is no room for cards."""
+    if scene.phase is None or not scene.run.records:
+        return []
+    styles, block = scene.styles, Block()
+    for learner in scene.shown:
+        name = [Segment(scene.name(learner), styles.learner(learner, bold=True))]
+        words = narrated(scene.run.records[learner], scene.phase, width - NAME_WIDTH - 1, styles)
+        for index, line in enumerate(padded(words, SENTENCE_LINES)):
+            block.append([*fit([] if index else name, NAME_WIDTH, styles), space(1, styles), *line])
+    return block
