@@ -1,6 +1,7 @@
 """The maps, their greedy paths and their colours."""
 
 import re
+from collections import Counter
 
 import platformdirs
 import pytest
@@ -61,8 +62,9 @@ def cells(user):
 async def test_the_default_view_shows_every_entry_of_every_table():
     async with playing("noisy-3x3", (120, 36), at=200) as user:
         tables = [value for learner in (0, 1) for value in user.run.tables(learner).ravel().tolist()]
-        shown = sorted(map(float, re.findall(NUMBER, cells(user))))
-        assert len(shown) == 108 and shown == sorted(round(value, 1) for value in tables)
+        shown = Counter(map(float, re.findall(NUMBER, cells(user))))
+        assert shown <= Counter(round(value, 1) for value in tables)
+        assert (shown.total(), cells(user).count("…")) == (107, 1)  # One gives way to a mark beside it.
 
 
 @pytest.mark.parametrize("keys", [(), ("2",)])
@@ -76,7 +78,7 @@ async def test_all_the_casinos_bets_show(keys):
 async def test_the_maps_view_shows_the_tables_apart_or_combined():
     async with playing("noisy-3x3", (120, 36), at=200) as user:
         await user.press("2")
-        assert len(re.findall(NUMBER, cells(user))) == 108 and "Double Q-learning B" in cells(user)
+        assert len(re.findall(NUMBER, cells(user))) == 108 and "Double Q B" in cells(user)
         await user.press("2")
         assert len(re.findall(NUMBER, cells(user))) == 72
 
@@ -87,7 +89,7 @@ async def test_a_number_has_one_pair_of_marks_and_touches_no_other(level, size):
     async with playing(level, size, at=28) as user:
         for key in [*["space"] * 6, "2"]:
             await user.press(key)
-            assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.", cells(user))
+            assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.|[]>}][-\d]|\d[\[<{●]|●[-\d]", cells(user))
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
@@ -99,6 +101,21 @@ async def test_slow_mode_marks_nothing_before_its_phase(tmp_path, size):
             await user.press("space")
             assert "".join(each for each in "[<{" if each in cells(user)) == marks
             assert cells(user).count("→") == (4 if marks else 2)
+
+
+async def test_a_marked_move_that_is_not_greedy_shows_no_value():
+    async with playing("noisy-3x3", (80, 24), at=201) as user:
+        assert "<←>" in cells(user) and "-12.9" not in cells(user)
+
+
+async def test_a_mix_marks_no_entry_as_looked_up():
+    async with playing("noisy-3x3", (120, 36), at=5, learners="expected-sarsa") as user:
+        assert "{" in cells(user) and "<" not in cells(user)
+
+
+async def test_a_small_value_does_not_read_as_zero():
+    async with playing("casino", (100, 30), at=60) as user:
+        assert "≈0.0" in cells(user) and not re.search(r"0\.00\b", cells(user))
 
 
 async def test_slow_mode_keeps_the_tiles_on_a_small_screen():

@@ -12,6 +12,7 @@ from rich.style import Style
 
 from tui_dq.drawing.maps.arrangement import CellSize, list_shape
 from tui_dq.drawing.maps.cells import ARROWS, OWN_ACTION, Drawn, bracketed, with_gutters
+from tui_dq.drawing.maps.scale import NO_ROOM
 from tui_dq.drawing.styles import Role, Styles, style
 from tui_dq.drawing.text import Line, first_fit, shortened, width_of
 from tui_dq.world.level.schema import OFFSETS, Direction
@@ -69,16 +70,9 @@ def compass_cell(
     signs = height // 2 - 1 if has_corners else 0
     put(signs, is_cursor, Segment(label, styles.on(styles.heat(moves[sectors[signs][0]].shade), bold=True)))
 
-    rows = {(down, across): (0, height // 2, height - 1)[down + 1] for down, across in moves}
-    pair = [moves[offset].number(styles).text for offset in ((0, -1), (0, 1)) if offset in moves]
-    if len("".join(pair)) + all(text[-1].isdigit() for text in pair) > width:
-        if height >= TALL:
-            rows[0, -1] -= 1
-        else:  # Marks take the room of the last decimal.
-            for offset in ((0, -1), (0, 1)):
-                moves[offset] = moves[offset]._replace(text=_less_precise(moves[offset].text))
+    spare = _fit_middle_line(moves, width)
     for (down, across), action in moves.items():
-        number, y = action.number(styles), rows[down, across]
+        number, y = action.number(styles), (0, height // 2, height - 1)[down + 1]
         length = len(number.text)
         inset = int(width >= 17 and not action.role and not has_corners) or int(is_cursor and bool(down))
         x = (inset, (width - length) // 2, width - length - inset)[across + 1]
@@ -88,12 +82,14 @@ def compass_cell(
                 put(y, x - 1 if across > 0 else x + length, arrow)
             elif down:
                 put(y - down, width // 2, arrow)
-            else:
-                put(height // 2 + 1, 1 + inset if across < 0 else width - 2 - inset, arrow)
+            elif height >= TALL:
+                put(y + 1, 1 + inset if across < 0 else width - 2 - inset, arrow)
+            elif spare > 2 * inset:
+                put(y, x - 1 if across > 0 else x + length, arrow)
+                spare -= 1
         put(y, x, number)
     for count, marker in enumerate(markers, 1):
-        is_free = grid[height // 2][width // 2][0] == " "
-        put(*((height // 2, width // 2) if is_free else (signs, width - is_cursor - count)), marker)
+        put(signs, width - count, marker)
     lines = [
         [Segment("".join(map(itemgetter(0), run)), look) for look, run in groupby(row, itemgetter(1))]
         for row in grid
@@ -101,8 +97,31 @@ def compass_cell(
     return with_gutters(lines, size, styles)
 
 
+def _fit_middle_line(moves: dict[Offset, ShownAction], width: int) -> int:
+    """Shorten the values on the middle line until a space parts them. Returns the columns left over.
+
+    They lose a decimal first, and then the least important is left out.
+    """
+    line = [offset for offset in moves if not offset[0]]
+    line.sort(key=lambda at: (moves[at].role is Role.WRITE, bool(moves[at].role), moves[at].is_greedy))
+
+    def spare() -> int:
+        return width + 1 - sum(len(moves[at].text) + 2 * bool(moves[at].role) + 1 for at in line)
+
+    if spare() < 0:
+        moves.update({at: moves[at]._replace(text=_less_precise(moves[at].text)) for at in line})
+    for at in line:
+        if spare() < 0:
+            moves[at] = moves[at]._replace(text=NO_ROOM)
+    return spare()
+
+
 def _less_precise(text: str) -> str:
-    return re.sub(r"\d+\.(\d+)", lambda match: f"{float(match[0]):.{len(match[1]) - 1}f}", text)
+    """One decimal fewer, unless that leaves none, or only zeros."""
+    if not (match := re.fullmatch(r"-?\d+\.\d(\d+)", text)):
+        return text
+    shorter = f"{float(text):.{len(match[1])}f}"
+    return shorter if float(shorter) else text
 
 
 def _blank(tint: str, styles: Styles) -> Style:
@@ -144,7 +163,7 @@ def list_cell(
     rows, pitch = -(-len(actions) // columns), width // columns
     digits = max(len(action.text) for action in actions) + 2
     room = max(pitch - digits - 1, 0)
-    names = [action.name for action in actions]
+    names = [action.name if len(actions) + hidden > 1 else "" for action in actions]
     stem = names[0].rpartition(" ")[0]
     if max(map(cell_len, names)) > room and all(name.startswith(f"{stem} ") for name in names):
         label, names = f"{label} {stem}", [name.removeprefix(f"{stem} ") for name in names]

@@ -26,7 +26,7 @@ def number_width(size: CellSize) -> int:
     """How many characters a value may take."""
     width, height = inner(size)
     if size.detail == CellDetail.EVERY_ACTION:
-        return 6 if height >= 5 or width >= 13 else 5
+        return 6
     return max(4, min(width - (height == 1), 7))
 
 
@@ -133,7 +133,7 @@ def value_cell(
         before = first_fit(width - len(number.text) - 1, (before, [*agent], []))
         gap = Segment(" " * (width - width_of(before) - len(number.text) - 1), plain)
         lines = [[*before, gap, number, arrow if policy else Segment(" ", plain)]]
-    elif height > 2 and text:
+    elif height > 2 and (text or (role and size.detail)):
         room = width - len(agent) - 2 * is_cursor
         name = Segment(set_cell_size(label, room), styles.on(paper, bold=label == "S"))
         lines = [[name, *agent], *[[]] * ((height - 3) // 2), [number], [arrow], *[[]] * height]

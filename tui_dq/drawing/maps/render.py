@@ -111,7 +111,7 @@ class Window:
         elif self.rows == height:
             wordings = [f"columns {columns}"]
         part = f"rows {self.top}–{bottom}, cols {self.left}–{right}"
-        wordings += [f"{part} of {across}×{height}", part, f"from {corner}"]
+        wordings += [f"{part} of {height}×{across}", part, f"from {corner}"]
         return next((words for words in wordings if len(words) <= width), corner)
 
     def index_of(self, cell: Cell | None) -> int | None:
@@ -227,7 +227,7 @@ def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles
 def _draw_values(
     cells: list[Drawn], window: Window, size: CellSize, styles: Styles, values: Values, overlay: Overlay
 ) -> None:
-    """Replace the cell of each state with its best value and arrow, or those of the entry that is marked."""
+    """Replace the cell of each state with its best value and arrow, or the arrow of the entry that is marked."""
     world, patch, sheet = window.world, window.patch, values.sheet
     as_text, shades = partial(value_text, values.as_text), values.scale.shades(sheet.cells)
     places, labels = _places_and_labels(window)
@@ -247,6 +247,8 @@ def _draw_values(
             continue
         elif state in overlay.marks:
             *_, (action, role) = overlay.marks[state].items()
+            if sheet.greedy is None or not sheet.greedy[row, action]:  # Its number would pass for the best.
+                text = ""
             text = text and as_text(float(sheet.numbers[row, action]))
             policy = ARROWS[world.ways[action]] if world.has_moves[state] else OWN_ACTION
         cells[places[row]] = value_cell(

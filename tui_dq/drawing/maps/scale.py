@@ -17,6 +17,7 @@ from tui_dq.support.words import compact, round_number
 OUTLIER = 2.5
 # On a scale that ends below this, decimals would show little but zeros.
 SMALLEST_FOR_DECIMALS = 0.005
+NO_ROOM, NEAR_ZERO = "…", "≈0.0"
 
 
 class Scale(NamedTuple):
@@ -68,7 +69,12 @@ def number_format(scale: Scale, width: int) -> Callable[[float], str]:
 @lru_cache(maxsize=2**14)
 def _with_decimals(width: int, decimals: int, value: float) -> str:
     forms = (f"{round(value, each) + 0.0:.{each}f}" for each in range(decimals if value else 1, 0, -1))
-    return next((form for form in forms if len(form) <= width), None) or compact(value, width)
+    if text := next((form for form in forms if len(form) <= width), None):
+        return NEAR_ZERO if value and not float(text) else text
+    for text in (compact(value, width), f"{value:.1e}".replace("e+0", "e")):
+        if len(text) <= width and not text.lstrip("-").isdigit():  # A whole number would look exact.
+            return text
+    return NO_ROOM
 
 
 @lru_cache(maxsize=2**12)

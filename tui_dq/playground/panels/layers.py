@@ -96,11 +96,11 @@ def marks_on(scene: Scene, learner: int, table: str) -> Marks:
     for record in scene.run.records[learner : learner + 1]:
         if record.lookup:
             selection, state = selection_of(record), record.update.next
-            if scene.reached >= Phase.EVALUATE and table in sources_of(selection.evaluator):
-                found += [(state, action, Role.EVALUATE) for action in selection.looked_up[::-1]]
-            is_selected = scene.reached >= Phase.SELECT and selection.kind is not Kind.MIX
-            if is_selected and table in sources_of(selection.selector):
-                found.append((state, selection.action, Role.SELECT))
+            if selection.kind is not Kind.MIX:  # A mix is of the whole row, so no one entry is marked.
+                if scene.reached >= Phase.EVALUATE and table in sources_of(selection.evaluator):
+                    found += [(state, action, Role.EVALUATE) for action in selection.looked_up]
+                if scene.reached >= Phase.SELECT and table in sources_of(selection.selector):
+                    found.append((state, selection.action, Role.SELECT))
         if scene.reached >= Phase.WRITE and table == record.updated:
             found.append((record.update.state, record.update.action, Role.WRITE))
     marks: Marks = {}

@@ -24,7 +24,7 @@ from tui_dq.drawing.maps.render import Overlay, Values, Window, draw_map
 from tui_dq.drawing.maps.scale import Scale, draw_ramp, number_format, scale_of
 from tui_dq.drawing.styles import Role, Styles
 from tui_dq.drawing.text import Block, Line, centred, cut, first_fit, fit, space, width_of
-from tui_dq.learning.learner import full_names
+from tui_dq.learning.learner import full_names, short_names
 from tui_dq.playground.panels.layers import (
     Group,
     Layer,
@@ -222,13 +222,14 @@ def _overlay_and_titles(
         return Overlay(scene.cursor), [[name, Segment(" and an optimal policy", styles.dim)], [name]]
     learner, colour = scene.run.learners[group.learner], styles.learner(group.learner, bold=True)
     agents = agents_of(scene, range(group.learner, group.learner + 1))
-    full = full_names(scene.run.learners)[group.learner]
-    names = [full, full.removesuffix("-learning")]
+    names = [naming(scene.run.learners)[group.learner] for naming in (full_names, short_names)]
     undecided = undecided_state(scene, group.learner)
     if paths:
         path = _path_of(scene, group.learner)
         table = f" {layer.name}" if len(group.layers) > 1 else ""
         endings = [f"{table}  {words}" for words in outcome_wordings(world, path, learner.gamma)]
+        if table:  # Only one title has the outcome, so all take the name that fits beside it.
+            names = names[1:]
         if table and layer is not group.layers[0]:  # The tables share one path.
             endings = []
         lines = [
