@@ -14,11 +14,11 @@ class Student:
         self.rows, self.actions = {}, []
         for line in lines:
             label, *cells = re.split(r"\s*\|\s*|\s{3,}", line.strip(" |"))
-            if label in ("at s", "at s′"):
+            if label.startswith("at ") and cells:
                 self.actions += (heading := cells)
-            elif re.fullmatch("[A-Q]", label) and cells:
-                self.rows.setdefault(label, {}).update(zip(heading, map(Fraction, cells), strict=True))
-        self.mine, self.taken, old = self.said(rf"old (\w)\(s, (.+?)\) = ({NUMBER})").groups()
+            elif re.fullmatch("[A-Q]( selects| evaluates)?", label) and cells:
+                self.rows.setdefault(label[0], {}).update(zip(heading, map(Fraction, cells), strict=True))
+        self.mine, old = self.said(rf"old ([A-Q]).+? = ({NUMBER})").groups()
         self.old, self.ends = Fraction(old), "The episode ends" in self.prose
         self.reward, self.alpha, self.gamma = map(self.given, "rαγ")
 

@@ -83,13 +83,15 @@ async def test_a_student_practises_and_the_playground_catches_up():
         answers = student.mistakes()
         assert len(answers) == 6
         assert f"{float(student.new()):.2f}" not in user.text
+        assert re.search(r"coin .* learns.* at \(\d,\d\) .* [AB] selects .* [AB] evaluates", user.prose)
+        assert not re.search(r"s′|[\[<{]-?\d", user.text)
 
         await user.answer("a")
         assert '"a" is not a number' in user.prose
         await user.answer(f"{float(answers['swapped roles']):.6f}")
         assert "swapped roles" in user.prose
         assert "0 of 1 right" in user.lines[0]
-        assert "new = " in user.text
+        assert re.search(r"selects .*\[.*evaluates .*<.*target = .*\{", user.prose)
 
         await user.press("enter")
         step = user.step
@@ -111,7 +113,7 @@ async def test_a_harder_update_has_numbers_that_can_be_worked_by_hand(at):
         numbers = [student.old, student.reward, student.alpha, *student.rows["Q"].values()]
         assert all((10 * each).denominator == 1 for each in numbers) and "to 2 decimals" in user.text
         await user.answer(f"{float(student.new()):.2f}")
-        assert "Right." in user.text and not re.search(r"\.\d{3}", user.text)
+        assert "Right." in user.text and not re.search(r"\.\d{4}", user.text)
 
 
 def test_a_mistake_is_named_only_if_it_gives_the_number_and_all_that_do_are(interpreted):
@@ -129,10 +131,10 @@ def test_a_mistake_is_named_only_if_it_gives_the_number_and_all_that_do_are(inte
 
 async def test_a_long_exercise_scrolls_and_the_other_keys_still_work(interpreted):
     async with playing(size=(80, 24), learners="ensemble:tables=16") as user:
-        await user.press("P", "enter")
+        await user.press("P", *["down"] * 12)
+        await user.until(lambda: "What is the new" in user.text and "learns" not in user.text)
+        await user.press("enter")
         await user.until(lambda: "new = 0 + " in user.text)
         assert "right" not in user.lines[0]  # Asking for the answer is not counted.
-        await user.press(*["up"] * 12)
-        assert "old " in user.text
         await user.press("?")
         assert "Go on to an update in which" in user.prose

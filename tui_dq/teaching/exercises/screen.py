@@ -14,9 +14,13 @@ from textual.containers import Vertical, VerticalScroll
 from textual.events import Key
 from textual.widgets import Input
 
-from tui_dq.drawing.styles import Role, Styles
-from tui_dq.drawing.text import Block, Line, cut, first_fit, right, ruled, width_of, wrapped
+from tui_dq.drawing.card.card import Card
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block, Line, cut, right, ruled, width_of, wrapped
+from tui_dq.runs.narration import Phase
+from tui_dq.runs.row_names import name_of
 from tui_dq.runs.run import Run
+from tui_dq.runs.selection import Kind
 from tui_dq.support.errors import InputError
 from tui_dq.support.words import listed, place, printable
 from tui_dq.teaching.exercises.exercise import UPDATE, Exercise
@@ -26,7 +30,8 @@ from tui_dq.widgets.page import PageScreen
 from tui_dq.widgets.panel import Panel
 from tui_dq.widgets.screens import start_task
 
-GAP = 3
+GAP, CARD_WIDTH, LONGEST_CELL = 3, 60, 20
+MOVE_LINES, CARD_DECIMALS = 3, 3  # the card's heading, move and coin; the most that it gives an entry
 GROUP = "Practice"
 
 
@@ -80,7 +85,7 @@ class PracticeScreen(PageScreen[int]):
         with Vertical(id="body"):
             yield Panel("title", lambda width, _, styles: _draw_title(practice, width, styles))
             with self._scroll:
-                yield fitted("exercise", lambda *room: draw_exercise(practice.exercise, *room))
+                yield fitted("exercise", self._draw_exercise)
                 yield fitted("question", lambda *room: _draw_question(practice.exercise, *room))
                 yield self._input
                 yield fitted("result", self._draw_feedback)
@@ -144,6 +149,9 @@ class PracticeScreen(PageScreen[int]):
         else:
             self._scroll.scroll_home(animate=False)
 
+    def _draw_exercise(self, width: int, styles: Styles) -> Block:
+        return draw_exercise(self._practice.exercise, width, styles, self._practice.feedback is not None)
+
     def _draw_feedback(self, width: int, styles: Styles) -> Block:
         message = wrapped(printable(self._message), width, styles.text) if self._message else []
         return message + _draw_result(self._practice, width, styles)
@@ -159,35 +167,57 @@ def practice_screen(run: Run, first: int, tally: Tally) -> PracticeScreen | None
 def _draw_title(practice: Practice, width: int, styles: Styles) -> Block:
     record, tally = practice.exercise.record, practice.tally
     score = f"{tally.right} of {tally.answered} right" if tally.answered else ""
-    name = Segment(
-        cut(record.learner.title, width // 3), styles.for_learners([record.learner]).learner(0, bold=True)
-    )
-    cells = f"  s = {place(record.state)}" + ("" if record.next is None else f"  s′ = {place(record.next)}")
-    start = [
-        Segment("Practice  ", styles.bold),
-        name,
-        Segment(f"  step {record.step:,}, rounded", styles.dim),
-    ]
-    title = first_fit(width - len(score) - 4, [[*start, Segment(cells, styles.dim)], start])
+    title = [Segment("Practice  ", styles.bold), Segment(f"step {record.step:,}, rounded", styles.dim)]
     return [ruled(title, width, styles, score)]
 
 
-def draw_exercise(exercise: Exercise, width: int, styles: Styles) -> Block:
-    block = [*wrapped(exercise.situation, width, styles.text), *_givens(exercise, width, styles), []]
-    block += _table(_with_points_aligned(exercise.table), width, styles)
-    if notes := exercise.notes:
+def draw_exercise(exercise: Exercise, width: int, styles: Styles, is_answered: bool = False) -> Block:
+    """The update's card, once answered. Until then its first lines, over the tables' own rows.
+
+    The card's rows would do part of the work where a rule combines tables, and can have too few digits.
+    """
+    record, selection = exercise.record, exercise.selection
+    card = Card(record, 0, None, min(width, CARD_WIDTH), styles.for_learners([record.learner]))
+    drawn = card.draw(None if is_answered else Phase.COIN, [])
+    cell = place(record.state if record.next is None else record.next)
+    rule = exercise.rule.replace("s′", cell if selection else "the next cell")
+    reminder = [[], *wrapped(f"{rule} Nothing is looked up at an ending.", width, styles.dim)]
+    if is_answered:
+        return drawn + reminder
+    block = [*drawn[:MOVE_LINES], *_table(_rows(exercise, cell), width, styles)]
+    block += _givens(exercise, width, styles)
+    notes = ["The episode ends here."] if record.terminated else []
+    if record.truncated:
+        notes.append("The step limit cuts the episode off.")
+    if selection and selection.kind is Kind.NEXT_ACTION:
+        notes.append(f"The learner chooses a′ = {selection.name}.")
+    if notes := notes + exercise.notes:
         block += wrapped(" ".join(notes), width, styles.text)
-    update = wrapped(f"Then {UPDATE}.", width, styles.dim)
+    return block + reminder + wrapped(f"Then {UPDATE}.", width, styles.dim)
+
+
+def _rows(exercise: Exercise, cell: str) -> list[list[str]]:
+    """A heading and each table's row. As on the card, those that select and evaluate come first."""
+    (_, *actions), *lines = _with_points_aligned(exercise.table)
+    rows, jobs = {name: values for name, *values in lines}, {}
+    if selection := exercise.selection:
+        if selection.kind is Kind.HIGHEST:
+            jobs["selects"] = name_of(selection.selector)
+        jobs["evaluates"] = name_of(selection.evaluator)
     return [
-        *block,
-        [],
-        *wrapped(f"{exercise.rule} Nothing is looked up at an ending.", width, styles.dim),
-        *update,
+        [f"at {cut(cell, LONGEST_CELL)}", *actions],
+        *([f"{name} {job}", *rows[name]] for job, name in jobs.items() if name in rows),
+        *([name, *values] for name, values in rows.items() if name not in jobs.values()),
     ]
 
 
+def _entry(exercise: Exercise) -> str:
+    record = exercise.record
+    return f"{record.updated}{place(record.state)} {record.action}"
+
+
 def _draw_question(exercise: Exercise, width: int, styles: Styles) -> Block:
-    return wrapped(f"What is the new {exercise.entry}, {precision(exercise)}?", width, styles.bold)
+    return wrapped(f"What is the new {_entry(exercise)}, {precision(exercise)}?", width, styles.bold)
 
 
 def _draw_result(practice: Practice, width: int, styles: Styles) -> Block:
@@ -203,16 +233,19 @@ def _draw_result(practice: Practice, width: int, styles: Styles) -> Block:
         if len(feedback.mistakes) > 1:
             cause = f" Several mistakes give yours: {listed(feedback.mistakes)}."
         block = wrapped(f"✗ The answer is {exercise.value(exercise.record.new)}.{cause}", width, styles.bad)
-    for step in exercise.steps:
-        block += wrapped(step, width, styles.text)
-    working, space, result = block[-1][0].text.rpartition(" ")
-    block[-1] = [Segment(working + space, styles.text), Segment(f"{{{result}}}", styles.chip[Role.WRITE])]
+    selection = exercise.selection
+    is_entry = not selection or (
+        selection.kind is not Kind.MIX and name_of(selection.evaluator) in exercise.rows
+    )
+    if not is_entry or exercise.decimals > CARD_DECIMALS:  # Otherwise the card has all the working.
+        for step in exercise.steps:
+            block += wrapped(step, width, styles.text)
     return block
 
 
 def _givens(exercise: Exercise, width: int, styles: Styles) -> Block:
     block: Block = [[]]
-    for given in exercise.givens:
+    for given in (each.replace(exercise.entry, _entry(exercise)) for each in exercise.givens):
         if block[-1] and width_of(block[-1]) + cell_len(given) > width:
             block.append([])
         name, _, value = given.rpartition(" = ")
