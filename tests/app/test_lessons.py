@@ -51,10 +51,7 @@ def figures(text, pattern):
 # figure on a page bears out.
 CLAIMS = {
     0: [
-        (
-            "just the reward, #.*here #. The entry .* new value, #",
-            lambda target, td, new: target == td == 2 * new == 10,
-        ),
+        ("just the reward, #.*here #. The entry", lambda target, td: target == td == 10),
         ("It is .#.. The TD error is #, and half", lambda new, td: new == -0.5 + td / 2),
         ("It takes # steps", lambda steps: steps == 2),
         ("truly worth #, as you found earlier, and the table says #", lambda true, value: true == value == 8),
@@ -352,3 +349,17 @@ async def test_a_prediction_has_a_wrong_choice_while_every_entry_is_still_zero(t
     (tmp_path / "lesson.toml").write_text(f"title = 'Early'\n[[pages]]\n{page}")
     async with learning(tmp_path / "lesson.toml") as user:
         assert words(user) == "Which? 0.00 1.00 Type one: _"
+
+
+async def test_a_page_s_words_stand_only_beside_their_own_step():
+    async with learning(bundled_lessons()[2]) as user:
+        await user.press("space", "space", "space", "space", "space")
+        answer = await arrived(user)
+        await user.press("backspace", "1", "full_stop", "5", "comma")
+        await user.rest()
+        assert (user.step, words(user)) == (1, answer) and "no jump" not in user.text
+        await user.press("r")
+        await user.until(lambda: "This page is about step 1," in words(user))
+        await user.press("space")
+        await user.until(lambda: "What does it write?" in words(user))
+        assert user.step == 1

@@ -97,7 +97,7 @@ class Caption:
         if self.page.problem:
             return []
         if (study := self.page.study) is None:
-            return [[Segment("…", styles.text)]]
+            return [[Segment("Running the learners for this page…", styles.text)]]
         share = study.share_done
         done = int(share * PROGRESS_WIDTH)
         bar = [Segment("━" * done, styles.key), Segment("─" * (PROGRESS_WIDTH - done), styles.dim)]

@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from textual.timer import Timer
 
 from tui_dq.comparing.study import Study
+from tui_dq.drawing.styles import Styles
+from tui_dq.drawing.text import Block
 from tui_dq.explaining.account import Account, accounts_of, kernels_for
 from tui_dq.explaining.entry import Entry
 from tui_dq.playground.jobs import Host
@@ -34,7 +37,7 @@ from tui_dq.widgets.dialogs import Menu, ask
 from tui_dq.widgets.panel import styles_of
 
 STUDY_FRAME_SECONDS = 0.1
-DIGITS, NUMBER_KEYS, LONGEST_NUMBER = {*"0123456789"}, {*"-+.,", "backspace"}, 24
+NUMBER_KEYS, SIGNS, LONGEST_NUMBER = {*"0123456789.,", "backspace"}, {*"-+"}, 24
 # For each value of a page's `show`, the playground's subject.
 SUBJECTS: dict[str, Subject] = {
     "world": "exhibit",
@@ -184,7 +187,9 @@ class Guide:
         """Going on from an open question shows its answer first."""
         if (visit := self.visit) is None:
             return
-        if pages > 0 and visit.page.is_asking:
+        if pages > 0 and visit.page.is_asking and self._has_left(visit):
+            self.show_page(visit.index)
+        elif pages > 0 and visit.page.is_asking:
             self._press("enter")
         elif visit.index + pages >= len(self._lesson.pages):
             self._finish()
@@ -192,9 +197,9 @@ class Guide:
             self.show_page(max(visit.index + pages, 0))
 
     def take(self, key: str) -> bool:
-        """Digits are always the lesson's; the other keys of a number, while one is asked for."""
+        """A number typed late must not move the run. Signs only set the speed, unless one is asked for."""
         question = self.visit.question if self.visit else None
-        is_taken = key in DIGITS or (question is not None and question.is_typed and key in NUMBER_KEYS)
+        is_taken = key in NUMBER_KEYS or (question is not None and question.is_typed and key in SIGNS)
         if is_taken:
             self._press(key)
         return is_taken
@@ -259,13 +264,26 @@ class Guide:
             self._stop_study_timer()
         page = visit.page
         self._playground.view.presentation = Presentation(
-            caption=Caption(page, self._first_line).draw,
+            caption=partial(self._draw_caption, visit, page),
             exhibit=partial(draw_exhibit, page, visit.resolved.page.show),
             always_exhibits=bool(page.charts),
             status=partial(draw_study_status, page.study) if page.study else None,
             shows_rows_early=page.prediction is not None,
         )
         self._playground.request_frame()
+
+    def _has_left(self, visit: Visit) -> bool:
+        return visit.is_filled and self._playground.view.snapshot.run.step != visit.resolved.step
+
+    def _draw_caption(self, visit: Visit, page: LessonPage, width: int, height: int, styles: Styles) -> Block:
+        """The page's words, or a notice while the run is at another step than theirs."""
+        if self._has_left(visit):
+            step = visit.resolved.step
+            notice = (
+                f"This page is about step {step:,}, which the run has left. Space goes on with the lesson."
+            )
+            page = replace(page, text=notice, prediction=None)
+        return Caption(page, self._first_line).draw(width, height, styles)
 
     def _stop_study_timer(self) -> None:
         if self._study_timer is not None:
