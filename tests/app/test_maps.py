@@ -89,7 +89,8 @@ async def test_a_number_has_one_pair_of_marks_and_touches_no_other(level, size):
     async with playing(level, size, at=28) as user:
         for key in [*["space"] * 6, "2"]:
             await user.press(key)
-            assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.|[]>}][-\d]|\d[\[<{●]|●[-\d]", cells(user))
+            assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.", cells(user))
+            assert not re.search(r"[]>}●][-\d]|\d[\[<{●]", cells(user))
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])
@@ -111,6 +112,11 @@ async def test_a_marked_move_that_is_not_greedy_shows_no_value():
 async def test_a_mix_marks_no_entry_as_looked_up():
     async with playing("noisy-3x3", (120, 36), at=5, learners="expected-sarsa") as user:
         assert "{" in cells(user) and "<" not in cells(user)
+
+
+async def test_a_value_with_no_room_for_its_decimal_is_left_out():
+    async with playing("cliff", (150, 45), at=6000) as user:
+        assert "…" in cells(user) and not re.search(r"-\d{3}(?![.,])", cells(user))
 
 
 async def test_a_small_value_does_not_read_as_zero():

@@ -227,7 +227,7 @@ def _tiles(window: Window, size: CellSize, apart: frozenset[int], styles: Styles
 def _draw_values(
     cells: list[Drawn], window: Window, size: CellSize, styles: Styles, values: Values, overlay: Overlay
 ) -> None:
-    """Replace the cell of each state with its best value and arrow, or the arrow of the entry that is marked."""
+    """Replace the cell of each state with its best value and arrow, or the marked entry's arrow."""
     world, patch, sheet = window.world, window.patch, values.sheet
     as_text, shades = partial(value_text, values.as_text), values.scale.shades(sheet.cells)
     places, labels = _places_and_labels(window)
