@@ -23,6 +23,8 @@ def check(record):
     block = draw_exercise(exercise, WIDTH, styles_for(True, True, False))
     assert all(width_of(line) <= WIDTH + 3 for line in block)
     student = Student(record.learner.rule.name, ["".join(each.text for each in line) for line in block])
+    card = draw_exercise(exercise, WIDTH, styles_for(True, True, False), is_answered=True)
+    assert any(each.text.startswith("{") for line in card for each in line)
 
     def rounded(value):
         return round(value, exercise.decimals)
