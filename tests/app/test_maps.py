@@ -63,8 +63,10 @@ async def test_the_default_view_shows_every_entry_of_every_table():
     async with playing("noisy-3x3", (120, 36), at=200) as user:
         tables = [value for learner in (0, 1) for value in user.run.tables(learner).ravel().tolist()]
         shown = Counter(map(float, re.findall(NUMBER, cells(user))))
-        assert shown <= Counter(round(value, 1) for value in tables)
-        assert (shown.total(), cells(user).count("…")) == (107, 1)  # One gives way to a mark beside it.
+        rounded = Counter(round(value, 1) for value in tables)
+        assert shown <= rounded and len(tables) == 108
+        [beside_a_mark] = (rounded - shown).elements()
+        assert re.search(rf"{beside_a_mark:.0f}[^.\d]", cells(user)) and "…" not in cells(user)
 
 
 @pytest.mark.parametrize("keys", [(), ("2",)])
@@ -90,7 +92,7 @@ async def test_a_number_has_one_pair_of_marks_and_touches_no_other(level, size):
         for key in [*["space"] * 6, "2"]:
             await user.press(key)
             assert not re.search(r"[\[<{]{2}|\(.\)|Xexit|- -1|\d-\d|\.\d+\.", cells(user))
-            assert not re.search(r"[]>}●][-\d]|\d[\[<{●]", cells(user))
+            assert not re.search(r"●[-\d]|\d●", cells(user))
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)])

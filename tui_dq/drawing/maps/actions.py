@@ -100,7 +100,8 @@ def compass_cell(
 def _fit_middle_line(moves: dict[Offset, ShownAction], width: int) -> int:
     """Shorten the values on the middle line until a space parts them. Returns the columns left over.
 
-    They lose a decimal first, and then the least important is left out.
+    They lose a decimal first, and a mark's bracket may stand in for the space. Then the least important
+    lose their fractions, and at last are left out.
     """
     line = [offset for offset in moves if not offset[0]]
     line.sort(key=lambda at: (moves[at].role is Role.WRITE, bool(moves[at].role), moves[at].is_greedy))
@@ -110,9 +111,10 @@ def _fit_middle_line(moves: dict[Offset, ShownAction], width: int) -> int:
 
     if spare() < 0:
         moves.update({at: moves[at]._replace(text=_less_precise(moves[at].text)) for at in line})
-    for at in line:
-        if spare() < 0:
-            moves[at] = moves[at]._replace(text=NO_ROOM)
+    for shorten in (_whole_number, lambda _: NO_ROOM):
+        for at in line:
+            if spare() < -any(moves[each].role for each in line):
+                moves[at] = moves[at]._replace(text=shorten(moves[at].text))
     return spare()
 
 
@@ -122,6 +124,10 @@ def _less_precise(text: str) -> str:
         return text
     shorter = f"{float(text):.{len(match[1])}f}"
     return shorter if float(shorter) else text
+
+
+def _whole_number(text: str) -> str:
+    return f"{float(text):.0f}" if re.fullmatch(r"-?[1-9]\d*\.\d+", text) else text
 
 
 def _blank(tint: str, styles: Styles) -> Style:
