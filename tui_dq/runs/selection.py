@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tui_dq.learning.rows import (
@@ -65,7 +65,7 @@ class Selection:
     def name(self) -> str:
         return self.names[self.action]
 
-    @property
+    @cached_property
     def tied(self) -> int:
         """How many actions tie with `action`, counting itself."""
         if self.kind is Kind.MIX:
