@@ -69,6 +69,16 @@ async def test_the_default_view_shows_every_entry_of_every_table():
         assert re.search(rf"{beside_a_mark:.0f}[^.\d]", cells(user)) and "…" not in cells(user)
 
 
+async def test_a_shortened_value_is_rounded_once(tmp_path):
+    path = level(tmp_path, "S..\n...\n..G", "initial = -13.46")
+    async with playing(path, (120, 36)) as user:
+        shown = ""
+        for _ in range(6):
+            await user.press("space")
+            shown += cells(user)
+        assert re.search(r"-13[^.\d]", shown) and not re.search(r"-14[^.\d]", shown)
+
+
 @pytest.mark.parametrize("keys", [(), ("2",)])
 async def test_all_the_casinos_bets_show(keys):
     async with playing("casino", (100, 30), at=300) as user:

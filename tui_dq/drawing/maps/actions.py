@@ -23,6 +23,7 @@ TALL = 5  # A compass of this many lines has a free line on each side of its mid
 
 class ShownAction(NamedTuple):
     name: str
+    value: float
     text: str
     shade: int
     is_greedy: bool
@@ -110,24 +111,24 @@ def _fit_middle_line(moves: dict[Offset, ShownAction], width: int) -> int:
         return width + 1 - sum(len(moves[at].text) + 2 * bool(moves[at].role) + 1 for at in line)
 
     if spare() < 0:
-        moves.update({at: moves[at]._replace(text=_less_precise(moves[at].text)) for at in line})
+        moves.update({at: moves[at]._replace(text=_less_precise(moves[at])) for at in line})
     for shorten in (_whole_number, lambda _: NO_ROOM):
         for at in line:
             if spare() < -any(moves[each].role for each in line):
-                moves[at] = moves[at]._replace(text=shorten(moves[at].text))
+                moves[at] = moves[at]._replace(text=shorten(moves[at]))
     return spare()
 
 
-def _less_precise(text: str) -> str:
+def _less_precise(action: ShownAction) -> str:
     """One decimal fewer, unless that leaves none, or only zeros."""
-    if not (match := re.fullmatch(r"-?\d+\.\d(\d+)", text)):
-        return text
-    shorter = f"{float(text):.{len(match[1])}f}"
-    return shorter if float(shorter) else text
+    if not (match := re.fullmatch(r"-?\d+\.\d(\d+)", action.text)):
+        return action.text
+    shorter = f"{action.value:.{len(match[1])}f}"
+    return shorter if float(shorter) else action.text
 
 
-def _whole_number(text: str) -> str:
-    return f"{float(text):.0f}" if re.fullmatch(r"-?[1-9]\d*\.\d+", text) else text
+def _whole_number(action: ShownAction) -> str:
+    return f"{action.value:.0f}" if re.fullmatch(r"-?[1-9]\d*\.\d+", action.text) else action.text
 
 
 def _blank(tint: str, styles: Styles) -> Style:

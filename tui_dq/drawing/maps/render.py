@@ -282,6 +282,7 @@ def _draw_actions(
         actions = tuple(
             ShownAction(
                 names[action],
+                numbers[action],
                 value_text(values.as_text, numbers[action]),
                 shades[row * pitch + action],
                 points and greedy[action],
